@@ -1,0 +1,1 @@
+"""Learn what a person wants from a few choices and the reasons they give."""

@@ -1,0 +1,3 @@
+from pragpref.cli.main import main
+
+main()

@@ -1,0 +1,50 @@
+"""One answer from one person."""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from pragpref.core.limits import MAX_OPTIONS
+from pragpref.core.parse import Mention, mask_of
+from pragpref.core.schema import Schema
+
+Option = dict[str, bool | float | str]
+Pick = int | Literal["tie"]
+
+
+class Choice(BaseModel):
+    """Two or more options, and whatever the person gave: a pick, a reason, feature comparisons.
+
+    `pragpref.read_choices` checks the options against a schema, so that each has every feature in
+    the schema's spelling: a float, a bool or a category value.
+    """
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    id: str | None = None
+    person: str | None = None
+    options: list[Option] = Field(min_length=2, max_length=MAX_OPTIONS)
+    chosen: Pick | None = None
+    reason: str | None = None
+    feature_choices: dict[str, Pick] | None = None
+    mask: list[Literal[0, 1]] | None = None
+    mentions: list[Mention] | None = None
+    source: str | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for name, pick in [("chosen", self.chosen), *(self.feature_choices or {}).items()]:
+            if isinstance(pick, int) and not 0 <= pick < len(self.options):
+                raise ValueError(
+                    f"{name} is {pick}, but the {len(self.options)} options are counted from 0"
+                )
+        return self
+
+    def relevance(self, schema: Schema) -> list[int] | None:
+        """The given mask, else that of the mentions. None when nothing is known."""
+        if self.mask is not None:
+            return list(self.mask)
+        return None if self.mentions is None else mask_of(self.mentions, schema)
+
+    def to_record(self) -> dict[str, Any]:
+        return self.model_dump(exclude_none=True)

@@ -1,0 +1,42 @@
+"""Errors whose message is written for the user, and is shown without a traceback."""
+
+from pydantic import ValidationError
+
+_SHOWN_CHARACTERS = 60
+_SHOWN_PROBLEMS = 5
+
+
+class PragprefError(Exception):
+    """Base of every error that pragpref raises on purpose."""
+
+
+class InputError(PragprefError, ValueError):
+    """A file, value or setting cannot be used. The message names the place and the cause."""
+
+    def __init__(self, cause: str, *, source: object = None, row: int | None = None) -> None:
+        place = [] if source is None else [str(source)]
+        if row is not None:
+            place.append(f"row {row}")
+        super().__init__(f"{', '.join(place)}: {cause}" if place else cause)
+
+
+class RunStopped(PragprefError):
+    """No further text can be parsed: a wrong key, a dead endpoint, a broken cache."""
+
+
+def shown(value: object) -> str:
+    """Quote a user's value for a message, cut to a readable length."""
+    text = repr(value)
+    return text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 1]}…"
+
+
+def explain(error: ValueError) -> str:
+    """Say on one line what failed validation, without pydantic's links and input dumps."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    problems = []
+    for problem in error.errors(include_url=False)[:_SHOWN_PROBLEMS]:
+        path = ".".join(map(str, problem["loc"]))
+        cause = problem["msg"].removeprefix("Value error, ")
+        problems.append(f"{path}: {cause}" if path else cause)
+    return "; ".join(problems)

@@ -1,0 +1,1 @@
+"""The public datasets that the experiments run on."""

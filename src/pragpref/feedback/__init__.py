@@ -1,0 +1,1 @@
+"""Improving the parser from ticked statements and from later choices."""

@@ -1,0 +1,1 @@
+"""What can read a text: offline readers, and chat models behind one method."""

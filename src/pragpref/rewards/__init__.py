@@ -1,0 +1,1 @@
+"""From choices and mentions to reward models."""

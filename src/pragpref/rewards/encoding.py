@@ -1,0 +1,64 @@
+"""Options as vectors on a common scale, so that a weight means the same for any unit."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+from pragpref.core.choice import Option
+from pragpref.core.schema import Schema, Span
+
+
+class Encoding(BaseModel):
+    """One column per number (scaled to 0..1), per boolean and per category value."""
+
+    model_config = ConfigDict(frozen=True)
+
+    domain: Schema
+    scaling: dict[str, Span]
+
+    @classmethod
+    def of(cls, schema: Schema, options: Sequence[Option]) -> Self:
+        """Scale each number by its stated range, or else by the range that the options span."""
+        scaling = {}
+        for feature in schema.features:
+            if feature.range:
+                scaling[feature.name] = feature.range
+            elif feature.type == "number":
+                seen = [float(option[feature.name]) for option in options] or [0.0]
+                low, high = min(seen), max(seen)
+                scaling[feature.name] = (low, high if high > low else low + max(abs(low), 1.0))
+        return cls(domain=schema, scaling=scaling)
+
+    @cached_property
+    def columns(self) -> list[tuple[str, str | None]]:
+        """Each column's feature, and its value if the feature is a category."""
+        return [
+            (feature.name, value)
+            for feature in self.domain.features
+            for value in feature.values or [None]
+        ]
+
+    @cached_property
+    def owners(self) -> list[int]:
+        """For each column, the position of its feature in the schema."""
+        positions = {name: position for position, name in enumerate(self.domain.names)}
+        return [positions[name] for name, _ in self.columns]
+
+    def encode(self, options: Sequence[Option]) -> NDArray[np.float64]:
+        """A matrix with a row per option."""
+        matrix = np.zeros((len(options), len(self.columns)))
+        start = 0
+        for feature in self.domain.features:
+            cells = [option[feature.name] for option in options]
+            if feature.values:
+                column_of = {value: start + n for n, value in enumerate(feature.values)}
+                matrix[np.arange(len(cells)), [column_of[str(cell)] for cell in cells]] = 1.0
+            else:
+                low, high = self.scaling.get(feature.name, (0.0, 1.0))
+                matrix[:, start] = (np.array(cells, dtype=float) - low) / (high - low)
+            start += len(feature.values) or 1
+        return matrix

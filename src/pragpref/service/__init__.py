@@ -1,0 +1,1 @@
+"""The HTTP API, its store and its pages."""
