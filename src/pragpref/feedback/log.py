@@ -1,0 +1,161 @@
+"""The append-only log of what people said about parses, one JSON object a line."""
+
+import json
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, Field
+
+from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.parse import Mention, Parse
+from pragpref.core.schema import Schema
+from pragpref.feedback.statements import statements
+
+_FORMAT = 1
+_ENTRY_START = b'{"format":'
+
+logger = logging.getLogger(__name__)
+
+
+class FeedbackEntry(BaseModel):
+    """One person's verdict on one parse. Make it with `feedback_entry`.
+
+    Each mapping is by feature. `propensity` is the probability with which the decision was shown:
+    1 unless the parse was sampled. A feature that `ticks` leaves out was not judged. A correction
+    is the mentions that the parse should have had, none for silence.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    time: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    schema_name: str
+    text: str
+    parse: Parse
+    propensity: dict[str, Annotated[float, Field(gt=0, le=1)]]
+    ticks: dict[str, bool]
+    corrections: dict[str, list[Mention]] = {}
+
+
+def feedback_entry(
+    schema: Schema,
+    text: str,
+    parse: Parse,
+    ticks: Mapping[str, bool],
+    corrections: Mapping[str, Sequence[Mention]] | None = None,
+    *,
+    sampled: bool = False,
+) -> FeedbackEntry:
+    """Check a person's verdict on the statements of a parse, and make it an entry for the log.
+
+    `ticks` says, by feature, whether its statement is right. A correction settles its feature's
+    tick. Set `sampled` if each decision was drawn with the probability in `parse.confidence`.
+    """
+    corrections = corrections or {}
+    try:
+        said = {each.feature: each.mentions for each in statements(parse, schema)}
+        for name in [*ticks, *corrections]:
+            if name not in said:
+                raise ValueError(f"unknown feature {shown(name)}; use one of {', '.join(said)}")
+        checked = {
+            name: [_checked(mention, name, text, schema) for mention in mentions]
+            for name, mentions in corrections.items()
+        }
+        settled = {name: _gist(checked[name]) == _gist(said[name]) for name in checked}
+        return FeedbackEntry(
+            schema_name=schema.name,
+            text=text,
+            parse=parse,
+            propensity=parse.confidence if sampled else dict.fromkeys(said, 1.0),
+            ticks={**ticks, **settled},
+            corrections=checked,
+        )
+    except ValueError as error:
+        raise InputError(explain(error)) from None
+
+
+def _checked(mention: Mention, name: str, text: str, schema: Schema) -> Mention:
+    mention = mention.checked(schema)
+    if mention.feature != name:
+        raise ValueError(f"the correction of {name} mentions {mention.feature}")
+    if mention.quote not in text:
+        raise ValueError(f"the quote {shown(mention.quote)} is not in the text")
+    return mention
+
+
+def _gist(mentions: Iterable[Mention]) -> set[tuple[str, str | None]]:
+    return {(mention.stance, mention.value) for mention in mentions}
+
+
+class FeedbackLog:
+    """A log file, which any number of processes may append to. A missing file is an empty log."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+
+    def append(self, entry: FeedbackEntry) -> None:
+        """Add an entry. It is on disk when this returns."""
+        line = entry.model_dump_json().encode() + b"\n"
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self.path}.lock"), self.path.open("a+b") as file:
+            if file.tell():
+                file.seek(-1, os.SEEK_END)
+                if file.read(1) != b"\n":  # a writer died here: don't join its half line
+                    line = b"\n" + line
+            file.write(line)
+            file.flush()
+            os.fsync(file.fileno())
+
+    def entries(self, schema: Schema | None = None) -> Iterator[FeedbackEntry]:
+        """The entries, oldest first: all of them, or those made under the schema's name."""
+        if not self.path.exists():
+            return
+        with self.path.open("rb") as file:
+            for number, line in enumerate(file, start=1):
+                entry = self._read(line.strip(), number)
+                if entry and (schema is None or entry.schema_name == schema.name):
+                    yield entry
+
+    def corrections(self, schema: Schema) -> dict[str, list[Mention]]:
+        """The mentions of each corrected text: its latest corrections, and the rest as shown."""
+        fixes: dict[str, dict[str, list[Mention]]] = {}
+        corrected = {}
+        for entry in self.entries(schema):
+            if entry.corrections.keys() & schema.by_name.keys():
+                fixed = fixes[entry.text] = fixes.get(entry.text, {}) | entry.corrections
+                kept = [each for each in entry.parse.mentions if each.feature not in fixed]
+                mentions = kept + [each for group in fixed.values() for each in group]
+                corrected[entry.text] = list(_still_valid(mentions, schema))
+        return corrected
+
+    def _read(self, line: bytes, number: int) -> FeedbackEntry | None:
+        if not line:
+            return None
+        try:
+            record = json.loads(line)
+        except (ValueError, RecursionError):
+            if _ENTRY_START.startswith(line[: len(_ENTRY_START)]):
+                logger.warning("%s, row %d: skipped an entry that was cut short", self.path, number)
+                return None
+            record = None
+        try:
+            if not isinstance(record, dict) or not isinstance(record.get("format"), int):
+                raise ValueError("this is not an entry of a feedback log")
+            if record["format"] > _FORMAT:
+                raise ValueError(f"format {record['format']} needs a newer pragpref")
+            return FeedbackEntry.model_validate(record)
+        except ValueError as error:
+            raise InputError(explain(error), source=self.path, row=number) from None
+
+
+def _still_valid(mentions: Iterable[Mention], schema: Schema) -> Iterator[Mention]:
+    """Leave out mentions of the features and values that the schema has since lost."""
+    for mention in mentions:
+        with suppress(ValueError):
+            yield mention.checked(schema)
