@@ -1,0 +1,113 @@
+"""The losses of Peng et al. (2024), equations 1 to 5, for many models at once."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from pragpref.core.choice import Choice, Option
+from pragpref.rewards.augmentation import compared_positions
+from pragpref.rewards.encoding import Encoding
+
+
+class Comparison(NamedTuple):
+    """`first` was preferred to `second`, or tied with it, `times` times."""
+
+    first: Option
+    second: Option
+    tied: bool
+    times: int = 1
+
+
+def option_comparisons(choices: Iterable[Choice]) -> list[Comparison]:
+    """The chosen option against each other one."""
+    return [
+        Comparison(choice.options[lead], choice.options[other], choice.chosen == "tie")
+        for choice in choices
+        if choice.chosen is not None
+        for lead, other in compared_positions(choice.chosen, len(choice.options))
+    ]
+
+
+def feature_comparisons(choices: Sequence[Choice]) -> list[Comparison]:
+    """Each preferred value against each other one, as options that are alike in all else."""
+    seen = Counter(
+        (name, choice.options[lead][name], choice.options[other][name], pick == "tie")
+        for choice in choices
+        for name, pick in (choice.feature_choices or {}).items()
+        for lead, other in compared_positions(pick, len(choice.options))
+    )
+    return [
+        Comparison(
+            choices[0].options[0] | {name: first},
+            choices[0].options[0] | {name: second},
+            tied,
+            times,
+        )
+        for (name, first, second, tied), times in seen.items()
+        if first != second
+    ]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The comparisons of many models, as the non-zero entries of one matrix of differences.
+
+    Nothing is padded, so the cost is that of the comparisons, however unevenly they are spread.
+    """
+
+    # One for each comparison.
+    models: Tensor
+    targets: Tensor
+    times: Tensor
+    # One for each entry: its comparison, its place in the flattened weights, and its value.
+    rows: Tensor
+    places: Tensor
+    differences: Tensor
+
+    @classmethod
+    def of(cls, groups: Iterable[Sequence[Comparison]], encoding: Encoding) -> Self:
+        """Stack one group of comparisons per model. There is at least one group."""
+        parts = []
+        start = 0
+        for model, group in enumerate(groups):
+            matrix = encoding.encode([row.first for row in group])
+            matrix -= encoding.encode([row.second for row in group])
+            rows, columns = matrix.nonzero()
+            parts.append(
+                (
+                    np.full(len(group), model),
+                    np.array([0.5 if row.tied else 1.0 for row in group]),
+                    np.array([row.times for row in group], dtype=float),
+                    start + rows,
+                    model * matrix.shape[1] + columns,
+                    matrix[rows, columns],
+                )
+            )
+            start += len(group)
+        return cls(*(torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)))
+
+
+def comparison_loss(weights: Tensor, batch: Batch) -> Tensor:
+    """Each model's Bradley-Terry cross-entropy (equations 1 to 4). A tie's target is one half."""
+    terms = weights.flatten().gather(0, batch.places) * batch.differences
+    margins = torch.zeros_like(batch.targets).scatter_add(0, batch.rows, terms)
+    losses = binary_cross_entropy_with_logits(margins, batch.targets, batch.times, reduction="none")
+    return weights.new_zeros(len(weights)).scatter_add(0, batch.models, losses)
+
+
+def joint_loss(
+    predictors: Tensor, mixing: Tensor, options: Batch, features: Batch, beta: Tensor | float
+) -> Tensor:
+    """Each model's joint loss (equation 5).
+
+    `predictors` are the weights of the per-feature rewards, which feature comparisons train.
+    `mixing` is the final layer's weight on each column's feature. Both are [models, columns].
+    """
+    option_loss = comparison_loss(predictors * mixing, options)
+    return (1 - beta) * option_loss + beta * comparison_loss(predictors, features)
