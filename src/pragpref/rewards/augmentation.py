@@ -68,7 +68,7 @@ def augment_choices(
 
 
 def compared_positions(pick: Pick, count: int) -> list[tuple[int, int]]:
-    """A pick among `count` options as pairs: the picked one, or in a tie the first, against each."""
+    """A pick among options as pairs: the picked one (in a tie, the first) against each other."""
     lead = 0 if pick == "tie" else pick
     return [(lead, other) for other in range(count) if other != lead]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -54,8 +54,7 @@ def feature_comparisons(choices: Sequence[Choice]) -> list[Comparison]:
     ]
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """The comparisons of many models, as the non-zero entries of one matrix of differences.
 
     Nothing is padded, so the cost is that of the comparisons, however unevenly they are spread.
@@ -71,26 +70,34 @@ class Batch:
     differences: Tensor
 
     @classmethod
-    def of(cls, groups: Iterable[Sequence[Comparison]], encoding: Encoding) -> Self:
-        """Stack one group of comparisons per model. There is at least one group."""
-        parts = []
-        start = 0
-        for model, group in enumerate(groups):
-            matrix = encoding.encode([row.first for row in group])
-            matrix -= encoding.encode([row.second for row in group])
-            rows, columns = matrix.nonzero()
-            parts.append(
-                (
-                    np.full(len(group), model),
-                    np.array([0.5 if row.tied else 1.0 for row in group]),
-                    np.array([row.times for row in group], dtype=float),
-                    start + rows,
-                    model * matrix.shape[1] + columns,
-                    matrix[rows, columns],
-                )
+    def of(cls, comparisons: Sequence[Comparison], encoding: Encoding) -> Self:
+        """The batch of a single model."""
+        matrix = encoding.encode([row.first for row in comparisons])
+        matrix -= encoding.encode([row.second for row in comparisons])
+        rows, columns = matrix.nonzero()
+        parts = (
+            np.zeros(len(comparisons), dtype=np.int64),
+            np.array([0.5 if row.tied else 1.0 for row in comparisons]),
+            np.array([row.times for row in comparisons], dtype=float),
+            rows,
+            columns,
+            matrix[rows, columns],
+        )
+        return cls(*map(torch.from_numpy, parts))
+
+    @classmethod
+    def join(cls, singles: Sequence[Self], width: int) -> Self:
+        """One batch from those of single models, which have `width` weights each."""
+        starts = accumulate((len(single.models) for single in singles), initial=0)
+        placed = [
+            single._replace(
+                models=single.models + model,
+                rows=single.rows + next(starts),
+                places=single.places + model * width,
             )
-            start += len(group)
-        return cls(*(torch.from_numpy(np.concatenate(part)) for part in zip(*parts, strict=True)))
+            for model, single in enumerate(singles)
+        ]
+        return cls(*map(torch.cat, zip(*placed, strict=True)))
 
 
 def comparison_loss(weights: Tensor, batch: Batch) -> Tensor:
