@@ -1,0 +1,203 @@
+"""Reading choices, and checking them against a schema."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from pragpref.core.choice import Choice, Option, Pick
+from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.limits import MAX_OPTIONS
+from pragpref.core.parse import Mention
+from pragpref.core.schema import Schema
+from pragpref.files.attributes import OptionReader
+from pragpref.files.cells import as_boolean, as_text, decimal_marks, is_blank, is_missing
+from pragpref.files.layouts import Answer, read_answers
+from pragpref.files.options import ReadOptions
+from pragpref.files.picks import bare_number, read_pick
+from pragpref.files.rows import Source, Table, open_table
+
+logger = logging.getLogger(__name__)
+
+_MENTIONS = TypeAdapter(list[Mention])
+_SHOWN_SKIPS = 5
+
+
+class _OptionError(ValueError):
+    """A fault in one option, which in a long table has a row of its own."""
+
+    def __init__(self, cause: str, number: int) -> None:
+        super().__init__(cause)
+        self.number = number
+
+
+def read_choices(
+    source: Source, schema: Schema, options: ReadOptions | None = None
+) -> list[Choice]:
+    """Read choices in any format and layout. One without an id gets its position, from 1."""
+    options = options or ReadOptions()
+    table = open_table(source, options, otherwise="csv")
+    reader = OptionReader(schema)
+    answers = read_answers(table, reader.name_of, options)
+    reader.decimal = options.decimal or _decimal_mark(answers, reader, table)
+    base = _base(answers, table) if options.chosen_base is None else options.chosen_base
+    choices, skipped = [], []
+    for position, answer in enumerate(answers, 1):
+        counted_from = base if answer.labels else options.chosen_base or 0
+        try:
+            choices.append(_choice(answer, reader, counted_from, str(position)))
+        except ValueError as error:
+            number = error.number if isinstance(error, _OptionError) else answer.number
+            skipped.append(InputError(explain(error), source=table.name, row=number))
+            if not options.skip_invalid:
+                raise skipped[0] from None
+    if skipped:
+        causes = "".join(f"\n  {error}" for error in skipped[:_SHOWN_SKIPS])
+        logger.warning("Left out %d of %d choices, such as:%s", len(skipped), len(answers), causes)
+    return choices
+
+
+def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
+    """One record in the documented form as a choice, or a ValueError that says what is wrong."""
+    answer = Answer(1, dict(record), record.get("options"))
+    try:
+        return _choice(answer, OptionReader(schema), 0, None)
+    except ValueError as error:
+        raise InputError(explain(error)) from None
+
+
+def _decimal_mark(answers: list[Answer], reader: OptionReader, table: Table) -> str | None:
+    """The mark that the file's numbers prove. Failing that, the point, except with semicolons."""
+    written = {
+        (key, cell)
+        for answer in answers
+        if isinstance(answer.options, list)
+        for option in answer.options
+        if isinstance(option, dict)
+        for key, cell in option.items()
+        if type(cell) is str
+    }
+    numbers = {feature.name for feature in reader.schema.features if feature.type == "number"}
+    keys = {key for key in {key for key, _ in written} if reader.name_of(str(key)) in numbers}
+    marks = decimal_marks(cell for key, cell in written if key in keys)
+    if not marks and not table.semicolons:
+        return "point"
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _numbered_picks(answers: list[Answer]) -> Iterator[tuple[int, list[str]]]:
+    for answer in answers:
+        if answer.labels:
+            comparisons = answer.parts.get("feature_choices")
+            others = comparisons.values() if isinstance(comparisons, Mapping) else ()
+            for number in map(bare_number, (answer.parts.get("chosen"), *others)):
+                if number is not None:
+                    yield number, answer.labels
+
+
+def _base(answers: list[Answer], table: Table) -> int | None:
+    """What a table counts its options from. None when its numbers are the options' labels."""
+    picks = list(_numbered_picks(answers))
+    if all(str(number) in labels for number, labels in picks):
+        return None
+    if any(number == 0 for number, _ in picks):
+        return 0
+    base = int(any(number == len(labels) for number, labels in picks))
+    logger.warning(
+        "%s: no choice is 0, and the options are taken to be counted from %d (see --chosen-base)",
+        table.name or "input",
+        base,
+    )
+    return base
+
+
+def _choice(answer: Answer, reader: OptionReader, base: int | None, name: str | None) -> Choice:
+    parts = answer.parts
+    source = as_text(parts.get("source")).strip() or None
+    options = _options(answer, reader, exclusive=source is None)
+    reason = as_text(parts.get("reason")).replace("\r\n", "\n")
+
+    def pick(what: str, cell: Any) -> Pick | None:
+        try:
+            return read_pick(cell, len(options), answer.labels or (), base)
+        except ValueError as error:
+            raise ValueError(f"{what}: {error}") from None
+
+    comparisons = {
+        feature: picked
+        for feature, cell in _comparisons(parts.get("feature_choices"), reader)
+        if (picked := pick(feature, cell)) is not None
+    }
+    mask, mentions = _parse(parts, reason, reader.schema)
+    return Choice(
+        id=as_text(parts.get("id")).strip() or name,
+        person=as_text(parts.get("person")).strip() or None,
+        options=options,
+        chosen=pick("chosen", parts.get("chosen")),
+        reason=reason if reason.strip() else None,
+        feature_choices=comparisons or None,
+        mask=mask,
+        mentions=mentions,
+        source=source,
+    )
+
+
+def _options(answer: Answer, reader: OptionReader, *, exclusive: bool) -> list[Option]:
+    if not isinstance(answer.options, list | tuple):
+        raise ValueError(f"`options` must be a list of objects, not {shown(answer.options)}")
+    if not 2 <= len(answer.options) <= MAX_OPTIONS:
+        raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(answer.options):,}")
+    options: list[Option] = []
+    try:
+        for written in answer.options:
+            options.append(reader.read(written, exclusive=exclusive))
+    except ValueError as error:
+        at = len(options)
+        if answer.numbers:
+            raise _OptionError(str(error), answer.numbers[at]) from None
+        place = f"option {answer.labels[at].upper()}" if answer.labels else f"options[{at}]"
+        raise ValueError(f"{place}: {error}") from None
+    return options
+
+
+def _comparisons(cell: Any, reader: OptionReader) -> Iterator[tuple[str, Any]]:
+    if is_missing(cell):
+        return
+    if not isinstance(cell, Mapping):
+        raise ValueError(f"`feature_choices` must be an object, not {shown(cell)}")
+    for key, pick in cell.items():
+        name = reader.name_of(str(key))
+        if name is None or name not in reader.schema.by_name:
+            raise ValueError(f"`feature_choices` names {shown(key)}, which is not a feature")
+        yield name, pick
+
+
+def _parse(
+    parts: Mapping[str, Any], reason: str, schema: Schema
+) -> tuple[Any, list[Mention] | None]:
+    """The given mask and mentions. A parse that failed, or had no text to read, gives neither."""
+    mask, mentions = parts.get("mask"), parts.get("mentions")
+    mask = None if is_blank(mask) else _mask(mask, schema)
+    status = parts.get("status")
+    if (status == "failed" and mask is None) or (
+        status == "ok" and not (reason.strip() or mentions or any(mask or ()))
+    ):
+        return None, None
+    if is_blank(mentions):
+        return mask, None
+    try:
+        return mask, [mention.checked(schema) for mention in _MENTIONS.validate_python(mentions)]
+    except ValueError as error:
+        raise ValueError(f"mentions: {explain(error)}") from None
+
+
+def _mask(cell: Any, schema: Schema) -> Sequence[int]:
+    bits = list(map(as_boolean, cell)) if isinstance(cell, list | tuple) else [None]
+    if None in bits:
+        raise ValueError(f"`mask` must be a list of 0s and 1s, not {shown(cell)}")
+    if len(bits) != len(schema.features):
+        raise ValueError(
+            f"`mask` has {len(bits)} entries, but the schema has {len(schema.features)} features"
+        )
+    return [1 if bit else 0 for bit in bits]

@@ -1,0 +1,153 @@
+"""A first schema, from the columns of a file."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from pragpref.core.errors import InputError, explain
+from pragpref.core.limits import MAX_CATEGORY_VALUES
+from pragpref.core.schema import Feature, Schema, fold
+from pragpref.files.cells import CURRENCIES, as_boolean, as_quantity, as_text, is_blank, is_missing
+from pragpref.files.columns import (
+    find_comparisons,
+    find_roles,
+    find_wide,
+    listed,
+    unit_of,
+    words_of,
+)
+from pragpref.files.layouts import Layout, one_row_answer
+from pragpref.files.options import ReadOptions
+from pragpref.files.rows import Row, Source, open_table
+
+logger = logging.getLogger(__name__)
+
+_BOOKKEEPING = re.compile(
+    r"(.+_)?(id|uuid|timestamp|date|email|url|ip_address)|(created|updated|submitted|\w+ed)_at"
+    r"|(start|end|response|completion)_time|time_taken|name|title|label|description|notes?"
+    r"|index|row|unnamed_\d+|column_\d+|backend|error|confidence"
+)
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
+_LONGEST_VALUE = 60
+_FEW_VALUES = 20
+
+
+def draft_schema(source: Source, options: ReadOptions | None = None) -> Schema:
+    """Draft a schema from choices in any layout, or from a list of options with a row each."""
+    options = options or ReadOptions()
+    table = open_table(source, options, otherwise="csv")
+    rows = list(table.rows)
+    headers = list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
+    try:
+        found = list(_options(rows, headers, options))
+        columns = list(dict.fromkeys(chain.from_iterable(found)))
+        cells = {column: [option.get(column) for option in found] for column in columns}
+        features = {c: feature for c in columns if (feature := _feature(c, cells[c]))}
+        if not features:
+            raise ValueError(f"found no features among the columns {listed(headers) or '(none)'}")
+        booleans = {f.name: cells[c] for c, f in features.items() if f.type == "boolean"}
+        schema = Schema(
+            name=Path(table.name).stem if table.name and source != "-" else "options",
+            features=tuple(features.values()),
+            exclusive=dict(_one_hot_groups(booleans)),
+        )
+    except ValueError as error:
+        raise InputError(explain(error), source=table.name) from None
+    if left_out := [column for column in columns if column not in features]:
+        logger.warning("Left out as ids, dates or free text: %s", listed(left_out))
+    for column, feature in features.items():
+        if any(_is_gap(cell, feature) for cell in cells[column]) and not any(
+            feature.name in group for group in schema.exclusive.values()
+        ):
+            logger.warning("%s has missing values (see --skip-invalid)", feature.name)
+    return schema
+
+
+def _is_gap(cell: Any, feature: Feature) -> bool:
+    return is_missing(cell) and not feature.find_value(as_text(cell))
+
+
+def _options(
+    rows: list[Row], headers: list[str], options: ReadOptions
+) -> Iterator[Mapping[str, Any]]:
+    """Every option in the file, with the columns that may describe it."""
+    roles = find_roles(headers, options)
+    keys = [
+        tuple(as_text(row.values.get(roles.get(r, ""))) for r in ("person", "id")) for row in rows
+    ]
+    ids_repeat = "id" in roles and min(Counter(keys).values()) > 1
+    wide = find_wide(headers, lambda name: name)
+    # Numbered columns such as x1 and x2 are features, where the rows show a long table.
+    if ids_repeat and all(label.isdecimal() for label in wide):
+        wide = {}
+    shared = set.intersection(*map(set, wide.values())) if wide else set()
+    first = next(iter(wide.values()), {})
+    names = {f: f"{f} ({unit})" if (unit := unit_of(first[f])) else f for f in first if f in shared}
+    wide = {label: {names[f]: side[f] for f in names} for label, side in wide.items() if names}
+    layout = Layout(roles, wide, {}, {})
+    known = {words_of(header): header for header in headers}
+    others = {*roles.values(), *find_comparisons(headers, known.get).values()}
+    described = [header for header in headers if header not in others]
+    for number, values in rows:
+        row = Row(number, dict.fromkeys(headers) | values)
+        answer = one_row_answer(row, layout.parts(row.values), layout)
+        if answer is None:
+            yield {header: row.values[header] for header in described}
+        elif isinstance(answer.options, list):
+            yield from (option for option in answer.options if isinstance(option, Mapping))
+
+
+def _feature(column: str, cells: Sequence[Any]) -> Feature | None:
+    """The feature that a column's cells suggest. None for ids, dates and free text."""
+    name = words_of(column)
+    if _BOOKKEEPING.fullmatch(name) or any(isinstance(cell, list | dict) for cell in cells):
+        return None
+    texts = list(dict.fromkeys(as_text(cell).strip() for cell in cells if not is_blank(cell)))
+    given = [text for text in texts if not is_missing(text)]
+    if not given or all(map(_DATE.match, given)):
+        return None
+    counts = re.match(r"(number|num|n|count)_|.+_count$", name)
+    if all(as_boolean(text) is not None for text in given) and not counts:
+        return Feature(name=name, type="boolean")
+    quantities = [quantity for quantity in map(as_quantity, given) if quantity]
+    units = {quantity.unit for quantity in quantities} - {None}
+    if len(quantities) == len(given) and len(units) <= 1:
+        unit = units.pop() if units else unit_of(column)
+        return Feature(name=name, type="number", unit=unit and CURRENCIES.get(unit, unit))
+    # "None" is often a real value, as in `parking: none`.
+    spellings = [text for text in texts if not is_missing(text) or text.lower() == "none"]
+    values = list({fold(text): text for text in reversed(spellings)}.values())
+    if (
+        len(values) > min(MAX_CATEGORY_VALUES, max(_FEW_VALUES, len(cells) // 2))
+        or max(map(len, values)) > _LONGEST_VALUE
+    ):
+        return None
+    return Feature(name=name, type="category", values=tuple(sorted(values, key=fold)))
+
+
+def _one_hot_groups(booleans: dict[str, list[Any]]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Runs of neighbouring booleans of which exactly one is true in every option."""
+    names = list(booleans)
+    start = 0
+    while start < len(names):
+        count = len(booleans[names[start]])
+        covered: set[int] = set()
+        members: list[str] = []
+        for name in names[start:]:
+            true = {n for n, cell in enumerate(booleans[name]) if as_boolean(cell)}
+            if not true or true & covered:
+                break
+            covered |= true
+            members.append(name)
+        stems = {name.rpartition("_")[0] for name in members}
+        stem = stems.pop() if len(stems) == 1 else ""
+        # In a handful of options, unrelated booleans may complement each other by chance.
+        if len(members) > 1 and len(covered) == count and (stem or count >= 12):
+            yield stem or f"{members[0]}_group", tuple(members)
+            start += len(members)
+        else:
+            start += 1

@@ -1,0 +1,58 @@
+"""The input of `parse`: one text for every row."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pragpref.core.errors import InputError, shown
+from pragpref.files.cells import as_text
+from pragpref.files.columns import find_column, find_roles, listed
+from pragpref.files.options import ReadOptions
+from pragpref.files.rows import Source, Table, open_table
+
+logger = logging.getLogger(__name__)
+
+
+class TextRow(NamedTuple):
+    """`columns` is the whole input row, its id and text included."""
+
+    number: int
+    id: str
+    text: str
+    columns: dict[str, Any]
+
+
+def read_texts(source: Source, options: ReadOptions | None = None) -> Iterator[TextRow]:
+    """Stream a source's texts. A missing text is "", and a missing id is the row's position."""
+    options = options or ReadOptions()
+    table = open_table(source, options)
+    columns = table.peek(lambda seen: _text_column(seen, options))
+    # A file of choices need not have a reason in its first rows.
+    if columns and not _text_column(columns, options) and "options" not in columns:
+        if len(columns) > 1 or find_roles(columns, options):
+            cause = f"no column holds the texts; name one of {listed(columns)} with --text-column"
+            raise InputError(cause, source=table.name)
+        logger.warning(
+            "%s: %s is read as a header; if it is a text, give --input-format lines",
+            table.name or "input",
+            shown(columns[0]),
+        )
+        options = options.model_copy(update={"text_column": columns[0]})
+    return _texts(table, options)
+
+
+def _text_column(columns: Sequence[str], options: ReadOptions) -> str | None:
+    is_choice = "options" in columns and "reason" in columns
+    text = None if options.text_column or is_choice else find_column("text", columns)
+    return text or find_roles(columns, options).get("reason")
+
+
+def _texts(table: Table, options: ReadOptions) -> Iterator[TextRow]:
+    @lru_cache(maxsize=256)
+    def id_and_text(columns: tuple[str, ...]) -> tuple[str | None, str | None]:
+        return find_roles(columns, options).get("id"), _text_column(columns, options)
+
+    for position, (number, values) in enumerate(table.rows, 1):
+        name, text = (as_text(values[key]) if key else "" for key in id_and_text(tuple(values)))
+        yield TextRow(number, name.strip() or str(position), text, values)
