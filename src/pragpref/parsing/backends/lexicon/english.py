@@ -1,0 +1,166 @@
+"""General English: the words that carry a preference, whatever it is about.
+
+Phrases are written without apostrophes, and match in any regular inflection. Where two entries
+share a stem ("like", "likely"), the one that is spelled as in the text wins.
+"""
+
+from typing import Literal, NamedTuple
+
+from pragpref.core.parse import Strength
+
+Role = Literal[
+    # What is spoken of.
+    "feature", "group", "others", "amount", "word", "filler",
+    # How much of it.
+    "scale", "middle", "bound", "about",
+    # What the speaker thinks of it.
+    "verb", "judge", "matter", "indifferent", "mind", "not", "degree", "too", "enough", "any",
+    "all", "is",
+    # What joins one remark to the next.
+    "and", "or", "comma", "subject", "stop", "but", "rival", "except",
+]  # fmt: skip
+
+
+class Cue(NamedTuple):
+    """The part that a phrase plays. `kind` tells apart phrases of one role."""
+
+    role: Role
+    sign: int = 0
+    strength: Strength = "normal"
+    kind: str = ""
+
+
+def phrases(listed: str) -> list[str]:
+    return [phrase.strip() for phrase in listed.split(",") if phrase.strip()]
+
+
+_CUES = {
+    Cue("scale", 1, kind="quantity"): """more, most, much, a lot, alot, lots, lot of, a ton, tons,
+        loads, plenty, a bunch, good amount, good deal of, great deal of, decent amount, ample,
+        extra, additional, maximize, maximise, increase, greater, greatest""",
+    Cue("scale", -1, kind="quantity"): """less, least, lesser, little, minimal,
+        minimize, minimise, reduce, limit, limited, decrease, cut down, save on, hardly any,
+        barely any""",
+    # Before a feature these are its extremes, and beside an amount they are its bound.
+    Cue("scale", 1, kind="limit"): "maximum, max",
+    Cue("scale", -1, kind="limit"): "minimum, min",
+    Cue("scale", 1, kind="count"): "many, multiple, several, numerous, frequent",
+    Cue("scale", -1, kind="count"): "few, a few, a couple",
+    Cue("scale", 1, kind="length"): "long, lengthy, extended, prolonged",
+    Cue("scale", -1, kind="length"): "short, brief",
+    Cue("scale", 1, kind="speed"): "fast, quick, speedy, rapid",
+    Cue("scale", -1, kind="speed"): "slow, sluggish",
+    Cue("scale", 1, kind="size"): "big, large, huge, massive, giant, enormous, wide, tall, heavy",
+    Cue("scale", -1, kind="size"): "small, tiny, compact, narrow, light",
+    Cue("scale", 1, kind="level"): "high, generous, steep, strong, far, farther, further",
+    Cue("scale", -1, kind="level"): "low, down, modest, weak, near, close",
+    Cue("middle"): """medium, mid, middle, middling, moderate, average, midrange, mid range,
+        intermediate""",
+    Cue("bound", 1, kind="rival"): "over, above, more than, >",
+    Cue("bound", -1, kind="rival"): "less than, <",
+    Cue("bound", 1): """greater than, higher than, longer than, bigger than,
+        larger than, at least, atleast, exceed, beyond, upwards of, in excess of, starting at""",
+    Cue("bound", -1): """under, below, fewer than, lower than, shorter than,
+        smaller than, at most, up to, within, capped at, ≤""",
+    Cue("bound", 1, kind="after"): """or more, or above, or higher, or over, or longer, or better,
+        or bigger, and up, and above, +""",
+    Cue("bound", -1, kind="after"): """or less, or fewer, or under, or below, or lower, or shorter,
+        and under, at the most, tops""",
+    Cue("about"): "about, around, roughly, approximately, approx, exactly, ~",
+    Cue("verb", 1): """like, want, wanna, prefer, preference, enjoy, choose, chose, choice, pick,
+        go with, go for, looking for, look for, give me, favor, favour, fan, fond, keen, wish, hope,
+        care for, care to, interested, appreciate, rather, fancy, take, accept, please, 👍""",
+    Cue("verb", 1, kind="need"): "need, require, necessary",
+    Cue("verb", 1, "strong"): """love, adore, must, must have, insist, demand, big fan, huge fan,
+        has to, have to, ❤""",
+    Cue("verb", 1, "weak"): """ok with, okay with, fine with, alright with, happy with, happy to,
+        willing, settle for, open to, live with, put up with, tolerate, handle, lean, deal with,
+        no problem with, nothing against, nothing wrong with""",
+    Cue("verb", -1): """dislike, avoid, skip, exclude, against, stay away, keep away, steer clear,
+        rule out, sick of, tired of, fed up, averse, aversion, reject, get rid of, do without,
+        put off, puts me off, pass on, 👎""",
+    Cue("verb", -1, "strong"): """hate, detest, loathe, despise, refuse, cant stand, cannot stand,
+        can not stand, cant bear, cannot bear, allergic to""",
+    Cue("judge", 1): """good, better, best, nice, great, decent, solid, favorite, favourite, fav,
+        fave, ideal, desirable, preferable, positive, top, win, excellent, reasonable, fair,
+        competitive, superior, works, suits""",
+    Cue("judge", 1, kind="idiom"): "the better",
+    Cue("judge", 1, "strong"): "awesome, amazing, perfect, fantastic, wonderful, all the way",
+    Cue("judge", 1, "weak"): """ok, okay, fine, alright, acceptable, a plus, a bonus, nice to have,
+        would be nice, tolerable""",
+    Cue("judge", -1): """bad, worse, poor, undesirable, negative, annoying, sucks, downside,
+        drawback, inferior, a pain, a hassle, a waste, turn off, turnoff, is out, are out,
+        last choice, last resort, lousy, unpleasant, disappointing, ugly, no thanks""",
+    Cue("judge", -1, "strong"): """worst, terrible, awful, horrible, unacceptable, dealbreaker,
+        deal breaker, no go, nightmare, out of the question""",
+    Cue("matter"): """matter, important, importance, care, concern, factor, consideration, relevant,
+        issue, big deal, difference, bothered, fussed, fussy, picky, worry, focus, counts for,
+        opinion, based on, depends on, i value""",
+    Cue("matter", strength="strong"): """priority, prioritize, prioritise, essential, crucial,
+        critical, vital, key, paramount, main thing, all about, is everything, non negotiable,
+        all that matters, all i care, nothing matters more than""",
+    Cue("indifferent"): """indifferent, neutral, irrelevant, unimportant, ignore, regardless,
+        whatever, whichever, no matter, no preference, dont have a preference, no object, either way,
+        care less, who cares, never mind, nevermind, flexible on, flexible about, immaterial,
+        all the same, take it or leave it, take or leave, even if, forget, optional, unconcerned,
+        dont give a damn, no strong feelings, no strong preference, meh, can be anything""",
+    Cue("mind"): "mind, problem, bother, bothers me",
+    Cue("not"): """not, no, non, none, nothing, neither, without, w/o, dont, doesnt, didnt, isnt,
+        arent, wasnt, werent, wont, wouldnt, shouldnt, couldnt, cant, cannot, havent, hasnt, aint,
+        mustnt, hardly, barely, lack, nope, free of, free from""",
+    Cue("not", strength="strong"): "never, no way, under no circumstances",
+    Cue("not", kind="doubt"): "dont think, do not think, dont think i, do not think i, doubt",
+    Cue("degree", strength="strong"): """really, very, extremely, absolutely, definitely, strongly,
+        highly, super, totally, especially, at all, by far, as possible, above all, at all costs,
+        always, incredibly, truly, hugely, so much, very much, strong preference, strong dislike""",
+    Cue("degree", strength="weak"): """slightly, slight, somewhat, a bit, a little, a tad, kind of,
+        kinda, sort of, sorta, mild, mildly, fairly, maybe, perhaps, ideally, preferably,
+        if possible, i guess, i suppose, marginally, minor, small preference, weak preference,
+        particularly""",
+    Cue("too"): "too, overly, excessive, excessively",
+    Cue("enough"): "enough, sufficient",
+    Cue("any"): "any, either",
+    Cue("all"): "all, every, anything, everything, anyone, anywhere, anything else",
+    Cue("others"): "other, others, the rest, rest of them, everyone else",
+    Cue("is"): "is, are, was, were, be, being, seems, looks, feels, sounds, its, =",
+    Cue("and"): "and, &, as well as, plus, along with, with, then, followed by",
+    Cue("or"): "or, nor, /",
+    Cue("comma"): "-, –, —, (, ), ?",
+    Cue("subject"): "i, im, id, ive, ill, we, just want, just need",
+    Cue("stop"): """., !, ;, …, 。, because, since, so, so i, as long as, so long as, if, when, while,
+        whereas, however, though, unless, provided, otherwise, other than that, which, as i""",
+    Cue("but"): "but, yet",
+    Cue("rival"): """than, rather than, instead of, as opposed to, in place of, versus, vs,
+        beats, ahead of, compared to, compared with, as much as, trumps, outweighs""",
+    Cue("rival", kind="alone"): """despite, in spite of, even though, although, the other one,
+        the other option, the other is, the other was, the other has, the other had, unlike""",
+    Cue("except"): "except, other than, apart from, aside from, besides, outside of, excluding",
+    Cue("filler"): """a, an, the, my, our, your, his, her, their, this, that, these, those, it, me,
+        us, you, they, them, he, she, there, here, to, of, in, on, at, by, for, from, as, into, up,
+        out, off, am, been, do, does, did, have, has, had, having, will, would, should, could, can,
+        may, might, get, got, go, going, make, keep, some, something, thing, also, just, only, even,
+        still, quite, pretty, such, what, who, how, where, whether, why, per, each, both, between,
+        before, after, one, ones, option, possible, available, again, now, well, actually, think,
+        likely, nearly, shortly, largely, lightly, work, working, thanks, thank you, hi, hello,
+        thats, theres, lets, yes, first, second, third, next, last, same, equal, way, use, find,
+        this time, next time, last time, on time, all the time, not only, not just, not sure,
+        no doubt, dont know, cant wait, why not, cant go wrong, cant beat, as well, a lot of times,
+        so far, as far as, most of all, overall, of course, in general, in fact, matter of fact,
+        in mind, top of, amount, number, #, :, ", “, ”, ', ‘, ’, *""",
+}
+CUES = {phrase: cue for cue, listed in _CUES.items() for phrase in phrases(listed)}
+CUES |= dict.fromkeys(",，、", Cue("comma")) | {"\n": Cue("stop"), "≥": Cue("bound", 1)}
+
+# Skipped inside a phrase, so that "distance to centre" matches "distance to the centre".
+ARTICLES = frozenset(phrases("a, an, the, my, our, your"))
+
+# Words in a feature's name or description that do not name it by themselves.
+GENERIC = frozenset(
+    phrases(
+        """time, life, count, num, level, total, type, kind, score, rate, value, index, class,
+        length, duration, range, allowed, included, offered, provided, friendly, free, included,
+        full, new, daily, weekly, monthly, yearly, annual, avg, mean, night, person, people, item,
+        measured, given, comes, includes, offers, takes, lasts, gets, needed, used, true, false,
+        percent, share, place, main, own, day, week, month, year, access, quality, built, feature"""
+    )
+)

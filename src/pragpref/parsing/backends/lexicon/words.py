@@ -1,0 +1,85 @@
+"""From characters to words: splitting, inflection and typos."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+from Stemmer import Stemmer
+
+_LETTERS = r"(?:[^\W\d_\u3040-\u9fff]|[\u0300-\u036f])+"
+TOKEN = re.compile(
+    rf"""
+    [A-Za-z]++(?![^\x00-\x26\x28-\x5f\x61-\x7f])    # a plain word: most tokens end here
+    | {_LETTERS}(?:['’‘`´]{_LETTERS})*
+    | \d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})? | \d{{1,15}}(?:\.\d{{1,9}}|,\d\d?(?!\d))?
+    | (?<![\w.])\.\d{{1,9}}
+    | (?<!\w)- | -(?!\w) | (?<=\d)-(?=\d)           # a hyphen inside a word is only a space
+    | [^\s_-] | \n
+    """,
+    re.VERBOSE,
+)
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_UNSPOKEN = re.compile(r"(?<=\w)['’‘`´]|[\u0300-\u036f]")
+
+_SHORTEST_TYPO = 4
+_SHORTEST_DOUBLE_TYPO = 9
+# Below this count in the dictionary's corpus, a word ("cheep") is likelier a slip than meant.
+_RARE_COUNT = 250
+
+
+def plain(token: str) -> str:
+    """A token without its case, accents and apostrophes."""
+    bare = _UNSPOKEN.sub("", token)
+    return _UNSPOKEN.sub("", unicodedata.normalize("NFKD", bare)).casefold()
+
+
+def words_of(phrase: str) -> tuple[str, ...]:
+    return tuple(map(plain, TOKEN.findall(phrase)))
+
+
+def name_words(name: str) -> tuple[str, ...]:
+    """The words in `screen_size`, `batteryLife` or `Price (USD)`."""
+    return tuple(word for word in words_of(_CAMEL_HUMP.sub(" ", name)) if word.isalnum())
+
+
+def stem(word: str) -> str:
+    # A stemmer is cheap to make, and cannot be shared between threads.
+    return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
+
+
+def graded(adjective: str) -> list[str]:
+    """Every spelling that an adjective's comparative and superlative could have."""
+    roots = [adjective.removesuffix("e"), adjective + adjective[-1], re.sub("e?y$", "i", adjective)]
+    return [root + ending for root in roots for ending in ("er", "est")]
+
+
+class Speller:
+    """Corrects slips toward a set of words, and leaves real English words alone."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._by_initial: dict[str, list[str]] = {}
+        for word in dict.fromkeys(words):
+            if len(word) >= _SHORTEST_TYPO and word.isalpha():
+                self._by_initial.setdefault(word[0], []).append(word)
+
+    def correct(self, word: str) -> str:
+        if len(word) < _SHORTEST_TYPO:
+            return word
+        nearest = process.extractOne(
+            word,
+            self._by_initial.get(word[0], ()),
+            scorer=OSA.distance,
+            score_cutoff=1 if len(word) < _SHORTEST_DOUBLE_TYPO else 2,
+        )
+        return nearest[0] if nearest and word not in _dictionary() else word
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    from spellchecker import SpellChecker  # Slow to load, and many texts never need it.
+
+    counts = SpellChecker().word_frequency.dictionary
+    return frozenset(word for word, count in counts.items() if count >= _RARE_COUNT)
