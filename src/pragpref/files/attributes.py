@@ -1,37 +1,48 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-import math
 import unicodedata
 from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
+
+from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import shown
 from pragpref.core.schema import Feature, Schema
-from pragpref.files.cells import CURRENCIES, as_boolean, as_quantity, as_text, is_missing, settle
+from pragpref.files.cells import CURRENCIES, as_boolean, as_quantity, as_text, is_missing
 from pragpref.files.columns import listed, words_of
 
 _LARGEST = 1e150  # Its square is still a float.
+_ABBREVIATIONS = {
+    **dict.fromkeys(["h", "hr"], "hour"),
+    **dict.fromkeys(["in", "inche", '"'], "inch"),
+    "min": "minute",
+}
 
 
 def _squashed(name: str) -> str:
     return words_of(name).replace("_", "")
 
 
-class OptionReader:
-    """Reads the options of one file. `decimal` is its decimal mark, if that is known."""
+def _clean_form(feature: Feature) -> core_schema.CoreSchema:
+    if feature.type == "number":
+        return core_schema.float_schema(strict=True, gt=-_LARGEST, lt=_LARGEST, allow_inf_nan=False)
+    values = list(feature.values)
+    return core_schema.literal_schema(values) if values else core_schema.bool_schema()
 
-    def __init__(self, schema: Schema, decimal: str | None = "point") -> None:
+
+class OptionReader:
+    """Reads the options of one file. `decimal` is asked for its decimal mark, when that matters."""
+
+    def __init__(self, schema: Schema) -> None:
         self.schema = schema
-        self.decimal = decimal
+        self.decimal: Callable[[], str | None] = lambda: "point"
         self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
         self._units: dict[str, str] = {}
-        self._plan = lru_cache(maxsize=256)(self._make_plan)
-        readers = {"number": self._number, "boolean": _boolean, "category": _category}
-        self._readers: dict[str, Callable[[Any], Any]] = {
-            feature.name: partial(readers[feature.type], feature) for feature in schema.features
-        }
+        self._keys = lru_cache(maxsize=256)(self._find_keys)
+        fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
+        self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
 
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
@@ -40,58 +51,66 @@ class OptionReader:
 
     def read(self, written: Any, *, exclusive: bool = True) -> Option:
         """The option with every feature, or a ValueError. Other keys are left out."""
-        if not isinstance(written, dict | Mapping):
-            raise ValueError(f"{shown(written)} is not an object of features and their values")
-        renames, complete = self._plan(tuple(written))
-        if renames:
-            written = {name: written[key] for name, key in renames.items()}
-        if not complete or None in written.values() or "" in written.values():
-            written = self._with_groups(written)
-        option = {name: read(written.get(name)) for name, read in self._readers.items()}
+        option: Option
+        try:
+            option = self._read_clean(written)
+        except ValidationError:
+            option = self._read_written(written)
         for group, members in self.schema.exclusive.items() if exclusive else ():
             count = sum(map(option.__getitem__, members))
             if count != 1:
                 raise ValueError(f"one {group} of {listed(members)} must be true, not {count}")
         return option
 
-    def _make_plan(self, keys: tuple[Any, ...]) -> tuple[dict[str, Any] | None, bool]:
-        """Each name's key, if any is spelled differently; and whether all features are there."""
+    def _read_written(self, written: Any) -> Option:
+        if not isinstance(written, Mapping):
+            raise ValueError(f"{shown(written)} is not an object of features and their values")
+        cells = {name: written[key] for name, key in self._keys(tuple(written)).items()}
+        self._fill_groups(cells)
+        readers = {"number": self._number, "boolean": _boolean, "category": _category}
+        return {f.name: readers[f.type](f, cells.get(f.name)) for f in self.schema.features}
+
+    def _find_keys(self, keys: tuple[Any, ...]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key in keys:
             name = self.name_of(str(key))
             if name and found.setdefault(name, key) != key:
                 raise ValueError(f"{shown(found[name])} and {shown(key)} name the same feature")
-        respelled = any(name != key for name, key in found.items())
-        return found if respelled else None, found.keys() >= self._readers.keys()
+        return found
 
-    def _with_groups(self, written: Mapping[str, Any]) -> dict[str, Any]:
-        """Fill in the exclusive groups that are given as `airline: Delta` or by one member."""
-        filled = dict(written)
+    def _fill_groups(self, cells: dict[str, Any]) -> None:
+        """Complete the exclusive groups that are given as `airline: Delta` or by one member."""
         for group, members in self.schema.exclusive.items():
-            cell = None if group in self._readers else written.get(group)
+            cell = None if group in self.schema.by_name else cells.get(group)
             if not is_missing(cell):
                 member = self.name_of(as_text(cell)) or self.name_of(f"{group}_{as_text(cell)}")
                 if member is None or member not in members:
                     raise ValueError(f"{group} is {shown(cell)}, not one of {listed(members)}")
-                filled[member] = True
-            if any(as_boolean(filled.get(member)) for member in members):
-                filled |= {member: False for member in members if is_missing(filled.get(member))}
-        return filled
+                cells[member] = True
+            absent = [member for member in members if is_missing(cells.get(member))]
+            if absent and any(as_boolean(cells.get(member)) for member in members):
+                cells |= dict.fromkeys(absent, False)
 
     def _number(self, feature: Feature, cell: Any) -> float:
         number = cell if type(cell) in (float, int) else self._written_number(feature, cell)
         if not -_LARGEST < number < _LARGEST:
-            raise _refusal(feature, None if number != number else cell, "a usable number")
+            raise _refusal(feature, cell, "a usable number")
         return float(number)
 
     def _written_number(self, feature: Feature, cell: Any) -> float:
         quantity = as_quantity(str(cell))
         if quantity is None:
             raise _refusal(feature, cell, "a number")
-        try:
-            number = settle(quantity, self.decimal if isinstance(cell, str) else "point", cell)
-        except ValueError as error:
-            raise ValueError(f"{feature.name}: {error}") from None
+        number, *others = set(quantity.readings.values())
+        if others:
+            in_dollars = "point" if quantity.unit in ("USD", "GBP") else None
+            mark = (self.decimal() or in_dollars) if isinstance(cell, str) else "point"
+            if mark is None:
+                raise ValueError(
+                    f"{feature.name} is {shown(cell)}, which may be {min(number, *others):g} or "
+                    f"{max(number, *others):g}; give --decimal point or --decimal comma"
+                )
+            number = quantity.readings[mark]
         if quantity.unit:
             self._check_unit(feature, quantity.unit, cell)
         is_share = quantity.unit == "%" and feature.range and feature.range[1] <= 1
@@ -120,16 +139,6 @@ def _same_unit(written: str, unit: str) -> bool:
     return bare(written) == bare(unit)
 
 
-_ABBREVIATIONS = {
-    "h": "hour",
-    "hr": "hour",
-    "min": "minute",
-    "in": "inch",
-    "inche": "inch",
-    '"': "inch",
-}
-
-
 def _boolean(feature: Feature, cell: Any) -> bool:
     if cell in (True, False):
         return bool(cell)
@@ -150,6 +159,6 @@ def _category(feature: Feature, cell: Any) -> str:
 
 
 def _refusal(feature: Feature, cell: Any, wanted: str) -> ValueError:
-    if is_missing(cell) or (isinstance(cell, float) and math.isnan(cell)):
+    if is_missing(str(cell)):
         return ValueError(f"{feature.name} is missing")
     return ValueError(f"{feature.name} is {shown(cell)}, not {wanted}")

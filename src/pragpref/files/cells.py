@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from pragpref.core.errors import shown
-
 _BOOLEANS = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "wahr", "vrai"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux"], False),
@@ -40,11 +38,13 @@ def as_text(value: Any) -> str:
     """A cell as text that can be stored: nothing is "", and the number 7.0 is "7"."""
     if value is None:
         return ""
+    if type(value) is str and value.isascii():
+        return value
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     nested = isinstance(value, list | dict | bool)
     text = json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+    return _SURROGATE.sub("\ufffd", text)
 
 
 def is_blank(value: Any) -> bool:
@@ -91,19 +91,6 @@ def decimal_marks(cells: Iterable[Any]) -> set[str]:
     """The decimal marks that some cell proves: 1,5 proves the comma, and 1,500 proves nothing."""
     quantities = map(as_quantity, {cell for cell in cells if isinstance(cell, str)})
     return {next(iter(q.readings)) for q in quantities if q and len(q.readings) == 1}
-
-
-def settle(quantity: Quantity, mark: str | None, written: str) -> float:
-    """The value of a number in a file whose decimal mark is `mark`, or is unknown."""
-    values = set(quantity.readings.values())
-    if len(values) == 1:
-        return values.pop()
-    if mark:
-        return quantity.readings[mark]
-    if quantity.unit in ("USD", "GBP"):
-        return quantity.readings["point"]
-    low, high = sorted(values, key=abs)
-    raise ValueError(f"{shown(written)} may be {low:g} or {high:g}; give --decimal point or comma")
 
 
 def escape_formula(text: str) -> str:

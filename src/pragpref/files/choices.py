@@ -1,7 +1,10 @@
 """Reading choices, and checking them against a schema."""
 
+import gc
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -32,6 +35,19 @@ class _OptionError(ValueError):
         self.number = number
 
 
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """Choices form no cycles, and the collector would spend a third of the time on finding that."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_gc()
 def read_choices(
     source: Source, schema: Schema, options: ReadOptions | None = None
 ) -> list[Choice]:
@@ -40,7 +56,7 @@ def read_choices(
     table = open_table(source, options, otherwise="csv")
     reader = OptionReader(schema)
     answers = read_answers(table, reader.name_of, options)
-    reader.decimal = options.decimal or _decimal_mark(answers, reader, table)
+    _settle_decimals(reader, (answer.options for answer in answers), table, options)
     base = _base(answers, table) if options.chosen_base is None else options.chosen_base
     choices, skipped = [], []
     for position, answer in enumerate(answers, 1):
@@ -58,6 +74,24 @@ def read_choices(
     return choices
 
 
+def read_options(
+    source: Source, schema: Schema, options: ReadOptions | None = None
+) -> list[Option]:
+    """Read a list of options, one per row. Columns that are not features are left out."""
+    options = options or ReadOptions()
+    table = open_table(source, options, otherwise="csv")
+    rows = list(table.rows)
+    reader = OptionReader(schema)
+    _settle_decimals(reader, [[row.values for row in rows]], table, options)
+    found = []
+    for row in rows:
+        try:
+            found.append(reader.read(row.values))
+        except ValueError as error:
+            raise InputError(str(error), source=table.name, row=row.number) from None
+    return found
+
+
 def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
     """One record in the documented form as a choice, or a ValueError that says what is wrong."""
     answer = Answer(1, dict(record), record.get("options"))
@@ -67,23 +101,23 @@ def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
         raise InputError(explain(error)) from None
 
 
-def _decimal_mark(answers: list[Answer], reader: OptionReader, table: Table) -> str | None:
-    """The mark that the file's numbers prove. Failing that, the point, except with semicolons."""
-    written = {
-        (key, cell)
-        for answer in answers
-        if isinstance(answer.options, list)
-        for option in answer.options
-        if isinstance(option, dict)
-        for key, cell in option.items()
-        if type(cell) is str
-    }
+def _settle_decimals(
+    reader: OptionReader, option_lists: Iterable[Any], table: Table, options: ReadOptions
+) -> None:
+    """Use the mark that the file's numbers prove, or else the point, except with semicolons."""
     numbers = {feature.name for feature in reader.schema.features if feature.type == "number"}
-    keys = {key for key in {key for key, _ in written} if reader.name_of(str(key)) in numbers}
-    marks = decimal_marks(cell for key, cell in written if key in keys)
-    if not marks and not table.semicolons:
-        return "point"
-    return marks.pop() if len(marks) == 1 else None
+    is_number = cache(lambda key: reader.name_of(str(key)) in numbers)
+
+    @cache
+    def proven() -> str | None:
+        lists = (found for found in option_lists if isinstance(found, list))
+        written = (option for found in lists for option in found if isinstance(option, dict))
+        marks = decimal_marks(v for option in written for k, v in option.items() if is_number(k))
+        if not marks and not table.semicolons:
+            return "point"
+        return marks.pop() if len(marks) == 1 else None
+
+    reader.decimal = lambda: options.decimal or proven()
 
 
 def _numbered_picks(answers: list[Answer]) -> Iterator[tuple[int, list[str]]]:
@@ -118,29 +152,30 @@ def _choice(answer: Answer, reader: OptionReader, base: int | None, name: str | 
     options = _options(answer, reader, exclusive=source is None)
     reason = as_text(parts.get("reason")).replace("\r\n", "\n")
 
-    def pick(what: str, cell: Any) -> Pick | None:
-        try:
-            return read_pick(cell, len(options), answer.labels or (), base)
-        except ValueError as error:
-            raise ValueError(f"{what}: {error}") from None
-
     comparisons = {
-        feature: picked
+        feature: pick
         for feature, cell in _comparisons(parts.get("feature_choices"), reader)
-        if (picked := pick(feature, cell)) is not None
+        if (pick := _pick(feature, cell, answer, base)) is not None
     }
     mask, mentions = _parse(parts, reason, reader.schema)
     return Choice(
         id=as_text(parts.get("id")).strip() or name,
         person=as_text(parts.get("person")).strip() or None,
         options=options,
-        chosen=pick("chosen", parts.get("chosen")),
+        chosen=_pick("chosen", parts.get("chosen"), answer, base),
         reason=reason if reason.strip() else None,
         feature_choices=comparisons or None,
         mask=mask,
         mentions=mentions,
         source=source,
     )
+
+
+def _pick(what: str, cell: Any, answer: Answer, base: int | None) -> Pick | None:
+    try:
+        return read_pick(cell, len(answer.options), answer.labels or (), base)
+    except ValueError as error:
+        raise ValueError(f"{what}: {error}") from None
 
 
 def _options(answer: Answer, reader: OptionReader, *, exclusive: bool) -> list[Option]:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 from collections.abc import Iterable, Iterator
 
 from charset_normalizer import from_bytes
@@ -10,8 +11,8 @@ from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_LINE_CHARACTERS
 
 _BLOCK_BYTES = 1 << 18
-# Left to choose among all code pages, charset-normalizer misreads short Windows-1252 files.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# In order of preference. charset-normalizer's own ranking misreads short files, even valid UTF-8.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(stream: io.BufferedIOBase, encoding: str | None, name: str) -> Iterator[str]:
@@ -44,11 +45,18 @@ def _rest_of_line(stream: io.BufferedIOBase, block: bytes) -> bytes:
 
 
 def _encoding_of(block: bytes, name: str) -> str:
-    match = from_bytes(block, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
-        cause = "this is not UTF-8, UTF-16 or Windows-1252 text; give --encoding or --input-format"
+    matches = from_bytes(
+        block, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    fitting = {encoding for match in matches for encoding in match.could_be_from_charset}
+    encoding = min(fitting, key=_ENCODINGS.index, default=None)
+    if encoding is None or (encoding != "utf_16" and block.count(0) > len(block) / 4):
+        cause = (
+            "this is not UTF-8, Windows-1252, or UTF-16 with a byte-order mark; "
+            "give its --encoding, such as utf-16-le or cp1250"
+        )
         raise InputError(cause, source=name)
-    return match.encoding
+    return encoding
 
 
 def split_lines(blocks: Iterable[str], name: str) -> Iterator[str]:

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
+from pydantic_core import from_json
+
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_NESTING
 from pragpref.files.decoding import split_lines
@@ -20,9 +22,13 @@ TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 def load_json(text: str) -> Any:
     """One JSON value within the nesting limit, or a ValueError."""
     try:
-        value = _DECODER.decode(text)
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None
+        value = from_json(text, allow_inf_nan=False)
+    except ValueError:
+        # The slower decoder also takes NaN and lone surrogates, and gives an error's position.
+        try:
+            value = _DECODER.decode(text)
+        except RecursionError:
+            raise ValueError(TOO_DEEP) from None
     if text.count("{") + text.count("[") > MAX_NESTING:
         _check_nesting(value)
     return value

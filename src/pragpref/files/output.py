@@ -97,18 +97,21 @@ def write_rows(rows: Iterable[Record], destination: Destination = None) -> int:
 
 
 def write_choices(
-    choices: Iterable[Choice], schema: Schema, destination: Destination = None
+    choices: Iterable[Choice | Record], schema: Schema, destination: Destination = None
 ) -> int:
-    """Write choices so that `read_choices` reads them back: nested in JSON, wide in a table."""
+    """Write choices so that `read_choices` reads them back: nested in JSON, wide in a table.
+
+    To add columns, pass `choice.to_record() | {...}` in place of the choice.
+    """
+    records = (choice.to_record() if isinstance(choice, Choice) else choice for choice in choices)
     if destination is not None and _format_of(destination) in _TABLE_WRITERS:
-        return write_rows((_wide(choice, schema) for choice in choices), destination)
-    return write_rows((choice.to_record() for choice in choices), destination)
+        return write_rows((_wide(record, schema) for record in records), destination)
+    return write_rows(records, destination)
 
 
-def _wide(choice: Choice, schema: Schema) -> Record:
+def _wide(record: Record, schema: Schema) -> Record:
     """Picks are letters, which leave no doubt about where counting starts."""
-    record = choice.to_record()
-    if len(choice.options) > len(ascii_lowercase):
+    if len(record["options"]) > len(ascii_lowercase):
         return record
 
     def letter(pick: Pick) -> str:

@@ -30,6 +30,8 @@ def bare_number(cell: Any) -> int | None:
 
 def read_pick(cell: Any, count: int, labels: Sequence[str], base: int | None) -> Pick | None:
     """The index of one of `count` options. Numbers count from `base`, or else are labels."""
+    if type(cell) is int and base == 0 and 0 <= cell < count:
+        return cell
     if is_missing(cell):
         return None
     if is_tie(cell):

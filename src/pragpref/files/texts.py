@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from pragpref.core.errors import InputError, shown
@@ -27,7 +27,7 @@ def read_texts(source: Source, options: ReadOptions | None = None) -> Iterator[T
     """Stream a source's texts. A missing text is "", and a missing id is the row's position."""
     options = options or ReadOptions()
     table = open_table(source, options)
-    columns = table.peek(lambda seen: _text_column(seen, options))
+    columns = table.peek(partial(_text_column, options=options))
     # A file of choices need not have a reason in its first rows.
     if columns and not _text_column(columns, options) and "options" not in columns:
         if len(columns) > 1 or find_roles(columns, options):
