@@ -1,0 +1,208 @@
+"""Scoring a parser against labelled texts."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Any, NamedTuple, Self
+
+from pydantic import BaseModel, TypeAdapter
+
+from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.parse import Mention, Parse, Stance
+from pragpref.core.schema import Schema
+from pragpref.files.cells import is_blank
+from pragpref.files.columns import find_column
+from pragpref.files.options import ReadOptions
+from pragpref.files.rows import Source
+from pragpref.files.texts import read_texts
+from pragpref.parsing.parser import Parser
+
+Stances = dict[str, Stance]
+_MENTIONS = TypeAdapter(list[Mention])
+_STANCES = TypeAdapter(Stances)
+_MASK = TypeAdapter(list[bool])
+# Of several mentions of a feature, the first of the most telling kind gives its stance.
+_TELLING = {"more": 2, "less": 2, "matters": 1, "indifferent": 0}
+
+
+class Labelled(NamedTuple):
+    """A text and its right stances. A label that is `only_mask` has `matters` for each 1."""
+
+    id: str
+    text: str
+    stances: Stances
+    only_mask: bool = False
+
+
+class Scores(BaseModel):
+    """`support` is the number of labels. A ratio over nothing is None."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    support: int
+
+    @classmethod
+    def of(cls, right: int, given: int, labelled: int) -> Self:
+        return cls(
+            precision=right / given if given else None,
+            recall=right / labelled if labelled else None,
+            f1=2 * right / (given + labelled) if given + labelled else None,
+            support=labelled,
+        )
+
+
+class FeatureScores(BaseModel):
+    mask: Scores
+    stance: Scores | None
+
+
+class WrongRow(BaseModel):
+    """`parsed` is None, and `error` says why, when the parse failed."""
+
+    id: str
+    text: str
+    labelled: Stances
+    parsed: Stances | None
+    error: str | None
+
+
+class Evaluation(BaseModel):
+    """Micro-averaged scores. Those of stances are None when no label has a direction.
+
+    `backends` counts the rows that each backend answered.
+    """
+
+    rows: int
+    failed: int
+    backends: dict[str, int]
+    mask: Scores
+    stance: Scores | None
+    exact_masks: int
+    exact_stances: int | None
+    features: dict[str, FeatureScores]
+    wrong: list[WrongRow]
+
+
+def evaluate(source: Source, parser: Parser, options: ReadOptions | None = None) -> Evaluation:
+    """Parse a labelled file's texts, and score the parses."""
+    labelled = read_labelled(source, parser.schema, options)
+    return score(labelled, parser.parse_many(row.text for row in labelled), parser.schema)
+
+
+def stances_of(mentions: Iterable[Mention]) -> Stances:
+    """One stance per feature that is mentioned."""
+    stances: Stances = {}
+    for mention in mentions:
+        held = stances.setdefault(mention.feature, mention.stance)
+        if _TELLING[mention.stance] > _TELLING[held]:
+            stances[mention.feature] = mention.stance
+    return stances
+
+
+def score(labelled: Sequence[Labelled], parses: Sequence[Parse], schema: Schema) -> Evaluation:
+    """Score one parse per labelled text. A failed parse misses every label, and is never exact."""
+    directed = any(
+        stance in ("more", "less") for row in labelled for stance in row.stances.values()
+    )
+    masks, stances = _Tally(), _Tally()
+    wrong = []
+    for row, parse in zip(labelled, parses, strict=True):
+        parsed = stances_of(parse.mentions) if parse.status == "ok" else None
+        same_mask = masks.add(_relevant(row.stances), None if parsed is None else _relevant(parsed))
+        right = stances.add(row.stances, parsed) if directed and not row.only_mask else same_mask
+        if not right:
+            wrong.append(
+                WrongRow(
+                    id=row.id, text=row.text, labelled=row.stances, parsed=parsed, error=parse.error
+                )
+            )
+    return Evaluation(
+        rows=len(labelled),
+        failed=sum(parse.status == "failed" for parse in parses),
+        backends=Counter(parse.backend for parse in parses),
+        mask=masks.scores(schema.names),
+        stance=stances.scores(schema.names) if directed else None,
+        exact_masks=masks.exact,
+        exact_stances=stances.exact if directed else None,
+        features={
+            name: FeatureScores(
+                mask=masks.scores([name]), stance=stances.scores([name]) if directed else None
+            )
+            for name in schema.names
+        },
+        wrong=wrong,
+    )
+
+
+def _relevant(stances: Stances) -> Stances:
+    return {name: "matters" for name, stance in stances.items() if stance != "indifferent"}
+
+
+class _Tally:
+    """Per feature, how many stances were right, given and labelled."""
+
+    def __init__(self) -> None:
+        self.exact = 0
+        self._right: Counter[str] = Counter()
+        self._given: Counter[str] = Counter()
+        self._labelled: Counter[str] = Counter()
+
+    def add(self, labelled: Stances, parsed: Stances | None) -> bool:
+        """Count a row, and say whether it was exactly right."""
+        given = parsed or {}
+        self._right.update(name for name, _ in labelled.items() & given.items())
+        self._given.update(given.keys())
+        self._labelled.update(labelled.keys())
+        self.exact += labelled == parsed
+        return labelled == parsed
+
+    def scores(self, names: Sequence[str]) -> Scores:
+        counters = (self._right, self._given, self._labelled)
+        return Scores.of(*(sum(counts[name] for name in names) for counts in counters))
+
+
+def read_labelled(
+    source: Source, schema: Schema, options: ReadOptions | None = None
+) -> list[Labelled]:
+    """Read texts that each have `stances`, `mentions` or a `mask`, from any table."""
+    name = source if isinstance(source, str | PathLike) else None
+    labelled = []
+    for row in read_texts(source, options):
+        try:
+            labelled.append(Labelled(row.id, row.text, *_label(row.columns, schema)))
+        except ValueError as error:
+            raise InputError(explain(error), source=name, row=row.number) from None
+    if not labelled:
+        raise InputError("there are no labelled rows", source=name)
+    return labelled
+
+
+def _label(columns: Mapping[str, Any], schema: Schema) -> tuple[Stances, bool]:
+    """A row's stances, and whether they come from a mask alone."""
+    stances, mentions, mask = (
+        columns.get(find_column(name, list(columns)) or name)
+        for name in ("stances", "mentions", "mask")
+    )
+    if not is_blank(stances):
+        return _checked_stances(stances, schema), False
+    if not is_blank(mentions) and (mentions or is_blank(mask)):
+        return stances_of(
+            each.checked(schema) for each in _MENTIONS.validate_python(mentions)
+        ), False
+    if not is_blank(mask):
+        bits = _MASK.validate_python(mask)
+        if len(bits) != len(schema.names):
+            raise ValueError(f"`mask` has {len(bits)} entries for {len(schema.names)} features")
+        return {name: "matters" for name, bit in zip(schema.names, bits, strict=True) if bit}, True
+    raise ValueError("it has no label: give `stances`, `mentions` or `mask` ({} for no feature)")
+
+
+def _checked_stances(cell: Any, schema: Schema) -> Stances:
+    if not isinstance(cell, Mapping):
+        raise ValueError(f'`stances` must be like {{"price": "less"}}, not {shown(cell)}')
+    # Parquet and DataFrames give every row every key, with null for those it lacks.
+    given = _STANCES.validate_python({name: each for name, each in cell.items() if each})
+    return stances_of(
+        Mention(feature=name, stance=stance).checked(schema) for name, stance in given.items()
+    )
