@@ -43,10 +43,23 @@ class Encoding(BaseModel):
         ]
 
     @cached_property
+    def column_of(self) -> dict[tuple[str, str | None], int]:
+        return {column: position for position, column in enumerate(self.columns)}
+
+    @cached_property
+    def positions(self) -> dict[str, int]:
+        """Each feature's position in the schema."""
+        return {name: position for position, name in enumerate(self.domain.names)}
+
+    @cached_property
     def owners(self) -> list[int]:
         """For each column, the position of its feature in the schema."""
-        positions = {name: position for position, name in enumerate(self.domain.names)}
-        return [positions[name] for name, _ in self.columns]
+        return [self.positions[name] for name, _ in self.columns]
+
+    def display_span(self, name: str) -> float:
+        """What a column's step from 0 to 1 comes to, in the units that people speak in."""
+        low, high = map(self.domain.by_name[name].to_display, self.scaling.get(name, (0.0, 1.0)))
+        return high - low
 
     def encode(self, options: Sequence[Option]) -> NDArray[np.float64]:
         """A matrix with a row per option."""

@@ -1,0 +1,88 @@
+"""A model at a glance, for the terminal."""
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from pragpref.core.weights import Weight
+from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import amount, step_of
+
+_PEOPLE_SHOWN = 5
+_WEIGHTS_SHOWN = 30
+_TRADEOFFS_SHOWN = 8
+_QUOTES_SHOWN = 2
+
+
+def summary(model: RewardModel) -> RenderableType:
+    """The overall weights and trade-offs, and each person's weights if there are only a few."""
+    parts: list[RenderableType] = [_line(headline(model), "bold")]
+    several = len(model.people) > 1
+    if several and len(model.people) <= _PEOPLE_SHOWN:
+        parts += [_table(model, person, person or "(no name)") for person in model.people]
+    parts.append(_table(model, None, "Everyone, on average" if several else None))
+    priced = [tradeoff for tradeoff in model.tradeoffs() if tradeoff.worth is not None]
+    priced.sort(key=lambda tradeoff: -(tradeoff.low or tradeoff.worth or 0))
+    parts += [_line(f"  {tradeoff.text}") for tradeoff in priced[:_TRADEOFFS_SHOWN]]
+    return Group(*parts)
+
+
+def headline(model: RewardModel) -> str:
+    """What was fitted to what, and how far it came to trust the reasons."""
+    people, answers = len(model.people), [c for each in model.answers.values() for c in each]
+    text = (
+        f"{model.settings.method}: {len(answers):,} answer{'s' * (len(answers) != 1)} "
+        f"from {people:,} {'person' if people == 1 else 'people'}"
+    )
+    if model.learner and any(choice.mentions or choice.mask for choice in answers):
+        population = model.learner.population
+        text += (
+            f"; trust in words {population.word_trust:.0%}, "
+            f"in silence {population.silence_trust:.0%}"
+        )
+    return text
+
+
+def weightiest(weights: list[Weight], count: int) -> list[Weight]:
+    """The `count` weights that count most over their range, in the schema's order."""
+    by_size = sorted(range(len(weights)), key=lambda n: -abs(weights[n].weight * weights[n].span))
+    return [weights[position] for position in sorted(by_size[:count])]
+
+
+def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
+    """A weight's name, size and interval, for a step that is easy to picture."""
+    name, step = weight.label, 1.0
+    if weight.feature in model.encoding.scaling:
+        step = step_of(weight)
+        name += f", per {amount(step, weight.unit)}"
+    interval = ""
+    if weight.low is not None and weight.high is not None:
+        interval = f"{weight.low * step:+.2f} to {weight.high * step:+.2f}"
+    return name, f"{weight.weight * step:+.2f}", interval
+
+
+def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
+    weights = model.weights(person)
+    hidden = len(weights) - _WEIGHTS_SHOWN
+    table = Table(
+        title=title and _line(title, "italic"),
+        caption=f"and {hidden:,} smaller weights" if hidden > 0 else None,
+        title_justify="left",
+    )
+    table.add_column("Feature", overflow="fold")
+    table.add_column("Weight", justify="right", no_wrap=True)
+    if model.learner:
+        table.add_column("90% interval", justify="right", no_wrap=True)
+    if quoted := any(weight.quotes for weight in weights):
+        table.add_column("In their words", overflow="fold")
+    for weight in weightiest(weights, _WEIGHTS_SHOWN):
+        row = list(filter(None, cells(weight, model)))
+        if quoted:
+            row.append(", ".join(f"“{quote[:80]}”" for quote in weight.quotes[:_QUOTES_SHOWN]))
+        table.add_row(*map(_line, row))
+    return table
+
+
+def _line(text: str, style: str = "") -> Text:
+    """Users' text with no markup and no control characters."""
+    return Text("".join(letter if letter.isprintable() else " " for letter in text), style)
