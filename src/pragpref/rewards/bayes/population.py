@@ -98,7 +98,8 @@ def _trusts(
     levels, prior = level_prior(_TRUSTS).exp().T, population.prior
     for posterior in (batch for batch in posteriors if batch.spoke):
         claims, comparisons = posterior.evidence.claims, posterior.evidence.comparisons
-        expected = weigh_claims(claims, prior, prior, posterior.owners, posterior.calibration)
+        unasked = Normal(*(moment.expand_as(claims.lean) for moment in prior))
+        expected = weigh_claims(claims, unasked, prior, posterior.owners, posterior.calibration)
         # An option that words point to was inferred from them, and so cannot vouch for them.
         witnessed = comparisons.picked.any(dim=1)
         for tested, sign in ((posterior.tested, 1), (expected, -1)):
