@@ -71,13 +71,12 @@ def fit_paper(
     fitted = minimise(
         lambda parameters: joint_loss(*layers(parameters), options, features, beta * layered),
         shape=(len(groups), width + count),
-        penalty=PENALTY,
     )
     return PaperFit(torch.mul(*layers(fitted)).numpy())
 
 
-def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int], penalty: float) -> Tensor:
-    """The [models, parameters] that minimise each model's loss plus a ridge penalty, from zero.
+def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int]) -> Tensor:
+    """The [models, parameters] that minimise each model's loss plus the ridge penalty, from zero.
 
     Adam treats each parameter on its own and the schedule is fixed, so models do not interact.
     """
@@ -87,10 +86,10 @@ def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int], penalty: 
 
     @torch.enable_grad()
     def gradient() -> Tensor:
-        total = loss(parameters).sum() + penalty / 2 * parameters.square().sum()
+        total = loss(parameters).sum() + PENALTY / 2 * parameters.square().sum()
         return torch.autograd.grad(total, parameters)[0]
 
-    enough = _TOLERANCE * (gradient().norm(dim=1) + penalty)
+    enough = _TOLERANCE * (gradient().norm(dim=1) + PENALTY)
     for _ in range(_STEPS):
         parameters.grad = gradient()
         optimiser.step()
