@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from benchmarks.llm_server import LlmServer
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
@@ -54,3 +56,10 @@ def cli_process():
         return subprocess.run(command, input=stdin, capture_output=True, text=True, timeout=300)
 
     return run
+
+
+@pytest.fixture
+def llm():
+    """A loopback LLM server. Set its `fault` or `latency` to make it misbehave."""
+    with LlmServer() as server:
+        yield server

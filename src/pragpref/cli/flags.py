@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from pragpref.core.errors import InputError, explain
+from pragpref.core.errors import checked_settings
 
 SchemaFlag = Annotated[
     str,
@@ -20,6 +20,9 @@ SchemaFlag = Annotated[
         show_envvar=False,
         help="A schema file (YAML or JSON), or a built-in name: flights, mushrooms.",
     ),
+]
+ChoicesArgument = Annotated[
+    str, typer.Argument(metavar="CHOICES", help="A file of choices, or - for standard input.")
 ]
 OutputFlag = Annotated[
     Path | None,
@@ -77,7 +80,4 @@ def _flag(name: str, field: FieldInfo, panel: str | None) -> inspect.Parameter:
 
 def _build(kind: type[BaseModel], arguments: dict[str, Any]) -> BaseModel:
     flags = {name: arguments.pop(name) for name in kind.model_fields}
-    try:
-        return kind(**{name: value for name, value in flags.items() if value is not None})
-    except ValidationError as error:
-        raise InputError(f"bad setting {explain(error)}") from None
+    return checked_settings(kind, **{k: value for k, value in flags.items() if value is not None})

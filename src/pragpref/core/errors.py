@@ -1,6 +1,10 @@
 """Errors whose message is written for the user, and is shown without a traceback."""
 
-from pydantic import ValidationError
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Settings = TypeVar("Settings", bound=BaseModel)
 
 _SHOWN_CHARACTERS = 60
 _SHOWN_PROBLEMS = 5
@@ -40,3 +44,11 @@ def explain(error: ValueError) -> str:
         cause = problem["msg"].removeprefix("Value error, ")
         problems.append(f"{path}: {cause}" if path else cause)
     return "; ".join(problems)
+
+
+def checked_settings(kind: type[Settings], **values: Any) -> Settings:
+    """Settings of this kind, or an InputError that names the bad one."""
+    try:
+        return kind(**values)
+    except ValidationError as error:
+        raise InputError(f"bad setting: {explain(error)}") from None

@@ -1,13 +1,14 @@
 """Everything that configures a parser. The CLI's parser flags are made from these fields."""
 
+import os
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 Backend = Literal["lexicon", "litellm", "openai", "stub", "learned"]
-ReplyMode = Literal["json-schema", "tools", "json"]
+ReplyMode = Literal["json-schema", "tools", "json", "text"]
 
 
 class ParserSettings(BaseSettings):
@@ -53,3 +54,30 @@ class ParserSettings(BaseSettings):
     cache_only: bool = Field(
         False, description="Replay cached answers with no network or key; other texts fail."
     )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.backend in ("openai", "litellm") and not self.model:
+            raise ValueError(f"the {self.backend} backend needs --model")
+        if self.base_url and not self.base_url.startswith(("http://", "https://")):
+            raise ValueError("--base-url must start with http:// or https://")
+        return self
+
+    @property
+    def uses_llm(self) -> bool:
+        return self.backend in ("openai", "litellm", "stub")
+
+    @property
+    def provider(self) -> str:
+        """The prefix of a litellm model's name, as in `anthropic/claude-haiku-4-5`."""
+        prefix, slash, _ = (self.model or "").partition("/")
+        return prefix if slash and self.backend == "litellm" else "openai"
+
+    @property
+    def endpoint(self) -> str | None:
+        """The server that was asked for, by flag or by the provider's own variable."""
+        if self.backend == "stub":
+            return None
+        variables = (f"{self.provider.upper()}_{name}" for name in ("BASE_URL", "API_BASE"))
+        url = self.base_url or next(filter(None, map(os.environ.get, variables)), None)
+        return url and url.rstrip("/")

@@ -1,0 +1,38 @@
+"""Any provider that litellm knows."""
+
+import os
+from typing import Any
+
+from openai.types.chat import ChatCompletion
+
+from pragpref.parsing.settings import ParserSettings
+
+# Without these, the import fetches a price list from the network and loads any `.env`.
+os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+
+import litellm
+
+litellm.suppress_debug_info = True  # It prints to standard output, where the data goes.
+
+
+class LiteLLMModel:
+    def __init__(self, settings: ParserSettings) -> None:
+        self._fixed: dict[str, Any] = {
+            "model": settings.model,
+            "api_base": settings.base_url,
+            "max_tokens": settings.max_tokens,
+            "timeout": settings.timeout,
+            "num_retries": 0,
+            "max_retries": 0,
+        }
+        if settings.base_url and settings.provider == "openai":
+            # A server of one's own often has no key, and a model name that litellm cannot place.
+            self._fixed["custom_llm_provider"] = "openai"
+            self._fixed["api_key"] = os.environ.get("OPENAI_API_KEY", "").strip() or "none"
+
+    async def send(self, request: dict[str, Any], text: str) -> ChatCompletion:
+        return await litellm.acompletion(**self._fixed, **request)
+
+    async def close(self) -> None:
+        await litellm.close_litellm_async_clients()

@@ -1,0 +1,37 @@
+"""Any OpenAI-compatible server."""
+
+import os
+from typing import Any
+
+from openai import AsyncOpenAI, DefaultAioHttpClient
+from openai.types.chat import ChatCompletion
+
+from pragpref.core.errors import RunStopped
+from pragpref.parsing.settings import ParserSettings
+
+
+class OpenAIModel:
+    def __init__(self, settings: ParserSettings, http_client: Any = None) -> None:
+        key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not key and not settings.endpoint:
+            raise RunStopped("set OPENAI_API_KEY, or give --base-url for a server of your own")
+        self._client = AsyncOpenAI(
+            api_key=key or "none",
+            base_url=settings.endpoint,
+            timeout=settings.timeout,
+            max_retries=0,
+            http_client=http_client or DefaultAioHttpClient(),
+        )
+        # OpenAI's newer models refuse `max_tokens`, and some other servers know nothing else.
+        hosted = self._client.base_url.host.endswith((".openai.com", ".azure.com"))
+        limit = "max_completion_tokens" if hosted else "max_tokens"
+        self._fixed = {"model": settings.model, limit: settings.max_tokens}
+
+    async def send(self, request: dict[str, Any], text: str) -> ChatCompletion:
+        # `chat.completions.create` would spend more time on re-checking the request than on I/O.
+        return await self._client.post(
+            "/chat/completions", body=self._fixed | request, cast_to=ChatCompletion
+        )
+
+    async def close(self) -> None:
+        await self._client.close()

@@ -1,0 +1,13 @@
+"""A parse as a sequence of tokens: one decision for each feature."""
+
+from pragpref.core.parse import Stance
+from pragpref.core.schema import Schema
+from pragpref.parsing.scoring import Stances
+
+# None is silence. Saved parsers depend on this order.
+DECISIONS: tuple[Stance | None, ...] = (None, "more", "less", "matters", "indifferent")
+
+
+def decisions_of(stances: Stances, schema: Schema) -> list[int]:
+    """Each feature's position in DECISIONS."""
+    return [DECISIONS.index(stances.get(name)) for name in schema.names]

@@ -1,0 +1,121 @@
+"""The main job: read choices, parse their reasons, then augment, fit or rank."""
+
+import logging
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.ranking import Ranking
+from pragpref.core.schema import Schema
+from pragpref.files.choices import read_choices
+from pragpref.files.options import ReadOptions
+from pragpref.files.rows import Source
+from pragpref.files.schemas import SchemaSource, load_schema
+from pragpref.parsing.parser import Parser
+from pragpref.rewards.augmentation import DEFAULT_CAP, Mode, augment_choices
+from pragpref.rewards.settings import FitSettings
+
+if TYPE_CHECKING:
+    from pragpref.rewards.model import RewardModel
+
+logger = logging.getLogger(__name__)
+
+_FAILURES_SHOWN = 5
+
+
+def with_mentions(choices: Sequence[Choice], parser: Parser) -> list[Choice]:
+    """The choices, with each reason parsed unless a mask or mentions came with it.
+
+    A reason that fails is reported, and its choice keeps no mentions: unknown, rather than silent.
+    """
+    unparsed = {
+        position: choice.reason
+        for position, choice in enumerate(choices)
+        if choice.mask is None and choice.mentions is None and (choice.reason or "").strip()
+    }
+    parsed, failures = list(choices), 0
+    for position, parse in zip(unparsed, parser.stream(map(str, unparsed.values())), strict=True):
+        if parse.status == "ok":
+            parsed[position] = choices[position].model_copy(update={"mentions": parse.mentions})
+        elif (failures := failures + 1) <= _FAILURES_SHOWN:
+            logger.warning("The reason of choice %s failed: %s", choices[position].id, parse.error)
+    return parsed
+
+
+def augment(
+    choices: Source,
+    schema: SchemaSource,
+    *,
+    parser: Parser | None = None,
+    reading: ReadOptions | None = None,
+    mode: Mode = "swaps",
+    cap: int = DEFAULT_CAP,
+    seed: int = 0,
+    possible_only: bool = False,
+) -> list[Choice]:
+    """Each choice, followed by the comparisons that its reason implies.
+
+    `choices` is a file, a DataFrame, or `Choice`s or mappings. `parser` defaults to the lexicon.
+    """
+    schema = load_schema(schema)
+    parsed = _parsed(read_choices(choices, schema, reading), schema, parser)
+    return list(
+        augment_choices(parsed, schema, mode=mode, cap=cap, seed=seed, possible_only=possible_only)
+    )
+
+
+def fit(
+    choices: Source,
+    schema: SchemaSource,
+    *,
+    parser: Parser | None = None,
+    reading: ReadOptions | None = None,
+    report: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> "RewardModel":
+    """Fit each person's weights. `settings` are the training flags, such as `method`.
+
+    `report` is where to write an HTML page about the fit.
+    """
+    from pragpref.rewards.fitting import fit_model
+
+    schema = load_schema(schema)
+    checked = checked_settings(FitSettings, **settings)
+    answers = read_choices(choices, schema, reading)
+    if not answers:
+        raise InputError("there are no choices to fit", source=_name_of(choices))
+    if report or checked.method not in ("rlhf", "fp"):
+        answers = _parsed(answers, schema, parser)
+    model = fit_model(answers, schema, checked)
+    if report:
+        from pragpref.rewards.report import write_report
+
+        write_report(model, answers, report)
+    return model
+
+
+def rank(
+    model: "RewardModel | str | os.PathLike[str]",
+    choices: Source,
+    *,
+    reading: ReadOptions | None = None,
+) -> list[Ranking]:
+    """Score each row's options for its `person`, under a model or a model file."""
+    from pragpref.rewards.model import RewardModel
+
+    if not isinstance(model, RewardModel):
+        model = RewardModel.load(model)
+    return model.rank(read_choices(choices, model.schema, reading))
+
+
+def _parsed(choices: list[Choice], schema: Schema, parser: Parser | None) -> list[Choice]:
+    parser = parser or Parser(schema)
+    if parser.schema.names != schema.names:
+        raise InputError(f"the parser is for other features, those of {parser.schema.name}")
+    return with_mentions(choices, parser)
+
+
+def _name_of(source: Source) -> object:
+    return source if isinstance(source, str | os.PathLike) else None
