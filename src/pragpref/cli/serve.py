@@ -1,0 +1,23 @@
+"""`pragpref serve`."""
+
+import logging
+from contextlib import suppress
+
+from pragpref.cli.flags import SchemaFlag
+from pragpref.cli.parser_flags import ParserFlags
+from pragpref.feedback.log import FeedbackLog
+from pragpref.files.schemas import load_schema
+from pragpref.service.settings import ServiceSettings
+
+
+def serve(schema: SchemaFlag, service: ServiceSettings, parser: ParserFlags) -> None:
+    """Serve the HTTP API, and pages to try the parser, collect choices and review parses."""
+    from pragpref.service import app
+    from pragpref.service.telemetry import JsonLines
+
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler], force=True)
+    logging.getLogger("pragpref.service").setLevel(logging.INFO)
+    with parser.open(load_schema(schema), corrected=False) as opened, suppress(KeyboardInterrupt):
+        app.serve(opened, FeedbackLog(parser.feedback_log), service)

@@ -1,0 +1,129 @@
+"""The ASGI application, and running it."""
+
+import logging
+import socket
+from pathlib import Path
+from typing import Any
+
+import uvicorn
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+
+from pragpref.core.errors import InputError, RunStopped
+from pragpref.feedback.log import FeedbackLog
+from pragpref.parsing.parser import Parser
+from pragpref.service.guards import Guards
+from pragpref.service.routes import export, feedback, parse, people, study
+from pragpref.service.routes.shared import Problem
+from pragpref.service.service import Service
+from pragpref.service.settings import ServiceSettings
+from pragpref.service.store import Conflict, Unknown
+from pragpref.service.telemetry import Telemetry, Totals
+
+logger = logging.getLogger(__name__)
+
+_FILES = Path(__file__).parent / "pages"
+_PAGES = ("/", "/collect", "/study", "/results", "/review")
+_STATUSES = {InputError: 422, Conflict: 409, Unknown: 404, RunStopped: 502}
+_REFUSALS = {
+    401: "The token or link is missing or wrong.",
+    403: "The request came from another site.",
+    413: "The body is too large.",
+    422: "The request cannot be used: see `detail`.",
+    429: "Too many requests: see Retry-After.",
+}
+_SHOWN_PROBLEMS = 5
+_SHOWN_CHARACTERS = 1_000
+
+
+def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> FastAPI:
+    """The service for the parser's schema. Run it in one process."""
+    service = Service(parser, log, settings)
+    app = FastAPIOffline(
+        title="pragpref",
+        summary="Learn what a person wants from a few choices and the reasons they give.",
+        version="1",
+        redoc_url=None,
+        lifespan=lambda _: service.running(),
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.service = service
+    registry = CollectorRegistry()
+    registry.register(Totals(parser.usage, service.store))
+    app.add_middleware(Guards, settings=settings)
+    app.add_middleware(Telemetry, registry=registry)
+    for kind in (RequestValidationError, *_STATUSES):
+        app.add_exception_handler(kind, _refuse)
+
+    refusals: dict[int | str, dict[str, Any]] = {
+        status: {"model": Problem, "description": why} for status, why in _REFUSALS.items()
+    }
+    for routes in (parse, people, study, feedback, export):
+        app.include_router(routes.router, prefix="/v1", responses=refusals)
+    app.include_router(_upkeep_routes(registry))
+    for path in _PAGES:
+        app.add_api_route(path, _page, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=_FILES))
+
+    if settings.token:  # the guards check it, so FastAPI doesn't know of it
+        described = app.openapi()
+        described["components"]["securitySchemes"]["token"] = {"type": "http", "scheme": "bearer"}
+        described["security"] = [{"token": []}]
+    return app
+
+
+def serve(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> None:
+    """Run the service until it is interrupted."""
+    host, port = settings.host, settings.port
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(f"cannot listen: {error.strerror}; see --host and --port") from None
+    with listener:
+        # asyncio leaves Nagle's delay on for a socket made this way. Connections inherit this.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        app = create_app(parser, log, settings)
+        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+        logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name}})
+        config = uvicorn.Config(
+            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:
+    router = APIRouter(tags=["Upkeep"])
+
+    @router.get("/healthz")
+    async def health() -> dict[str, str]:
+        """Answers while the service is up. It needs no token."""
+        return {"status": "ok"}
+
+    @router.get("/metrics", response_class=Response)
+    def metrics() -> Response:
+        """Prometheus metrics."""
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    return router
+
+
+async def _page(request: Request) -> Response:
+    return FileResponse(_FILES / f"{request.scope['path'][1:] or 'try'}.html")
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    """Name the cause in a sentence. FastAPI would send the whole input back."""
+    if isinstance(error, RequestValidationError):
+        detail = "; ".join(
+            f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+            for problem in error.errors()[:_SHOWN_PROBLEMS]
+        )
+    else:
+        detail = str(error)
+    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
+    return JSONResponse({"detail": detail[:_SHOWN_CHARACTERS]}, status)

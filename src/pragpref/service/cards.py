@@ -1,0 +1,85 @@
+"""Options as a participant sees them: facts in real units, and the schema's picture."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from jinja2 import StrictUndefined, TemplateError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from pydantic import BaseModel, Field
+
+from pragpref.core.choice import Option
+from pragpref.core.errors import InputError
+from pragpref.core.schema import Feature, Schema
+
+_CURRENCY_SIGNS = {"USD": "$", "$": "$", "EUR": "€", "€": "€", "GBP": "£", "£": "£"}
+
+
+class Fact(BaseModel):
+    """One line of the cards: a feature, or an exclusive group such as a brand."""
+
+    label: str
+    values: list[str] = Field(description="One per option.")
+    differing: list[str] = Field(description="The line's features in which the options differ.")
+
+
+def facts(options: Sequence[Option], schema: Schema) -> list[Fact]:
+    group_of = {member: name for name, group in schema.exclusive.items() for member in group}
+    lines: dict[tuple[bool, str], list[Feature]] = {}
+    for feature in schema.features:
+        line = feature.name in group_of, group_of.get(feature.name, feature.name)
+        lines.setdefault(line, []).append(feature)
+    return [
+        Fact(
+            label=name.replace("_", " "),
+            values=[
+                _member(features, option) if grouped else _value(features[0], option[name])
+                for option in options
+            ],
+            differing=[
+                each.name for each in features if len({one[each.name] for one in options}) > 1
+            ],
+        )
+        for (grouped, name), features in lines.items()
+    ]
+
+
+def _member(group: Sequence[Feature], option: Option) -> str:
+    return next((feature.label for feature in group if option[feature.name]), "none")
+
+
+def _value(feature: Feature, value: bool | float | str) -> str:
+    if feature.type == "boolean":
+        return "yes" if value else "no"
+    if isinstance(value, str):
+        return value
+    amount = float(f"{feature.to_display(value):.12g}")
+    # Without a unit, four digits may well be a year.
+    comma = "," if feature.unit or abs(amount) >= 10_000 else ""
+    number = f"{amount:.3g}" if 0 < abs(amount) < 1 else f"{amount:{comma}.2f}"
+    if sign := _CURRENCY_SIGNS.get(feature.unit or ""):
+        return f"{sign}{amount:,.2f}".removesuffix(".00") if abs(amount) >= 0.1 else sign + number
+    number = number.rstrip("0").rstrip(".") if abs(amount) >= 1 or not amount else number
+    # The line's label already says "stops", and "1 stops" would read badly.
+    said = not feature.unit or feature.unit in feature.label.split()
+    return number if said else f"{number} {feature.unit}"
+
+
+class Picture:
+    """A schema's SVG template. It may come from a stranger, so it runs in Jinja's sandbox."""
+
+    def __init__(self, path: str) -> None:
+        self._path = path
+        sandbox = ImmutableSandboxedEnvironment(autoescape=True, undefined=StrictUndefined)
+        try:
+            self._template = sandbox.from_string(Path(path).read_text("utf-8-sig"))
+        except (OSError, UnicodeError, TemplateError) as error:
+            raise InputError(f"bad picture template: {error}", source=path) from None
+
+    def draw(self, option: Option) -> str:
+        """A URL for an <img>, inside which an SVG can run no script and fetch nothing."""
+        try:
+            svg = self._template.render(option=option)
+        except Exception as error:  # a template can raise whatever its expressions do
+            raise InputError(f"bad picture template: {error}", source=self._path) from None
+        return f"data:image/svg+xml,{quote(svg.strip())}"

@@ -1,0 +1,139 @@
+"""What every request must pass before it reaches a route, as plain ASGI for speed."""
+
+import math
+import secrets
+import time
+from collections import Counter
+
+from pydantic_core import from_json
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from pragpref.service.settings import MAX_BODY_BYTES, ServiceSettings, is_loopback
+
+Headers = dict[bytes, bytes]
+
+# Pages and their files hold no data, so they need no token: they ask for it.
+_DATA_PATHS = ("/v1/", "/metrics")
+# These routes check a participant's link in place of the token.
+_PARTICIPANT_PATHS = "/v1/study"
+_PROXY_HEADERS = {b"forwarded", b"x-forwarded-for"}
+
+_POLICY = (
+    b"default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
+    b"frame-ancestors 'none'"
+)
+# Swagger UI starts from an inline script, and styles itself inline.
+_DOCS_POLICY = _POLICY.replace(b"'self'", b"'self' 'unsafe-inline'", 1)
+_SAFE_HEADERS = [
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+    (b"cache-control", b"no-store"),
+]
+
+
+class Guards:
+    def __init__(self, app: ASGIApp, settings: ServiceSettings) -> None:
+        self._app = app
+        self._token = settings.token.encode() if settings.token else None
+        self._rate = _RateLimit(settings.rate_limit)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                policy = _DOCS_POLICY if scope["path"] == "/docs" else _POLICY
+                added = [*_SAFE_HEADERS, (b"content-security-policy", policy)]
+                message["headers"] = [*message["headers"], *added]
+            await send(message)
+
+        try:
+            headers = dict(scope["headers"])
+            self._admit(scope, headers)
+            body = await _read_json(headers, receive)
+        except HTTPException as refusal:
+            response = JSONResponse(
+                {"detail": refusal.detail}, refusal.status_code, refusal.headers
+            )
+            return await response(scope, receive, send_safely)
+        except ClientDisconnect:
+            return None
+
+        # Every body is JSON, whatever `curl -d` calls it. Other sites' forms were refused above.
+        scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
+        unread = [{"type": "http.request", "body": body}]
+
+        async def replay() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, replay, send_safely)
+
+    def _admit(self, scope: Scope, headers: Headers) -> None:
+        path = scope["path"]
+        if not self._token and not _is_local(headers):
+            raise HTTPException(403, "without a token, the service answers only at localhost")
+        if path.startswith(_DATA_PATHS) and _is_cross_site(headers):
+            raise HTTPException(403, "requests from other sites are refused")
+        self._rate.count(scope["client"][0])
+        if self._token and path.startswith(_DATA_PATHS) and not path.startswith(_PARTICIPANT_PATHS):
+            scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
+            if scheme.lower() != b"bearer" or not secrets.compare_digest(given, self._token):
+                advice = "send the service's token as `Authorization: Bearer TOKEN`"
+                raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_local(headers: Headers) -> bool:
+    """False for a site that points its own name at loopback, and for a proxy's visitors."""
+    host = headers.get(b"host", b"").decode("latin-1").lower()
+    name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+    return (name == "127.0.0.1" or is_loopback(name)) and _PROXY_HEADERS.isdisjoint(headers)
+
+
+def _is_cross_site(headers: Headers) -> bool:
+    if site := headers.get(b"sec-fetch-site"):
+        return site not in (b"same-origin", b"none")
+    origin = headers.get(b"origin")
+    return origin is not None and origin.partition(b"://")[2] != headers.get(b"host")
+
+
+async def _read_json(headers: Headers, receive: Receive) -> bytes:
+    body = bytearray()
+    declared = int(headers.get(b"content-length", 0))
+    more = True
+    while more and declared <= MAX_BODY_BYTES >= len(body):
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message.get("body", b"")
+        more = message.get("more_body", False)
+    if max(declared, len(body)) > MAX_BODY_BYTES:
+        raise HTTPException(413, f"a body holds at most {MAX_BODY_BYTES:,} bytes")
+    try:
+        # Unlike FastAPI's parser, this one refuses NaN, lone surrogates and endless nesting.
+        from_json(body or b"null", allow_inf_nan=False)
+    except ValueError as error:
+        raise HTTPException(422, f"the body is not valid JSON: {error}") from None
+    return bytes(body)
+
+
+class _RateLimit:
+    """Counts each address's requests, and starts afresh every minute."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._counts: Counter[str] = Counter()
+        self._ends = 0.0
+
+    def count(self, address: str) -> None:
+        now = time.monotonic()
+        if now >= self._ends:
+            self._counts.clear()
+            self._ends = now + 60
+        self._counts[address] += 1
+        if self._counts[address] > self._limit:
+            wait = {"Retry-After": str(math.ceil(self._ends - now))}
+            raise HTTPException(429, f"the limit is {self._limit:,} requests a minute", wait)

@@ -1,0 +1,43 @@
+"""What the groups of routes have in common."""
+
+import hashlib
+import json
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from pydantic import BaseModel, Field
+
+from pragpref.service.service import Service
+
+
+async def _service(request: Request) -> Service:
+    return request.app.state.service
+
+
+TheService = Annotated[Service, Depends(_service)]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Receipt(BaseModel):
+    id: str
+    repeated: bool = Field(description="It was already stored, and was not stored again.")
+
+
+STORED_ONCE: dict[int | str, dict[str, object]] = {
+    200: {"model": Receipt, "description": "A repeat of what is stored."},
+    409: {"model": Problem, "description": "Something else is stored under this id."},
+}
+
+
+def receipt(id: str, new: bool, response: Response) -> Receipt:
+    response.status_code = 201 if new else 200
+    return Receipt(id=id, repeated=not new)
+
+
+def digest(content: BaseModel) -> str:
+    """The id of a submission that came without one, so that its repeat is recognised."""
+    written = json.dumps(content.model_dump(exclude={"id"}, exclude_none=True), sort_keys=True)
+    return hashlib.sha256(written.encode()).hexdigest()[:20]
