@@ -3,19 +3,20 @@
 import json
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from filelock import FileLock
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
-from pragpref.feedback.statements import statements
+from pragpref.feedback.statements import gist, statements
+from pragpref.files.output import atomic_path
 
 _FORMAT = 1
 _ENTRY_START = b'{"format":'
@@ -42,6 +43,12 @@ class FeedbackEntry(BaseModel):
     ticks: dict[str, bool]
     corrections: dict[str, list[Mention]] = {}
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.ticks.keys() <= self.propensity.keys():
+            raise ValueError("every ticked feature needs a propensity")
+        return self
+
 
 def feedback_entry(
     schema: Schema,
@@ -67,7 +74,7 @@ def feedback_entry(
             name: [_checked(mention, name, text, schema) for mention in mentions]
             for name, mentions in corrections.items()
         }
-        settled = {name: _gist(checked[name]) == _gist(said[name]) for name in checked}
+        settled = {name: gist(checked[name], name) == gist(said[name], name) for name in checked}
         return FeedbackEntry(
             schema_name=schema.name,
             text=text,
@@ -89,10 +96,6 @@ def _checked(mention: Mention, name: str, text: str, schema: Schema) -> Mention:
     return mention
 
 
-def _gist(mentions: Iterable[Mention]) -> set[tuple[str, str | None]]:
-    return {(mention.stance, mention.value) for mention in mentions}
-
-
 class FeedbackLog:
     """A log file, which any number of processes may append to. A missing file is an empty log."""
 
@@ -101,9 +104,9 @@ class FeedbackLog:
 
     def append(self, entry: FeedbackEntry) -> None:
         """Add an entry. It is on disk when this returns."""
-        line = entry.model_dump_json().encode() + b"\n"
+        line = _line(entry)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{self.path}.lock"), self.path.open("a+b") as file:
+        with self._lock(), self.path.open("a+b") as file:
             if file.tell():
                 file.seek(-1, os.SEEK_END)
                 if file.read(1) != b"\n":  # a writer died here: don't join its half line
@@ -134,6 +137,23 @@ class FeedbackLog:
                 corrected[entry.text] = list(_still_valid(mentions, schema))
         return corrected
 
+    def forget(self, texts: Collection[str]) -> int:
+        """Erase these texts' entries, for a person who asks, and return how many there were.
+
+        This is the only rewrite. Lines that were cut short go too, as they may hold such a text.
+        """
+        if not self.path.exists():
+            return 0
+        with self._lock():
+            entries = list(self.entries())
+            kept = [entry for entry in entries if entry.text not in texts]
+            with atomic_path(self.path) as draft:
+                draft.write_bytes(b"".join(map(_line, kept)))
+        return len(entries) - len(kept)
+
+    def _lock(self) -> FileLock:
+        return FileLock(f"{self.path.resolve()}.lock")
+
     def _read(self, line: bytes, number: int) -> FeedbackEntry | None:
         if not line:
             return None
@@ -152,6 +172,10 @@ class FeedbackLog:
             return FeedbackEntry.model_validate(record)
         except ValueError as error:
             raise InputError(explain(error), source=self.path, row=number) from None
+
+
+def _line(entry: FeedbackEntry) -> bytes:
+    return entry.model_dump_json().encode() + b"\n"
 
 
 def _still_valid(mentions: Iterable[Mention], schema: Schema) -> Iterator[Mention]:

@@ -1,5 +1,6 @@
 """A parse as plain statements that a person can judge (Lawrence 2019, part 3)."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pragpref.core.errors import InputError
@@ -44,6 +45,11 @@ def statements(parse: Parse, schema: Schema) -> list[Statement]:
         Statement(_sentence(feature, said[feature.name]), feature.name, tuple(said[feature.name]))
         for feature in schema.features
     ]
+
+
+def gist(mentions: Iterable[Mention], feature: str) -> set[tuple[str, str | None]]:
+    """What a feature's statement says. Quotes, strengths and amounts are not put to the person."""
+    return {(mention.stance, mention.value) for mention in mentions if mention.feature == feature}
 
 
 def _sentence(feature: Feature, mentions: list[Mention]) -> str:

@@ -1,5 +1,7 @@
 """A parse as a sequence of tokens: one decision for each feature."""
 
+import hashlib
+
 from pragpref.core.parse import Stance
 from pragpref.core.schema import Schema
 from pragpref.parsing.scoring import Stances
@@ -11,3 +13,9 @@ DECISIONS: tuple[Stance | None, ...] = (None, "more", "less", "matters", "indiff
 def decisions_of(stances: Stances, schema: Schema) -> list[int]:
     """Each feature's position in DECISIONS."""
     return [DECISIONS.index(stances.get(name)) for name in schema.names]
+
+
+def digest(text: str) -> int:
+    """A stable number for a text, whatever its case and spacing."""
+    words = " ".join(text.casefold().split())
+    return int.from_bytes(hashlib.sha256(words.encode(errors="replace")).digest()[:7])

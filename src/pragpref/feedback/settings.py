@@ -1,0 +1,28 @@
+"""How a parser is trained. The flags of `pragpref feedback train` are made from these fields."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+LogObjective = Literal[
+    "dpm", "dpm+r", "dpm+osl", "dc", "cdc",
+    "ips", "ips+r", "dr", "cdr",
+    "b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong",
+]  # fmt: skip
+ChoiceObjective = Literal["ramp", "ramp+t"]
+Objective = Literal[LogObjective, ChoiceObjective]
+
+
+class TrainSettings(BaseModel):
+    """Labels are fitted until they converge, so only `anchor` applies to them."""
+
+    model_config = ConfigDict(title="Training", frozen=True, extra="forbid", allow_inf_nan=False)
+
+    objective: Objective | None = Field(
+        None, description="By default dpm+t+wrong for the log, and ramp+t for choices."
+    )
+    anchor: float = Field(0.3, gt=0, description="How firmly the weights are held to their start.")
+    rate: float = Field(0.03, gt=0, le=1, description="Adam's first learning rate.")
+    steps: int = Field(150, ge=1, description="Minibatches to train on.")
+    margin: float = Field(2.0, gt=0, description="The lead of hope over fear at which Ramp stops.")
+    seed: int = Field(0, ge=0, lt=2**63, description="Seeds the minibatches.")

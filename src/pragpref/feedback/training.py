@@ -1,0 +1,123 @@
+"""Training a parser, checking it on held-out texts, and saving it unless it got worse."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
+from pragpref.core.limits import MAX_TEXT_CHARACTERS
+from pragpref.feedback.counterfactual import LogLesson
+from pragpref.feedback.log import FeedbackLog
+from pragpref.feedback.response import ChoiceLesson
+from pragpref.feedback.settings import TrainSettings
+from pragpref.feedback.supervised import LabelLesson
+from pragpref.feedback.ticks import judged_entries
+from pragpref.files.schemas import SchemaSource, load_schema
+from pragpref.parsing.backends.learned import Learned
+from pragpref.parsing.backends.learned.storage import holds_parser
+from pragpref.parsing.decisions import digest
+from pragpref.parsing.scoring import Labelled
+
+logger = logging.getLogger(__name__)
+
+Lesson = LabelLesson | LogLesson | ChoiceLesson
+_HELD_OUT_ONE_IN = 5
+
+
+@dataclass(frozen=True)
+class Training:
+    """What training did. `before` and `after` are the `measure` on the held-out examples.
+
+    `before` is of the parser that was in the folder, or else of the start. Both are None when
+    nothing could be held out.
+    """
+
+    objective: str
+    examples: int
+    held_out: int
+    measure: str
+    before: float | None
+    after: float | None
+    saved: bool
+
+
+def train_parser(
+    schema: SchemaSource,
+    feedback: FeedbackLog | Sequence[Labelled] | Sequence[Choice],
+    folder: str | Path,
+    settings: TrainSettings | None = None,
+    *,
+    start: str | Path | None = None,
+    force: bool = False,
+) -> Training:
+    """Train the learned parser on a log, on labelled rows or on choices, and save it in `folder`.
+
+    It goes on from `start`, else from the folder's parser, else from the untrained one. Unless
+    forced, it saves no parser that is worse on the held-out texts, and replaces none unchecked.
+    """
+    schema, folder, settings = load_schema(schema), Path(folder), settings or TrainSettings()
+    if folder.is_file():
+        raise InputError("a parser is saved in a folder, but this is a file", source=folder)
+    examples = judged_entries(feedback, schema) if isinstance(feedback, FeedbackLog) else feedback
+    lesson, examples = _usable(examples, settings)
+    replaces = holds_parser(folder)
+    incumbent = Learned(schema, folder) if replaces else None
+    parser = (
+        incumbent if incumbent and not start else Learned(schema, Path(start) if start else None)
+    )
+    incumbent = incumbent or parser
+
+    taught, held_out = _split(examples, parser.seen | incumbent.seen)
+    trained = parser.with_network(lesson(parser, taught).learn(settings))
+    trained.seen = parser.seen | {digest(_text(each)) for each in taught}
+    before = after = None
+    if held_out:
+        texts = list(map(_text, held_out))
+        before, after = (
+            lesson.score(held_out, p.read(texts), schema) for p in (incumbent, trained)
+        )
+    saved = force or (not replaces if before is None or after is None else after >= before)
+    if saved:
+        trained.save(folder)
+    objective = settings.objective or lesson.objectives[-1]
+    return Training(objective, len(taught), len(held_out), lesson.measure, before, after, saved)
+
+
+def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Lesson], list[Any]]:
+    """The examples that can teach something, and the lesson that takes their kind."""
+    usable = [
+        each
+        for each in examples
+        if _text(each).strip()
+        and len(_text(each)) <= MAX_TEXT_CHARACTERS
+        and (not isinstance(each, Choice) or isinstance(each.chosen, int))
+    ]
+    if skipped := len(examples) - len(usable):
+        logger.warning("Skipped %d rows: no text, too long a text, or no chosen option.", skipped)
+    if not usable:
+        raise InputError("there is nothing to train on: no ticks, labels or choices with a reason")
+    lessons: dict[type, type[Lesson]] = {Labelled: LabelLesson, Choice: ChoiceLesson}
+    lesson = lessons.get(type(usable[0]), LogLesson)
+    if settings.objective and settings.objective not in lesson.objectives:
+        raise InputError(
+            f"the objective {settings.objective} does not fit this kind of feedback, "
+            f"which takes: {', '.join(lesson.objectives)}"
+        )
+    return lesson, usable
+
+
+def _split(examples: list[Any], seen: set[int]) -> tuple[list[Any], list[Any]]:
+    """Hold out by the text's digest, so that a text stays on its side from one run to the next."""
+    taught: list[Any] = []
+    held_out: list[Any] = []
+    for each in examples:
+        number = digest(_text(each))
+        (taught if number % _HELD_OUT_ONE_IN or number in seen else held_out).append(each)
+    return (taught, held_out) if taught else (held_out, [])
+
+
+def _text(example: Any) -> str:
+    return (example.reason or "") if isinstance(example, Choice) else example.text
