@@ -1,7 +1,6 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -10,15 +9,9 @@ from pydantic_core import SchemaValidator, ValidationError, core_schema
 from pragpref.core.choice import Option
 from pragpref.core.errors import shown
 from pragpref.core.schema import Feature, Schema
-from pragpref.files.cells import CURRENCIES, as_boolean, as_quantity, as_text, is_missing
+from pragpref.files.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.columns import listed, words_of
-
-_LARGEST = 1e150  # Its square is still a float.
-_ABBREVIATIONS = {
-    **dict.fromkeys(["h", "hr"], "hour"),
-    **dict.fromkeys(["in", "inche", '"'], "inch"),
-    "min": "minute",
-}
+from pragpref.files.numbers import LARGEST, NumberReader
 
 
 def _squashed(name: str) -> str:
@@ -27,19 +20,19 @@ def _squashed(name: str) -> str:
 
 def _clean_form(feature: Feature) -> core_schema.CoreSchema:
     if feature.type == "number":
-        return core_schema.float_schema(strict=True, gt=-_LARGEST, lt=_LARGEST, allow_inf_nan=False)
+        return core_schema.float_schema(strict=True, gt=-LARGEST, lt=LARGEST, allow_inf_nan=False)
     values = list(feature.values)
     return core_schema.literal_schema(values) if values else core_schema.bool_schema()
 
 
 class OptionReader:
-    """Reads the options of one file. `decimal` is asked for its decimal mark, when that matters."""
+    """Reads the options of one file."""
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
-        self.decimal: Callable[[], str | None] = lambda: "point"
+        self.numbers = NumberReader()
         self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
-        self._units: dict[str, str] = {}
+        self._values = {f.name: {value_key(v): v for v in f.values} for f in schema.features}
         self._keys = lru_cache(maxsize=256)(self._find_keys)
         fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
         self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
@@ -57,7 +50,7 @@ class OptionReader:
         except ValidationError:
             option = self._read_written(written)
         for group, members in self.schema.exclusive.items() if exclusive else ():
-            count = sum(map(option.__getitem__, members))
+            count = [option[member] for member in members].count(True)
             if count != 1:
                 raise ValueError(f"one {group} of {listed(members)} must be true, not {count}")
         return option
@@ -67,8 +60,30 @@ class OptionReader:
             raise ValueError(f"{shown(written)} is not an object of features and their values")
         cells = {name: written[key] for name, key in self._keys(tuple(written)).items()}
         self._fill_groups(cells)
-        readers = {"number": self._number, "boolean": _boolean, "category": _category}
-        return {f.name: readers[f.type](f, cells.get(f.name)) for f in self.schema.features}
+        option: Option = {}
+        for feature in self.schema.features:
+            if feature.name not in cells:
+                raise ValueError(f"{feature.name} is missing: no column or key has that name")
+            cell = cells[feature.name]
+            try:
+                option[feature.name] = self._value(feature, cell)
+            except ValueError as error:
+                cause = "missing" if is_missing(str(cell)) else f"{shown(cell)}, {error}"
+                raise ValueError(f"{feature.name} is {cause}") from None
+        return option
+
+    def _value(self, feature: Feature, cell: Any) -> bool | float | str:
+        if feature.type == "number":
+            return self.numbers.read(feature, cell)
+        if feature.type == "boolean":
+            if (truth := as_boolean(cell)) is None:
+                raise ValueError("not yes or no, true or false, 1 or 0")
+            return truth
+        text = as_text(cell)
+        value = feature.find_value(text) or self._values[feature.name].get(value_key(text))
+        if value is None or not text.strip():
+            raise ValueError(f"not one of {listed(feature.values)}")
+        return value
 
     def _find_keys(self, keys: tuple[Any, ...]) -> dict[str, Any]:
         found: dict[str, Any] = {}
@@ -90,75 +105,3 @@ class OptionReader:
             absent = [member for member in members if is_missing(cells.get(member))]
             if absent and any(as_boolean(cells.get(member)) for member in members):
                 cells |= dict.fromkeys(absent, False)
-
-    def _number(self, feature: Feature, cell: Any) -> float:
-        number = cell if type(cell) in (float, int) else self._written_number(feature, cell)
-        if not -_LARGEST < number < _LARGEST:
-            raise _refusal(feature, cell, "a usable number")
-        return float(number)
-
-    def _written_number(self, feature: Feature, cell: Any) -> float:
-        quantity = as_quantity(str(cell))
-        if quantity is None:
-            raise _refusal(feature, cell, "a number")
-        number, *others = set(quantity.readings.values())
-        if others:
-            in_dollars = "point" if quantity.unit in ("USD", "GBP") else None
-            mark = (self.decimal() or in_dollars) if isinstance(cell, str) else "point"
-            if mark is None:
-                raise ValueError(
-                    f"{feature.name} is {shown(cell)}, which may be {min(number, *others):g} or "
-                    f"{max(number, *others):g}; give --decimal point or --decimal comma"
-                )
-            number = quantity.readings[mark]
-        if quantity.unit:
-            self._check_unit(feature, quantity.unit, cell)
-        is_share = quantity.unit == "%" and feature.range and feature.range[1] <= 1
-        return number / 100 if is_share else number
-
-    def _check_unit(self, feature: Feature, unit: str, cell: Any) -> None:
-        """Refuse `90 min` among hours and `1.2k`, since dropping the unit would change them."""
-        if feature.unit and _same_unit(unit, feature.unit):
-            return
-        if feature.unit in (*CURRENCIES, *CURRENCIES.values()) or not (
-            unit == "%" or unit in CURRENCIES.values()
-        ):
-            wanted = f"in {feature.unit}" if feature.unit else "without a unit, as in the schema"
-            raise _refusal(feature, cell, f"a number {wanted}")
-        earlier = self._units.setdefault(feature.name, unit)
-        if unit != earlier:
-            raise _refusal(feature, cell, f"in {earlier}, as its earlier values are")
-
-
-def _same_unit(written: str, unit: str) -> bool:
-    def bare(name: str) -> str:
-        name = CURRENCIES.get(name, unicodedata.normalize("NFKC", name)).casefold().rstrip(".")
-        name = name.removesuffix("s") if len(name) > 2 else name
-        return _ABBREVIATIONS.get(name, name)
-
-    return bare(written) == bare(unit)
-
-
-def _boolean(feature: Feature, cell: Any) -> bool:
-    if cell in (True, False):
-        return bool(cell)
-    value = as_boolean(cell)
-    if value is None:
-        raise _refusal(feature, cell, "yes or no, true or false, 1 or 0")
-    return value
-
-
-def _category(feature: Feature, cell: Any) -> str:
-    if cell in feature.values:
-        return str(cell)
-    text = as_text(cell)
-    value = feature.find_value(text) or feature.find_value(unicodedata.normalize("NFC", text))
-    if value is None:
-        raise _refusal(feature, cell, f"one of {listed(feature.values)}")
-    return value
-
-
-def _refusal(feature: Feature, cell: Any, wanted: str) -> ValueError:
-    if is_missing(str(cell)):
-        return ValueError(f"{feature.name} is missing")
-    return ValueError(f"{feature.name} is {shown(cell)}, not {wanted}")

@@ -1,10 +1,10 @@
 """Reading choices, and checking them against a schema."""
 
 import gc
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -15,13 +15,12 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
 from pragpref.files.attributes import OptionReader
-from pragpref.files.cells import as_boolean, as_text, decimal_marks, is_blank, is_missing
+from pragpref.files.cells import as_boolean, as_text, is_blank, is_missing
 from pragpref.files.layouts import Answer, read_answers
+from pragpref.files.numbers import NumberReader
 from pragpref.files.options import ReadOptions
 from pragpref.files.picks import bare_number, read_pick
 from pragpref.files.rows import Source, Table, open_table
-
-logger = logging.getLogger(__name__)
 
 _MENTIONS = TypeAdapter(list[Mention])
 _SHOWN_SKIPS = 5
@@ -56,7 +55,8 @@ def read_choices(
     table = open_table(source, options, otherwise="csv")
     reader = OptionReader(schema)
     answers = read_answers(table, reader.name_of, options)
-    _settle_decimals(reader, (answer.options for answer in answers), table, options)
+    lists = (answer.options for answer in answers if isinstance(answer.options, list))
+    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, options)
     base = _base(answers, table) if options.chosen_base is None else options.chosen_base
     choices, skipped = [], []
     for position, answer in enumerate(answers, 1):
@@ -69,8 +69,11 @@ def read_choices(
             if not options.skip_invalid:
                 raise skipped[0] from None
     if skipped:
+        if not choices:
+            raise skipped[0]
         causes = "".join(f"\n  {error}" for error in skipped[:_SHOWN_SKIPS])
-        logger.warning("Left out %d of %d choices, such as:%s", len(skipped), len(answers), causes)
+        table.warn(f"left out {len(skipped):,} of {len(answers):,} choices, such as:{causes}")
+    _warn_of_other_units(choices, schema, table)
     return choices
 
 
@@ -82,7 +85,7 @@ def read_options(
     table = open_table(source, options, otherwise="csv")
     rows = list(table.rows)
     reader = OptionReader(schema)
-    _settle_decimals(reader, [[row.values for row in rows]], table, options)
+    reader.numbers = _number_reader((row.values for row in rows), reader, table, options)
     found = []
     for row in rows:
         try:
@@ -101,23 +104,28 @@ def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
         raise InputError(explain(error)) from None
 
 
-def _settle_decimals(
-    reader: OptionReader, option_lists: Iterable[Any], table: Table, options: ReadOptions
-) -> None:
-    """Use the mark that the file's numbers prove, or else the point, except with semicolons."""
+def _number_reader(
+    written: Iterable[Any], reader: OptionReader, table: Table, options: ReadOptions
+) -> NumberReader:
     numbers = {feature.name for feature in reader.schema.features if feature.type == "number"}
     is_number = cache(lambda key: reader.name_of(str(key)) in numbers)
+    pairs = (pair for option in written if isinstance(option, dict) for pair in option.items())
+    cells = (cell for key, cell in pairs if is_number(key))
+    return NumberReader(options.decimal, cells, semicolons=table.semicolons)
 
-    @cache
-    def proven() -> str | None:
-        lists = (found for found in option_lists if isinstance(found, list))
-        written = (option for found in lists for option in found if isinstance(option, dict))
-        marks = decimal_marks(v for option in written for k, v in option.items() if is_number(k))
-        if not marks and not table.semicolons:
-            return "point"
-        return marks.pop() if len(marks) == 1 else None
 
-    reader.decimal = lambda: options.decimal or proven()
+def _warn_of_other_units(choices: list[Choice], schema: Schema, table: Table) -> None:
+    """A value a whole range away from its range is a typo, or in other units."""
+    for feature in schema.features:
+        if feature.range and choices:
+            low, high = feature.range
+            values = [option[feature.name] for choice in choices for option in choice.options]
+            for value in {min(values), max(values)}:
+                if not 2 * low - high <= float(value) <= 2 * high - low:
+                    cause = (
+                        f"{feature.name} reaches {value}, far outside its range {low:g} to {high:g}"
+                    )
+                    table.warn(cause)
 
 
 def _numbered_picks(answers: list[Answer]) -> Iterator[tuple[int, list[str]]]:
@@ -135,14 +143,10 @@ def _base(answers: list[Answer], table: Table) -> int | None:
     picks = list(_numbered_picks(answers))
     if all(str(number) in labels for number, labels in picks):
         return None
-    if any(number == 0 for number, _ in picks):
-        return 0
-    base = int(any(number == len(labels) for number, labels in picks))
-    logger.warning(
-        "%s: no choice is 0, and the options are taken to be counted from %d (see --chosen-base)",
-        table.name or "input",
-        base,
-    )
+    has_zero = any(number == 0 for number, _ in picks)
+    base = int(not has_zero and any(number == len(labels) for number, labels in picks))
+    if not has_zero or any("1" in labels and "0" not in labels for _, labels in picks):
+        table.warn(f"the options are taken to be counted from {base} (see --chosen-base)")
     return base
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -13,8 +14,9 @@ from pragpref.files.options import ReadOptions
 _ROLES = {
     "id": "id choice_id task_id question_id pair_id choice_set task",
     "person": "person person_id respondent respondent_id participant participant_id user user_id",
-    "chosen": "chosen choice chosen_option selected picked pick preferred winner which.*",
-    "reason": "reason text utterance why explanation comments? why_.* reasons?(_.*)?",
+    "chosen": "chosen choice (is_)?(chosen|selected|picked|preferred)(_option)? pick preference "
+    "selection answer decision winner which.*",
+    "reason": "reason text utterance why why_.* reasons?(_.*)? explanation comments?",
     "option": "option alternative alt option_id alternative_id alt_id",
     **{
         name: name
@@ -50,6 +52,7 @@ _COMPARISON = re.compile(rf"{_PREFERS}_(.+)|(.+?)_{_PREFERS}")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|[\s_.,:;/?*()\[\]\u200b-]+")
 _LISTED_COLUMNS = 12
+_LONGEST_NAME = 500
 
 
 def unit_of(column: str) -> str | None:
@@ -60,9 +63,13 @@ def unit_of(column: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def words_of(column: str) -> str:
     """`Screen size (in)`, `screenSize` and `SCREEN-SIZE` are all `screen_size`."""
+    return _words_of(column[:_LONGEST_NAME])
+
+
+@lru_cache(maxsize=4096)
+def _words_of(column: str) -> str:
     unit = unit_of(column)
     bare = _BRACKETS.sub(lambda found: " " if found[1] == unit else found[0], column)
     words = _WORD_BREAK.sub("_", unicodedata.normalize("NFKC", bare)).strip("_").casefold()
@@ -89,34 +96,44 @@ def find_roles(columns: Sequence[str], options: ReadOptions) -> dict[str, str]:
     return roles
 
 
-def is_header(cells: Iterable[str], options: ReadOptions) -> bool:
-    """Whether a row has a name that is hardly ever anything but a column's."""
+def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
+    """Whether a row has no number, and a name that is hardly ever anything but a column's."""
     given = map(words_of, [*options.role_columns.values(), *options.renames])
-    return not _HEADER_NAMES.union(given).isdisjoint(words_of(cell[:200]) for cell in cells)
+    named = not _HEADER_NAMES.union(given).isdisjoint(map(words_of, cells))
+    return named and not any(re.fullmatch(r"\s*\d[\d.,]*\s*", cell) for cell in cells)
 
 
 def find_wide(
     columns: Sequence[str], feature_of: Callable[[str], str | None]
 ) -> dict[str, dict[str, str]]:
     """For each option's label, in order, its features and their columns. Empty if not wide."""
-    readings = []
-    for form in _WIDE_FORMS:
-        labelled: dict[str, dict[str, list[str]]] = {}
-        for column in columns:
-            found = form.fullmatch(words_of(column))
-            if found and (feature := feature_of(found["feature"])):
-                labelled.setdefault(feature, {}).setdefault(found["label"], []).append(column)
-        readings.append({name: labels for name, labels in labelled.items() if len(labels) > 1})
-    wide: dict[str, dict[str, str]] = {}
-    for feature, labels in max(readings, key=lambda found: sum(map(len, found.values()))).items():
-        for label, (column, *others) in labels.items():
-            if others:
-                raise ValueError(f"{shown(column)} and {shown(others[0])} name the same thing")
-            wide.setdefault(label, {})[feature] = column
+    readings = [
+        {
+            column: (found["label"], feature)
+            for column in columns
+            if (found := form.fullmatch(words_of(column)))
+            and (feature := feature_of(found["feature"]))
+        }
+        for form in _WIDE_FORMS
+    ]
+    # The form that pairs up most columns gives the labels. Other columns may use another form.
+    readings.sort(key=lambda reading: len(_paired_labels(reading)), reverse=True)
+    wide: dict[str, dict[str, str]] = {label: {} for label in _paired_labels(readings[0])}
+    for column in columns:
+        fitting = (r[column] for r in readings if column in r and r[column][0] in wide)
+        for label, feature in islice(fitting, 1):
+            if (other := wide[label].setdefault(feature, column)) != column:
+                raise ValueError(f"{shown(other)} and {shown(column)} name the same thing")
     if "rejected" not in wide:
         wide.pop("chosen", None)  # Then `chosen_price` is a feature comparison.
     order = sorted(wide, key=lambda label: (_PLACES.get(label, 0), len(label), label))
     return {label: wide[label] for label in order}
+
+
+def _paired_labels(reading: dict[str, tuple[str, str]]) -> list[str]:
+    """The label of each column whose feature is in another column too."""
+    counts = Counter(feature for _, feature in reading.values())
+    return [label for label, feature in reading.values() if counts[feature] > 1]
 
 
 def find_comparisons(

@@ -10,7 +10,7 @@ from charset_normalizer import from_bytes
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_LINE_CHARACTERS
 
-_BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 18
 # In order of preference. charset-normalizer's own ranking misreads short files, even valid UTF-8.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -20,7 +20,7 @@ def decode(stream: io.BufferedIOBase, encoding: str | None, name: str) -> Iterat
     decoder = codecs.getincrementaldecoder(encoding or "ascii")()
     lines = 0
     try:
-        while block := stream.read1(_BLOCK_BYTES):
+        while block := stream.read1(BLOCK_BYTES):
             if not encoding and (b"\0" in block or not block.isascii()):
                 block += _rest_of_line(stream, block)
                 encoding = _encoding_of(block, name)

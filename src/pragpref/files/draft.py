@@ -1,6 +1,5 @@
 """A first schema, from the columns of a file."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,8 +9,9 @@ from typing import Any
 
 from pragpref.core.errors import InputError, explain
 from pragpref.core.limits import MAX_CATEGORY_VALUES
-from pragpref.core.schema import Feature, Schema, fold
-from pragpref.files.cells import CURRENCIES, as_boolean, as_quantity, as_text, is_blank, is_missing
+from pragpref.core.schema import Feature, Schema
+from pragpref.files.attributes import OptionReader
+from pragpref.files.cells import as_boolean, as_text, is_blank, is_missing, value_key
 from pragpref.files.columns import (
     find_comparisons,
     find_roles,
@@ -21,10 +21,9 @@ from pragpref.files.columns import (
     words_of,
 )
 from pragpref.files.layouts import Layout, one_row_answer
+from pragpref.files.numbers import CURRENCIES, as_quantity, unit_key
 from pragpref.files.options import ReadOptions
 from pragpref.files.rows import Row, Source, open_table
-
-logger = logging.getLogger(__name__)
 
 _BOOKKEEPING = re.compile(
     r"(.+_)?(id|uuid|timestamp|date|email|url|ip_address)|(created|updated|submitted|\w+ed)_at"
@@ -58,17 +57,14 @@ def draft_schema(source: Source, options: ReadOptions | None = None) -> Schema:
     except ValueError as error:
         raise InputError(explain(error), source=table.name) from None
     if left_out := [column for column in columns if column not in features]:
-        logger.warning("Left out as ids, dates or free text: %s", listed(left_out))
-    for column, feature in features.items():
-        if any(_is_gap(cell, feature) for cell in cells[column]) and not any(
-            feature.name in group for group in schema.exclusive.values()
-        ):
-            logger.warning("%s has missing values (see --skip-invalid)", feature.name)
+        table.warn(f"left out as ids, dates or free text: {listed(left_out)}")
+    try:
+        reader = OptionReader(schema)
+        for option in found:
+            reader.read(option)
+    except ValueError as error:
+        table.warn(f"some values don't fit the draft (see --skip-invalid), such as: {error}")
     return schema
-
-
-def _is_gap(cell: Any, feature: Feature) -> bool:
-    return is_missing(cell) and not feature.find_value(as_text(cell))
 
 
 def _options(
@@ -76,18 +72,7 @@ def _options(
 ) -> Iterator[Mapping[str, Any]]:
     """Every option in the file, with the columns that may describe it."""
     roles = find_roles(headers, options)
-    keys = [
-        tuple(as_text(row.values.get(roles.get(r, ""))) for r in ("person", "id")) for row in rows
-    ]
-    ids_repeat = "id" in roles and min(Counter(keys).values()) > 1
-    wide = find_wide(headers, lambda name: name)
-    # Numbered columns such as x1 and x2 are features, where the rows show a long table.
-    if ids_repeat and all(label.isdecimal() for label in wide):
-        wide = {}
-    shared = set.intersection(*map(set, wide.values())) if wide else set()
-    first = next(iter(wide.values()), {})
-    names = {f: f"{f} ({unit})" if (unit := unit_of(first[f])) else f for f in first if f in shared}
-    wide = {label: {names[f]: side[f] for f in names} for label, side in wide.items() if names}
+    wide = _wide_columns(rows, headers, roles)
     layout = Layout(roles, wide, {}, {})
     known = {words_of(header): header for header in headers}
     others = {*roles.values(), *find_comparisons(headers, known.get).values()}
@@ -99,6 +84,28 @@ def _options(
             yield {header: row.values[header] for header in described}
         elif isinstance(answer.options, list):
             yield from (option for option in answer.options if isinstance(option, Mapping))
+
+
+def _wide_columns(
+    rows: list[Row], headers: list[str], roles: dict[str, str]
+) -> dict[str, dict[str, str]]:
+    """As `find_wide`, with the features that every option has, named with their units."""
+    sides = find_wide(headers, lambda name: name)
+    first = next(iter(sides.values()), {})
+    shared = [name for name in first if all(name in side for side in sides.values())]
+    identity = [roles[role] for role in ("person", "id") if role in roles]
+    ids = Counter(tuple(as_text(row.values.get(column)) for column in identity) for row in rows)
+    row_per_option = "id" in roles and min(ids.values()) > 1
+    plain_list = roles.keys().isdisjoint({"chosen", "reason"}) and "rejected" not in sides
+    # A lone stem, as in x1 and x2 or vitamin_a and vitamin_c, needs more to make a table wide.
+    if not shared or (len(shared) == 1 and (row_per_option or plain_list)):
+        return {}
+    named = {
+        f"{name} ({unit})" if (unit := unit_of(first[name])) else name: name for name in shared
+    }
+    return {
+        label: {key: side[name] for key, name in named.items()} for label, side in sides.items()
+    }
 
 
 def _feature(column: str, cells: Sequence[Any]) -> Feature | None:
@@ -114,19 +121,21 @@ def _feature(column: str, cells: Sequence[Any]) -> Feature | None:
     if all(as_boolean(text) is not None for text in given) and not counts:
         return Feature(name=name, type="boolean")
     quantities = [quantity for quantity in map(as_quantity, given) if quantity]
-    units = {quantity.unit for quantity in quantities} - {None}
-    if len(quantities) == len(given) and len(units) <= 1:
-        unit = units.pop() if units else unit_of(column)
+    units = {unit_key(quantity.unit): quantity.unit for quantity in quantities if quantity.unit}
+    # A stray "about 3" among many numbers is a cell to mend, not a category.
+    mostly_numbers = len(quantities) >= 0.85 * len(given)
+    if mostly_numbers and len(units) <= 1:
+        unit = units.popitem()[1] if units else unit_of(column)
         return Feature(name=name, type="number", unit=unit and CURRENCIES.get(unit, unit))
     # "None" is often a real value, as in `parking: none`.
     spellings = [text for text in texts if not is_missing(text) or text.lower() == "none"]
-    values = list({fold(text): text for text in reversed(spellings)}.values())
+    values = list({value_key(text): text for text in reversed(spellings)}.values())
     if (
         len(values) > min(MAX_CATEGORY_VALUES, max(_FEW_VALUES, len(cells) // 2))
         or max(map(len, values)) > _LONGEST_VALUE
     ):
         return None
-    return Feature(name=name, type="category", values=tuple(sorted(values, key=fold)))
+    return Feature(name=name, type="category", values=tuple(sorted(values, key=value_key)))
 
 
 def _one_hot_groups(booleans: dict[str, list[Any]]) -> Iterator[tuple[str, tuple[str, ...]]]:

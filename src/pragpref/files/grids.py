@@ -75,8 +75,8 @@ def grid_rows(
         )
 
 
-def find_dialect(head: str, options: ReadOptions) -> tuple[str, bool]:
-    """The delimiter that gives the most regular table, and whether spaces follow it."""
+def find_dialect(head: str, options: ReadOptions) -> dict[str, Any]:
+    """The settings for `csv.reader` that give the most regular table."""
 
     def regularity(delimiter: str) -> tuple[bool, bool, int, int, bool]:
         reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
@@ -90,12 +90,15 @@ def find_dialect(head: str, options: ReadOptions) -> tuple[str, bool]:
 
     scores = {delimiter: regularity(delimiter) for delimiter in DELIMITERS}
     best = max(scores, key=scores.__getitem__)
-    return best, scores[best][-1]
+    # Many programs write TSV with no quoting at all, which shows in a cell like `"Cheap" wins`.
+    unquoted = best == "\t" and re.search(r'(?m)(^|\t)"[^"\t\n]+"[^"\t\r\n]', head)
+    quoting = csv.QUOTE_NONE if unquoted else csv.QUOTE_MINIMAL
+    return {"delimiter": best, "skipinitialspace": scores[best][-1], "quoting": quoting}
 
 
-def csv_records(lines: Iterable[str], delimiter: str, spaced: bool, name: str) -> Iterator[Record]:
+def csv_records(lines: Iterable[str], dialect: dict[str, Any], name: str) -> Iterator[Record]:
     """The cells of each record, with the line that it starts on."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=spaced, strict=True)
+    reader = csv.reader(lines, strict=True, **dialect)
     number = 1
     try:
         for cells in reader:
@@ -128,9 +131,8 @@ def workbook_records(content: bytes, name: str, options: ReadOptions) -> Iterato
         }
         if not sheets:
             return
-        title = max(
-            sheets, key=lambda t: is_header(chain(*sheets[t].head(_HEAD_ROWS).rows()), options)
-        )
+        heads = {title: cells.head(_HEAD_ROWS).rows() for title, cells in sheets.items()}
+        title = max(heads, key=lambda t: any(is_header(cells, options) for cells in heads[t]))
         numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float").to_polars()
     except fastexcel.FastExcelError:
         cause = "this is not a readable workbook; save it again as .xlsx, without a password"

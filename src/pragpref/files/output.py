@@ -29,7 +29,6 @@ Record = Mapping[str, Any]
 Destination = str | os.PathLike[str] | None
 
 _LOCK_SECONDS = 5
-_ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=str)
 # Terminal controls, what some readers take for a line break, and what UTF-8 cannot hold.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
@@ -140,15 +139,10 @@ def _format_of(destination: str | os.PathLike[str]) -> Format:
 
 
 def _json(row: Record, escaped: re.Pattern[str] = _UNSAFE_IN_JSON) -> str:
-    try:
-        text = _ENCODER.encode(row)
-    except ValueError:  # JSON has no NaN or infinity, so they become null.
-        text = _ENCODER.encode(json.loads(json.dumps(row, default=str), parse_constant=_null))
+    text = json.dumps(dict(row), ensure_ascii=False, default=str)
+    if "NaN" in text or "Infinity" in text:  # JSON has neither, so they become null.
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
     return text if text.isascii() else escaped.sub(lambda found: json.dumps(found[0])[1:-1], text)
-
-
-def _null(_: str) -> None:
-    return None
 
 
 def _print(rows: Iterable[Record]) -> int:

@@ -1,24 +1,27 @@
 """Rows from any source: a file, standard input, a DataFrame or Python objects."""
 
 import io
+import logging
 import math
 import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
 from pragpref.core.errors import InputError, shown
 from pragpref.files import grids, jsons
 from pragpref.files.columns import find_column, is_header, listed, words_of
-from pragpref.files.decoding import decode, split_lines
+from pragpref.files.decoding import BLOCK_BYTES, decode, split_lines
 from pragpref.files.options import Format, ReadOptions
+
+logger = logging.getLogger(__name__)
 
 # A path, "-" for standard input, a polars or pandas DataFrame, or an iterable of mappings.
 Source = str | os.PathLike[str] | Iterable[Any]
@@ -44,7 +47,7 @@ _NESTED = {
     *("options", "chosen", "rejected", "feature_choices"),
     *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
 }
-LOOKAHEAD_ROWS = 1_000
+_LOOKAHEAD_ROWS = 1_000
 
 
 class Row(NamedTuple):
@@ -62,11 +65,14 @@ class Table:
     rows: Iterator[Row]
     semicolons: bool = False
 
+    def warn(self, cause: str) -> None:
+        logger.warning("%s: %s", self.name or "input", cause)
+
     def peek(self, enough: Callable[[Sequence[str]], object]) -> list[str]:
         """The columns of the first rows, looking only as far as it takes to have `enough`."""
         head: list[Row] = []
         columns: dict[str, Any] = {}
-        for row in islice(self.rows, LOOKAHEAD_ROWS):
+        for row in islice(self.rows, _LOOKAHEAD_ROWS):
             head.append(row)
             if not row.values.keys() <= columns.keys():
                 columns |= row.values
@@ -93,6 +99,8 @@ def open_table(source: Source, options: ReadOptions, otherwise: Format = "lines"
         _require(table, list(options.renames))
         table.rows = (_renamed(row, options.renames) for row in table.rows)
     _require(table, list(options.role_columns.values()))
+    if table.name and not table.peek(bool):
+        table.warn("it has no rows")
     return table
 
 
@@ -110,16 +118,19 @@ def _renamed(row: Row, renames: dict[str, str]) -> Row:
     return Row(row.number, {new.get(key, key): row.values[key] for key in kept})
 
 
+def _opened(path: str) -> AbstractContextManager[Any]:
+    if path == "-":
+        piped: Any = sys.stdin.buffer
+        return nullcontext(piped if hasattr(piped, "peek") else io.BufferedReader(piped))
+    try:
+        return Path(path).open("rb", buffering=BLOCK_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source=path) from None
+
+
 def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format) -> Iterator[Row]:
     name = str(table.name)
-    try:
-        opened = nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb")  # noqa: SIM115
-    except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}", source=name) from None
-    with opened as binary:
-        stream = cast(io.BufferedReader, binary)
-        if not hasattr(stream, "peek"):
-            stream = io.BufferedReader(stream)
+    with _opened(path) as stream:
         kind = options.input_format or _SIGNATURES.get(stream.peek(4)[:4])
         kind = kind or FORMATS.get(Path(path).suffix.lower())
         numbered: Numbered
@@ -130,10 +141,20 @@ def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format)
             numbered = _from_parquet(stream.read(), name)
         else:
             blocks = decode(stream, options.encoding, name)
-            head = next(filter(None, blocks), "")
+            head = _head(blocks)
             kind = kind or _sniff(head, options) or otherwise
             numbered = _from_text(kind, head, chain([head], blocks), table, options)
         yield from _rows(numbered, name, in_cells=kind not in ("json", "jsonl"))
+
+
+def _head(blocks: Iterator[str]) -> str:
+    """The start of a text, with at least a line, without waiting for more from a pipe."""
+    head = ""
+    for block in blocks:
+        head += block
+        if "\n" in head.lstrip() or len(head) > BLOCK_BYTES:
+            break
+    return head
 
 
 def _sniff(head: str, options: ReadOptions) -> Format | None:
@@ -155,10 +176,10 @@ def _from_text(
         return jsons.json_lines(blocks, name)
     lines = split_lines(blocks, name)
     if kind == "lines":
-        return ((n, line.rstrip("\r\n")) for n, line in enumerate(lines, 1) if line.strip())
-    delimiter, spaced = grids.find_dialect(head, options)
-    table.semicolons = delimiter == ";"
-    return grids.grid_rows(grids.csv_records(lines, delimiter, spaced, name), name, options)
+        return ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip())
+    dialect = grids.find_dialect(head, options)
+    table.semicolons = dialect["delimiter"] == ";"
+    return grids.grid_rows(grids.csv_records(lines, dialect, name), name, options)
 
 
 def _from_parquet(content: bytes, name: str) -> Numbered:

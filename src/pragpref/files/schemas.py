@@ -80,6 +80,8 @@ def _check_size(text: str) -> None:
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(text, _Loader):
+        if getattr(event, "tag", None):
+            raise ValueError("a schema has no YAML tags; put a text that starts with ! in quotes")
         if isinstance(event, yaml.AliasEvent):
             size += sizes.get(event.anchor, MAX_SCHEMA_BYTES * (event.anchor in dict(opened)))
         elif isinstance(event, yaml.ScalarEvent):

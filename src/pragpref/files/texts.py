@@ -1,6 +1,5 @@
 """The input of `parse`: one text for every row."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -10,8 +9,6 @@ from pragpref.files.cells import as_text
 from pragpref.files.columns import find_column, find_roles, listed
 from pragpref.files.options import ReadOptions
 from pragpref.files.rows import Source, Table, open_table
-
-logger = logging.getLogger(__name__)
 
 
 class TextRow(NamedTuple):
@@ -30,14 +27,13 @@ def read_texts(source: Source, options: ReadOptions | None = None) -> Iterator[T
     columns = table.peek(partial(_text_column, options=options))
     # A file of choices need not have a reason in its first rows.
     if columns and not _text_column(columns, options) and "options" not in columns:
-        if len(columns) > 1 or find_roles(columns, options):
-            cause = f"no column holds the texts; name one of {listed(columns)} with --text-column"
-            raise InputError(cause, source=table.name)
-        logger.warning(
-            "%s: %s is read as a header; if it is a text, give --input-format lines",
-            table.name or "input",
-            shown(columns[0]),
-        )
+        if len(columns) > 1 or "id" in find_roles(columns, options):
+            raise InputError(
+                f"no column holds the texts; name one of {listed(columns)} with --text-column, "
+                "or give --input-format lines",
+                source=table.name,
+            )
+        table.warn(f"{shown(columns[0])} is read as a header, not a text (see --input-format)")
         options = options.model_copy(update={"text_column": columns[0]})
     return _texts(table, options)
 

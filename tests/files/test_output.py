@@ -1,0 +1,138 @@
+import csv
+import errno
+import json
+import os
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
+from pragpref.core.parse import Mention
+from pragpref.files.choices import read_choices
+from pragpref.files.output import atomic_path, write_choices, write_rows
+from pragpref.files.rows import read_rows
+from pragpref.files.texts import read_texts
+
+formats = pytest.mark.parametrize("extension", ["jsonl", "json", "csv", "tsv", "xlsx", "parquet"])
+PIECES = [*"=+-@'\",;|\t\r\n é👍\u2028[{1", "a", "<r>", "</r>", "text", "http://x", "\x1b", "NaN"]
+
+
+def listing():
+    return sorted(path.name for path in Path().iterdir())
+
+
+@formats
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(texts=st.lists(st.lists(st.sampled_from(PIECES), max_size=6).map("".join), min_size=1))
+def test_any_text_reads_back(extension, texts):
+    rows = [{"id": f"0{n}", "text": text} for n, text in enumerate(texts)]
+    assert write_rows(rows, f"out.{extension}") == len(rows)
+    assert [{"id": r.id, "text": r.text} for r in read_texts(f"out.{extension}")] == rows
+
+
+@formats
+def test_choices_read_back(laptops, extension):
+    options = [{"price": n / 3, "touch_screen": n > 1, "finish": "silver"} for n in range(30)]
+    choices = [
+        Choice(id="007", options=options[:2], chosen=1, feature_choices={"price": 1}),
+        Choice(id="8", person="p", options=options[:3], chosen="tie", mask=[0, 1, 0], source="7"),
+        Choice(
+            id="9", options=options, chosen=1, mentions=[Mention(feature="price", stance="less")]
+        ),
+    ]
+    write_choices(choices, laptops, f"out.{extension}")
+    assert read_choices(f"out.{extension}", laptops) == choices
+
+
+@formats
+def test_late_columns_and_odd_values_are_kept(extension):
+    rows = [{"id": 1, "x": float("nan")}] * 200 + [{"id": "a", "x": 2**70, "error": "\ud83d"}]
+    write_rows(rows, f"out.{extension}")
+    first, *_, last = (row.values for row in read_rows(f"out.{extension}"))
+    assert first["x"] in (None, "")
+    assert (last["id"], str(last["x"]), len(last["error"])) == ("a", str(2**70), 1)
+
+
+@formats
+def test_no_rows(extension):
+    assert write_rows([], f"out.{extension}") == 0
+    assert list(read_rows(f"out.{extension}")) == []
+
+
+def test_formulas_stay_text():
+    rows = [{"=name": "=1+1", "b": "{=A1}", "c": "-5", "d": -5}]
+    write_rows(rows, "out.xlsx")
+    write_rows(rows, "out.csv")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [(c.value, c.data_type) for c in sheet[2][:2]] == [("=1+1", "s"), ("{=A1}", "s")]
+    header, cells = csv.reader(Path("out.csv").read_text().splitlines())
+    assert (header[0], cells) == ("'=name", ["'=1+1", "{=A1}", "-5", "-5"])
+
+
+def test_a_cell_too_long_for_a_sheet_is_not_cut():
+    with pytest.raises(InputError, match=r"row 2: .*32,767 characters"):
+        write_rows([{"text": "x" * 40_000}], "out.xlsx")
+    assert listing() == []
+
+
+@pytest.mark.parametrize(
+    ("destination", "message"),
+    [("out.pdf", "use one of .jsonl"), ("no/out.csv", "folder doesn't exist"), (".", "a folder")],
+)
+def test_a_bad_destination_is_refused_before_any_work(destination, message):
+    rows = iter([{"id": 1}])
+    with pytest.raises(InputError, match=message):
+        write_rows(rows, Path(destination))
+    assert next(rows) == {"id": 1}
+
+
+@formats
+def test_a_failure_leaves_the_earlier_output(extension):
+    def rows():
+        yield {"id": 1}
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    path = Path(f"out.{extension}")
+    path.write_text("earlier")
+    with pytest.raises(OSError, match="No space"):
+        write_rows(rows(), path)
+    assert (path.read_text(), listing()) == ("earlier", [path.name])
+
+
+def test_killed_runs_leave_no_output_and_no_pile():
+    script = (
+        "import os; from pragpref.files.output import write_rows;"
+        "write_rows(({'n': n} if n < 5000 else os._exit(9) for n in range(5001)), 'out.jsonl')"
+    )
+    for _ in range(2):
+        assert subprocess.run([sys.executable, "-c", script]).returncode == 9
+        assert listing() == [".out.jsonl.lock", ".out.partial.jsonl"]
+    write_rows([{"n": 1}], "out.jsonl")
+    assert listing() == ["out.jsonl"]
+
+
+def test_permissions_and_links_are_kept():
+    Path("plain").touch()
+    write_rows([], "out.jsonl")
+    assert Path("out.jsonl").stat().st_mode == Path("plain").stat().st_mode
+    Path("out.jsonl").chmod(0o600)
+    Path("link").symlink_to("out.jsonl")
+    with atomic_path("link") as path:
+        path.write_text("new")
+    assert Path("out.jsonl").read_text() == "new"
+    assert stat.S_IMODE(Path("out.jsonl").stat().st_mode) == 0o600
+
+
+def test_devices_are_written_in_place(capsys):
+    assert write_rows([{"id": 1}], os.devnull) == 1
+    assert Path(os.devnull).is_char_device()
+    write_rows([{"text": "a\u2028b"}], "/dev/stdout")
+    (line,) = capsys.readouterr().out.splitlines()
+    assert json.loads(line) == {"text": "a\u2028b"}
