@@ -36,14 +36,16 @@ features:
     unit: hours
     synonyms: [layover, stopover, connection, stop time, stop length, stop duration, stop hours,
                layover time, layover length, length of stop, length of layover, duration of stop,
-               time between stops, time between flights, wait time]
+               time between stops, time between flights, time at stops, time for stops, wait time]
+    more: [long wait]
+    less: [short wait]
   - name: number_of_stops
     type: number
     description: how many times the flight stops on the way
     range: [0, 1]
     display_range: [0, 4]
     unit: stops
-    synonyms: [stops, layovers, stopovers, connections, transfers, amount of stops]
+    synonyms: [stops, layovers, stopovers, connections, transfers, amount of stops, "# of stops"]
     less: [nonstop, direct]
   - name: price
     type: number

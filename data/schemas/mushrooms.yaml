@@ -14,7 +14,7 @@ features:
     type: category
     description: its color
     values: [red, blue, green]
-    synonyms: [colour, hue, shade]
+    synonyms: [colour, hue, shade, light color, light colour]
     value_synonyms:
       red: [reddish, light red]
       blue: [bluish, light blue]
@@ -51,6 +51,7 @@ features:
     synonyms: [scent, odor, odour, aroma, fumes, yellow smell, brown smell, green smell]
     value_synonyms:
       good: [nice, pleasant, sweet, fragrant]
-      neutral: [no smell, no scent, no odor, no odour, lack of smell, odorless, odourless, unscented]
+      neutral: [no smell, no scent, no odor, no odour, lack of smell, odorless, odourless, unscented,
+                smell is neutral]
       stinky: [stink, smelly, stench, bad, foul, pungent]
 picture: mushrooms.svg.j2

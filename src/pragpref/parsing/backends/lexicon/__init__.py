@@ -1,15 +1,16 @@
 """The offline backend: the schema's words and general English, with no model.
 
 A text passes through `vocabulary` (phrases), `binding` (which adjective or amount belongs to which
-feature), `remarks` (who is for or against what) and `stances` (the mentions).
+feature), `remarks` (clauses and list items), `attitudes` (for or against) and `stances` (mentions).
 """
 
 from collections.abc import Sequence
 
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
+from pragpref.parsing.backends.lexicon.attitudes import settle
 from pragpref.parsing.backends.lexicon.binding import bind
-from pragpref.parsing.backends.lexicon.remarks import remarks_of
+from pragpref.parsing.backends.lexicon.remarks import split
 from pragpref.parsing.backends.lexicon.senses import topics_of
 from pragpref.parsing.backends.lexicon.stances import mentions_of
 from pragpref.parsing.backends.lexicon.vocabulary import Vocabulary
@@ -26,8 +27,9 @@ class Lexicon:
 
     def mentions(self, text: str) -> list[Mention]:
         """What the text says of the features, in the order that it says it."""
-        terms = bind(self._vocabulary.scan(text), self._numbers)
-        return mentions_of(remarks_of(terms), text, self._schema)
+        remarks = split(bind(self._vocabulary.scan(text), self._numbers))
+        settle(remarks)
+        return mentions_of(remarks, text, self._schema)
 
     def read(self, texts: Sequence[str]) -> list[Parse]:
         return [Parse.of(self.mentions(text), self._schema, "lexicon") for text in texts]

@@ -8,7 +8,9 @@ from pragpref.parsing.backends.lexicon.measures import MULTIPLIERS, NUMBERS, UNI
 from pragpref.parsing.backends.lexicon.senses import Topic
 
 _NUMERAL = re.compile(r"\d*[.,]?\d+|\d+(,\d{3})+(\.\d+)?")
-_THOUSANDS_MARK = re.compile(r",(?=\d{3})")
+_THOUSANDS = re.compile(r",(?=\d{3})")
+_EUROPEAN_THOUSANDS = re.compile(r"[,.](?=\d{3})")
+_FIRST_WORDS = {*NUMBERS, *"$€£¥₹", "an"}
 # A target in the lowest or highest quarter of a feature's range reads as a direction.
 _END_OF_RANGE = 0.25
 
@@ -18,7 +20,6 @@ class Amount(NamedTuple):
 
     number: float
     unit: Unit | None
-    spelled: bool
     bound: int = 0
 
     def in_units_of(self, topic: Topic) -> float | None:
@@ -42,28 +43,40 @@ class Amount(NamedTuple):
             return -(self.number == 0)
         return (position >= 1 - _END_OF_RANGE) - (position <= _END_OF_RANGE)
 
+    def fits(self, topic: Topic) -> bool:
+        position = self.position(topic)
+        return position is not None and 0 <= position <= 1
+
     def owner(self, topics: Sequence[Topic]) -> Topic | None:
         """The feature that an amount with no name beside it speaks of, if it is clear."""
-        fitting = [topic for topic in topics if 0 <= (self.position(topic) or -1) <= 1]
         if not self.unit:
-            return fitting[0] if self.bound and len(fitting) == 1 else None
+            fitting = list(filter(self.fits, topics))
+            priced = [topic for topic in fitting if topic.dimension == "money"]
+            return next((found[0] for found in (fitting, priced) if len(found) == 1), None)
         alike = [topic for topic in topics if topic.dimension == self.unit.dimension]
         same_unit = [topic for topic in alike if topic.unit == self.unit]
-        for candidates in (alike, [topic for topic in alike if topic in fitting], same_unit):
+        for candidates in (alike, list(filter(self.fits, alike)), same_unit):
             if len(candidates) == 1:
                 return candidates[0]
         return alike[0] if alike and self.unit.dimension == "money" else None
+
+
+def starts_amount(word: str) -> bool:
+    """A quick test, which `read_amount` may still refuse."""
+    return word in _FIRST_WORDS or word[-1:].isdigit()
 
 
 def read_amount(words: Sequence[str], at: int) -> tuple[Amount | None, int]:
     """The amount that starts at a word, and where it ends. A span counts as its middle."""
     low, end = _read_one(words, at)
     link = _word(words, end)
-    if low and (link in ("to", "-", "–", "or") or (link == "and" and _word(words, at - 1) == "between")):
+    if low and (
+        link in ("to", "-", "–", "or") or (link == "and" and _word(words, at - 1) == "between")
+    ):
         high, high_end = _read_one(words, end + 1)
         if high and high.number > low.number and low.unit in (None, high.unit or low.unit):
             middle = (low.number + high.number) / 2
-            return Amount(middle, high.unit or low.unit, low.spelled), high_end
+            return Amount(middle, high.unit or low.unit), high_end
     return low, end
 
 
@@ -73,7 +86,9 @@ def _read_one(words: Sequence[str], start: int) -> tuple[Amount | None, int]:
     at += unit is not None
     word = _word(words, at)
     if _NUMERAL.fullmatch(word):
-        number = float(_THOUSANDS_MARK.sub("", word).replace(",", "."))
+        in_euros = UNITS["€"] in (unit, UNITS.get(_word(words, at + 1)))
+        mark = _EUROPEAN_THOUSANDS if in_euros else _THOUSANDS
+        number = float(mark.sub("", word).replace(",", "."))
     elif word in NUMBERS:
         number = NUMBERS[word]
         if number >= 20 and 1 <= NUMBERS.get(_word(words, at + 1), 0) <= 9:
@@ -91,8 +106,8 @@ def _read_one(words: Sequence[str], start: int) -> tuple[Amount | None, int]:
     for length in (2, 1):
         named = UNITS.get(" ".join(words[at : at + length])) if at + length <= len(words) else None
         if named and unit in (None, named):
-            return Amount(number, named, word.isalpha()), at + length
-    return Amount(number, unit, word.isalpha()), at
+            return Amount(number, named), at + length
+    return (None, start + 1) if word == "half" else (Amount(number, unit), at)
 
 
 def _is_rate(words: Sequence[str], at: int) -> bool:

@@ -12,7 +12,7 @@ from pragpref.parsing.backends.lexicon.words import name_words, stem, words_of
 
 Words = tuple[str, ...]
 # How a phrase came to name a feature. The lowest wins when it could name several.
-STATED, NAME_PART, COMMON, DESCRIBED = range(4)
+STATED, RELATED, COMMON, DESCRIBED = range(4)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -65,9 +65,9 @@ def senses_of(schema: Schema, topics: list[Topic]) -> Iterator[tuple[Words, Sens
     uses = Counter(key for words in described for key in set(map(stem, words)))
     for topic, description in zip(topics, described, strict=True):
         feature = topic.feature
-        yield from _stated(topic)
-        yield from _name_parts(topic, shared)
-        yield from _common(topic)
+        senses = [*_stated(topic), *_name_parts(topic, shared), *_common(topic)]
+        yield from senses
+        yield from _opposites(senses)
         if not (feature.synonyms or feature.more or feature.less):
             own = (word for word in description if uses[stem(word)] == 1)
             yield from (((word,), Sense(topic, DESCRIBED)) for word in own)
@@ -78,27 +78,28 @@ def _stated(topic: Topic) -> Iterator[tuple[Words, Sense]]:
     for direction, listed in ((1, feature.more), (-1, feature.less)):
         yield from ((words_of(phrase), Sense(topic, STATED, direction)) for phrase in listed)
     for value in feature.values:
-        spellings = map(words_of, (value, *feature.value_synonyms.get(value, ())))
-        for words in (name_words(value), *spellings):
+        for words in (name_words(value), words_of(value)):
             yield words, Sense(topic, STATED, value=value)
+        for phrase in feature.value_synonyms.get(value, ()):
+            yield words_of(phrase), Sense(topic, RELATED, value=value)
     for words in (name_words(feature.name), *map(words_of, (feature.name, *feature.synonyms))):
         yield words, Sense(topic, STATED)
 
 
 def _name_parts(topic: Topic, shared: set[str]) -> Iterator[tuple[Words, Sense]]:
-    """ "battery" for `battery_life`, "pets" for `pets_allowed`, "nits" for a unit of nits."""
+    """Such as "battery" for `battery_life`, "pets" for `pets_allowed`, or a unit of "nits"."""
     feature = topic.feature
     words = name_words(feature.name)
     # In `no_fee` or `low_noise`, the part by itself means the opposite of the whole.
     opposed = feature.type == "boolean" and any(
         CUES[word].role == "not" or CUES[word].sign < 0 for word in words if word in CUES
     )
-    parts = _content(words, shared)
+    parts = _content(words, shared) or [word for word in words[:1] if word in UNITS]
     if len(parts) > 1:
-        yield tuple(parts), Sense(topic, NAME_PART, -opposed)
+        yield tuple(parts), Sense(topic, RELATED, -opposed)
     if feature.unit and not topic.unit:
         parts += _content(words_of(feature.unit), shared)
-    yield from (((part,), Sense(topic, NAME_PART, -opposed)) for part in parts)
+    yield from (((part,), Sense(topic, RELATED, -opposed)) for part in parts)
     for value in feature.values:
         for part in _content(name_words(value), shared)[:1]:
             yield (part,), Sense(topic, DESCRIBED, value=value)
@@ -108,9 +109,23 @@ def _common(topic: Topic) -> Iterator[tuple[Words, Sense]]:
     if topic.feature.type == "boolean":
         return
     for attribute in topic.attributes:
-        for direction, listed in ((0, attribute.synonyms), (1, attribute.more), (-1, attribute.less)):
+        for direction, listed in (
+            (0, attribute.synonyms),
+            (1, attribute.more),
+            (-1, attribute.less),
+        ):
             sense = Sense(topic, COMMON, direction if topic.feature.type == "number" else 0)
             yield from ((words_of(phrase), sense) for phrase in phrases(listed))
+
+
+def _opposites(senses: list[tuple[Words, Sense]]) -> Iterator[tuple[Words, Sense]]:
+    """The negations that English makes from one word: "unlit", "inefficient", "smoke-free"."""
+    for words, sense in senses:
+        boolean = sense.topic.feature.type == "boolean"
+        if len(words) == 1 and (boolean or sense.direction):
+            opposite = Sense(sense.topic, DESCRIBED, -(sense.direction or 1))
+            yield (f"un{words[0]}",), opposite
+            yield (words[0], "free") if boolean else (f"in{words[0]}",), opposite
 
 
 def _content(words: Words, shared: set[str]) -> list[str]:

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pragpref.core.schema import Schema
-from pragpref.parsing.backends.lexicon.amounts import Amount, read_amount
-from pragpref.parsing.backends.lexicon.english import ARTICLES, CUES, Cue, Role
-from pragpref.parsing.backends.lexicon.measures import MULTIPLIERS, NUMBERS, UNITS
+from pragpref.parsing.backends.lexicon.amounts import read_amount, starts_amount
+from pragpref.parsing.backends.lexicon.english import ARTICLES, CUES, Cue
+from pragpref.parsing.backends.lexicon.measures import MULTIPLIERS, UNITS
 from pragpref.parsing.backends.lexicon.senses import Sense, Topic, Words, senses_of
+from pragpref.parsing.backends.lexicon.terms import Term
 from pragpref.parsing.backends.lexicon.words import (
     TOKEN,
     Speller,
@@ -18,28 +19,11 @@ from pragpref.parsing.backends.lexicon.words import (
     words_of,
 )
 
-_REMEMBERED_WORDS = 20_000
-_LONGEST_WORD = 40
+Meaning = tuple[Cue, tuple[Sense, ...]]
+
+_REMEMBERED = 20_000
+_LONGEST_WORD = 60
 _WORD, _FEATURE, _AMOUNT = Cue("word"), Cue("feature"), Cue("amount")
-_AMOUNT_STARTS = {*NUMBERS, *"$€£¥₹", "an"}
-
-
-@dataclass(slots=True)
-class Term:
-    """A stretch of the text. A feature's term grows to take in the words that modify it."""
-
-    role: Role
-    cue: Cue
-    start: int
-    end: int
-    senses: tuple[Sense, ...] = ()
-    amount: Amount | None = None
-    # The word before it, which tells "the price" from "price".
-    after: str = ""
-    several_words: bool = False
-    direction: int = 0
-    middling: bool = False
-    comparative: bool = False
 
 
 @dataclass(slots=True)
@@ -56,13 +40,12 @@ class Vocabulary:
         senses = [(words, sense) for words, sense in senses_of(schema, topics) if words]
         cues = {words_of(phrase): cue for phrase, cue in CUES.items()}
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
-        known = [word for words in (*dict(senses), *cues) for word in words]
         adjectives = [words[0] for words, cue in cues.items() if cue.role in ("scale", "judge")]
         adjectives += [words[0] for words, sense in senses if sense.direction or sense.value]
         self._ungraded = {
             form: word
-            for word in adjectives
-            if word.isalpha() and word not in ARTICLES
+            for word in dict.fromkeys(adjectives)
+            if word.isalpha() and len(word) > 2 and word not in ARTICLES
             for form in graded(word)
             if form not in CUES
         }
@@ -70,85 +53,102 @@ class Vocabulary:
         for words, cue in cues.items():
             self._node(words).cues[words] = cue
         for words, sense in senses:
-            words = (words[0], *(word for word in words[1:] if word not in ARTICLES))
-            for spelling in {words, ("".join(words),) if len(words) == 2 else words}:
+            for spelling in _spellings(words):
                 self._node(spelling).senses.setdefault(spelling, []).append(sense)
-        self._keys = set(map(self._key, known)) | set(self._root.children)
-        self._speller = Speller(known + [*UNITS])
-        self._compounds = _compounds(senses)
-        self._read_word = lru_cache(_REMEMBERED_WORDS)(self._read_new_word)
-        self._meaning = lru_cache(_REMEMBERED_WORDS)(self._new_meaning)
+        known = [word for words in (*dict(senses), *cues) for word in words]
+        known += [*UNITS, *MULTIPLIERS]
+        self._keys = {*map(self._key, known), *self._root.children}
+        self._speller = Speller(known)
+        self._compounds = {words[0] for words, _ in senses if len(words) == 1}
+        self._read_word = lru_cache(_REMEMBERED)(self._read_new_word)
+        self._meaning = lru_cache(_REMEMBERED)(self._new_meaning)
 
     def scan(self, text: str) -> list[Term]:
         """The text's terms in order, without filler. The longest phrase wins."""
         tokens = list(TOKEN.finditer(text))
-        if not tokens:
-            return []
-        words, keys = zip(*[self._read_word(token[0][:_LONGEST_WORD]) for token in tokens], strict=True)
-        terms = []
+        read = [self._read_word(token[0][:_LONGEST_WORD]) for token in tokens]
+        words, keys = zip(*read, strict=True) if read else ((), ())
+        terms: list[Term] = []
         at = 0
         while at < len(words):
             word, amount = words[at], None
-            end, cue, senses = self._longest(words, keys, at)
-            if end == at + 1 and (word in _AMOUNT_STARTS or word[-1:].isdigit()):
+            end, (cue, senses) = self._longest(words, keys, at)
+            if end > at + 1:
+                if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
+                    end, (cue, senses) = at + 1, self._meaning((word,))
+            elif starts_amount(word):
                 amount, end = read_amount(words, at)
                 if amount:
                     cue, senses = _AMOUNT, senses if end == at + 1 else ()
             if senses or cue.role != "filler":
                 span = tokens[at].start(), tokens[end - 1].end()
-                term = Term(cue.role, cue, *span, senses, amount, words[at - 1] if at else "")
-                term.several_words = end > at + 1
-                term.comparative = word in self._ungraded
-                terms.append(term)
+                after = words[at - 1] if at else ""
+                terms.append(Term(cue.role, cue, *span, senses, amount, word, after, end > at + 1))
             at = end
         return terms
 
-    def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Cue, tuple[Sense, ...]]:
-        node, end, found = self._root, at + 1, None
-        for position in range(at, len(keys)):
-            child = node.children.get(keys[position])
-            if child:
+    def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Meaning]:
+        """Where the longest phrase that starts at a word ends, and what it means."""
+        node, end = self._root.children.get(keys[at]), at + 1
+        position = end
+        while node and node.children and position < len(keys):
+            if child := node.children.get(keys[position]):
                 node = child
                 if node.cues or node.senses:
-                    end, found = position + 1, node
-            elif position == at or words[position] not in ARTICLES or words[position - 1] in ARTICLES:
+                    end = position + 1
+            elif words[position] not in ARTICLES or words[position - 1] in ARTICLES:
                 break
-        if end == at + 1 < len(words) and (joined := self._compounds.get((words[at], keys[end]))):
-            return end + 1, *self._meaning((joined,))
-        return (end, *self._meaning(words[at:end])) if found else (end, _WORD, ())
+            position += 1
+        if end == at + 1 < len(words) and (joined := self._joined(words[at], words[end])):
+            return end + 1, self._meaning((joined,))
+        return end, self._meaning(words[at:end])
 
-    def _new_meaning(self, words: Words) -> tuple[Cue, tuple[Sense, ...]]:
-        """What a known phrase means. Its exact spelling wins over others with the same stems."""
+    def _joined(self, first: str, second: str) -> str | None:
+        """The schema's word that is written as two, such as "touch screens" or "wi-fi"."""
+        joined = first + second
+        if joined not in self._compounds:
+            joined = joined.removesuffix("s")
+            if joined not in self._compounds:
+                return None
+        grammar = first in CUES and second in CUES
+        return None if grammar or min(len(first), len(second)) < 2 else joined
+
+    def _new_meaning(self, words: Words) -> Meaning:
+        """What a phrase means. Its exact spelling wins over others with the same stems."""
         node = self._root
         for word in words:
             node = node.children.get(self._key(word), node)
         exact = node.senses.get(words, [])
-        inflected = [sense for senses in node.senses.values() for sense in senses]
-        cue = node.cues.get(words)
-        if cue:
-            inflected = exact
-        elif not exact or words[0] in self._ungraded:
-            cue = next(iter(node.cues.values()), None)
-            if inflected and cue and cue.role != "scale":
+        senses = [sense for listed in node.senses.values() for sense in listed]
+        if cue := node.cues.get(words):
+            senses = exact
+        elif node.cues and (not exact or words[0] in self._ungraded):
+            cue = node.cues[min(node.cues, key=lambda spelling: len("".join(spelling)))]
+            if senses and cue.role != "scale":
                 cue = None
+        # A word that names both a count and a duration is the count, until "long" says otherwise.
         senses = sorted(
-            dict.fromkeys(inflected),
+            dict.fromkeys(senses),
             key=lambda sense: (sense.rank, sense.topic.dimension == "time", sense not in exact),
         )
-        return cue or _FEATURE, tuple(self._led(words, sense) for sense in senses)
+        return cue or (_FEATURE if senses else _WORD), tuple(
+            self._led(words, each) for each in senses
+        )
 
     def _led(self, words: Words, sense: Sense) -> Sense:
         """A name that starts with an adjective, such as `longest_wait`, points that way."""
         cue = CUES.get(self._ungraded.get(words[0], words[0]), _WORD)
-        leads = len(words) > 1 and cue.role == "scale" and cue.kind != "quantity"
+        leads = len(words) > 1 and cue.role == "scale" and cue.kind not in ("quantity", "limit")
         if leads and not sense.direction and sense.topic.feature.type == "number":
             return sense._replace(direction=cue.sign)
         return sense
 
     def _node(self, words: Words) -> _Node:
         node = self._root
-        for word in words:
-            node = node.children.setdefault(self._key(word), _Node())
+        for key in map(self._key, words):
+            if key not in node.children:
+                node.children[key] = _Node()
+            node = node.children[key]
         return node
 
     def _key(self, word: str) -> str:
@@ -156,17 +156,19 @@ class Vocabulary:
 
     def _read_new_word(self, token: str) -> tuple[str, str]:
         word = plain(token)
-        if self._key(word) not in self._keys and word not in UNITS and word not in MULTIPLIERS:
+        if self._key(word) not in self._keys:
             word = self._speller.correct(word)
         return word, self._key(word)
 
 
-def _compounds(senses: list[tuple[Words, Sense]]) -> dict[tuple[str, str], str]:
-    """Each way to write one of the schema's words as two: "touch screen", "wi-fi"."""
-    single = {words[0] for words, _ in senses if len(words) == 1 and len(words[0]) <= _LONGEST_WORD}
-    return {
-        (word[:cut], stem(word[cut:])): word
-        for word in sorted(single)
-        for cut in range(2, len(word) - 1)
-        if not (word[:cut] in CUES and word[cut:] in CUES)
-    }
+def _spellings(words: Words) -> list[Words]:
+    """A phrase without its inner articles, and two words as one too: "airconditioning"."""
+    bare = (words[0], *(word for word in words[1:-1] if word not in ARTICLES), *words[1:][-1:])
+    return [bare, ("".join(bare),)] if len(bare) == 2 and bare[1].isalpha() else [bare]
+
+
+def _bounds_an_amount(bound: Cue, before: list[Term], words: Words, end: int) -> bool:
+    """Tell "3 rooms or more" from "cheap or more space"."""
+    if bound.kind == "after":
+        return any(term.amount for term in before[-2:])
+    return any(read_amount(words, at)[0] for at in (end, end + 1))

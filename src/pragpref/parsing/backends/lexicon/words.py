@@ -3,17 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from Stemmer import Stemmer
 
-_LETTERS = r"(?:[^\W\d_\u3040-\u9fff]|[\u0300-\u036f])+"
+# Chinese and Japanese have no spaces, so each of their characters is a token.
+_LETTERS = r"(?:[^\W\d_\u3040-\u9fff]++[\u0300-\u036f]*+)++"
 TOKEN = re.compile(
     rf"""
-    [A-Za-z]++(?![^\x00-\x26\x28-\x5f\x61-\x7f])    # a plain word: most tokens end here
-    | {_LETTERS}(?:['’‘`´]{_LETTERS})*
+    {_LETTERS}(?:['’‘`´]{_LETTERS})*
     | \d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})? | \d{{1,15}}(?:\.\d{{1,9}}|,\d\d?(?!\d))?
     | (?<![\w.])\.\d{{1,9}}
     | (?<!\w)- | -(?!\w) | (?<=\d)-(?=\d)           # a hyphen inside a word is only a space
@@ -45,6 +45,7 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in words_of(_CAMEL_HUMP.sub(" ", name)) if word.isalnum())
 
 
+@lru_cache(maxsize=10_000)
 def stem(word: str) -> str:
     # A stemmer is cheap to make, and cannot be shared between threads.
     return str(Stemmer("english", 0).stemWord(word)) if word.isalpha() else word
@@ -66,7 +67,7 @@ class Speller:
                 self._by_initial.setdefault(word[0], []).append(word)
 
     def correct(self, word: str) -> str:
-        if len(word) < _SHORTEST_TYPO:
+        if len(word) < _SHORTEST_TYPO or not word.isalpha():
             return word
         nearest = process.extractOne(
             word,
