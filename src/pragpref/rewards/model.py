@@ -100,7 +100,9 @@ class RewardModel:
     def load(cls, path: str | Path) -> Self:
         stored, answers = ModelFile.read(path)
         encoding = stored.encoding
-        learner = Learner(encoding, stored.population) if stored.population else None
+        learner = (
+            Learner(encoding, stored.settings, stored.population) if stored.population else None
+        )
         vectors = {person: np.array(vector) for person, vector in stored.weights.items()}
         return cls(stored.settings, encoding, learner, answers, vectors)
 
@@ -123,7 +125,7 @@ class RewardModel:
     def _overall(self) -> Belief | None:
         if self.learner and len(self.vectors) > 1:
             people = list(self.answers.values())
-            return self.learner.average(people, self._average, self.settings.seed)
+            return self.learner.average(people, self._average)
         return self.belief(next(iter(self.vectors), ANONYMOUS))
 
     def _beliefs(self, people: Iterable[str]) -> Iterator[tuple[str, Belief | None]]:

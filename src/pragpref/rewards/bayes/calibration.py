@@ -1,25 +1,31 @@
 """The few numbers that say how people put their preferences into words."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Calibration:
+class Calibration(NamedTuple):
     """`python -m benchmarks.calibrate` fits these on the FlightPref games outside the dev split."""
 
-    # Where trust starts, before any choice has tested it.
-    word_trust: float = 0.85
-    silence_trust: float = 0.3
-    # A mention's emphasis, where a normal one has 1. Emphasis adds up over a person's reasons.
-    weak: float = 0.5
-    strong: float = 1.5
-    with_amount: float = 0.8
-    # A direction says that the weight is past `threshold + growth * log(emphasis)`, give or take.
-    threshold: float = 0.3
-    growth: float = 0.5
-    blur: float = 0.5
-    # The log-odds that words point to an option, for each cue of `words.pointing_cues`.
-    pointing: tuple[float, ...] = (3.0, 1.0, 3.0, 3.0)
+    # Where a stated direction puts a weight, in units of the feature's typical weight.
+    weak: float = 1.0
+    normal: float = 1.5
+    strong: float = 2.5
+    repeated: float = 0.3  # added per e-fold of mentions
+    attribute: float = 1.0  # a factor for booleans and category values
+    blur: float = 1.0
+    # The log-odds that it holds: a base, and what each circumstance adds. Odds add over mentions.
+    credence: float = 2.0
+    if_amount: float = -1.5
+    if_graded: float = 0.5  # called weak or strong
+    if_dislike: float = 0.5  # of a boolean or category value
+    if_listed: float = 0.3  # per e-fold of mentions in the same reason
+    # The log-odds that silence means irrelevance, while a person's reasons still name new things.
+    silence: float = -0.7
+    # The log-odds that words point to an option, by how it stands on a mentioned feature.
+    points_along: float = 3.0
+    points_furthest: float = 1.0
+    points_near: float = 3.0
+    points_attribute: float = 3.0
 
 
 SHIPPED = Calibration()

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.bayes.calibration import Calibration
-from pragpref.rewards.bayes.words import Claims, pointing_cues, tally_claims
+from pragpref.rewards.bayes.words import Claims, pointing, tally_claims
 from pragpref.rewards.encoding import Encoding
 
 People = Sequence[Sequence[Choice]]
@@ -38,6 +38,12 @@ class Evidence(NamedTuple):
     people: Tensor
     comparisons: Comparisons
     claims: Claims
+
+    def picks_alone(self) -> "Evidence":
+        """The same people, had they given nothing but their picks."""
+        rows = self.comparisons
+        picks = rows._replace(difference=rows.difference * rows.picked[..., None])
+        return Evidence(self.people, picks, Claims(*map(torch.zeros_like, self.claims)))
 
 
 def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
@@ -86,7 +92,7 @@ class _Rows(NamedTuple):
 
 def _comparisons(people: People, encoding: Encoding, calibration: Calibration) -> Comparisons:
     parts = _option_rows(people, encoding, calibration), _feature_rows(people, encoding)
-    rows = _Rows(*map(np.concatenate, zip(*parts, strict=True)))
+    rows = _Rows._make(map(np.concatenate, zip(*parts, strict=True)))
     counts = np.bincount(rows.person, minlength=len(people))
     filled = np.arange(max(counts.max(), 1)) < counts[:, None]
     order = np.argsort(rows.person, kind="stable")
@@ -113,8 +119,7 @@ def _option_rows(people: People, encoding: Encoding, calibration: Calibration) -
     telling, doubt = picked.copy(), np.zeros(len(options))
     for number in np.flatnonzero(~picked):
         span = slice(starts[number], starts[number] + sizes[number])
-        cues = pointing_cues(choices[number].mentions or (), options[span], encoding, calibration)
-        fit = cues @ calibration.pointing
+        fit = pointing(choices[number].mentions or (), options[span], encoding, calibration)
         telling[number] = fit.max() > fit.min()
         favourite[number] += fit.argmax()
         doubt[span] = np.exp(fit - fit.max())

@@ -19,6 +19,7 @@ from pragpref.rewards.bayes.population import (
     SHARED_VARIANCE,
     learn_population,
     shared_information,
+    usual_population,
 )
 from pragpref.rewards.bayes.posterior import Population, Posterior
 from pragpref.rewards.encoding import Encoding
@@ -37,28 +38,21 @@ class Learner:
     """A population, and the inference of anyone's weights under it."""
 
     encoding: Encoding
+    settings: FitSettings
     population: Population
     calibration: Calibration = SHIPPED
 
     @classmethod
-    def fit(
-        cls,
-        people: People,
-        encoding: Encoding,
-        settings: FitSettings,
-        calibration: Calibration = SHIPPED,
-    ) -> Self:
+    def fit(cls, people: People, encoding: Encoding, settings: FitSettings) -> Self:
         columns = len(encoding.columns)
         if columns > MAX_COLUMNS:
             raise InputError(
                 f"bayes takes at most {MAX_COLUMNS:,} numbers, booleans and category values in "
                 f"all, and this schema has {columns:,}"
             )
-        sample = list(_posteriors(_sample(people, columns, settings.seed), encoding, calibration))
-        population, converged = learn_population(sample, columns, settings, calibration)
-        if not converged:
-            _log.warning("The fit did not converge on what people share: treat it as rough.")
-        return cls(encoding, population, calibration)
+        start = cls(encoding, settings, usual_population(columns, settings))
+        sample = list(start._posteriors(start._sample(people)))
+        return cls(encoding, settings, learn_population(sample, start.population, settings))
 
     def weights(self, people: People) -> NDArray[np.float64]:
         """The posterior means, as [people, columns]."""
@@ -82,9 +76,9 @@ class Learner:
                 strict=True,
             )
 
-    def average(self, people: People, mean: NDArray[np.float64], seed: int) -> Belief:
+    def average(self, people: People, mean: NDArray[np.float64]) -> Belief:
         """The uncertainty around `mean`, the people's average weights, as a population's."""
-        sample = list(self._settled(_sample(people, len(mean), seed)))
+        sample = list(self._settled(self._sample(people)))
         values, vectors = torch.linalg.eigh(shared_information(sample, self.population.prior))
         explained = (vectors * (SHARED_VARIANCE - 1 / values).clamp(min=0).sqrt()).T
         scale = self.population.sharpness
@@ -99,7 +93,7 @@ class Learner:
 
     def _settled(self, people: People) -> Iterator[Posterior]:
         unsettled = 0
-        for posterior in _posteriors(people, self.encoding, self.calibration):
+        for posterior in self._posteriors(people):
             unsettled += posterior.settle(self.population)
             yield posterior
         if unsettled:
@@ -108,17 +102,17 @@ class Learner:
                 "treat their weights as rough."
             )
 
+    def _posteriors(self, people: People) -> Iterator[Posterior]:
+        owners = torch.tensor(self.encoding.owners)
+        for evidence in gather_evidence(people, self.encoding, self.calibration):
+            if self.settings.silence_trust is not None:
+                # The user's word stands, however incomplete the reasons look.
+                evidence.claims.silence.sign_()
+            yield Posterior(evidence, owners, self.calibration.blur)
 
-def _posteriors(
-    people: People, encoding: Encoding, calibration: Calibration
-) -> Iterator[Posterior]:
-    owners = torch.tensor(encoding.owners)
-    for evidence in gather_evidence(people, encoding, calibration):
-        yield Posterior(evidence, owners, calibration)
-
-
-def _sample(people: People, columns: int, seed: int) -> People:
-    shuffled = random.Random(seed).sample(people, len(people))
-    room = min(_SAMPLE_ANSWERS, _SAMPLE_CELLS // columns)
-    before = accumulate((min(len(answers), room // 50) for answers in shuffled), initial=0)
-    return [answers for answers, used in zip(shuffled, before, strict=False) if used < room]
+    def _sample(self, people: People) -> People:
+        shuffled = random.Random(self.settings.seed).sample(people, len(people))
+        room = min(_SAMPLE_ANSWERS, _SAMPLE_CELLS // len(self.encoding.columns))
+        # However much each one answers, at least 50 people get in.
+        before = accumulate((min(len(answers), room / 50) for answers in shuffled), initial=0)
+        return [answers for answers, used in zip(shuffled, before, strict=False) if used < room]

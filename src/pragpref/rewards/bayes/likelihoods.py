@@ -6,15 +6,16 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from pragpref.rewards.bayes.calibration import Calibration
 from pragpref.rewards.bayes.evidence import Comparisons
 from pragpref.rewards.bayes.gaussian import Normal, moderation
 from pragpref.rewards.bayes.words import Claims
 
+# The logistic curve as two normal ones, by share and slope (Monahan and Stefanski 1992).
+_PROBITS = ((0.5644, 0.7686), (0.4356, 0.4353))
 # The variance of a weight that "doesn't matter".
 _IRRELEVANT = 0.005
-# People differ: each has one of these shares of claims that hold, and their answers show which.
-_LEVELS = torch.linspace(0, 0.99, 4, dtype=torch.float64)
+# People differ: each has one of these levels of reliability, and their choices show which.
+_LEVELS = torch.linspace(0, 0.995, 4, dtype=torch.float64)
 _CONCENTRATION = 2.0
 _MAX_LOG_RATIO = 30.0
 
@@ -22,62 +23,77 @@ _MAX_LOG_RATIO = 30.0
 def comparison_slopes(
     comparisons: Comparisons, margin: Normal, sharpness: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """The slope and curvature of the expected log-likelihood in each row's mean margin.
+    """The slope and curvature of each row's log marginal likelihood, in its mean margin.
 
-    A pick is a softmax over its contest. Words without a pick are a mixture of picks.
+    A pick is a softmax, which is a logistic curve in one rival's margin once the other rivals are
+    held still. Words without a pick are a mixture of picks.
     """
-    gain = sharpness * moderation(sharpness**2 * margin.variance)
-    odds = (-gain * margin.mean).clamp(max=_MAX_LOG_RATIO).exp()
-    expected, expected_bend = _shares(odds, comparisons.contest)
-    meant, meant_bend = _shares(odds * comparisons.doubt, comparisons.contest)
-    slope = gain * (expected - meant - comparisons.lost)
-    return slope, gain**2 * (expected_bend - meant_bend).clamp(min=0)
+    lead, variance = sharpness * margin.mean, sharpness**2 * margin.variance
+    softness = moderation(variance)
+    odds = (-softness * lead).clamp(max=_MAX_LOG_RATIO).exp()
+    crowd = 1 + _other_rivals(odds, comparisons.contest)
+    wins, rise, fall = _expected_logistic(lead + crowd.log(), variance)
+
+    doubt, lost = comparisons.doubt, comparisons.lost
+    gain = (1 + _other_rivals(odds * doubt, comparisons.contest)) / crowd - doubt
+    if_won, if_lost = gain / (doubt + gain * wins), -1 / (1 - wins).clamp(min=1e-12)
+    scale = if_won.lerp(if_lost, lost)
+    bend = if_won.square().lerp(if_lost.square(), lost) * rise**2 + scale * fall
+    # Rivals share their favourite, so half of what they seem to say of each other is said twice.
+    bend *= 1 - softness * (1 - 1 / crowd) / 2
+    return sharpness * scale * rise, sharpness**2 * bend.clamp(min=0)
 
 
-def _shares(odds: Tensor, contest: Tensor) -> tuple[Tensor, Tensor]:
-    """Each rival's softmax probability, and its part of the softmax's curvature.
+def _other_rivals(odds: Tensor, contest: Tensor) -> Tensor:
+    totals = torch.zeros_like(odds).scatter_add_(1, contest, odds)
+    return (totals.gather(1, contest) - odds).clamp(min=0)
 
-    Rivals share their favourite, so half of what they seem to say of each other is said twice.
+
+def _expected_logistic(mean: Tensor, variance: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """E[sigmoid(u)] for a normal u, its derivative in the mean, and minus its second."""
+    value, rise, fall = torch.zeros((3, *mean.shape), dtype=torch.float64)
+    for share, slope in _PROBITS:
+        rate = (variance + slope**-2).rsqrt()
+        z = (rate * mean).clamp(-20, 20)
+        density = share / math.sqrt(2 * math.pi) * rate * (-z * z / 2).exp()
+        value += share / 2 * (-z / math.sqrt(2)).erfc()
+        rise += density
+        fall += density * rate * z
+    return value, rise, fall
+
+
+class Heard(NamedTuple):
+    """Each weight after the claims, and each person's log-likelihood at each level."""
+
+    weights: Normal
+    evidence: dict[str, Tensor]  # by the name of the trust that it bears on
+
+
+def hear_claims(
+    claims: Claims,
+    belief: Normal,
+    prior: Normal,
+    owners: Tensor,
+    *,
+    blur: float,
+    word_trust: float,
+    silence_trust: float,
+) -> Heard:
+    """Believe each claim as far as trust, and the person's other evidence, warrant.
+
+    A claim that holds is a noisy reading of the weight, and one that doesn't is nothing at all.
     """
-    total = 1 + torch.zeros_like(odds).scatter_add_(1, contest, odds).gather(1, contest)
-    share = odds / total
-    return share, share * (1 + 1 / total - share) / 2
+    typical = (prior.mean**2 + prior.variance).sqrt()
+    noise = torch.where(claims.size == 0, _IRRELEVANT, (blur * typical) ** 2)
+    support, stated = _observe(Normal(claims.size * typical, noise), belief, prior)
+    holds, word_evidence = _weigh(support, claims.credence, word_trust)
 
-
-class Tested(NamedTuple):
-    """Claims set against a belief: how much likelier it makes each, and the belief if it holds."""
-
-    word_ratio: Tensor  # [people, columns + features]: directions, then indifference
-    silence_ratio: Tensor  # [people, features]
-    directed: Normal
-
-
-def weigh_claims(
-    claims: Claims, belief: Normal, prior: Normal, owners: Tensor, calibration: Calibration
-) -> Tested:
-    """Likelihood ratios of "the claim holds" to "it is noise", which are 1 where there is none."""
-    sign = claims.lean.sign()
-    threshold = calibration.threshold + calibration.growth * claims.lean.abs().clamp(min=0.1).log()
-    width = (belief.variance + calibration.blur**2).sqrt()
-    past = (sign * belief.mean - threshold) / width
-    log_mass = torch.special.log_ndtr(past)
-    usual = torch.special.log_ndtr(-threshold / math.hypot(1, calibration.blur))
-    hazard = (-(past**2) / 2 - log_mass).exp() / math.sqrt(2 * math.pi)
-    reach = sign * belief.variance / width
-    directed = Normal(
-        belief.mean + reach * hazard, belief.variance - reach**2 * hazard * (hazard + past)
-    )
+    support, zeroed = _observe(Normal(*torch.tensor([0, _IRRELEVANT])), belief, prior)
     # A category is irrelevant only if all its values are.
-    at_zero = torch.zeros(claims.silent.shape, dtype=torch.float64).index_add_(
-        1, owners, _log_density_at_zero(belief) - _log_density_at_zero(prior)
-    )
-    words = torch.cat([(log_mass - usual) * sign.abs(), at_zero * claims.indifferent], dim=1)
-    return Tested(_ratio(words), _ratio(at_zero * claims.silent), directed)
-
-
-def level_evidence(ratio: Tensor) -> Tensor:
-    """The log-likelihood of each person's claims at each level of reliability."""
-    return (_LEVELS[:, None] * (ratio[:, None, :] - 1)).log1p().sum(dim=2)
+    support = torch.zeros_like(claims.silence).index_add_(1, owners, support)
+    irrelevant, silence_evidence = _weigh(support, claims.silence, silence_trust)
+    weights = _mix(irrelevant[:, owners], zeroed, _mix(holds, stated, belief))
+    return Heard(weights, {"word_trust": word_evidence, "silence_trust": silence_evidence})
 
 
 def level_prior(trust: Tensor) -> Tensor:
@@ -89,38 +105,26 @@ def level_prior(trust: Tensor) -> Tensor:
     return ways.log_softmax(dim=-1)
 
 
-class Heard(NamedTuple):
-    """Each weight after the words: zero with probability `1 - relevance`, else `if_relevant`."""
+def _observe(reading: Normal, belief: Normal, prior: Normal) -> tuple[Tensor, Normal]:
+    """How much likelier, in logs, the belief makes a reading than the prior, and the result."""
 
-    relevance: Tensor
-    if_relevant: Normal
-    overall: Normal
+    def surprise(expected: Normal) -> Tensor:
+        variance = expected.variance + reading.variance
+        return (variance.log() + (reading.mean - expected.mean) ** 2 / variance) / 2
 
-
-def hear_claims(
-    claims: Claims,
-    belief: Normal,
-    tested: Tested,
-    owners: Tensor,
-    word_trust: float,
-    silence_trust: float,
-) -> Heard:
-    """Believe each claim as far as trust, the choices and the person's other claims warrant."""
-    words = _chance_of_holding(tested.word_ratio, word_trust)
-    silence = _chance_of_holding(tested.silence_ratio, silence_trust)
-    directions, indifference = words[:, : len(owners)], words[:, len(owners) :]
-    relevance = 1 - (indifference * claims.indifferent + silence * claims.silent)[:, owners]
-    if_relevant = _mix(directions, tested.directed, belief)
-    kept = _IRRELEVANT / (_IRRELEVANT + belief.variance)
-    irrelevant = Normal(belief.mean * kept, belief.variance * kept)
-    return Heard(relevance, if_relevant, _mix(relevance, if_relevant, irrelevant))
+    gain = belief.variance / (belief.variance + reading.variance)
+    after = Normal(belief.mean + gain * (reading.mean - belief.mean), gain * reading.variance)
+    return surprise(prior) - surprise(belief), after
 
 
-def _chance_of_holding(ratio: Tensor, trust: float) -> Tensor:
-    prior = level_prior(torch.tensor(trust, dtype=torch.float64))
-    levels = (prior + level_evidence(ratio)).softmax(dim=1)
-    holds = _LEVELS[:, None] * ratio[:, None, :]
-    return (levels[:, :, None] * holds / (holds + 1 - _LEVELS[:, None])).sum(dim=1)
+def _weigh(support: Tensor, credence: Tensor, trust: float) -> tuple[Tensor, Tensor]:
+    """The chance that each claim holds, and the log-likelihood of a person's claims by level."""
+    ratio = support.clamp(-_MAX_LOG_RATIO, _MAX_LOG_RATIO).exp()[:, None, :]
+    chance = _LEVELS[:, None] * credence[:, None, :]
+    likelihood = 1 + chance * (ratio - 1)
+    evidence = likelihood.log().sum(dim=2)
+    levels = (evidence + level_prior(torch.tensor(trust, dtype=torch.float64))).softmax(dim=1)
+    return (levels[:, :, None] * chance * ratio / likelihood).sum(dim=1), evidence
 
 
 def _mix(share: Tensor, first: Normal, second: Normal) -> Normal:
@@ -128,12 +132,3 @@ def _mix(share: Tensor, first: Normal, second: Normal) -> Normal:
     return Normal(
         second.mean.lerp(first.mean, share), second.variance.lerp(first.variance, share) + between
     )
-
-
-def _log_density_at_zero(belief: Normal) -> Tensor:
-    variance = belief.variance + _IRRELEVANT
-    return -(variance.log() + belief.mean**2 / variance) / 2
-
-
-def _ratio(log_ratio: Tensor) -> Tensor:
-    return log_ratio.clamp(-_MAX_LOG_RATIO, _MAX_LOG_RATIO).exp()

@@ -1,59 +1,57 @@
-"""Empirical Bayes: the population's tastes, sharpness and trust, learned from the people in it."""
+"""Empirical Bayes: the population's tastes, sharpness and trust, learned from the people in it.
 
+Tastes and sharpness come from picks alone, which leaves them free of how people like to talk.
+Trust then measures how much better the picks are predicted once the words are heard.
+"""
+
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from pragpref.rewards.bayes.calibration import Calibration
 from pragpref.rewards.bayes.gaussian import Normal, moderation
-from pragpref.rewards.bayes.likelihoods import (
-    comparison_slopes,
-    level_evidence,
-    level_prior,
-    weigh_claims,
-)
+from pragpref.rewards.bayes.likelihoods import level_prior
 from pragpref.rewards.bayes.posterior import MAX_SWEEPS, TOLERANCE, Population, Posterior
 from pragpref.rewards.settings import FitSettings
 
 # Broad hyperpriors, which matter for a handful of answers and fade with more.
-_USUAL_SHARPNESS, _LOG_SHARPNESS_VARIANCE = 3.0, 1.0
-_USUAL_VARIANCE, _LOG_VARIANCE_VARIANCE = 0.7, 0.5
+_USUAL_TRUST = {"word_trust": 0.9, "silence_trust": 0.7}
 SHARED_VARIANCE = 0.5
-_TRUST_WITNESSES = 4.0
+_USUAL_SHARPNESS, _LOG_SHARPNESS_VARIANCE = 3.0, 1.0
+_USUAL_VARIANCE, _LOG_VARIANCE_VARIANCE = 0.7, 0.25
+_TRUST_WITNESSES = 2.0
 
 _TRUSTS = torch.linspace(0.005, 0.995, 100, dtype=torch.float64)
-_STEP = 0.6
+_FIRST_STEP = 0.8
+
+Step = Callable[[Sequence[Posterior], Population, float], dict[str, Any]]
+_log = logging.getLogger(__name__)
+
+
+def usual_population(columns: int, settings: FitSettings) -> Population:
+    """What is assumed before any pick."""
+    trusts = _USUAL_TRUST | settings.model_dump(include=set(_USUAL_TRUST), exclude_none=True)
+    return Population(
+        mean=[0.0] * columns, variance=[1.0] * columns, sharpness=_USUAL_SHARPNESS, **trusts
+    )
 
 
 def learn_population(
-    posteriors: Sequence[Posterior], columns: int, settings: FitSettings, calibration: Calibration
-) -> tuple[Population, bool]:
-    """Alternate sweeps with steps up the marginal likelihood. Also says whether that converged."""
-    given = settings.model_dump(include={"word_trust", "silence_trust"}, exclude_none=True)
-    usual = {"word_trust": calibration.word_trust, "silence_trust": calibration.silence_trust}
-    population = Population(
-        mean=[0.0] * columns, variance=[1.0] * columns, sharpness=_USUAL_SHARPNESS, **usual | given
-    )
-    if not posteriors:
-        return population, True
-    pooled = not settings.independent and sum(len(batch.mean) for batch in posteriors) > 1
-    for sweep in range(MAX_SWEEPS):
-        for posterior in posteriors:
-            posterior.sweep(population)
-        if sweep < 2:
-            continue
-        step = _STEP / (1 + sweep / 30)
-        learned: dict[str, object] = {"sharpness": _sharpness(posteriors, population, step)}
-        learned |= _trusts(posteriors, population, usual, step) | given
-        if pooled:
-            mean, variance = _tastes(posteriors, population.prior, step)
-            learned |= {"mean": mean.tolist(), "variance": variance.tolist()}
-        before, population = population, population.model_copy(update=learned)
-        if (_coordinates(population) - _coordinates(before)).abs().max() < TOLERANCE * step:
-            return population, True
-    return population, False
+    sample: Sequence[Posterior], population: Population, settings: FitSettings
+) -> Population:
+    """Climb the marginal likelihood of the sample's picks, starting from `population`."""
+    sample = [batch for batch in sample if batch.evidence.comparisons.picked.any()]
+    steps: list[Step] = [_sharpness]
+    if not settings.independent and sum(len(batch.mean) for batch in sample) > 1:
+        steps.append(_tastes)
+    picks = [Posterior(b.evidence.picks_alone(), b.owners, b.blur) for b in sample]
+    population = _climb(picks, population, steps)
+    steps = [partial(_trust, name) for name in _USUAL_TRUST if getattr(settings, name) is None]
+    return _climb([batch for batch in sample if batch.spoke], population, steps)
 
 
 def shared_information(posteriors: Sequence[Posterior], prior: Normal) -> Tensor:
@@ -66,70 +64,75 @@ def shared_information(posteriors: Sequence[Posterior], prior: Normal) -> Tensor
     return information
 
 
+def _climb(
+    sample: Sequence[Posterior], population: Population, steps: Sequence[Step]
+) -> Population:
+    """Alternate sweeps with ever shorter steps, until the population stands still."""
+    if not sample:
+        return population
+    for sweep in range(MAX_SWEEPS):
+        for posterior in sample:
+            posterior.sweep(population)
+        if sweep < 3:
+            continue
+        before, length, learned = population, _FIRST_STEP / (1 + sweep / 50), {}
+        for step in steps:
+            learned |= step(sample, population, length)
+        population = population.model_copy(update=learned)
+        if (_coordinates(population) - _coordinates(before)).abs().max() < TOLERANCE * length / 2:
+            return population
+    _log.warning("The fit did not converge on what people share: treat it as rough.")
+    return population
+
+
 def _coordinates(population: Population) -> Tensor:
     mean, variance = population.prior
     rest = [math.log(population.sharpness), population.word_trust, population.silence_trust]
     return torch.cat([mean, variance.sqrt(), torch.tensor(rest)])
 
 
-def _sharpness(posteriors: Sequence[Posterior], population: Population, step: float) -> float:
-    """Fisher scoring on how well each pick is predicted by all the other evidence."""
-    sharpness = torch.tensor(population.sharpness)
-    slope = math.log(_USUAL_SHARPNESS / population.sharpness) / _LOG_SHARPNESS_VARIANCE
+def _sharpness(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:
+    """Fisher scoring: picks are sharper than assumed if they push weights wider than the prior."""
+    prior, sharpness = population.prior, population.sharpness
+    slope = math.log(_USUAL_SHARPNESS / sharpness) / _LOG_SHARPNESS_VARIANCE
     bend = 1 / _LOG_SHARPNESS_VARIANCE
-    for posterior in posteriors:
-        comparisons, margin = posterior.evidence.comparisons, posterior.margins
-        slopes, bends = comparison_slopes(comparisons, margin, sharpness)
-        lever = margin.mean * moderation(sharpness**2 * margin.variance) ** 2 * comparisons.picked
-        slope += float((slopes * lever).sum())
-        bend += float((bends * lever**2).sum())
-    return population.sharpness * math.exp(step * max(-1, min(1, slope / bend)))
+    for batch in sample:
+        width = (batch.mean * (batch.mean - prior.mean) + batch.variance) / prior.variance
+        lever = batch.margins.mean * moderation(sharpness**2 * batch.margins.variance) ** 2
+        slope += float((width - 1).sum())
+        bend += float((batch.bends * lever**2).sum())
+    return {"sharpness": sharpness * math.exp(step * max(-0.5, min(0.5, slope / bend)))}
 
 
-def _trusts(
-    posteriors: Sequence[Posterior], population: Population, usual: dict[str, float], step: float
-) -> dict[str, float]:
-    """Trust by how much better claims predict their speaker's choices than the population does."""
-    scores = {
-        name: _TRUST_WITNESSES * (trust * _TRUSTS.log() + (1 - trust) * (1 - _TRUSTS).log())
-        - (_TRUSTS * (1 - _TRUSTS)).log() / 2
-        for name, trust in usual.items()
-    }
-    levels, prior = level_prior(_TRUSTS).exp().T, population.prior
-    for posterior in (batch for batch in posteriors if batch.spoke):
-        claims, comparisons = posterior.evidence.claims, posterior.evidence.comparisons
-        unasked = Normal(*(moment.expand_as(claims.lean) for moment in prior))
-        expected = weigh_claims(claims, unasked, prior, posterior.owners, posterior.calibration)
-        # An option that words point to was inferred from them, and so cannot vouch for them.
-        witnessed = comparisons.picked.any(dim=1)
-        for tested, sign in ((posterior.tested, 1), (expected, -1)):
-            for name, ratio in zip(scores, (tested.word_ratio, tested.silence_ratio), strict=True):
-                evidence = level_evidence(ratio[witnessed]).softmax(dim=1)
-                scores[name] += sign * (evidence @ levels).log().sum(dim=0)
-    return {
-        name: (1 - step) * getattr(population, name) + step * float(score.softmax(0) @ _TRUSTS)
-        for name, score in scores.items()
-    }
-
-
-def _tastes(posteriors: Sequence[Posterior], prior: Normal, step: float) -> Normal:
-    """A Newton step on the mean and on each log-variance, over those to whom a feature matters."""
-    relevance = torch.cat([posterior.heard.relevance for posterior in posteriors])
-    offset = torch.cat([posterior.heard.if_relevant.mean for posterior in posteriors]) - prior.mean
-    variance = torch.cat([posterior.heard.if_relevant.variance for posterior in posteriors])
-    doubt = torch.cholesky_inverse(torch.linalg.cholesky(shared_information(posteriors, prior)))
-    pull = (relevance * offset).sum(dim=0) / prior.variance - prior.mean / SHARED_VARIANCE
+def _tastes(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:
+    """A Newton step on the mean, and on each log-variance."""
+    prior = population.prior
+    offset = torch.cat([batch.mean for batch in sample]) - prior.mean
+    variance = torch.cat([batch.variance for batch in sample])
+    doubt = torch.cholesky_inverse(torch.linalg.cholesky(shared_information(sample, prior)))
+    pull = offset.sum(dim=0) / prior.variance - prior.mean / SHARED_VARIANCE
     mean = prior.mean + step * (doubt @ pull).clamp(-1, 1)
 
-    known = (1 - variance / prior.variance).clamp(min=0) ** 2
+    known = (1 - variance / prior.variance) ** 2
     # The mean was fitted to these same people, so they lie closer to it than a newcomer would.
-    excess = (offset**2 + variance + known * doubt.diag()) / prior.variance - 1
-    slope = (relevance * excess).sum(dim=0) / 2
+    slope = ((offset**2 + variance + known * doubt.diag()) / prior.variance - 1).sum(dim=0) / 2
     slope += (_USUAL_VARIANCE / prior.variance).log() / _LOG_VARIANCE_VARIANCE
-    bend = (relevance * (known + offset**2 / prior.variance / 2)).sum(dim=0) / 2
-    spread = (
-        prior.variance * (step * (slope / (bend + 1 / _LOG_VARIANCE_VARIANCE)).clamp(-1, 1)).exp()
-    )
+    bend = (known + offset**2 / prior.variance / 4).sum(dim=0) / 2 + 1 / _LOG_VARIANCE_VARIANCE
+    spread = prior.variance * (step * (slope / bend).clamp(-1, 1)).exp()
     # Sharpness alone carries the scale.
     size = (mean**2 + spread).mean()
-    return Normal(mean / size.sqrt(), spread / size)
+    return {"mean": (mean / size.sqrt()).tolist(), "variance": (spread / size).tolist()}
+
+
+def _trust(
+    name: str, sample: Sequence[Posterior], population: Population, step: float
+) -> dict[str, Any]:
+    """Towards the posterior mean of a trust, given how each picker's claims have fared."""
+    usual = _TRUST_WITNESSES * _USUAL_TRUST[name]
+    score = (usual - 0.5) * _TRUSTS.log() + (_TRUST_WITNESSES - usual - 0.5) * (1 - _TRUSTS).log()
+    levels = level_prior(_TRUSTS).exp().T
+    for batch in sample:
+        # An option that words point to was inferred from them, and so cannot vouch for them.
+        evidence = batch.heard.evidence[name][batch.evidence.comparisons.picked.any(dim=1)]
+        score += (evidence.softmax(dim=1) @ levels).log().sum(dim=0)
+    return {name: (1 - step) * getattr(population, name) + step * float(score.softmax(0) @ _TRUSTS)}

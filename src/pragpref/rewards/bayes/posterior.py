@@ -6,16 +6,9 @@ import torch
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
 from torch import Tensor
 
-from pragpref.rewards.bayes.calibration import Calibration
 from pragpref.rewards.bayes.evidence import Evidence
 from pragpref.rewards.bayes.gaussian import Normal, explained_part
-from pragpref.rewards.bayes.likelihoods import (
-    Heard,
-    Tested,
-    comparison_slopes,
-    hear_claims,
-    weigh_claims,
-)
+from pragpref.rewards.bayes.likelihoods import Heard, comparison_slopes, hear_claims
 
 # Of feature comparisons and of words that point to an option. That of picks is learned.
 STATED_SHARPNESS = 6.0
@@ -64,17 +57,17 @@ class Posterior:
 
     diagonal: Tensor
     explained: Tensor
+    variance: Tensor
     margins: Normal  # of each comparison, as the other evidence predicts it
-    unspoken: Normal  # each weight, without the claim about it
-    tested: Tested
+    bends: Tensor
     heard: Heard
 
-    def __init__(self, evidence: Evidence, owners: Tensor, calibration: Calibration) -> None:
-        self.evidence, self.owners, self.calibration = evidence, owners, calibration
-        self.mean = torch.zeros_like(evidence.claims.lean)
+    def __init__(self, evidence: Evidence, owners: Tensor, blur: float) -> None:
+        self.evidence, self.owners, self.blur = evidence, owners, blur
+        self.mean = torch.zeros_like(evidence.claims.size)
         self._rows = Sites(*[torch.zeros_like(evidence.comparisons.lost)] * 2)
         self._words = Sites(self.mean, self.mean)
-        self.spoke = any(claim.any() for claim in evidence.claims)
+        self.spoke = evidence.claims.credence.any() or evidence.claims.silence.any()
         self._step = torch.full((len(self.mean), 1), _FIRST_STEP, dtype=torch.float64)
         self._moved = self.mean
 
@@ -92,7 +85,8 @@ class Posterior:
         before, prior = self.mean, population.prior
         self._solve(prior)
         self._refit_rows(population.sharpness)
-        self._refit_words(population, prior)
+        if self.spoke:
+            self._refit_words(population, prior)
         moved = self.mean - before
         # Sites are refitted all at once, so similar ones can overshoot together.
         overshot = (moved * self._moved).sum(dim=1, keepdim=True) < 0
@@ -110,6 +104,7 @@ class Posterior:
         pull = pull + (self._rows.shift[:, None, :] @ rows)[:, 0]
         explained_pull = (pull[:, None, :] @ self.explained.mT @ self.explained)[:, 0]
         self.mean = self.diagonal * pull - explained_pull
+        self.variance = (self.diagonal - self.explained.square().sum(dim=1)).clamp(min=_TINY)
 
     def _refit_rows(self, sharpness: float) -> None:
         comparisons = self.evidence.comparisons
@@ -120,25 +115,25 @@ class Posterior:
         self.margins = cavity = self._rows.removed_from(margin)
         sharp = torch.where(comparisons.picked, sharpness, STATED_SHARPNESS)
         slope, bend = comparison_slopes(comparisons, cavity, sharp)
-        rest = 1 - bend * cavity.variance
+        self.bends, rest = bend, (1 - bend * cavity.variance).clamp(min=_TINY)
         self._rows = self._rows.towards(
             bend / rest, (slope + bend * cavity.mean) / rest, self._step
         )
 
     def _refit_words(self, population: Population, prior: Normal) -> None:
-        variance = (self.diagonal - self.explained.square().sum(dim=1)).clamp(min=_TINY)
-        self.unspoken = cavity = self._words.removed_from(Normal(self.mean, variance))
-        if not self.spoke:
-            self.heard = Heard(torch.ones_like(self.mean), cavity, cavity)
-            return
-        claims, trust = self.evidence.claims, (population.word_trust, population.silence_trust)
-        self.tested = weigh_claims(claims, cavity, prior, self.owners, self.calibration)
-        self.heard = hear_claims(claims, cavity, self.tested, self.owners, *trust)
-        # Words that contradict the choices move the mean, but may not widen the belief.
-        mean, variance = (
-            self.heard.overall.mean,
-            self.heard.overall.variance.minimum(cavity.variance),
+        cavity = self._words.removed_from(Normal(self.mean, self.variance))
+        self.heard = hear_claims(
+            self.evidence.claims,
+            cavity,
+            prior,
+            self.owners,
+            blur=self.blur,
+            word_trust=population.word_trust,
+            silence_trust=population.silence_trust,
         )
+        mean, variance = self.heard.weights
+        # Words that contradict the choices move the mean, but may not widen the belief.
+        variance = variance.minimum(cavity.variance)
         self._words = self._words.towards(
             1 / variance - 1 / cavity.variance,
             mean / variance - cavity.mean / cavity.variance,

@@ -1,5 +1,7 @@
 """What reasons claim about a person's weights, and which option they point to."""
 
+import math
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -16,74 +18,116 @@ from pragpref.rewards.encoding import Encoding
 _SIGNS = {"more": 1.0, "less": -1.0}
 # An option this far from a stated amount, as a share of the range, fits it 1/e as well.
 _NEAR = 0.1
+_INDIFFERENCE_CREDENCE = 0.9
 
 
 class Claims(NamedTuple):
-    """One claim per person and feature: ten mentions are one emphatic claim, not ten witnesses."""
+    """One claim per person and weight: ten mentions are one firm claim, not ten witnesses.
 
-    lean: Tensor  # [people, columns]: the signed emphasis of a stated direction, else 0
-    indifferent: Tensor  # [people, features]: said not to matter, and never said to matter
-    silent: Tensor  # [people, features]: left out of every reason
+    A credence is the chance that the claim holds if the person is wholly reliable, and is 0 where
+    there is no claim.
+    """
+
+    size: Tensor  # [people, columns]: the signed size that was claimed, 0 for indifference
+    credence: Tensor  # [people, columns]
+    silence: Tensor  # [people, features]: the credence that an unmentioned feature is irrelevant
 
 
 def tally_claims(
     people: Sequence[Sequence[Choice]], encoding: Encoding, calibration: Calibration
 ) -> Claims:
     """Sum up each person's mentions and masks."""
-    positions = encoding.positions
-    lean = np.zeros((len(people), len(encoding.columns)))
-    relevant, dismissed = np.zeros((2, len(people), len(positions)), dtype=bool)
+    count, net_odds, odds, size = np.zeros((4, len(people), len(encoding.columns)))
+    relevant, dismissed = np.zeros((2, len(people), len(encoding.positions)), dtype=bool)
+    complete = np.zeros((len(people), 1))
     for person, choices in enumerate(people):
-        for choice in choices:
-            if choice.mask is not None:
-                relevant[person] |= np.array(choice.mask, dtype=bool)
-            for mention in choice.mentions or ():
-                spoken = dismissed if mention.stance == "indifferent" else relevant
-                spoken[person, positions[mention.feature]] = True
-                if (column := _column(mention, encoding)) is not None:
-                    lean[person, column] += _signed_emphasis(mention, calibration)
-    # Someone who names no feature at all has explained nothing, so their silence means nothing.
-    silent = ~relevant & ~dismissed & relevant.any(axis=1, keepdims=True)
-    return Claims(*map(torch.from_numpy, (lean, dismissed & ~relevant, silent)))
+        reasons = [named for choice in choices if (named := _named(choice, encoding))]
+        relevant[person, list(set().union(*reasons))] = True
+        if reasons:
+            masks_only = not any(choice.mentions for choice in choices)
+            complete[person] = _completeness(reasons, masks_only, calibration)
+        for mentions in filter(None, (choice.mentions for choice in choices)):
+            for mention in mentions:
+                column = encoding.column_of.get((mention.feature, mention.value))
+                if mention.stance == "indifferent":
+                    dismissed[person, encoding.positions[mention.feature]] = True
+                elif column is not None and (sign := _SIGNS.get(mention.stance)):
+                    weight = _odds(mention, len(mentions), encoding, calibration)
+                    count[person, column] += sign
+                    odds[person, column] += weight
+                    net_odds[person, column] += sign * weight
+                    size[person, column] += weight * getattr(calibration, mention.strength)
+
+    size = size / odds.clip(min=1e-9) + calibration.repeated * np.log(abs(count).clip(min=1))
+    size *= [
+        1 if name in encoding.scaling else calibration.attribute for name, _ in encoding.columns
+    ]
+    indifferent = (dismissed & ~relevant)[:, encoding.owners]
+    credence = np.where(indifferent, _INDIFFERENCE_CREDENCE, abs(net_odds) / (1 + odds))
+    silence = complete * (~relevant & ~dismissed)
+    return Claims(*map(torch.from_numpy, (np.sign(net_odds) * size, credence, silence)))
 
 
-def pointing_cues(
+def _named(choice: Choice, encoding: Encoding) -> set[int]:
+    """The features that a reason calls relevant. One that names none says nothing of the rest."""
+    if choice.mask is not None:
+        return {position for position, bit in enumerate(choice.mask) if bit}
+    mentions = choice.mentions or ()
+    return {encoding.positions[each.feature] for each in mentions if each.stance != "indifferent"}
+
+
+def _completeness(reasons: Sequence[set[int]], masks_only: bool, calibration: Calibration) -> float:
+    """The chance that the person has named all that matters to them.
+
+    As in Good and Turing's estimate of unseen species, reasons that keep naming new features
+    suggest more to come. A mask is a full list to begin with, where a remark is not.
+    """
+    floor = 1 / (1 + math.exp(-calibration.silence))
+    if len(reasons) == 1:
+        return 1.0 if masks_only else floor
+    counts = Counter(feature for reason in reasons for feature in reason)
+    once = {feature for feature, count in counts.items() if count == 1}
+    stale = sum(map(once.isdisjoint, reasons)) / (len(reasons) + (not masks_only))
+    return floor + (1 - floor) * stale**2
+
+
+def _odds(mention: Mention, listed: int, encoding: Encoding, calibration: Calibration) -> float:
+    dislike = mention.stance == "less" and mention.feature not in encoding.scaling
+    return math.exp(
+        calibration.credence
+        + calibration.if_amount * (mention.amount is not None)
+        + calibration.if_graded * (mention.strength != "normal")
+        + calibration.if_dislike * dislike
+        + calibration.if_listed * math.log(listed)
+    )
+
+
+def pointing(
     mentions: Sequence[Mention],
     options: NDArray[np.float64],
     encoding: Encoding,
     calibration: Calibration,
 ) -> NDArray[np.float64]:
-    """How well each encoded option fits the words, as [options, 4].
-
-    The cues: a number lies in the stated direction; it lies furthest that way; it is near a stated
-    amount; the option has a liked boolean or category value, or lacks a disliked one.
-    """
-    cues = np.zeros((len(options), 4))
+    """The log-odds that the words were said of each encoded option, up to a constant."""
+    fit = np.zeros(len(options))
     for mention in mentions:
-        column = _column(mention, encoding)
+        column = encoding.column_of.get((mention.feature, mention.value))
         if column is None or mention.stance == "indifferent":
             continue
-        feature, values = encoding.domain.by_name[mention.feature], options[:, column]
-        lean = _signed_emphasis(mention, calibration)
-        if feature.type != "number":
-            cues[:, 3] += lean * values
-            continue
-        cues[:, 0] += lean * values
-        cues[:, 1] += abs(lean) * (lean * values == (lean * values).max())
-        if mention.amount is not None:
-            low, high = encoding.scaling[feature.name]
-            target = (feature.from_display(mention.amount) - low) / (high - low)
-            cues[:, 2] += np.exp(-abs(values - target) / _NEAR)
-    return cues
-
-
-def _column(mention: Mention, encoding: Encoding) -> int | None:
-    """None for a category that is named without a value, which has no direction to take."""
-    return encoding.column_of.get((mention.feature, mention.value))
-
-
-def _signed_emphasis(mention: Mention, calibration: Calibration) -> float:
-    emphasis = 1.0 if mention.strength == "normal" else getattr(calibration, mention.strength)
-    if mention.amount is not None:
-        emphasis *= calibration.with_amount
-    return _SIGNS.get(mention.stance, 0.0) * emphasis
+        values = options[:, column]
+        size = getattr(calibration, mention.strength) / calibration.normal
+        lean = _SIGNS.get(mention.stance, 0) * size * values
+        if mention.feature not in encoding.scaling:
+            fit += calibration.points_attribute * lean
+        elif mention.amount is None:
+            fit += calibration.points_along * lean + calibration.points_furthest * (
+                lean == lean.max()
+            )
+        else:
+            low, high = encoding.scaling[mention.feature]
+            target = encoding.domain.by_name[mention.feature].from_display(mention.amount)
+            distance = abs(values - (target - low) / (high - low))
+            fit += calibration.points_along * lean + calibration.points_near * np.exp(
+                -distance / _NEAR
+            )
+    return fit
