@@ -168,3 +168,7 @@ def test_a_pipe_streams_without_polars():
             print(text, file=process.stdin, flush=True)
             assert process.stdout.readline() == f'{{"text": "{text}"}}\n'
     assert process.returncode == 0
+
+
+def test_a_text_cannot_pose_as_the_header_of_another_delimiter(file):
+    assert values(file('id,text\n1,"a\ntext\nb"\n')) == [{"id": "1", "text": "a\ntext\nb"}]

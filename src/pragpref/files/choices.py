@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -116,10 +117,11 @@ def _number_reader(
 
 def _warn_of_other_units(choices: list[Choice], schema: Schema, table: Table) -> None:
     """A value a whole range away from its range is a typo, or in other units."""
+    options = [option for choice in choices for option in choice.options]
     for feature in schema.features:
-        if feature.range and choices:
+        if feature.range and options:
             low, high = feature.range
-            values = [option[feature.name] for choice in choices for option in choice.options]
+            values = list(map(itemgetter(feature.name), options))
             for value in {min(values), max(values)}:
                 if not 2 * low - high <= float(value) <= 2 * high - low:
                     cause = (

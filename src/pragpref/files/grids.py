@@ -78,7 +78,7 @@ def grid_rows(
 def find_dialect(head: str, options: ReadOptions) -> dict[str, Any]:
     """The settings for `csv.reader` that give the most regular table."""
 
-    def regularity(delimiter: str) -> tuple[bool, bool, int, int, bool]:
+    def regularity(delimiter: str) -> tuple[int, bool, int, int, bool]:
         reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
         rows = list(islice(reader, (options.header_row or 0) + _HEAD_ROWS))
         at = _find_header(rows, options)
@@ -86,7 +86,8 @@ def find_dialect(head: str, options: ReadOptions) -> dict[str, Any]:
         named = is_header(header, options)
         alike = sum(len(cells) == len(header) for cells in rows)
         spaced = any(cell.startswith(" ") for cell in header[1:])
-        return named, named or len(header) > 1, alike, len(header), spaced
+        # A header with a usual name wins, and the nearer the top the better.
+        return named * (len(head) - at), named or len(header) > 1, alike, len(header), spaced
 
     scores = {delimiter: regularity(delimiter) for delimiter in DELIMITERS}
     best = max(scores, key=scores.__getitem__)

@@ -189,7 +189,8 @@ def _write_xlsx(columns: list[str], rows: Iterable[list[Any]], path: Path) -> No
             for column, cell in enumerate(cells):
                 if not isinstance(cell, str):
                     fault = sheet.write(row, column, cell)
-                elif cell.startswith("<r>"):  # xlsxwriter would take it for its own markup.
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # In one piece, xlsxwriter would take it for its own markup.
                     fault = sheet.write_rich_string(row, column, "<", "r", cell[2:])
                 else:
                     fault = sheet.write_string(row, column, cell)
