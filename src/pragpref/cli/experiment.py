@@ -1,21 +1,17 @@
 """`pragpref experiment`: rerun the papers' experiments."""
 
 import re
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from pragpref.cli.console import err
+from pragpref.cli.experiment_feedback import feedback
 from pragpref.cli.experiment_language import language
 from pragpref.cli.experiment_output import RESULTS, ResultsFlag, publish
 from pragpref.cli.flags import with_flag_groups
 from pragpref.cli.parser_flags import ParserFlags
+from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError, shown
-from pragpref.files.schemas import load_schema
-
-if TYPE_CHECKING:
-    from pragpref.experiments.report import Report
 
 app = typer.Typer(
     help="Rerun an experiment. Each prints tables, and writes JSON and plots.", no_args_is_help=True
@@ -44,11 +40,14 @@ def flights(
 ) -> None:
     """Peng et al.'s Figure 3: FlightPref rewards, with masks parsed from real utterances."""
     sizes = _budgets(budgets)
+    from pragpref.datasets.flightpref import flights_schema
     from pragpref.experiments.flights import drawn_games, numbered_games, run_flights
 
     played = numbered_games(_numbers(games, "--games")) if games else drawn_games(split, game_count)
-    with parser.open(load_schema("flights"), corrected=False) as reader:
-        _publish_parsed(run_flights(played, reader, seeds=seeds, budgets=sizes), folder)
+    with parser.open(flights_schema(), corrected=False) as reader, watching(reader, bar=False):
+        report = run_flights(played, reader, seeds=seeds, budgets=sizes)
+    publish(report, folder)
+    exit_if_any_failed(reader)
 
 
 @app.command()
@@ -56,7 +55,7 @@ def mushrooms(
     seeds: SeedsFlag = 5,
     budgets: BudgetsFlag = "1,3,5,10,15,20,30,50,100",
     noise: Annotated[
-        float, typer.Option(min=0, max=0.5, help="The chance that an answer is flipped.")
+        float, typer.Option(help="The chance that an answer is flipped, up to 0.5.")
     ] = 0,
     folder: ResultsFlag = RESULTS,
 ) -> None:
@@ -77,13 +76,17 @@ def study(
 ) -> None:
     """Peng et al.'s Figure 4 and survey, from the participants' own choices and reasons."""
     sizes = _budgets(budgets)
+    from pragpref.datasets.mushrooms import mushrooms_schema
     from pragpref.experiments.study import run_study
 
-    with parser.open(load_schema("mushrooms"), corrected=False) as reader:
-        _publish_parsed(run_study(reader, seeds=seeds, budgets=sizes), folder)
+    with parser.open(mushrooms_schema(), corrected=False) as reader, watching(reader, bar=False):
+        report = run_study(reader, seeds=seeds, budgets=sizes)
+    publish(report, folder)
+    exit_if_any_failed(reader)
 
 
 app.command()(with_flag_groups(language))
+app.command()(with_flag_groups(feedback))
 
 
 def _numbers(text: str, flag: str) -> list[int]:
@@ -97,11 +100,3 @@ def _budgets(text: str) -> list[int]:
     if budgets[0] < 1 or budgets[-1] > _MAX_BUDGET:
         raise InputError(f"--budgets must each be from 1 to {_MAX_BUDGET}")
     return budgets
-
-
-def _publish_parsed(report: "Report", folder: Path) -> None:
-    """Publish, and exit with status 1 if the results lack texts that failed to parse."""
-    publish(report, folder)
-    if unparsed := report.details["unparsed"]:
-        err.print(f"{unparsed} texts could not be parsed, so their answers have no mask.")
-        raise typer.Exit(1)

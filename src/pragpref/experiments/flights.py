@@ -104,7 +104,7 @@ def run_flights(
     for method in ("prag-rlhf", "prag-fp"):
         results[f"{method}, true masks"] = task.run(method, oracle)
         results[f"{method}, shuffled masks"] = task.run(method, shuffled(masked))
-    details = {
+    details: dict[str, object] = {
         "backend": parser.settings.backend,
         "games": [game.index for game in games],
         "seeds": seeds,

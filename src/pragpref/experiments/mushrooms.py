@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from pragpref.core.choice import Choice, Pick
+from pragpref.core.errors import InputError
 from pragpref.datasets.mushrooms import all_mushrooms, mushroom_rewards, mushrooms_schema
 from pragpref.experiments.protocol import (
     SAME_EVIDENCE,
@@ -65,6 +66,8 @@ _PLOTTED = [*PAPER_METHODS, "bayes, masks", "bayes, features and masks", *_AUTHO
 
 def run_mushrooms(*, seeds: int, budgets: Sequence[int], noise: float = 0) -> Report:
     """Compare the methods on random pairs. `noise` is the chance that an answer is flipped."""
+    if not 0 <= noise <= 0.5:
+        raise InputError(f"the noise is {noise}, but it must be from 0 to 0.5")
     task = mushrooms_task(budgets)
     draws = [
         [_draw(task, reward, seed, noise) for seed in range(seeds)]
@@ -83,7 +86,10 @@ def run_mushrooms(*, seeds: int, budgets: Sequence[int], noise: float = 0) -> Re
             Plot("mushrooms", "score", [with_rows(table, _PLOTTED) for table in tables]),
             Plot("mushrooms-beta", "held-out accuracy", [sweep]),
         ],
-        notes=["± is one standard error across seeds. Masks and answers are the oracle's."],
+        notes=[
+            "± is one standard error across seeds. Masks and answers are the oracle's.",
+            f"Each answer was flipped with probability {noise}.",
+        ],
         details={"seeds": seeds, "noise": noise},
     )
 

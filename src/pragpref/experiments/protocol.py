@@ -84,7 +84,9 @@ class Task:
         else:
             weights = fit_paper(groups, self.encoding, method, beta=beta).weights
         seconds = time.perf_counter() - started
-        return self.score(weights.reshape(*np.shape(draws)[:2], len(self.budgets), -1), seconds)
+        return self.score(
+            weights.reshape(len(draws), len(draws[0]), len(self.budgets), -1), seconds
+        )
 
     def run_with_bayes(self, draws: Mapping[str, Draws]) -> dict[str, Scores]:
         """Each of the paper's methods on its draws, and `bayes` on the very same evidence."""

@@ -91,7 +91,7 @@ class _Pair:
             person=choice.person,
             options=self.options,
             chosen=positions.index(choice.chosen) if isinstance(choice.chosen, int) else "tie",
-            mask=mask,
+            mask=[1 if flag else 0 for flag in mask],
             source=choice.id,
         )
 
