@@ -5,7 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
-from pragpref.core.schema import fold
+from pragpref.core.errors import shown
+from pragpref.core.schema import Schema, fold
 
 _BOOLEANS = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "wahr", "vrai"], True),
@@ -43,6 +44,18 @@ def is_missing(value: Any) -> bool:
 def as_boolean(value: Any) -> bool | None:
     """None for a value that is neither true nor false."""
     return _BOOLEANS.get(str(value).strip().lower())
+
+
+def as_mask(cell: Any, schema: Schema) -> list[int]:
+    """A 0 or 1 for each feature, or a ValueError."""
+    bits = list(map(as_boolean, cell)) if isinstance(cell, list | tuple) else [None]
+    if None in bits:
+        raise ValueError(f"`mask` must be a list of 0s and 1s, not {shown(cell)}")
+    if len(bits) != len(schema.features):
+        raise ValueError(
+            f"`mask` has {len(bits)} entries, but the schema has {len(schema.features)} features"
+        )
+    return [1 if bit else 0 for bit in bits]
 
 
 def value_key(text: str) -> str:

@@ -1,7 +1,7 @@
 """Reading choices, and checking them against a schema."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
@@ -16,7 +16,7 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
 from pragpref.files.attributes import OptionReader
-from pragpref.files.cells import as_boolean, as_text, is_blank, is_missing
+from pragpref.files.cells import as_mask, as_text, is_blank, is_missing
 from pragpref.files.layouts import Answer, read_answers
 from pragpref.files.numbers import NumberReader
 from pragpref.files.options import ReadOptions
@@ -219,7 +219,7 @@ def _parse(
 ) -> tuple[Any, list[Mention] | None]:
     """The given mask and mentions. A parse that failed, or had no text to read, gives neither."""
     mask, mentions = parts.get("mask"), parts.get("mentions")
-    mask = None if is_blank(mask) else _mask(mask, schema)
+    mask = None if is_blank(mask) else as_mask(mask, schema)
     status = parts.get("status")
     if (status == "failed" and mask is None) or (
         status == "ok" and not (reason.strip() or mentions or any(mask or ()))
@@ -231,14 +231,3 @@ def _parse(
         return mask, [mention.checked(schema) for mention in _MENTIONS.validate_python(mentions)]
     except ValueError as error:
         raise ValueError(f"mentions: {explain(error)}") from None
-
-
-def _mask(cell: Any, schema: Schema) -> Sequence[int]:
-    bits = list(map(as_boolean, cell)) if isinstance(cell, list | tuple) else [None]
-    if None in bits:
-        raise ValueError(f"`mask` must be a list of 0s and 1s, not {shown(cell)}")
-    if len(bits) != len(schema.features):
-        raise ValueError(
-            f"`mask` has {len(bits)} entries, but the schema has {len(schema.features)} features"
-        )
-    return [1 if bit else 0 for bit in bits]
