@@ -125,7 +125,8 @@ def _written(cell: Cell) -> str:
 def _draw(plot: Plot) -> Figure:
     across = min(len(plot.panels), plot.per_row)
     down = math.ceil(len(plot.panels) / across)
-    figure = Figure(figsize=(3.6 * across + 2.8, 3.2 * down + 0.4), layout="constrained")
+    height = max(3.2, *(0.22 * len(table.rows) + 0.6 for table in plot.panels))
+    figure = Figure(figsize=(3.6 * across + 2.8, height * down + 0.4), layout="constrained")
     # A row keeps its colour in every panel.
     labels = dict.fromkeys(label for table in plot.panels for label in table.rows)
     colours = dict(zip(labels, cycle(TABLEAU_COLORS)))
@@ -170,6 +171,8 @@ def _draw_points(axes: Axes, table: Table) -> None:
     axes.errorbar(means, range(len(means)), xerr=errors, fmt="o", capsize=3)
     axes.set_yticks(range(len(means)), list(table.rows), fontsize=8, parse_math=False)
     axes.invert_yaxis()
+    if np.nanmin(means) < 0.25 * np.nanmax(means):  # Zero is near, as it is for gains.
+        axes.axvline(0, color="grey", linewidth=0.8)
 
 
 def _numbers(cells: Sequence[Cell]) -> NDArray[np.float64]:

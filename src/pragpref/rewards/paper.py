@@ -81,7 +81,7 @@ def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int]) -> Tensor
     Adam treats each parameter on its own and the schedule is fixed, so models do not interact.
     """
     parameters = torch.zeros(shape, dtype=torch.float64, requires_grad=True)
-    optimiser = torch.optim.Adam([parameters], lr=_LEARNING_RATE, betas=(0.9, 0.9))
+    optimiser = torch.optim.Adam([parameters], lr=_LEARNING_RATE, betas=(0.9, 0.9), fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
 
     @torch.enable_grad()
