@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from pragpref.core.parse import Parse
 from pragpref.parsing.backends.lexicon.english import GENERIC
+from pragpref.parsing.backends.lexicon.measures import UNITS
 from pragpref.parsing.backends.lexicon.senses import topics_of
 from pragpref.parsing.backends.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.backends.lexicon.words import name_words, plain, stem
 from pragpref.parsing.parser import Parser
 
 _LONGEST_PHRASE = 3
+_EMPTY = GENERIC.union(UNITS)
 # A word is left out when one longer phrase accounts for this share of its texts.
 _COVERED = 0.7
 
@@ -48,8 +50,10 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
 
 def _unexplained(text: str, parse: Parse, vocabulary: Vocabulary) -> Iterator[list[str]]:
     """Runs of adjacent words that are in no quote, and are neither schema nor grammar."""
-    for quote in {mention.quote for mention in parse.mentions if mention.quote}:
-        text = text.replace(quote, ".")
+    # The lexicon's quotes can span words that it doesn't know, which the scan below tells apart.
+    if parse.backend != "lexicon":
+        for quote in filter(None, (mention.quote for mention in parse.mentions)):
+            text = text.replace(quote, ".")
     run: list[str] = []
     end = 0
     for term in vocabulary.scan(text):
@@ -68,7 +72,7 @@ def _phrases(runs: Iterable[list[str]]) -> Iterator[tuple[Stems, str]]:
         stems = tuple(stem(plain(word)) for word in run)
         for start in range(len(run)):
             for end in range(start + 1, min(start + _LONGEST_PHRASE, len(run)) + 1):
-                if not GENERIC.issuperset(run[start:end]):
+                if not _EMPTY.issuperset(run[start:end]):
                     yield stems[start:end], " ".join(run[start:end])
 
 

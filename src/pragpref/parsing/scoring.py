@@ -1,7 +1,9 @@
 """Scoring a parser against labelled texts."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 from os import PathLike
 from typing import Any, NamedTuple, Self
 
@@ -10,17 +12,18 @@ from pydantic import BaseModel, TypeAdapter
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse, Stance
 from pragpref.core.schema import Schema
-from pragpref.files.cells import is_blank
+from pragpref.files.cells import as_mask, is_blank
 from pragpref.files.columns import find_column
 from pragpref.files.options import ReadOptions
 from pragpref.files.rows import Source
-from pragpref.files.texts import read_texts
+from pragpref.files.texts import TextRow, read_texts
 from pragpref.parsing.parser import Parser
+
+logger = logging.getLogger(__name__)
 
 Stances = dict[str, Stance]
 _MENTIONS = TypeAdapter(list[Mention])
 _STANCES = TypeAdapter(Stances)
-_MASK = TypeAdapter(list[bool])
 # Of several mentions of a feature, the first of the most telling kind gives its stance.
 _TELLING = {"more": 2, "less": 2, "matters": 1, "indifferent": 0}
 
@@ -165,37 +168,46 @@ class _Tally:
 def read_labelled(
     source: Source, schema: Schema, options: ReadOptions | None = None
 ) -> list[Labelled]:
-    """Read texts that each have `stances`, `mentions` or a `mask`, from any table."""
+    """Read texts that each have `stances`, `mentions` or a `mask`, from any table.
+
+    The output of `parse` is such a table. Its failed rows carry no label, and are left out.
+    """
     name = source if isinstance(source, str | PathLike) else None
     labelled = []
+    failed = 0
     for row in read_texts(source, options):
+        if row.columns.get("status") == "failed" and is_blank(row.columns.get("stances")):
+            failed += 1
+            continue
         try:
-            labelled.append(Labelled(row.id, row.text, *_label(row.columns, schema)))
+            labelled.append(_labelled(row, schema))
         except ValueError as error:
             raise InputError(explain(error), source=name, row=row.number) from None
+    if failed:
+        logger.warning("Failed parses are no labels, so %d of the rows are left out.", failed)
     if not labelled:
         raise InputError("there are no labelled rows", source=name)
     return labelled
 
 
-def _label(columns: Mapping[str, Any], schema: Schema) -> tuple[Stances, bool]:
-    """A row's stances, and whether they come from a mask alone."""
+def _labelled(row: TextRow, schema: Schema) -> Labelled:
     stances, mentions, mask = (
-        columns.get(find_column(name, list(columns)) or name)
+        row.columns.get(find_column(name, list(row.columns)) or name)
         for name in ("stances", "mentions", "mask")
     )
+    bits = None if is_blank(mask) else as_mask(mask, schema)
+    only_mask = False
     if not is_blank(stances):
-        return _checked_stances(stances, schema), False
-    if not is_blank(mentions) and (mentions or is_blank(mask)):
-        return stances_of(
-            each.checked(schema) for each in _MENTIONS.validate_python(mentions)
-        ), False
-    if not is_blank(mask):
-        bits = _MASK.validate_python(mask)
-        if len(bits) != len(schema.names):
-            raise ValueError(f"`mask` has {len(bits)} entries for {len(schema.names)} features")
-        return {name: "matters" for name, bit in zip(schema.names, bits, strict=True) if bit}, True
-    raise ValueError("it has no label: give `stances`, `mentions` or `mask` ({} for no feature)")
+        label = _checked_stances(stances, schema)
+    elif not is_blank(mentions) and (mentions or not any(bits or ())):
+        label = stances_of(each.checked(schema) for each in _MENTIONS.validate_python(mentions))
+    elif bits:
+        label, only_mask = dict.fromkeys(compress(schema.names, bits), "matters"), True
+    else:
+        raise ValueError("it has no label: give `stances`, `mentions` or `mask` ({} for nothing)")
+    if label and not row.text.strip():
+        raise ValueError("it has a label but no text")
+    return Labelled(row.id, row.text, label, only_mask)
 
 
 def _checked_stances(cell: Any, schema: Schema) -> Stances:

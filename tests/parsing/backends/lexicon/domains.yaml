@@ -40,6 +40,7 @@ laptops:
       not enough storage: +storage
       the screen is too small: +screen_size
       the price is too high: -price
+      no or little memory: -ram
       too little memory: +ram
       I like Dell too: +dell
       I hate Dell too: -dell
@@ -101,6 +102,7 @@ laptops:
       cheap, I don't care about anything else: -price
       I care about price but not weight: "?price 0weight_kg"
       battery matters, storage doesn't: "?batteryLife 0storage"
+      Price doesn't matter. Neither does weight.: 0price 0weight_kg
       budget is not an issue: 0price
       a touchscreen is not a must: 0touchscreen
       no touchscreen is important to me: -touchscreen
@@ -112,6 +114,7 @@ laptops:
       I hate all brands except Apple: -dell -lenovo +apple
       any brand but Dell: 0lenovo 0apple -dell
       Apple over all the others: +apple -dell -lenovo
+      I prefer Apple to other brands: +apple -dell -lenovo
       Dell is my favourite brand: +dell
     degrees:
       bigger screen and longer battery: +screen_size +batteryLife
@@ -141,6 +144,7 @@ laptops:
       I slightly prefer black: +finish=black~
       I don't really like Dell: -dell~
       I really don't like Dell: -dell!
+      I don't like Dell very much: -dell~
       I don't like Dell at all: -dell!
       a touchscreen would be nice: +touchscreen~
       a touchscreen is a must: +touchscreen!
@@ -176,6 +180,7 @@ laptops:
       “cheap” — and naïvely, Rosé Gold 😀: -price +finish=rose gold
       it won a prize, so I apply with pride: ""
       a blank sliver of history: ""
+      <b>cheap</b> Lenovo: -price +lenovo
       cheap/light: -price -weight_kg
     rambling:
       Hi there! Could you please find me something light? Thanks so much.: -weight_kg

@@ -57,9 +57,8 @@ def _stated(remark: Remark) -> Attitude:
     sign = -1 if (len(negations) + against) % 2 else 1
     if sign < 0 and any(cue.cue.kind == "need" and _is_denied(cue, remark) for cue in remark.cues):
         return Attitude("needless", -1, "weak")
-    return Attitude(
-        next((_KINDS[role] for role in _KINDS if role in roles), "plain"), sign, strength
-    )
+    kind = next((_KINDS[role] for role in _KINDS if role in roles), "plain")
+    return Attitude(kind, sign, strength)
 
 
 def _in_reach(negations: list[Term], remark: Remark) -> list[Term]:
@@ -89,7 +88,7 @@ def _strength(remark: Remark, negations: list[Term]) -> Strength:
             return "weak"
         if term.cue.strength == "strong":
             # "don't really like" and "don't love" soften, while "not ... at all" does not.
-            if negations and negations[0].end <= term.start and term is not remark.terms[-1]:
+            if negations and negations[0].end <= term.start and term.cue.kind != "total":
                 return "weak"
             strength = "strong"
     return strength
@@ -109,9 +108,8 @@ def _share_backward(remarks: list[Remark], at: int) -> None:
     def is_bare(remark: Remark) -> bool:
         pointed = any(topic.pointed for topic in remark.topics) and not remarks[at].topics
         contrasted = remark.links & {"rival", "despite", "except"}
-        return bool(remark.topics) and not (
-            remark.settled or pointed or contrasted or remark.has("is")
-        )
+        spoken_for = remark.settled or remark.has("is")
+        return bool(remark.topics) and not (pointed or contrasted or spoken_for)
 
     first = at
     while first and (first == at or remarks[first].listed) and is_bare(remarks[first - 1]):
@@ -160,7 +158,7 @@ def _denies_importance(previous: Remark, remark: Remark) -> bool:
     return (
         previous.attitude.kind in ("importance", "indifference")
         and remark.attitude[:2] == ("plain", -1)
-        and "stop" not in remark.links
+        and ("stop" not in remark.links or remark.terms[0].word == "neither")
         and all(cue.word not in ("no", "non", "without") for cue in remark.cues)
         and all(
             term.role == "feature" and not term.pointed and term.topic.feature.type != "boolean"
@@ -183,7 +181,7 @@ def _to_rival(previous: Remark) -> Attitude:
 
 def _continues(previous: Remark, remark: Remark, closer: str) -> bool:
     """Whether a remark is one more item under the opinion before it."""
-    if previous.cues_trail:
+    if previous.cues_trail or previous.terms[-1].role == "not":
         return False
     if closer == "or":
         return True

@@ -69,6 +69,8 @@ def split(terms: list[Term]) -> list[Remark]:
             continue
         if term.role == "verb":
             prefers = term.cue.kind == "prefer"
+        elif term.role == "others" and remark.topics and prefers and term.after == "to":
+            remarks.append(remark := Remark({"rival"}))
         elif term.role == "feature" and remark.topics:
             last = remark.topics[-1]
             if prefers and term.after in ("to", "before") and are_alternatives(last, term):

@@ -46,13 +46,14 @@ def _merged(features: list[Term]) -> list[Term]:
 def _mention(term: Term, remark: Remark, quote: str) -> Mention:
     sense = term.senses[0]
     stance = _stance(term, remark)
+    amount = term.amount if sense.topic.feature.type == "number" else None
     return Mention(
         feature=sense.topic.feature.name,
         stance=stance,
         strength="normal" if stance == "indifferent" else remark.attitude.strength,
         quote=quote,
         value=sense.value,
-        amount=term.amount.in_units_of(sense.topic) if term.amount and not sense.value else None,
+        amount=amount.in_units_of(sense.topic) if amount else None,
     )
 
 
@@ -127,9 +128,8 @@ class _Groups:
             return None if group in self._spoken else "matters"
         every = any(term.role in ("others", "all", "any") for term in remark.terms)
         # A word at the end, as in "other days", shows that the group is not what is meant.
-        return (
-            _STANCES[sign] if every and remark.settled and remark.terms[-1].role != "word" else None
-        )
+        meant = every and remark.terms[-1].role != "word"
+        return _STANCES[sign] if meant and remark.settled else None
 
 
 def _distinct(mentions: list[Mention]) -> list[Mention]:

@@ -40,6 +40,7 @@ class Vocabulary:
         senses = [(words, sense) for words, sense in senses_of(schema, topics) if words]
         cues = {words_of(phrase): cue for phrase, cue in CUES.items()}
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
+        cues.pop((), None)
         adjectives = [words[0] for words, cue in cues.items() if cue.role in ("scale", "judge")]
         adjectives += [words[0] for words, sense in senses if sense.direction or sense.value]
         self._ungraded = {
@@ -59,7 +60,8 @@ class Vocabulary:
         known += [*UNITS, *MULTIPLIERS]
         self._keys = {*map(self._key, known), *self._root.children}
         self._speller = Speller(known)
-        self._compounds = {words[0] for words, _ in senses if len(words) == 1}
+        single = [words[0] for words, _ in senses if len(words) == 1]
+        self._compounds = {word + ending: word for ending in ("s", "") for word in single}
         self._read_word = lru_cache(_REMEMBERED)(self._read_new_word)
         self._meaning = lru_cache(_REMEMBERED)(self._new_meaning)
 
@@ -67,7 +69,7 @@ class Vocabulary:
         """The text's terms in order, without filler. The longest phrase wins."""
         tokens = list(TOKEN.finditer(text))
         read = [self._read_word(token[0][:_LONGEST_WORD]) for token in tokens]
-        words, keys = zip(*read, strict=True) if read else ((), ())
+        words, keys, numeric = zip(*read, strict=True) if read else ((), (), ())
         terms: list[Term] = []
         at = 0
         while at < len(words):
@@ -76,7 +78,7 @@ class Vocabulary:
             if end > at + 1:
                 if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
                     end, (cue, senses) = at + 1, self._meaning((word,))
-            elif starts_amount(word):
+            elif numeric[at]:
                 amount, end = read_amount(words, at)
                 if amount:
                     cue, senses = _AMOUNT, senses if end == at + 1 else ()
@@ -99,19 +101,12 @@ class Vocabulary:
             elif words[position] not in ARTICLES or words[position - 1] in ARTICLES:
                 break
             position += 1
-        if end == at + 1 < len(words) and (joined := self._joined(words[at], words[end])):
-            return end + 1, self._meaning((joined,))
+        if end == at + 1 < len(words):
+            # One of the schema's words may be written as two: "touch screens", "wi-fi".
+            joined = self._compounds.get(words[at] + words[end])
+            if joined and _can_join(words[at], words[end]):
+                return end + 1, self._meaning((joined,))
         return end, self._meaning(words[at:end])
-
-    def _joined(self, first: str, second: str) -> str | None:
-        """The schema's word that is written as two, such as "touch screens" or "wi-fi"."""
-        joined = first + second
-        if joined not in self._compounds:
-            joined = joined.removesuffix("s")
-            if joined not in self._compounds:
-                return None
-        grammar = first in CUES and second in CUES
-        return None if grammar or min(len(first), len(second)) < 2 else joined
 
     def _new_meaning(self, words: Words) -> Meaning:
         """What a phrase means. Its exact spelling wins over others with the same stems."""
@@ -154,17 +149,22 @@ class Vocabulary:
     def _key(self, word: str) -> str:
         return stem(self._ungraded.get(word, word))
 
-    def _read_new_word(self, token: str) -> tuple[str, str]:
+    def _read_new_word(self, token: str) -> tuple[str, str, bool]:
+        """A token's corrected spelling, its key in the trie, and whether it may be an amount."""
         word = plain(token)
         if self._key(word) not in self._keys:
             word = self._speller.correct(word)
-        return word, self._key(word)
+        return word, self._key(word), starts_amount(word)
 
 
 def _spellings(words: Words) -> list[Words]:
     """A phrase without its inner articles, and two words as one too: "airconditioning"."""
     bare = (words[0], *(word for word in words[1:-1] if word not in ARTICLES), *words[1:][-1:])
     return [bare, ("".join(bare),)] if len(bare) == 2 and bare[1].isalpha() else [bare]
+
+
+def _can_join(first: str, second: str) -> bool:
+    return min(len(first), len(second)) > 1 and not (first in CUES and second in CUES)
 
 
 def _bounds_an_amount(bound: Cue, before: list[Term], words: Words, end: int) -> bool:

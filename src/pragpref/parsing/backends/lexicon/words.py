@@ -17,6 +17,7 @@ TOKEN = re.compile(
     | \d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})? | \d{{1,15}}(?:\.\d{{1,9}}|,\d\d?(?!\d))?
     | (?<![\w.])\.\d{{1,9}}
     | (?<!\w)- | -(?!\w) | (?<=\d)-(?=\d)           # a hyphen inside a word is only a space
+    | </?[a-z]+\d?\ ?/?> | \x1b\[[\d;]{{0,20}}m      # leftover markup is one unknown word
     | [^\s_-] | \n
     """,
     re.VERBOSE,

@@ -1,0 +1,81 @@
+"""The lexicon's speed beside a keyword search, and its growth with the text and the schema."""
+
+import itertools
+import re
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from benchmarks.parsing import conclude
+from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
+from pragpref.core.parse import Mention, Parse
+from pragpref.core.schema import Schema
+from pragpref.files.schemas import load_schema
+from pragpref.parsing.backends.lexicon import Lexicon
+
+FRAMES = ["I really want {} and {}", "{}, but not {}", "we hate {}; {} is fine", "{} over {}"]
+WISHES = ["a cheap fare", "Delta", "jet blue", "fewer stops", "a short layover", "legroom"]
+WISHES += [f"a price under ${dollars}" for dollars in range(10, 40)]
+# Repeated up to the longest text that is allowed, each strains a different step.
+STRAINS = ["no delta, ", "not ", "cheap ", "$5 ", "a", "the ", "delta is bad and ", "any airline. "]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    """The least CPU time of several runs, which a busy machine disturbs least."""
+    times = []
+    for _ in range(5):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def keywords(schema: Schema, texts: Sequence[str]) -> list[Parse]:
+    """The peer: one regular expression per feature, with no stances, in the same result types."""
+    patterns = {
+        each.name: re.compile("|".join([each.label, *each.synonyms, *each.more, *each.less]), re.I)
+        for each in schema.features
+    }
+    parses = []
+    for text in texts:
+        found = ((name, pattern.search(text)) for name, pattern in patterns.items())
+        mentions = [
+            Mention(feature=name, stance="matters", quote=hit[0]) for name, hit in found if hit
+        ]
+        parses.append(Parse.of(mentions, schema, "keywords"))
+    return parses
+
+
+def growth(lexicon: Lexicon, piece: str) -> float:
+    """How many times longer a text takes when it is ten times as long."""
+    text = (piece * MAX_TEXT_CHARACTERS)[:MAX_TEXT_CHARACTERS]
+    short = text[: MAX_TEXT_CHARACTERS // 10]
+    return (
+        seconds(partial(lexicon.read, [text])) / seconds(partial(lexicon.read, [short] * 10)) * 10
+    )
+
+
+def main() -> None:
+    schema = load_schema("flights")
+    texts = [frame.format(*pair) for frame in FRAMES for pair in itertools.permutations(WISHES, 2)]
+    padding = [
+        {"name": f"extra{n}", "type": "number"} for n in range(MAX_FEATURES - len(schema.names))
+    ]
+    largest = load_schema(schema.model_dump() | {"features": [*schema.features, *padding]})
+    lexicon = Lexicon(schema)
+    ours = seconds(partial(lexicon.read, texts))
+    peer = seconds(partial(keywords, schema, texts)) / ours
+    wide = seconds(partial(Lexicon(largest).read, texts)) / ours
+    worst = max(growth(lexicon, piece) for piece in STRAINS)
+    print(f"lexicon: {len(texts) / ours:,.0f} distinct short texts a second")
+    conclude(
+        {
+            f"{peer:.2f} of the speed of a keyword search (at least 0.25)": peer >= 0.25,
+            f"{wide:.1f} times the time with {MAX_FEATURES} features (at most 4)": wide <= 4,
+            f"{worst:.1f} times the time for ten times the text (at most 20)": worst <= 20,
+        }
+    )
+
+
+if __name__ == "__main__":
+    main()
