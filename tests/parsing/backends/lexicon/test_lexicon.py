@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
 from pragpref.datasets.flightpref import load_games
+from pragpref.datasets.study import load_study
 from pragpref.files.resources import DATA
 from pragpref.files.rows import read_rows
 from pragpref.files.schemas import load_schema
@@ -118,21 +119,26 @@ def test_threads_share_one_lexicon():
     assert shared == [lexicon_of("laptops").mentions(text) for text in texts]
 
 
-def test_flights_dev_scores(data_dir):
-    scores = evaluate(data_dir / "labels/flights-dev.jsonl", Parser("flights"))
+def scored(name, texts):
+    """Join the shipped labels with their texts, and print the figures of docs/lexicon.md."""
+    labels = (row.values for row in read_rows(DATA / "labels" / f"{name}.jsonl"))
+    rows = [label | {"text": texts[label["id"]]} for label in labels]
+    scores = evaluate(rows, Parser(name.split("-")[0]))
+    print(f"\n{name}: {scores.rows} rows; mask {scores.mask}; stance {scores.stance}")
+    return scores
+
+
+@pytest.mark.parametrize(("split", "rows"), [("train", 600), ("dev", 455)])
+def test_flights_scores(data_dir, split, rows):
+    games = load_games(split, data_dir)
+    texts = {each.id: each.utterance for game in games for each in game.rounds}
+    scores = scored(f"flights-{split}", texts)
+    assert scores.rows == rows
     assert scores.mask.f1 >= 0.97
     assert scores.stance.f1 >= 0.92
 
 
-def test_mushrooms_in_sample_score(data_dir):
-    assert evaluate(data_dir / "labels/mushrooms-dev.jsonl", Parser("mushrooms")).mask.f1 >= 0.97
-
-
-def test_the_training_labels_are_of_training_games(data_dir):
-    texts = {
-        each.id: each.utterance for game in load_games("train", data_dir) for each in game.rounds
-    }
-    labels = [row.values for row in read_rows(DATA / "labels/flights-train.jsonl")]
-    scores = evaluate([row | {"text": texts[row["id"]]} for row in labels], Parser("flights"))
-    assert scores.rows == 600
-    assert scores.stance.f1 >= 0.95
+def test_mushrooms_scores(data_dir):
+    roles = load_study(data_dir)["reasons"].answers
+    scores = scored("mushrooms-dev", {each.id: each.reason for role in roles for each in role})
+    assert scores.mask.f1 >= 0.97

@@ -57,7 +57,7 @@ def _stated(remark: Remark) -> Attitude:
     sign = -1 if (len(negations) + against) % 2 else 1
     if sign < 0 and any(cue.cue.kind == "need" and _is_denied(cue, remark) for cue in remark.cues):
         return Attitude("needless", -1, "weak")
-    kind = next((_KINDS[role] for role in _KINDS if role in roles), "plain")
+    kind: Kind = next((_KINDS[role] for role in _KINDS if role in roles), "plain")
     return Attitude(kind, sign, strength)
 
 
