@@ -1,6 +1,5 @@
 """`pragpref serve`."""
 
-import logging
 from contextlib import suppress
 
 from pragpref.cli.flags import SchemaFlag
@@ -13,11 +12,6 @@ from pragpref.service.settings import ServiceSettings
 def serve(schema: SchemaFlag, service: ServiceSettings, parser: ParserFlags) -> None:
     """Serve the HTTP API, and pages to try the parser, collect choices and review parses."""
     from pragpref.service import app
-    from pragpref.service.telemetry import JsonLines
 
-    handler = logging.StreamHandler()
-    handler.setFormatter(JsonLines())
-    logging.basicConfig(handlers=[handler], force=True)
-    logging.getLogger("pragpref.service").setLevel(logging.INFO)
     with parser.open(load_schema(schema), corrected=False) as opened, suppress(KeyboardInterrupt):
         app.serve(opened, FeedbackLog(parser.feedback_log), service)

@@ -22,7 +22,7 @@ from pragpref.service.routes.shared import Problem
 from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
 from pragpref.service.store import Conflict, Unknown
-from pragpref.service.telemetry import Telemetry, Totals
+from pragpref.service.telemetry import Telemetry, Totals, log_as_json
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +54,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     app.state.service = service
     registry = CollectorRegistry()
     registry.register(Totals(parser.usage, service.store))
+    app.add_middleware(service.recent.around)
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(Telemetry, registry=registry)
     for kind in (RequestValidationError, *_STATUSES):
@@ -63,7 +64,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
         status: {"model": Problem, "description": why} for status, why in _REFUSALS.items()
     }
     for routes in (parse, people, study, feedback, export):
-        app.include_router(routes.router, prefix="/v1", responses=refusals)
+        app.include_router(routes.router, responses=refusals)
     app.include_router(_upkeep_routes(registry))
     for path in _PAGES:
         app.add_api_route(path, _page, include_in_schema=False)
@@ -88,6 +89,7 @@ def serve(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> None:
         # asyncio leaves Nagle's delay on for a socket made this way. Connections inherit this.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         app = create_app(parser, log, settings)
+        log_as_json()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name}})
         config = uvicorn.Config(

@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pragpref.core.errors import InputError
@@ -22,10 +22,13 @@ class Database:
         path.touch(mode=0o600)  # it will hold people's words and links
         self._lock = threading.Lock()
         try:
-            self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
-            self._connection.row_factory = sqlite3.Row
-            self._migrate()
-            self._check_features(schema)
+            with ExitStack() as on_failure:
+                self._connection = sqlite3.connect(path, timeout=30, check_same_thread=False)
+                on_failure.callback(self._connection.close)
+                self._connection.row_factory = sqlite3.Row
+                self._migrate()
+                self._check_features(schema)
+                on_failure.pop_all()
         except (sqlite3.Error, ValueError) as error:
             raise InputError(f"{error}; choose another file with --db", source=path) from None
 

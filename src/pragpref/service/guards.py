@@ -48,13 +48,13 @@ class Guards:
             if message["type"] == "http.response.start":
                 policy = _DOCS_POLICY if scope["path"] == "/docs" else _POLICY
                 added = [*_SAFE_HEADERS, (b"content-security-policy", policy)]
-                message["headers"] = [*message["headers"], *added]
+                message = {**message, "headers": [*message["headers"], *added]}
             await send(message)
 
         try:
             headers = dict(scope["headers"])
             self._admit(scope, headers)
-            body = await _read_json(headers, receive)
+            body = scope["body"] = await _read_json(headers, receive)
         except HTTPException as refusal:
             response = JSONResponse(
                 {"detail": refusal.detail}, refusal.status_code, refusal.headers
@@ -90,7 +90,7 @@ def _is_local(headers: Headers) -> bool:
     """False for a site that points its own name at loopback, and for a proxy's visitors."""
     host = headers.get(b"host", b"").decode("latin-1").lower()
     name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
-    return (name == "127.0.0.1" or is_loopback(name)) and _PROXY_HEADERS.isdisjoint(headers)
+    return is_loopback(name) and _PROXY_HEADERS.isdisjoint(headers)
 
 
 def _is_cross_site(headers: Headers) -> bool:

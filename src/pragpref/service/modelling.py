@@ -18,6 +18,7 @@ from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.service.store import Store
+from pragpref.service.telemetry import log_as_json
 
 if TYPE_CHECKING:
     from pragpref.rewards.model import RewardModel
@@ -36,7 +37,7 @@ class Modeller:
     def __init__(self, store: Store, path: Path, schema: Schema, options: Sequence[Option] | None):
         self._store = store
         self._setup = path, schema, options
-        self._pool = self._new_pool()
+        self._pool: ProcessPoolExecutor | None = None
 
     async def preferences(self, person: str | None) -> Preferences:
         return await self._ask(_Worker.preferences, person)
@@ -49,25 +50,29 @@ class Modeller:
 
     def forget(self) -> None:
         """Let the process end, and the answers in its memory with it."""
-        old, self._pool = self._pool, self._new_pool()
-        old.shutdown(wait=False)
+        if self._pool:
+            self._pool.shutdown(wait=False)
+        self._pool = None
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
 
-    def _new_pool(self) -> ProcessPoolExecutor:
-        """Its process starts on first use, so a service that only parses never loads torch."""
-        return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start, self._setup)
+    def _started(self) -> ProcessPoolExecutor:
+        """The process starts on first use, so a service that only parses never loads torch."""
+        spawn = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPoolExecutor(1, spawn, _start, self._setup)
+        return self._pool
 
     async def _ask(self, method: Callable[..., Result], *arguments: object) -> Result:
         job = partial(_run, await asyncio.to_thread(self._store.revision), method, *arguments)
-        pool = self._pool
+        pool = self._started()
         try:
             return await asyncio.wrap_future(pool.submit(job))
         except BrokenExecutor:  # the process was killed, as for want of memory
             if pool is self._pool:
                 self.forget()
-            return await asyncio.wrap_future(self._pool.submit(job))
+            return await asyncio.wrap_future(self._started().submit(job))
 
 
 class _Worker:
@@ -111,6 +116,7 @@ def _start(*setup: Any) -> None:
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # leaves the other cores to the server
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server closes the pool
     threading.Thread(target=_exit_with_server, daemon=True).start()
+    log_as_json()
     _worker = _Worker(*setup)
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from asyncio import to_thread
-from collections import Counter
+from typing import NamedTuple
 
 from pragpref.core.errors import PragprefError
 from pragpref.core.parse import Parse
@@ -19,6 +19,12 @@ _PATIENCE_SECONDS = 5.0
 _MOST_RETRIED_AT_ONCE = 64
 
 
+class _Setback(NamedTuple):
+    failures: int = 0
+    retry_at: float = 0.0
+    error: str | None = None
+
+
 class ReasonQueue:
     """The store knows which reasons wait, so a restart loses none. This knows when to try them."""
 
@@ -26,9 +32,12 @@ class ReasonQueue:
         self._parser = parser
         self._store = store
         self._running: dict[str, asyncio.Task[None]] = {}
-        self._failures: Counter[str] = Counter()
-        self._not_before: dict[str, float] = {}
-        self.last_error: str | None = None
+        self._setbacks: dict[str, _Setback] = {}
+
+    @property
+    def error(self) -> str | None:
+        """Why a reason that still waits has failed."""
+        return next((setback.error for setback in self._setbacks.values()), None)
 
     async def start(self, person: str) -> list[asyncio.Task[None]]:
         """Set the person's waiting reasons going, but for those that have just failed."""
@@ -44,6 +53,8 @@ class ReasonQueue:
         try:
             while True:
                 waiting = await to_thread(self._store.unparsed)
+                for deleted in self._setbacks.keys() - set(waiting):
+                    del self._setbacks[deleted]
                 due = [text for text in waiting if self._is_due(text)][:_MOST_RETRIED_AT_ONCE]
                 if due:
                     await asyncio.wait(map(self._task, due))
@@ -54,7 +65,10 @@ class ReasonQueue:
                 task.cancel()
 
     def _is_due(self, text: str) -> bool:
-        return text in self._running or self._not_before.get(text, 0) <= time.monotonic()
+        return (
+            text in self._running
+            or self._setbacks.get(text, _Setback()).retry_at <= time.monotonic()
+        )
 
     def _task(self, text: str) -> asyncio.Task[None]:
         if text not in self._running:
@@ -63,19 +77,18 @@ class ReasonQueue:
         return self._running[text]
 
     async def _parse(self, text: str) -> None:
+        failures, wait = self._setbacks.get(text, _Setback()).failures, _STOPPED_SECONDS
         try:
             parse = await self._parser.aparse(text)
             if parse.status == "ok":
                 return await self._keep(text, parse)
             # A text that always fails is paid for each time, so its tries grow ever rarer.
-            wait, self.last_error = _RETRY_SECONDS * 2 ** self._failures[text], parse.error
-            self._failures[text] += 1
+            failures, wait, cause = failures + 1, _RETRY_SECONDS * 2**failures, parse.error
         except PragprefError as error:
-            wait, self.last_error = _STOPPED_SECONDS, str(error)
+            cause = str(error)
         except Exception:
-            logger.exception("a reason's parse could not be made or stored")
-            wait = _STOPPED_SECONDS
-        self._not_before[text] = time.monotonic() + wait
+            logger.exception(cause := "a parse could not be made or stored")
+        self._setbacks[text] = _Setback(failures, time.monotonic() + wait, cause)
         logger.warning("a reason is still unparsed; trying again in %d s", wait)
         return None
 
@@ -84,5 +97,4 @@ class ReasonQueue:
             parse = await self._parser.aparse(text)
         if not await to_thread(self._store.set_parses, {text: parse}):  # or its author deleted
             await to_thread(self._parser.forget, [text])
-        self._not_before.pop(text, None)
-        self._failures.pop(text, None)
+        self._setbacks.pop(text, None)

@@ -15,6 +15,7 @@ from pragpref.rewards.random_options import random_question
 from pragpref.service.cards import Picture
 from pragpref.service.modelling import Modeller
 from pragpref.service.reasons import ReasonQueue
+from pragpref.service.recent import RecentParses
 from pragpref.service.records import Selection
 from pragpref.service.settings import ServiceSettings
 from pragpref.service.store import Store
@@ -34,6 +35,7 @@ class Service:
         self.store = Store(settings.db, self.schema)
         self.reasons = ReasonQueue(parser, self.store)
         self.modeller = Modeller(self.store, settings.db, self.schema, self.options)
+        self.recent = RecentParses()
         self._log = log
         self._correcting = threading.Lock()
         self._apply_corrections()
@@ -87,5 +89,6 @@ class Service:
         """Make the log's corrections hold for the parser, and for the reasons already parsed."""
         with self._correcting:
             corrections = self.parser.corrections = self._log.corrections(self.schema)
+            self.recent.clear()
             parses = self.parser.parse_many(corrections)
             self.store.set_parses(dict(zip(corrections, parses, strict=True)))

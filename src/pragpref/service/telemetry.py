@@ -111,3 +111,11 @@ class JsonLines(logging.Formatter):
             _, error, trace = record.exc_info
             line |= {"error": type(error).__name__, "traceback": traceback.format_tb(trace)}
         return json.dumps(line)
+
+
+def log_as_json() -> None:
+    """Send this process's logs, and a line per request, to standard error."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines())
+    logging.basicConfig(handlers=[handler], force=True)
+    logging.getLogger(__package__).setLevel(logging.INFO)

@@ -18,8 +18,9 @@ function weightRow({ feature, label, unit, span: width, weight, low, high, quote
     track.style.setProperty(`--${name}`, `${50 + (48 * value * width) / reach}%`);
   }
   const quote = quotes.length > 0 && element("q", { title: quotes.join("\n") }, quotes.join("”, “"));
-  const interval = span("hint", `${signed(low)} to ${signed(high)}`);
-  const figures = span("figures", element("b", {}, signed(weight)), unit && ` per ${unit}`, interval);
+  const interval = span("hint", `${signed(low * width)} to ${signed(high * width)}`);
+  const range = (unit || width !== 1) && ` per ${width.toLocaleString("en")} ${unit ?? ""}`;
+  const figures = span("figures", element("b", {}, signed(weight * width)), range, interval);
   const row = element("div", { className: "weight" }, span("name", label, quote), track, figures);
   row.classList.toggle("liked", low > 0);
   row.classList.toggle("disliked", high < 0);
@@ -32,8 +33,8 @@ async function draw(person) {
   if (person !== selected) return;
   const reach = Math.max(...weights.map(({ low, high, span }) => span * Math.max(-low, high)));
   byId("weights").replaceChildren(...weights.map((each, index) => weightRow(each, weights[index - 1], reach)));
-  const known = tradeoffs.filter(({ worth }) => worth !== null);
-  byId("tradeoffs").replaceChildren(...known.map(({ text }) => element("li", {}, text)));
+  const clear = tradeoffs.filter(({ low }) => low > 0);
+  byId("tradeoffs").replaceChildren(...clear.map(({ text }) => element("li", { className: "name" }, text)));
 }
 
 function describe({ answers, seconds, plan, survey }) {

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Response
 from pragpref.files.output import write_choices, write_rows
 from pragpref.service.routes.shared import TheService
 
-router = APIRouter(prefix="/export", tags=["Export"], default_response_class=Response)
+router = APIRouter(prefix="/v1/export", tags=["Export"], default_response_class=Response)
 
 Extension = Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet"]
 

@@ -17,7 +17,7 @@ from pragpref.service.routes.parse import Text, Words
 from pragpref.service.routes.shared import STORED_ONCE, Receipt, TheService, digest, receipt
 from pragpref.service.service import Service
 
-router = APIRouter(tags=["Feedback"])
+router = APIRouter(prefix="/v1", tags=["Feedback"])
 
 
 class Form(BaseModel):

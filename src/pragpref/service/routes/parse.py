@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
@@ -10,12 +10,11 @@ from pragpref.core.errors import RunStopped
 from pragpref.core.limits import MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Parse
 from pragpref.core.schema import Schema
-from pragpref.parsing.parser import Parser
 from pragpref.service.records import Body, Id
 from pragpref.service.routes.shared import Problem, TheService
 from pragpref.service.settings import MAX_BATCH_TEXTS
 
-router = APIRouter(tags=["Parse"])
+router = APIRouter(prefix="/v1", tags=["Parse"])
 
 Words = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 
@@ -38,13 +37,12 @@ class Parses(BaseModel):
     response_model=Parse,
     responses={502: {"model": Parse, "description": "The provider failed: see `error`."}},
 )
-async def parse(body: Text, request: Request) -> JSONResponse:
+async def parse(body: Text, service: TheService) -> JSONResponse:
     """The mask and mentions of one text."""
-    parser: Parser = request.app.state.service.parser  # a dependency would cost a tenth more
     try:
-        parse = await parser.aparse(body.text)
+        parse = await service.parser.aparse(body.text)
     except RunStopped as error:
-        parse = Parse.failure(str(error), parser.settings.backend)
+        parse = Parse.failure(str(error), service.parser.settings.backend)
     record = ({} if body.id is None else {"id": str(body.id)}) | parse.to_record()
     return JSONResponse(record, 200 if parse.status == "ok" else 502)
 

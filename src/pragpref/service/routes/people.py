@@ -24,7 +24,7 @@ from pragpref.service.routes.shared import (
     receipt,
 )
 
-router = APIRouter(tags=["People"])
+router = APIRouter(prefix="/v1", tags=["People"])
 
 Name = Annotated[PersonName, Path()]
 Pick = StrictInt | Literal["tie"]
@@ -61,7 +61,7 @@ class Link(BaseModel):
 class People(BaseModel):
     revision: int = Field(description="It grows whenever the weights may have changed.")
     people: list[Person]
-    parser_error: str | None = Field(description="Why a reason last failed, while any is unparsed.")
+    parser_error: str | None = Field(description="Why a reason is still unparsed, if one failed.")
 
 
 class PersonalPreferences(Preferences):
@@ -107,11 +107,11 @@ async def create_link(
 
 
 @router.get("/people")
-def list_people(service: TheService) -> People:
+async def list_people(service: TheService) -> People:
     """Everyone's progress."""
-    revision, people = service.store.revision(), service.store.people()
-    error = service.reasons.last_error if any(each.unparsed for each in people) else None
-    return People(revision=revision, people=people, parser_error=error)
+    revision = await to_thread(service.store.revision)
+    people = await to_thread(service.store.people)
+    return People(revision=revision, people=people, parser_error=service.reasons.error)
 
 
 @router.get("/weights")

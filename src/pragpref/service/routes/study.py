@@ -18,7 +18,7 @@ from pragpref.service.service import Service
 from pragpref.service.settings import MAX_QUESTIONS
 from pragpref.service.store import Conflict
 
-router = APIRouter(prefix="/study", tags=["Study"])
+router = APIRouter(prefix="/v1/study", tags=["Study"])
 
 _LINK = HTTPBearer(scheme_name="link", description="What follows # in a participant's link.")
 Side = Annotated[StrictInt, Field(ge=0, le=1)] | Literal["tie"]
