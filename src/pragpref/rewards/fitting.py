@@ -6,7 +6,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.rewards.bayes.learner import Learner
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.model import RewardModel, by_person
+from pragpref.rewards.model import RewardModel, by_person, independent_answers
 from pragpref.rewards.settings import FitSettings
 
 
@@ -18,5 +18,6 @@ def fit_model(
     encoding = Encoding.of(schema, [option for choice in choices for option in choice.options])
     learner = None
     if settings.method == "bayes":
-        learner = Learner.fit(list(by_person(choices).values()), encoding, settings)
+        people = list(map(independent_answers, by_person(choices).values()))
+        learner = Learner.fit(people, encoding, settings)
     return RewardModel(settings, encoding, learner).update(*choices)

@@ -83,6 +83,8 @@ class RewardModel:
             person: [*self.answers.get(person, []), *new]
             for person, new in by_person(choices).items()
         }
+        if self.learner:
+            answers = {person: independent_answers(own) for person, own in answers.items()}
         vectors = dict(zip(answers, self._fit(list(answers.values())), strict=True))
         return replace(self, answers=self.answers | answers, vectors=self.vectors | vectors)
 
@@ -165,3 +167,16 @@ def by_person(choices: Sequence[Choice]) -> dict[str, list[Choice]]:
     for choice in choices:
         people[choice.person or ANONYMOUS].append(choice)
     return dict(people)
+
+
+def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
+    """Drop one person's augmented rows, which restate a source. One stands in for a missing one."""
+    seen = {choice.id for choice in choices if choice.source is None}
+    kept = []
+    for choice in choices:
+        if choice.source is None:
+            kept.append(choice)
+        elif choice.source not in seen:
+            seen.add(choice.source)
+            kept.append(choice)
+    return kept

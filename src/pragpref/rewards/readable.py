@@ -114,9 +114,10 @@ def _contrasts(encoding: Encoding) -> NDArray[np.float64]:
     """Rows that take weights to display units. Choices show only differences within a group."""
     schema = encoding.domain
     contrasts = np.diag([1 / encoding.display_span(name) for name, _ in encoding.columns])
+    groups: list[list[tuple[str, str | None]]]
     groups = [[(name, None) for name in members] for members in schema.exclusive.values()]
-    categories = [[(each.name, value) for value in each.values] for each in schema.features]
-    for group in (*groups, *categories):
+    groups += [[(each.name, value) for value in each.values] for each in schema.features]
+    for group in groups:
         if len(group) > 1:
             columns = [encoding.column_of[key] for key in group]
             contrasts[np.ix_(columns, columns)] -= 1 / len(columns)

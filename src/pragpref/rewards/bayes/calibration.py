@@ -8,22 +8,22 @@ class Calibration(NamedTuple):
 
     # Where a stated direction puts a weight, in units of the feature's typical weight.
     weak: float = 1.0
-    normal: float = 1.5
-    strong: float = 2.5
-    repeated: float = 0.3  # added per e-fold of mentions
+    normal: float = 1.6
+    strong: float = 2.8
+    repeated: float = 0.2  # added per e-fold of mentions
     attribute: float = 1.0  # a factor for booleans and category values
-    blur: float = 1.0
+    blur: float = 0.8
     # The log-odds that it holds: a base, and what each circumstance adds. Odds add over mentions.
-    credence: float = 2.0
-    if_amount: float = -1.5
-    if_graded: float = 0.5  # called weak or strong
+    credence: float = 0.7
+    if_amount: float = -3.0
+    if_graded: float = 1.0  # called weak or strong
     if_dislike: float = 0.5  # of a boolean or category value
-    if_listed: float = 0.3  # per e-fold of mentions in the same reason
+    if_listed: float = 1.0  # per e-fold of mentions in the same reason
     # The log-odds that silence means irrelevance, while a person's reasons still name new things.
-    silence: float = -0.7
+    silence: float = -1.5
     # The log-odds that words point to an option, by how it stands on a mentioned feature.
-    points_along: float = 3.0
-    points_furthest: float = 1.0
+    points_along: float = 1.7
+    points_furthest: float = 1.8
     points_near: float = 3.0
     points_attribute: float = 3.0
 

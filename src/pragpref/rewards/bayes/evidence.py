@@ -1,6 +1,6 @@
 """People's answers as padded tensors, a batch of similar-sized people at a time."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from torch import Tensor
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.bayes.calibration import Calibration
-from pragpref.rewards.bayes.words import Claims, pointing, tally_claims
+from pragpref.rewards.bayes.words import Claims, direction, named_features, pointing, tally_claims
 from pragpref.rewards.encoding import Encoding
 
 People = Sequence[Sequence[Choice]]
@@ -27,9 +27,10 @@ class Comparisons(NamedTuple):
 
     difference: Tensor  # the favourite minus the rival, by column
     contest: Tensor  # the same number for the rivals of one favourite
-    lost: Tensor  # the rival's share of the win: 1/2 in a tie
+    tied: Tensor
     doubt: Tensor  # the odds that words alone meant the rival; 0 once there is a pick
     picked: Tensor  # true for a pick among whole options, which is what shows sharpness
+    explains: Tensor  # for a pick cut down to the features of its reason: the pick's row, else -1
 
 
 class Evidence(NamedTuple):
@@ -40,30 +41,19 @@ class Evidence(NamedTuple):
     claims: Claims
 
     def picks_alone(self) -> "Evidence":
-        """The same people, had they given nothing but their picks."""
+        """The same people, had they given nothing but their outright picks."""
         rows = self.comparisons
-        picks = rows._replace(difference=rows.difference * rows.picked[..., None])
+        picks = rows._replace(
+            difference=rows.difference * (rows.picked & ~rows.tied)[..., None],
+            explains=torch.full_like(rows.explains, -1),
+        )
         return Evidence(self.people, picks, Claims(*map(torch.zeros_like, self.claims)))
-
-
-def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
-    """Drop one person's augmented rows, which restate a source. One stands in for a missing one."""
-    seen = {choice.id for choice in choices if choice.source is None}
-    kept = []
-    for choice in choices:
-        if choice.source is None:
-            kept.append(choice)
-        elif choice.source not in seen:
-            seen.add(choice.source)
-            kept.append(choice)
-    return kept
 
 
 def gather_evidence(
     people: People, encoding: Encoding, calibration: Calibration
 ) -> Iterator[Evidence]:
     """Batches of bounded size, so that one long-winded person does not pad everyone else."""
-    people = list(map(independent_answers, people))
     sizes = [sum([len(choice.options) for choice in choices]) + 1 for choices in people]
     by_size = sorted(range(len(people)), key=sizes.__getitem__)
     for _, similar in groupby(by_size, key=lambda person: sizes[person].bit_length() // 2):
@@ -85,9 +75,10 @@ class _Rows(NamedTuple):
     person: NDArray[np.intp]
     difference: NDArray[np.float64]
     joins: NDArray[np.bool_]
-    lost: NDArray[np.float64]
+    tied: NDArray[np.bool_]
     doubt: NDArray[np.float64]
     picked: NDArray[np.bool_]
+    named: NDArray[np.bool_]
 
 
 def _comparisons(people: People, encoding: Encoding, calibration: Calibration) -> Comparisons:
@@ -103,7 +94,26 @@ def _comparisons(people: People, encoding: Encoding, calibration: Calibration) -
         return torch.from_numpy(table)
 
     contest = (~padded(rows.joins)).cumsum(dim=1) - 1
-    return Comparisons(padded(rows.difference), contest, *map(padded, rows[3:]))
+    difference, plain = padded(rows.difference), torch.full_like(contest, -1)
+    whole = Comparisons(difference, contest, *map(padded, rows[3:6]), explains=plain)
+    return _with_reasons(whole, padded(rows.named))
+
+
+def _with_reasons(rows: Comparisons, named: Tensor) -> Comparisons:
+    """Add what a reason claims of its pick: that it would have won on the named features alone."""
+    reasoned = named.any(dim=2) & (rows.difference * ~named).any(dim=2)
+    extra = int(reasoned.sum(dim=1).max())
+    picks = reasoned.byte().argsort(dim=1, descending=True, stable=True)[:, :extra]
+    never = torch.zeros_like(picks, dtype=torch.bool)
+    reasons = Comparisons(
+        difference=(rows.difference * named).take_along_dim(picks[..., None], dim=1),
+        contest=(reasoned.shape[1] + torch.arange(extra)).expand_as(picks),
+        tied=never,
+        doubt=never.double(),
+        picked=never,
+        explains=picks.where(reasoned.gather(1, picks), -1),
+    )
+    return Comparisons._make(torch.cat(pair, dim=1) for pair in zip(rows, reasons, strict=True))
 
 
 def _option_rows(people: People, encoding: Encoding, calibration: Calibration) -> _Rows:
@@ -131,50 +141,64 @@ def _option_rows(people: People, encoding: Encoding, calibration: Calibration) -
         person=np.repeat(np.arange(len(people)), list(map(len, people)))[of],
         difference=options[favourite[of]] - options[rivals],
         joins=(np.diff(of, prepend=-1) == 0) & ~tied[of],
-        lost=tied[of] / 2,
+        tied=tied[of],
         doubt=doubt[rivals],
         picked=picked[of],
+        named=_named_columns(choices, encoding)[of],
     )
+
+
+def _named_columns(choices: Sequence[Choice], encoding: Encoding) -> NDArray[np.bool_]:
+    """The columns behind each pick whose reason gives no direction, since the pick then does."""
+    named = np.zeros((len(choices), len(encoding.positions)), dtype=bool)
+    for number, choice in enumerate(choices):
+        if isinstance(choice.chosen, int) and (choice.mask or choice.mentions):
+            if not any(direction(mention, encoding) for mention in choice.mentions or ()):
+                named[number, list(named_features(choice, encoding))] = True
+    return named[:, encoding.owners]
 
 
 def _feature_rows(people: People, encoding: Encoding) -> _Rows:
     """Feature comparisons, which give a weight's sign however small the gap between the values."""
-    losses: dict[tuple[int, int, int | None], list[float]] = defaultdict(list)
+    outcomes: dict[tuple[int, int, int | None], Counter[int]] = defaultdict(Counter)
     for person, choices in enumerate(people):
         for choice in choices:
             if choice.feature_choices:
-                for column, against, lost in _feature_outcomes(choice, encoding):
-                    losses[person, column, against].append(lost)
-    keys = [key for key, lost in losses.items() for _ in lost[:_MAX_REPEATS]]
-    difference = np.zeros((len(keys), len(encoding.columns)))
-    for row, (_, column, against) in enumerate(keys):
-        difference[row, column] = 1
+                for column, against, outcome in _feature_outcomes(choice, encoding):
+                    outcomes[person, column, against][outcome] += 1
+    rows = []
+    for key, counts in outcomes.items():
+        lead = counts[1] - counts[-1]
+        sign = 0 if counts[0] >= abs(lead) else np.sign(lead)
+        rows += [(*key, sign)] * min(abs(counts[0] - abs(lead)), _MAX_REPEATS)
+    difference = np.zeros((len(rows), len(encoding.columns)))
+    for row, (_, column, against, sign) in enumerate(rows):
+        difference[row, column] = sign or 1
         if against is not None:
-            difference[row, against] = -1
-    never = np.zeros(len(keys), dtype=bool)
+            difference[row, against] = -difference[row, column]
+    never = np.zeros(len(rows), dtype=bool)
     return _Rows(
-        person=np.array([key[0] for key in keys], dtype=np.intp),
+        person=np.array([person for person, *_ in rows], dtype=np.intp),
         difference=difference,
         joins=never,
-        lost=np.array([sum(losses[key]) / len(losses[key]) for key in keys]),
-        doubt=np.zeros(len(keys)),
+        tied=np.array([sign == 0 for *_, sign in rows], dtype=bool),
+        doubt=np.zeros(len(rows)),
         picked=never,
+        named=np.zeros(difference.shape, dtype=bool),
     )
 
 
-def _feature_outcomes(
-    choice: Choice, encoding: Encoding
-) -> Iterator[tuple[int, int | None, float]]:
-    """A column, the column that it stood against (None for "less of it"), and how far it lost."""
+def _feature_outcomes(choice: Choice, encoding: Encoding) -> Iterator[tuple[int, int | None, int]]:
+    """A column, the one that it stood against (None for "less of it"), and 1, 0 or -1."""
     for name, pick in (choice.feature_choices or {}).items():
         values: list[Any] = [option[name] for option in choice.options]
         favourite = values[0 if pick == "tie" else pick]
         for rival in dict.fromkeys(values):
             if rival == favourite:
                 continue
-            lost = 0.5 if pick == "tie" else float(rival > favourite)
+            outcome = 0 if pick == "tie" else 1 if favourite > rival else -1
             if isinstance(rival, str):
                 low, high = (encoding.column_of[name, v] for v in sorted((rival, favourite)))
-                yield high, low, lost
+                yield high, low, outcome
             else:
-                yield encoding.column_of[name, None], None, lost
+                yield encoding.column_of[name, None], None, outcome

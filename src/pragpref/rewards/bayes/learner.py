@@ -16,12 +16,11 @@ from pragpref.rewards.bayes.calibration import SHIPPED, Calibration
 from pragpref.rewards.bayes.evidence import People, gather_evidence
 from pragpref.rewards.bayes.gaussian import Belief
 from pragpref.rewards.bayes.population import (
-    SHARED_VARIANCE,
     learn_population,
     shared_information,
     usual_population,
 )
-from pragpref.rewards.bayes.posterior import Population, Posterior
+from pragpref.rewards.bayes.posterior import Hearing, Population, Posterior
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.settings import FitSettings
 
@@ -80,11 +79,9 @@ class Learner:
         """The uncertainty around `mean`, the people's average weights, as a population's."""
         sample = list(self._settled(self._sample(people)))
         values, vectors = torch.linalg.eigh(shared_information(sample, self.population.prior))
-        explained = (vectors * (SHARED_VARIANCE - 1 / values).clamp(min=0).sqrt()).T
+        explained = (vectors * (values / (1 + values)).clamp(min=0).sqrt()).T
         scale = self.population.sharpness
-        return Belief(
-            mean, np.full(len(mean), SHARED_VARIANCE * scale**2), explained.numpy() * scale
-        )
+        return Belief(mean, np.full(len(mean), scale**2), explained.numpy() * scale)
 
     def newcomer(self, mean: NDArray[np.float64]) -> Belief:
         """Someone who has not answered yet, where `mean` is the others' average."""
@@ -103,12 +100,12 @@ class Learner:
             )
 
     def _posteriors(self, people: People) -> Iterator[Posterior]:
-        owners = torch.tensor(self.encoding.owners)
+        owners, literal = (
+            torch.tensor(self.encoding.owners),
+            self.settings.silence_trust is not None,
+        )
         for evidence in gather_evidence(people, self.encoding, self.calibration):
-            if self.settings.silence_trust is not None:
-                # The user's word stands, however incomplete the reasons look.
-                evidence.claims.silence.sign_()
-            yield Posterior(evidence, owners, self.calibration.blur)
+            yield Posterior(evidence, Hearing(owners, self.calibration.blur, literal))
 
     def _sample(self, people: People) -> People:
         shuffled = random.Random(self.settings.seed).sample(people, len(people))

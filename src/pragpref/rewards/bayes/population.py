@@ -10,23 +10,28 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from pragpref.rewards.bayes.gaussian import Normal, moderation
-from pragpref.rewards.bayes.likelihoods import level_prior
 from pragpref.rewards.bayes.posterior import MAX_SWEEPS, TOLERANCE, Population, Posterior
+from pragpref.rewards.bayes.trust import level_prior
 from pragpref.rewards.settings import FitSettings
 
 # Broad hyperpriors, which matter for a handful of answers and fade with more.
-_USUAL_TRUST = {"word_trust": 0.9, "silence_trust": 0.7}
-SHARED_VARIANCE = 0.5
 _USUAL_SHARPNESS, _LOG_SHARPNESS_VARIANCE = 3.0, 1.0
-_USUAL_VARIANCE, _LOG_VARIANCE_VARIANCE = 0.7, 0.25
-_TRUST_WITNESSES = 2.0
+_LOG_VARIANCE_PRECISION = 4.0
+_EFFECT_VARIANCES = torch.tensor([0, 0.03, 0.15, 0.7], dtype=torch.float64)
+_EFFECT_ODDS = torch.tensor([25.0, 1, 1, 1])
+_USUAL_TRUST = {"word_trust": 0.9, "silence_trust": 0.75}
+# A set of reasons tends to be sound or to be noise, so the prior on a trust favours both ends.
+_TRUST_EDGES = torch.linspace(0, 1, 101, dtype=torch.float64)
+_TRUSTS = (_TRUST_EDGES[1:] + _TRUST_EDGES[:-1]) / 2
+_TRUST_PRIOR = -0.7 * _TRUSTS.log() - 0.9 * (1 - _TRUSTS).log()
 
-_TRUSTS = torch.linspace(0.005, 0.995, 100, dtype=torch.float64)
 _FIRST_STEP = 0.8
+_WARM_UP = 3
 
 Step = Callable[[Sequence[Posterior], Population, float], dict[str, Any]]
 _log = logging.getLogger(__name__)
@@ -48,15 +53,15 @@ def learn_population(
     steps: list[Step] = [_sharpness]
     if not settings.independent and sum(len(batch.mean) for batch in sample) > 1:
         steps.append(_tastes)
-    picks = [Posterior(b.evidence.picks_alone(), b.owners, b.blur) for b in sample]
+    picks = [Posterior(batch.evidence.picks_alone(), batch.hearing) for batch in sample]
     population = _climb(picks, population, steps)
     steps = [partial(_trust, name) for name in _USUAL_TRUST if getattr(settings, name) is None]
     return _climb([batch for batch in sample if batch.spoke], population, steps)
 
 
 def shared_information(posteriors: Sequence[Posterior], prior: Normal) -> Tensor:
-    """The precision matrix of the population's mean weights."""
-    information = torch.eye(len(prior.mean), dtype=torch.float64) / SHARED_VARIANCE
+    """How much the people's answers say of their mean weights, as a precision matrix."""
+    information = torch.zeros(len(prior.mean), len(prior.mean), dtype=torch.float64)
     for posterior in posteriors:
         explained = (posterior.explained / prior.variance).flatten(end_dim=1)
         from_words = ((prior.variance - posterior.diagonal) / prior.variance**2).sum(dim=0)
@@ -73,7 +78,7 @@ def _climb(
     for sweep in range(MAX_SWEEPS):
         for posterior in sample:
             posterior.sweep(population)
-        if sweep < 3:
+        if sweep < _WARM_UP:
             continue
         before, length, learned = population, _FIRST_STEP / (1 + sweep / 50), {}
         for step in steps:
@@ -100,39 +105,56 @@ def _sharpness(sample: Sequence[Posterior], population: Population, step: float)
         width = (batch.mean * (batch.mean - prior.mean) + batch.variance) / prior.variance
         lever = batch.margins.mean * moderation(sharpness**2 * batch.margins.variance) ** 2
         slope += float((width - 1).sum())
-        bend += float((batch.bends * lever**2).sum())
+        # The last term keeps the step short where sharper picks would look just the same.
+        bend += float(
+            (batch.bends * lever**2).sum() + 0.05 * (1 - batch.variance / prior.variance).sum()
+        )
     return {"sharpness": sharpness * math.exp(step * max(-0.5, min(0.5, slope / bend)))}
 
 
 def _tastes(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:
-    """A Newton step on the mean, and on each log-variance."""
-    prior = population.prior
+    """A Newton step on the mean weights, and on each feature's log-variance."""
+    prior, owners = population.prior, sample[0].hearing.owners
     offset = torch.cat([batch.mean for batch in sample]) - prior.mean
     variance = torch.cat([batch.variance for batch in sample])
-    doubt = torch.cholesky_inverse(torch.linalg.cholesky(shared_information(sample, prior)))
-    pull = offset.sum(dim=0) / prior.variance - prior.mean / SHARED_VARIANCE
-    mean = prior.mean + step * (doubt @ pull).clamp(-1, 1)
+    information, axes = torch.linalg.eigh(shared_information(sample, prior))
+    pull = (offset.sum(dim=0) / prior.variance) @ axes + information * (prior.mean @ axes)
+    mean = prior.mean.lerp(axes @ _shrunk(pull, information.clamp(min=0)), step)
 
     known = (1 - variance / prior.variance) ** 2
-    # The mean was fitted to these same people, so they lie closer to it than a newcomer would.
-    slope = ((offset**2 + variance + known * doubt.diag()) / prior.variance - 1).sum(dim=0) / 2
-    slope += (_USUAL_VARIANCE / prior.variance).log() / _LOG_VARIANCE_VARIANCE
-    bend = (known + offset**2 / prior.variance / 4).sum(dim=0) / 2 + 1 / _LOG_VARIANCE_VARIANCE
-    spread = prior.variance * (step * (slope / bend).clamp(-1, 1)).exp()
+    slope = ((offset**2 + variance) / prior.variance - 1).sum(dim=0) / 2
+    bend = (known + offset**2 / prior.variance / 4).sum(dim=0) / 2
+    log_variance = prior.variance.log()
+    pull, bend = (owners.bincount(part) for part in (slope + bend * log_variance, bend))
+    # However alike a few people seem, the next one may differ.
+    common = pull.sum() / (bend.sum() + _LOG_VARIANCE_PRECISION)
+    target = common + _shrunk(pull - bend * common, bend)[owners]
+    spread = (log_variance + step * (target - log_variance).clamp(-1, 1)).exp()
     # Sharpness alone carries the scale.
     size = (mean**2 + spread).mean()
     return {"mean": (mean / size.sqrt()).tolist(), "variance": (spread / size).tolist()}
 
 
+def _shrunk(pull: Tensor, information: Tensor) -> Tensor:
+    """Posterior means of effects seen as `pull / information`, which may well all be nothing.
+
+    This keeps unrelated people from being pooled on a chance resemblance.
+    """
+    gain = _EFFECT_VARIANCES[:, None] / (1 + _EFFECT_VARIANCES[:, None] * information)
+    evidence = (gain * pull**2 + (1 - gain * information).log()).sum(dim=1) / 2
+    return (evidence + _EFFECT_ODDS.log()).softmax(dim=0) @ gain * pull
+
+
 def _trust(
     name: str, sample: Sequence[Posterior], population: Population, step: float
 ) -> dict[str, Any]:
-    """Towards the posterior mean of a trust, given how each picker's claims have fared."""
-    usual = _TRUST_WITNESSES * _USUAL_TRUST[name]
-    score = (usual - 0.5) * _TRUSTS.log() + (_TRUST_WITNESSES - usual - 0.5) * (1 - _TRUSTS).log()
-    levels = level_prior(_TRUSTS).exp().T
+    """Towards the posterior median of a trust, given how each picker's claims have fared."""
+    score, levels = _TRUST_PRIOR.clone(), level_prior(_TRUSTS).exp().T
     for batch in sample:
         # An option that words point to was inferred from them, and so cannot vouch for them.
-        evidence = batch.heard.evidence[name][batch.evidence.comparisons.picked.any(dim=1)]
+        evidence = batch.record[name][batch.evidence.comparisons.picked.any(dim=1)]
         score += (evidence.softmax(dim=1) @ levels).log().sum(dim=0)
-    return {name: (1 - step) * getattr(population, name) + step * float(score.softmax(0) @ _TRUSTS)}
+    median = float(
+        np.interp(0.5, [0, *score.softmax(dim=0).cumsum(dim=0).tolist()], _TRUST_EDGES.numpy())
+    )
+    return {name: (1 - step) * getattr(population, name) + step * median}

@@ -8,13 +8,14 @@ from torch import Tensor
 
 from pragpref.rewards.bayes.evidence import Evidence
 from pragpref.rewards.bayes.gaussian import Normal, explained_part
-from pragpref.rewards.bayes.likelihoods import Heard, comparison_slopes, hear_claims
+from pragpref.rewards.bayes.likelihoods import comparison_slopes
+from pragpref.rewards.bayes.trust import doubt_reasons, hear_silence, hear_words
 
-# Of feature comparisons and of words that point to an option. That of picks is learned.
-STATED_SHARPNESS = 6.0
 TOLERANCE = 0.01
 MAX_SWEEPS = 200
-_FIRST_STEP = 0.8
+# Of everything that is said rather than picked. That of picks is learned.
+_STATED_SHARPNESS = 6.0
+_FIRST_STEP = 0.85
 _TINY = 1e-9
 
 _Positive = Annotated[FiniteFloat, Field(gt=0)]
@@ -52,90 +53,101 @@ class Sites(NamedTuple):
         return Sites(self.precision.lerp(precision, step), self.shift.lerp(shift, step))
 
 
+class Hearing(NamedTuple):
+    """What is fixed about how claims are heard."""
+
+    owners: Tensor  # each column's feature
+    blur: float
+    # The user has set the trust in silence, so it stands however partial the reasons look.
+    literal_silence: bool
+
+
 class Posterior:
     """The weights of a batch of people. Each `sweep` brings it closer to their evidence."""
 
-    diagonal: Tensor
-    explained: Tensor
     variance: Tensor
-    margins: Normal  # of each comparison, as the other evidence predicts it
-    bends: Tensor
-    heard: Heard
+    diagonal: Tensor  # with `explained`, the covariance, as in a Belief
+    explained: Tensor
+    margins: Normal  # of each comparison, as all the other evidence predicts it
+    bends: Tensor  # the curvature of each comparison's likelihood there
 
-    def __init__(self, evidence: Evidence, owners: Tensor, blur: float) -> None:
-        self.evidence, self.owners, self.blur = evidence, owners, blur
-        self.mean = torch.zeros_like(evidence.claims.size)
-        self._rows = Sites(*[torch.zeros_like(evidence.comparisons.lost)] * 2)
+    def __init__(self, evidence: Evidence, hearing: Hearing) -> None:
+        self.evidence, self.hearing = evidence, hearing
+        self.mean = self._moved = torch.zeros_like(evidence.claims.size)
+        # Each person's log-likelihood by level of reliability, under the name of its trust.
+        self.record: dict[str, Tensor] = {}
+        self._reasoned = bool((evidence.comparisons.explains >= 0).any())
+        self.spoke = self._reasoned or any(claim.any() for claim in evidence.claims)
+        self._rows = Sites(*[torch.zeros_like(evidence.comparisons.doubt)] * 2)
         self._words = Sites(self.mean, self.mean)
-        self.spoke = evidence.claims.credence.any() or evidence.claims.silence.any()
         self._step = torch.full((len(self.mean), 1), _FIRST_STEP, dtype=torch.float64)
-        self._moved = self.mean
 
     def settle(self, population: Population) -> int:
         """Sweep until the weights stand still. Returns how many people's never did."""
         self.sweep(population)
         for _ in range(MAX_SWEEPS):
-            moving = self.sweep(population) > TOLERANCE
-            if not moving.any():
+            settled = self.sweep(population) < TOLERANCE
+            if settled.all():
                 break
-        return int(moving.sum())
+        return int((~settled).sum())
 
     def sweep(self, population: Population) -> Tensor:
         """Solve for the weights and refit every site. Returns how far each person's moved."""
         before, prior = self.mean, population.prior
         self._solve(prior)
-        self._refit_rows(population.sharpness)
+        reasons = self._refit_rows(population, prior)
         if self.spoke:
-            self._refit_words(population, prior)
+            self._refit_words(population, prior, reasons)
         moved = self.mean - before
         # Sites are refitted all at once, so similar ones can overshoot together.
         overshot = (moved * self._moved).sum(dim=1, keepdim=True) < 0
-        self._step = torch.where(overshot, self._step * 0.8, self._step)
+        self._step = (self._step * torch.where(overshot, 0.7, 1.05)).clamp(max=_FIRST_STEP)
         self._moved = moved
         return moved.abs().amax(dim=1)
 
     def _solve(self, prior: Normal) -> None:
         rows = self.evidence.comparisons.difference
         self.diagonal = 1 / (1 / prior.variance + self._words.precision)
-        self.explained = explained_part(
-            self.diagonal, rows * self._rows.precision.sqrt()[..., None]
-        )
+        weighted = rows * self._rows.precision.sqrt()[..., None]
+        self.explained = explained_part(self.diagonal, weighted)
         pull = prior.mean / prior.variance + self._words.shift
         pull = pull + (self._rows.shift[:, None, :] @ rows)[:, 0]
         explained_pull = (pull[:, None, :] @ self.explained.mT @ self.explained)[:, 0]
         self.mean = self.diagonal * pull - explained_pull
         self.variance = (self.diagonal - self.explained.square().sum(dim=1)).clamp(min=_TINY)
 
-    def _refit_rows(self, sharpness: float) -> None:
-        comparisons = self.evidence.comparisons
-        rows = comparisons.difference
-        variance = (rows.square() @ self.diagonal[..., None])[..., 0]
-        variance -= (rows @ self.explained.mT).square().sum(dim=2)
-        margin = Normal((rows @ self.mean[..., None])[..., 0], variance.clamp(min=0))
-        self.margins = cavity = self._rows.removed_from(margin)
-        sharp = torch.where(comparisons.picked, sharpness, STATED_SHARPNESS)
-        slope, bend = comparison_slopes(comparisons, cavity, sharp)
-        self.bends, rest = bend, (1 - bend * cavity.variance).clamp(min=_TINY)
-        self._rows = self._rows.towards(
-            bend / rest, (slope + bend * cavity.mean) / rest, self._step
-        )
+    def _refit_rows(self, population: Population, prior: Normal) -> Tensor:
+        """Returns what the reasons among the rows say of each person's reliability."""
+        rows = self.evidence.comparisons
+        mean = (rows.difference @ self.mean[..., None])[..., 0]
+        variance = (rows.difference.square() @ self.diagonal[..., None])[..., 0]
+        variance -= (rows.difference @ self.explained.mT).square().sum(dim=2)
+        self.margins = cavity = self._rows.removed_from(Normal(mean, variance.clamp(min=0)))
+        sharpness = torch.where(rows.picked, population.sharpness, _STATED_SHARPNESS)
+        reasons = torch.zeros(1)
+        if self._reasoned:
+            rows, verdict = doubt_reasons(rows, cavity, prior, sharpness, population.word_trust)
+            reasons = verdict.evidence
+        slope, self.bends = comparison_slopes(rows, cavity, sharpness)
+        rest = (1 - self.bends * cavity.variance).clamp(min=_TINY)
+        shift = (slope + self.bends * cavity.mean) / rest
+        self._rows = self._rows.towards(self.bends / rest, shift, self._step)
+        return reasons
 
-    def _refit_words(self, population: Population, prior: Normal) -> None:
+    def _refit_words(self, population: Population, prior: Normal, reasons: Tensor) -> None:
+        claims, (owners, blur, literal_silence) = self.evidence.claims, self.hearing
         cavity = self._words.removed_from(Normal(self.mean, self.variance))
-        self.heard = hear_claims(
-            self.evidence.claims,
-            cavity,
-            prior,
-            self.owners,
-            blur=self.blur,
-            word_trust=population.word_trust,
-            silence_trust=population.silence_trust,
-        )
-        mean, variance = self.heard.weights
+        heard, words = hear_words(claims, cavity, prior, blur, population.word_trust, reasons)
+        # What someone leaves out means little unless what they do say is right.
+        credence = claims.silence * words.reliability[:, None] ** 2
+        if literal_silence:
+            credence = claims.silence.sign()
+        heard, silence = hear_silence(credence, heard, prior, owners, population.silence_trust)
+        self.record = {"word_trust": words.evidence, "silence_trust": silence.evidence}
         # Words that contradict the choices move the mean, but may not widen the belief.
-        variance = variance.minimum(cavity.variance)
+        variance = heard.variance.minimum(cavity.variance)
         self._words = self._words.towards(
             1 / variance - 1 / cavity.variance,
-            mean / variance - cavity.mean / cavity.variance,
+            heard.mean / variance - cavity.mean / cavity.variance,
             self._step,
         )

@@ -41,17 +41,17 @@ def tally_claims(
     relevant, dismissed = np.zeros((2, len(people), len(encoding.positions)), dtype=bool)
     complete = np.zeros((len(people), 1))
     for person, choices in enumerate(people):
-        reasons = [named for choice in choices if (named := _named(choice, encoding))]
+        reasons = [named for choice in choices if (named := named_features(choice, encoding))]
         relevant[person, list(set().union(*reasons))] = True
         if reasons:
             masks_only = not any(choice.mentions for choice in choices)
             complete[person] = _completeness(reasons, masks_only, calibration)
         for mentions in filter(None, (choice.mentions for choice in choices)):
             for mention in mentions:
-                column = encoding.column_of.get((mention.feature, mention.value))
                 if mention.stance == "indifferent":
                     dismissed[person, encoding.positions[mention.feature]] = True
-                elif column is not None and (sign := _SIGNS.get(mention.stance)):
+                elif sign := direction(mention, encoding):
+                    column = encoding.column_of[mention.feature, mention.value]
                     weight = _odds(mention, len(mentions), encoding, calibration)
                     count[person, column] += sign
                     odds[person, column] += weight
@@ -68,7 +68,12 @@ def tally_claims(
     return Claims(*map(torch.from_numpy, (np.sign(net_odds) * size, credence, silence)))
 
 
-def _named(choice: Choice, encoding: Encoding) -> set[int]:
+def direction(mention: Mention, encoding: Encoding) -> float:
+    """1, -1, or 0 for none. "More" of a category gives none, unless it says of which value."""
+    return _SIGNS.get(mention.stance, 0) * ((mention.feature, mention.value) in encoding.column_of)
+
+
+def named_features(choice: Choice, encoding: Encoding) -> set[int]:
     """The features that a reason calls relevant. One that names none says nothing of the rest."""
     if choice.mask is not None:
         return {position for position, bit in enumerate(choice.mask) if bit}
@@ -116,7 +121,7 @@ def pointing(
             continue
         values = options[:, column]
         size = getattr(calibration, mention.strength) / calibration.normal
-        lean = _SIGNS.get(mention.stance, 0) * size * values
+        lean = direction(mention, encoding) * size * values
         if mention.feature not in encoding.scaling:
             fit += calibration.points_attribute * lean
         elif mention.amount is None:

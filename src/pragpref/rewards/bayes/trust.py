@@ -1,0 +1,111 @@
+"""How far each claim is believed, and what it then does to the weights.
+
+A claim either holds or is noise. It holds by its own credence, times its speaker's reliability,
+times its support: how much better it fits the speaker's other answers than it would fit anyone's.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from pragpref.rewards.bayes.evidence import Comparisons
+from pragpref.rewards.bayes.gaussian import Normal
+from pragpref.rewards.bayes.likelihoods import comparison_slopes, win_chance
+from pragpref.rewards.bayes.words import Claims
+
+# People differ: each has one of these levels of reliability, and their choices show which.
+_LEVELS = torch.linspace(0, 0.995, 4, dtype=torch.float64)
+_CONCENTRATION = 2.0
+# The variance of a weight that "doesn't matter".
+_IRRELEVANT = 0.005
+# A true reason names a feature in which the options differ. These are logs of likelihood ratios.
+_IF_DIFFERING, _IF_ALIKE = 0.2, -1.5
+_REASON_CREDENCE = 0.95
+_MAX_SUPPORT = 30.0
+
+
+class Verdict(NamedTuple):
+    holds: Tensor  # [people, claims]: the chance of each
+    evidence: Tensor  # [people, levels]: the log-likelihood of each level of reliability
+    reliability: Tensor  # [people]
+
+
+def level_prior(trust: Tensor) -> Tensor:
+    """Log-probabilities of the levels: a beta-binomial whose mean is `trust`."""
+    held = torch.arange(len(_LEVELS), dtype=torch.float64)
+    failed = held.flip(0)
+    a, b = (_CONCENTRATION * share[..., None] + 1e-100 for share in (trust, 1 - trust))
+    ways = (held + a).lgamma() + (failed + b).lgamma() - (held + 1).lgamma() - (failed + 1).lgamma()
+    return ways.log_softmax(dim=-1)
+
+
+def doubt_reasons(
+    rows: Comparisons, margins: Normal, prior: Normal, sharpness: Tensor, trust: float
+) -> tuple[Comparisons, Verdict]:
+    """Set the doubt in each "it won on these features", by the person's other answers.
+
+    Any features tend to favour the pick, so only what goes beyond that vouches for a reason.
+    """
+    reason, pick = rows.explains >= 0, rows.explains.clamp(min=0)
+    unasked = Normal(rows.difference @ prior.mean, rows.difference.square() @ prior.variance)
+    slope, bend = (part.gather(1, pick) for part in comparison_slopes(rows, unasked, sharpness))
+    mean, variance = unasked
+    anyway = Normal(mean + variance * slope, (variance - variance**2 * bend).clamp(min=0))
+    wins = win_chance(margins, sharpness)
+    support = (wins / win_chance(anyway, sharpness)).log()
+    support += torch.where(variance > 0, _IF_DIFFERING, _IF_ALIKE)
+    verdict = _weigh(support, reason * _REASON_CREDENCE, trust)
+    # The doubt under which the row's own posterior would come to this verdict.
+    against = wins * (1 - verdict.holds)
+    doubt = torch.where(reason, against / (against + verdict.holds), rows.doubt)
+    return rows._replace(doubt=doubt), verdict
+
+
+def hear_words(
+    claims: Claims, belief: Normal, prior: Normal, blur: float, trust: float, earlier: Tensor
+) -> tuple[Normal, Verdict]:
+    """A stated like, dislike or indifference is a noisy reading of one weight."""
+    typical = (prior.mean**2 + prior.variance).sqrt()
+    noise = torch.where(claims.size == 0, _IRRELEVANT, (blur * typical) ** 2)
+    support, stated = _observe(Normal(claims.size * typical, noise), belief, prior)
+    verdict = _weigh(support, claims.credence, trust, earlier)
+    return _mix(verdict.holds, stated, belief), verdict
+
+
+def hear_silence(
+    credence: Tensor, belief: Normal, prior: Normal, owners: Tensor, trust: float
+) -> tuple[Normal, Verdict]:
+    """Silence reads a feature's weights as zero: those of a category, all or none."""
+    support, zeroed = _observe(Normal(*torch.tensor([0, _IRRELEVANT])), belief, prior)
+    verdict = _weigh(torch.zeros_like(credence).index_add_(1, owners, support), credence, trust)
+    return _mix(verdict.holds[:, owners], zeroed, belief), verdict
+
+
+def _observe(reading: Normal, belief: Normal, prior: Normal) -> tuple[Tensor, Normal]:
+    """A reading's support, in logs, and the belief if it holds."""
+
+    def surprise(expected: Normal) -> Tensor:
+        variance = expected.variance + reading.variance
+        return (variance.log() + (reading.mean - expected.mean) ** 2 / variance) / 2
+
+    gain = belief.variance / (belief.variance + reading.variance)
+    after = Normal(belief.mean + gain * (reading.mean - belief.mean), gain * reading.variance)
+    return surprise(prior) - surprise(belief), after
+
+
+def _weigh(support: Tensor, credence: Tensor, trust: float, earlier: Tensor | float = 0) -> Verdict:
+    ratio = support.clamp(-_MAX_SUPPORT, _MAX_SUPPORT).exp()[:, None, :]
+    chance = _LEVELS[:, None] * credence[:, None, :]
+    likelihood = 1 + chance * (ratio - 1)
+    evidence = likelihood.log().sum(dim=2) + earlier
+    levels = (evidence + level_prior(torch.tensor(trust, dtype=torch.float64))).softmax(dim=1)
+    holds = (levels[:, :, None] * chance * ratio / likelihood).sum(dim=1)
+    return Verdict(holds, evidence, levels @ _LEVELS)
+
+
+def _mix(share: Tensor, first: Normal, second: Normal) -> Normal:
+    between = share * (1 - share) * (first.mean - second.mean) ** 2
+    return Normal(
+        second.mean.lerp(first.mean, share), second.variance.lerp(first.variance, share) + between
+    )
