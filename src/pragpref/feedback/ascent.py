@@ -10,7 +10,7 @@ from torch.nn.utils import parameters_to_vector
 from pragpref.feedback.settings import TrainSettings
 from pragpref.parsing.backends.learned.network import Network
 
-_BATCH = 256
+_BATCH = 128
 
 
 def ascend(

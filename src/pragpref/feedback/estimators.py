@@ -1,19 +1,23 @@
 """Judging a candidate parser from a log of ticks on another parser's parses."""
 
+import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from pragpref.core.errors import InputError
 from pragpref.core.parse import Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
-from pragpref.feedback.log import FeedbackEntry
-from pragpref.feedback.ticks import Ticks, decisions, repeats, verdict
-from pragpref.parsing.decisions import DECISIONS
+from pragpref.feedback.log import FeedbackEntry, FeedbackLog
+from pragpref.feedback.ticks import Ticks, decisions, judged_entries, repeats, verdict
+from pragpref.parsing.decisions import DECISIONS, digest
+from pragpref.parsing.parser import Parser
+
+logger = logging.getLogger(__name__)
 
 FEWEST_ENTRIES = 30
 WIDEST_INTERVAL = 0.3
@@ -40,6 +44,21 @@ class Estimate:
         return narrow and self.effective_sample_size >= FEWEST_ENTRIES
 
 
+def estimate_parser(parser: Parser, log: FeedbackLog) -> list[Estimate]:
+    """Judge a candidate from a log, but for the texts that it was trained on."""
+    entries = judged_entries(log, parser.schema)
+    if parser.settings.backend == "learned" and parser.settings.model:
+        from pragpref.parsing.backends.learned.storage import load
+
+        _, seen = load(parser.schema, Path(parser.settings.model))
+        fresh = [entry for entry in entries if digest(entry.text) not in seen]
+        if left_out := len(entries) - len(fresh):
+            logger.warning("Left out %d entries whose texts the parser was trained on.", left_out)
+        entries = fresh
+    parses = parser.parse_many(entry.text for entry in entries)
+    return estimate_parses(entries, parses, parser.schema)
+
+
 def estimate_parses(
     entries: Sequence[FeedbackEntry], parses: Sequence[Parse], schema: Schema
 ) -> list[Estimate]:
@@ -49,7 +68,7 @@ def estimate_parses(
     twins are for training only: they say nothing of parses that were never shown.
     """
     if not entries:
-        raise InputError(f"there are no ticks for the schema {schema.name} to judge by")
+        return [Estimate("bounds", None, 0.0, 1.0, 0)]
     pairs = list(zip(entries, parses, strict=True))
     sampled = [pair for pair in pairs if min(pair[0].propensity.values()) < 1]
     return [_bounds(pairs), *(_reweighted(sampled, schema) if sampled else [])]

@@ -1,6 +1,10 @@
-"""Which parses to put before a person, and in what order."""
+"""Which parses to put before a person, in what order, and what their answers mean."""
 
-from pragpref.core.parse import Parse
+from collections.abc import Sequence
+
+from pragpref.core.parse import Mention, Parse
+from pragpref.core.schema import Schema
+from pragpref.parsing.decisions import DECISIONS
 
 
 def certainty(parse: Parse, text: str) -> float:
@@ -12,3 +16,20 @@ def certainty(parse: Parse, text: str) -> float:
         return min(parse.confidence.values())
     quoted = sum(map(len, {mention.quote for mention in parse.mentions}))
     return min(quoted / max(len(text), 1), 1.0)
+
+
+def least_certain_first(texts: Sequence[str], parses: Sequence[Parse]) -> dict[str, Parse]:
+    """Each text with its parse, but for those that failed."""
+    pairs = [pair for pair in zip(texts, parses, strict=True) if pair[1].status == "ok"]
+    return dict(sorted(pairs, key=lambda pair: certainty(pair[1], pair[0])))
+
+
+def typed_correction(answer: str, feature: str, schema: Schema) -> list[Mention]:
+    """The mentions that `none`, `less` or `more red` stands for, or a ValueError."""
+    word, _, value = answer.partition(" ")
+    stance = word.lower()
+    if stance == "none":
+        return []
+    if stance not in DECISIONS:
+        raise ValueError("that is not one of the answers")
+    return [Mention(feature=feature, stance=stance, value=value or None).checked(schema)]

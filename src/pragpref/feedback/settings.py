@@ -22,7 +22,7 @@ class TrainSettings(BaseModel):
         None, description="By default dpm+t+wrong for the log, and ramp+t for choices."
     )
     anchor: float = Field(0.3, gt=0, description="How firmly the weights are held to their start.")
-    rate: float = Field(0.03, gt=0, le=1, description="Adam's first learning rate.")
-    steps: int = Field(150, ge=1, description="Minibatches to train on.")
-    margin: float = Field(2.0, gt=0, description="The lead of hope over fear at which Ramp stops.")
+    rate: float = Field(0.02, gt=0, le=1, description="Adam's first learning rate.")
+    steps: int = Field(300, ge=1, description="Minibatches to train on.")
+    margin: float = Field(5.0, gt=0, description="The lead of hope over fear at which Ramp stops.")
     seed: int = Field(0, ge=0, lt=2**63, description="Seeds the minibatches.")

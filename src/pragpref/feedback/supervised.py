@@ -30,9 +30,9 @@ class LabelLesson:
         self._inputs = parser.signals.gather([row.text for row in rows]).inputs
         labels = torch.tensor([decisions_of(row.stances, parser.schema) for row in rows])
         self._allowed = labels[..., None] == torch.arange(len(DECISIONS))
-        if not self._allowed[..., [_MORE, _LESS]].any():
-            # Labels that are only masks must not teach that nothing has a direction.
-            self._allowed[..., [_MORE, _LESS]] = self._allowed[..., [_MATTERS]]
+        # A label that is only a mask must not teach that its features have no direction.
+        only_mask = torch.tensor([[row.only_mask] for row in rows])
+        self._allowed[..., [_MORE, _LESS]] |= (only_mask & (labels == _MATTERS))[..., None]
 
     def learn(self, settings: TrainSettings) -> Network:
         network = copy.deepcopy(self._start)

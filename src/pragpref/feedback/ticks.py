@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor
 
+from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
@@ -20,6 +21,9 @@ def judged_entries(log: FeedbackLog, schema: Schema) -> list[FeedbackEntry]:
     for entry in log.entries(schema):
         if ticks := {name: tick for name, tick in entry.ticks.items() if name in schema.by_name}:
             entries.append(entry.model_copy(update={"ticks": ticks}))
+    if not entries:
+        cause = f"there are no ticks for the schema {schema.name}; `feedback review` collects them"
+        raise InputError(cause, source=log.path)
     return entries
 
 

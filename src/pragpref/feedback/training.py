@@ -23,6 +23,7 @@ from pragpref.parsing.scoring import Labelled
 
 logger = logging.getLogger(__name__)
 
+Feedback = FeedbackLog | Sequence[Labelled] | Sequence[Choice]
 Lesson = LabelLesson | LogLesson | ChoiceLesson
 _HELD_OUT_ONE_IN = 5
 
@@ -46,7 +47,7 @@ class Training:
 
 def train_parser(
     schema: SchemaSource,
-    feedback: FeedbackLog | Sequence[Labelled] | Sequence[Choice],
+    feedback: Feedback,
     folder: str | Path,
     settings: TrainSettings | None = None,
     *,
@@ -65,9 +66,7 @@ def train_parser(
     lesson, examples = _usable(examples, settings)
     replaces = holds_parser(folder)
     incumbent = Learned(schema, folder) if replaces else None
-    parser = (
-        incumbent if incumbent and not start else Learned(schema, Path(start) if start else None)
-    )
+    parser = incumbent if incumbent and not start else Learned(schema, start)
     incumbent = incumbent or parser
 
     taught, held_out = _split(examples, parser.seen | incumbent.seen)
@@ -98,7 +97,7 @@ def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Less
     if skipped := len(examples) - len(usable):
         logger.warning("Skipped %d rows: no text, too long a text, or no chosen option.", skipped)
     if not usable:
-        raise InputError("there is nothing to train on: no ticks, labels or choices with a reason")
+        raise InputError("there is nothing to train on: no text has a label or a choice")
     lessons: dict[type, type[Lesson]] = {Labelled: LabelLesson, Choice: ChoiceLesson}
     lesson = lessons.get(type(usable[0]), LogLesson)
     if settings.objective and settings.objective not in lesson.objectives:

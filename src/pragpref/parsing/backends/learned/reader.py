@@ -1,6 +1,7 @@
 """From the network's decisions to parses."""
 
 import copy
+import secrets
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -28,10 +29,10 @@ class Learned:
     `seen` holds the `digest` of each text that it was trained on.
     """
 
-    def __init__(self, schema: Schema, folder: Path | None = None) -> None:
+    def __init__(self, schema: Schema, folder: str | Path | None = None) -> None:
         self.schema = schema
         self.network, self.seen = (
-            storage.load(schema, folder) if folder else (storage.untrained(schema), set())
+            storage.load(schema, Path(folder)) if folder else (storage.untrained(schema), set())
         )
         self.signals = Signals(schema)
         self._values = {
@@ -43,8 +44,9 @@ class Learned:
     def read(self, texts: Sequence[str]) -> list[Parse]:
         return [parse for batch in self._batches(texts) for parse in self.parses(batch)]
 
-    def sample(self, texts: Sequence[str], generator: torch.Generator) -> list[Parse]:
+    def sample(self, texts: Sequence[str], seed: int | None = None) -> list[Parse]:
         """Parses drawn from the network's probabilities, which `confidence` gives unrounded."""
+        generator = torch.Generator().manual_seed(secrets.randbits(63) if seed is None else seed)
         return [parse for batch in self._batches(texts) for parse in self.parses(batch, generator)]
 
     def with_network(self, network: Network) -> Self:

@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import normalize
+from torch.nn.functional import normalize, one_hot, pad
 
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Feature, Schema
 from pragpref.parsing.backends.learned.encoder import embed, embed_with_tokens
 from pragpref.parsing.backends.lexicon import Lexicon
-from pragpref.parsing.decisions import DECISIONS
+from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.scoring import stances_of
 
-SIGNALS = 22
+SIGNALS = 24
 _BREAK = re.compile(r"[.!?;,:](?!\S)|\n|(?<!\S)(?=(?:and|but|plus|because)\s)", re.IGNORECASE)
 # A feature's vector is the mean over many phrasings, which is steadier than any one.
 _PHRASINGS = (
@@ -31,6 +31,7 @@ _PHRASINGS = (
     "{domain} with high {label}",
     "{domain} with low {label}",
 )
+_TYPES = ("number", "boolean", "category")
 _NAME, _HIGH, _LOW = 0, -2, -1
 _SMALL_TALK = (
     "I just like this one better",
@@ -42,6 +43,7 @@ _SMALL_TALK = (
 )
 # Similarities differ by tenths. This puts them on the scale of the signals that are 0 or 1.
 _GAIN = 5.0
+_LEXICON_GAIN = 2.0
 _CLAUSES_AT_ONCE = 512
 _CLAUSES_REMEMBERED = 50_000
 
@@ -83,10 +85,13 @@ def clauses_of(text: str) -> list[str]:
 class Signals:
     """Gathers the evidence in texts about one schema."""
 
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, *, lexicon: bool = True) -> None:
         self._schema = schema
-        self._lexicon = Lexicon(schema)
+        self._lexicon = Lexicon(schema) if lexicon else None
         self._remembered: dict[str, tuple[Tensor, Tensor]] = {}
+        self._types = torch.tensor(
+            [[feature.type == kind for kind in _TYPES] for feature in schema.features]
+        )
         domain = schema.name.replace("_", " ")
         phrasings = embed(
             [
@@ -108,7 +113,7 @@ class Signals:
         split = [clauses_of(text) for text in texts]
         clauses = [clause for parts in split for clause in parts]
         owners = torch.repeat_interleave(torch.tensor([len(parts) for parts in split]))
-        mentions = [self._lexicon.mentions(text) for text in texts]
+        mentions = [self._lexicon.mentions(text) if self._lexicon else [] for text in texts]
         vectors, best_tokens = self._embedded(clauses)
         signals = torch.cat(
             [
@@ -157,17 +162,16 @@ class Signals:
             for clause in clauses
         ]
         here = torch.tensor([[each.name in names for each in features] for names in found])
-        per_feature = torch.tensor(
-            [
-                [stances.get(feature.name) == stance for stance in DECISIONS[1:]]
-                + [feature.type == kind for kind in ("number", "boolean", "category")]
-                for feature in features
-            ]
-        )
+        decisions = one_hot(torch.tensor(decisions_of(stances, self._schema)), len(DECISIONS))
+        unfound, *stated = decisions.T.bool()
         columns = [
-            *per_feature.T,
+            *(_LEXICON_GAIN * each for each in stated),
+            *self._types.T,
             here,
-            here.any(1, keepdim=True) & ~here,  # The clause is accounted for by another feature.
+            # Where the lexicon understands the wording, its silence on a feature counts too.
+            unfound & here.any(1, keepdim=True),
+            unfound & bool(mentions),
+            unfound * torch.tensor([_quoted_share(clause, quotes) for clause in clauses])[:, None],
             torch.tensor([[min(len(clause.split()) / 4, 2.0)] for clause in clauses]),
             torch.tensor(1 / len(clauses)),
         ]
@@ -179,11 +183,16 @@ def _meaning(feature: Feature) -> str:
     return ", ".join(filter(None, words)) or feature.label
 
 
+def _quoted_share(clause: str, quotes: set[tuple[str, str]]) -> float:
+    quoted = sum(len(quote) for _, quote in quotes if quote in clause or clause in quote)
+    return min(quoted / max(len(clause), 1), 1.0)
+
+
 def _by_length(clause: str) -> tuple[int, str]:
     return len(clause), clause
 
 
 def _against_rivals(similarity: Tensor) -> tuple[Tensor, Tensor]:
     """A similarity, and its lead over the clause's closest other feature, or over 0."""
-    first, second = torch.nn.functional.pad(similarity, (0, 1)).topk(2).values.T[..., None]
+    first, second = pad(similarity, (0, 1)).topk(2).values.T[..., None]
     return similarity, similarity - torch.where(similarity == first, second, first)

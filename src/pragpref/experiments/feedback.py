@@ -1,0 +1,173 @@
+"""How much a weak parser of FlightPref utterances learns from ticks, and from choices."""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pragpref.core.choice import Choice
+from pragpref.core.parse import Parse
+from pragpref.core.schema import Schema
+from pragpref.datasets.flightpref import Game, flights_schema, load_games
+from pragpref.experiments.feedback_report import CEILING, WEAK, Outcome, Run, feedback_report
+from pragpref.experiments.report import Report
+from pragpref.feedback.counterfactual import LogLesson
+from pragpref.feedback.log import FeedbackEntry, feedback_entry
+from pragpref.feedback.response import ChoiceLesson
+from pragpref.feedback.settings import Objective, TrainSettings
+from pragpref.feedback.supervised import LabelLesson
+from pragpref.files.resources import DATA
+from pragpref.files.rows import read_rows
+from pragpref.parsing.backends.learned import Learned
+from pragpref.parsing.backends.learned.network import Network
+from pragpref.parsing.backends.learned.signals import Evidence, Signals
+from pragpref.parsing.scoring import Labelled, stances_of
+
+_START_LABELS = 50
+_VALIDATION_EVERY = 5
+_RATES = (0.003, 0.02, 0.1)
+_ANCHOR = 0.1
+_ANY_LOG: tuple[Objective, ...] = ("b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong")
+_OBJECTIVES: dict[str, tuple[Objective, ...]] = {
+    "deterministic log": ("dpm", "dpm+r", "dpm+osl", "dc", "cdc", *_ANY_LOG),
+    "stochastic log": ("ips", "ips+r", "dr", "cdr", *_ANY_LOG),
+    "the log's choices": ("ramp", "ramp+t"),
+    "all choices": ("ramp+t",),
+}
+
+
+def labelled_rounds(games: Sequence[Game], split: str) -> list[Labelled]:
+    """The games' utterances, joined to the packaged labels of their split."""
+    texts = {each.id: each.utterance for game in games for each in game.rounds}
+    labels = (row.values for row in read_rows(DATA / "labels" / f"flights-{split}.jsonl"))
+    return [
+        Labelled(label["id"], text, label["stances"])
+        for label in labels
+        if (text := texts.get(label["id"]))
+    ]
+
+
+@dataclass
+class _Rounds:
+    """Some games' rounds: all of them as choices, and those that have a label."""
+
+    choices: list[Choice]
+    labelled: list[Labelled]
+    _evidence: dict[Signals, Evidence] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, games: Sequence[Game], split: str) -> Self:
+        choices = [
+            Choice(id=each.id, options=each.options, chosen=each.chosen, reason=each.utterance)
+            for game in games
+            for each in game.rounds
+            if each.utterance
+        ]
+        return cls(choices, labelled_rounds(games, split))
+
+    def scores(self, parsers: Sequence[Learned]) -> NDArray[np.float64]:
+        """Stance F1 and the share of right choices, for each of some parsers of one start."""
+        schema, signals = parsers[0].schema, parsers[0].signals
+        if signals not in self._evidence:
+            self._evidence[signals] = signals.gather([each.reason or "" for each in self.choices])
+        scores = []
+        for parser in parsers:
+            parses = parser.parses(self._evidence[signals])
+            by_id = {choice.id: parse for choice, parse in zip(self.choices, parses, strict=True)}
+            f1 = LabelLesson.score(self.labelled, [by_id[row.id] for row in self.labelled], schema)
+            scores.append((f1, ChoiceLesson.score(self.choices, parses, schema)))
+        return np.array(scores)
+
+
+def run_feedback(
+    *, seeds: int = 5, steps: int = 100, games: int | None = None, on_dev: bool = True
+) -> Report:
+    """Choose on validation games, then score on dev. `games` limits each split, for a quick run."""
+    train = load_games("train")[:games]
+    validation = _Rounds.of([g for g in train if g.index % _VALIDATION_EVERY == 1], "train")
+    pool = _Rounds.of([g for g in train if g.index % _VALIDATION_EVERY != 1], "train")
+    exam = _Rounds.of(load_games("dev")[:games], "dev") if on_dev else validation
+    outcomes = {}
+    for title, start in _starts().items():
+        trained: dict[Run | str, list[Learned]] = defaultdict(list)
+        rates: dict[Run, float] = {}
+        for seed in range(seeds):
+            settings = TrainSettings(seed=seed, steps=steps, anchor=_ANCHOR)
+            for run, parser in _train(start, pool, validation, settings, rates).items():
+                trained[run].append(parser)
+        merits = {run: validation.scores(trained[run])[:, run.measure].mean() for run in rates}
+        scores = {run: exam.scores(parsers) for run, parsers in trained.items()}
+        outcomes[title] = Outcome(scores, merits, rates)
+    sizes = {
+        "seeds": seeds,
+        "steps": steps,
+        "split": "dev" if on_dev else "validation",
+        "scored_rounds": len(exam.choices),
+        "start_labels": _START_LABELS,
+        "log_entries": len(pool.labelled) - _START_LABELS,
+        "all_choices": len(pool.choices),
+    }
+    return feedback_report(outcomes, sizes)
+
+
+def _starts() -> dict[str, Learned]:
+    """Parsers for a schema that has no words but its names.
+
+    The packaged weights and the lexicon each hold what hundreds of other labels taught, so only
+    the parser without them knows no more than the labels that it is given.
+    """
+    flights = flights_schema()
+    features = [each.model_dump(include={"name", "type", "range"}) for each in flights.features]
+    packaged = Learned(Schema.model_validate({"name": flights.name, "features": features}))
+    blank = packaged.with_network(Network(len(features)))
+    blank.signals = Signals(packaged.schema, lexicon=False)
+    return {"encoder alone": blank, "with the lexicon": packaged}
+
+
+def _train(
+    start: Learned,
+    pool: _Rounds,
+    validation: _Rounds,
+    settings: TrainSettings,
+    rates: dict[Run, float],
+) -> dict[Run | str, Learned]:
+    """One seed's weak parser, and what each run makes of it. The first seed fills in `rates`."""
+    rows = random.Random(settings.seed).sample(pool.labelled, len(pool.labelled))
+    first, logged = rows[:_START_LABELS], rows[_START_LABELS:]
+    weak = start.with_network(LabelLesson(start, first).learn(settings))
+    texts, ids = [row.text for row in logged], {row.id for row in logged}
+    drawn = weak.sample(texts, settings.seed)
+    lessons: list[LogLesson | ChoiceLesson] = [
+        LogLesson(weak, _ticked(logged, weak.read(texts), weak.schema, sampled=False)),
+        LogLesson(weak, _ticked(logged, drawn, weak.schema, sampled=True)),
+        ChoiceLesson(weak, [choice for choice in pool.choices if choice.id in ids]),
+        ChoiceLesson(weak, pool.choices),
+    ]
+    trained: dict[Run | str, Learned] = {WEAK: weak}
+    for lesson, (feedback, objectives) in zip(lessons, _OBJECTIVES.items(), strict=True):
+        for run in (Run(objective, feedback) for objective in objectives):
+            tried = [rates[run]] if run in rates else _RATES
+            changes = ({"objective": run.objective, "rate": rate} for rate in tried)
+            parsers = [
+                weak.with_network(lesson.learn(settings.model_copy(update=change)))
+                for change in changes
+            ]
+            best = 0 if run in rates else int(validation.scores(parsers)[:, run.measure].argmax())
+            rates[run], trained[run] = tried[best], parsers[best]
+    return trained | {CEILING: weak.with_network(LabelLesson(weak, logged).learn(settings))}
+
+
+def _ticked(
+    rows: Sequence[Labelled], parses: Sequence[Parse], schema: Schema, *, sampled: bool
+) -> list[FeedbackEntry]:
+    """A simulated person ticks every statement by the label, and corrects nothing."""
+    entries = []
+    for row, parse in zip(rows, parses, strict=True):
+        said = stances_of(parse.mentions)
+        ticks = {name: said.get(name) == row.stances.get(name) for name in schema.names}
+        entries.append(feedback_entry(schema, row.text, parse, ticks, sampled=sampled))
+    return entries

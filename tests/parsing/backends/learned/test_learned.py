@@ -1,0 +1,118 @@
+import json
+import shutil
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from benchmarks.reasons import load_reasons
+from pragpref import Parser
+from pragpref.core.errors import InputError, PragprefError
+from pragpref.core.schema import Schema
+from pragpref.parsing.backends.learned import Learned
+from pragpref.parsing.scoring import score, stances_of
+
+FORMAT_1 = Path(__file__).parent / "parser-format-1"
+FLATS = Schema.model_validate(
+    {
+        "name": "flats",
+        "features": [
+            {"name": "rent", "type": "number", "description": "monthly cost"},
+            {"name": "pets", "type": "boolean", "description": "animals are allowed"},
+            {"name": "floor", "type": "category", "values": ["wood", "carpet"]},
+        ],
+    }
+)
+ODD = [
+    "",
+    "!!!",
+    "  and  ",
+    "猫が好き",
+    "a, " * 500,
+    "word " * 2000,
+    "{label} \x00\x1b",
+    "dog\nrent",
+]
+
+
+@pytest.fixture(scope="module")
+def learned():
+    return Learned(FLATS)
+
+
+def test_it_reads_a_new_schema_untrained():
+    texts = ["I have a dog", "No idea.", "A low rent, and I love oak floorboards"]
+    dog, nothing, both = Parser(FLATS, backend="learned").parse_many(texts)
+    assert (dog.mask, dog.mentions[0].quote, dog.backend) == ([0, 1, 0], texts[0], "learned")
+    assert nothing.mask == [0, 0, 0]
+    assert [(each.stance, each.value) for each in both.mentions] == [
+        ("less", None),
+        ("more", "wood"),
+    ]
+
+
+def test_it_finds_indirect_reasons_in_schemas_that_it_never_saw():
+    for schema, rows in load_reasons("test"):
+        parses = Learned(schema).read([row.text for row in rows])
+        assert score(rows, parses, schema).mask.f1 >= 0.8
+
+
+def test_any_text_has_quotes_and_confidences_whatever_its_batch(learned):
+    alone = Learned(FLATS)
+    for text, parse in zip(ODD, learned.read(ODD), strict=True):
+        assert all(mention.quote in text for mention in parse.mentions)
+        assert tuple(parse.confidence) == FLATS.names
+        assert all(0 < each <= 1 for each in parse.confidence.values())
+        assert alone.read([text]) == [parse]
+    assert learned.read([]) == []
+
+
+def test_one_feature_is_enough():
+    parses = Learned(Schema(features=FLATS.features[1:2])).read(["I have a dog", "I don't know"])
+    assert [parse.mask for parse in parses] == [[1], [0]]
+
+
+def test_samples_come_as_often_as_their_propensities_say(learned):
+    parses = learned.sample(["somewhere to put the hamster"] * 1500, seed=0)
+    drawn = Counter((stances_of(p.mentions).get("pets"), p.confidence["pets"]) for p in parses)
+    assert len(drawn) > 2
+    for (_, propensity), count in drawn.items():
+        assert count / len(parses) == pytest.approx(propensity, abs=0.04)
+
+
+def test_format_1_still_opens_and_saves_the_same(tmp_path):
+    trained = Learned(FLATS, FORMAT_1)
+    assert stances_of(trained.read(["tangerine"])[0].mentions) == {"rent": "less"}
+    trained.save(tmp_path / "copy")
+    assert Learned(FLATS, tmp_path / "copy").read(ODD[:4]) == trained.read(ODD[:4])
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "needs a newer pragpref"),
+        ({"features": ["rent (number)"]}, "trained for the schema flats"),
+        ({"encoder": "other"}, "trained over other"),
+        ({"weights": "../parser.json"}, "weights"),
+        ({"weights": f"weights-{'0' * 16}.safetensors"}, "cannot read"),
+        ({}, "is damaged"),
+    ],
+)
+def test_a_parser_that_does_not_fit_is_refused(tmp_path, change, cause):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "parser")
+    manifest = json.loads((folder / "parser.json").read_text())
+    (folder / manifest["weights"]).write_bytes(b"cut")
+    (folder / "parser.json").write_text(json.dumps(manifest | change))
+    with pytest.raises(InputError, match=cause):
+        Learned(FLATS, folder)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    for name in [
+        name for name in sys.modules if name.startswith("pragpref.parsing.backends.learn")
+    ]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    with pytest.raises(PragprefError, match=r"pip install 'pragpref\[learned\]'"):
+        Parser(FLATS, backend="learned")
