@@ -37,7 +37,7 @@ def write_texts(path: Path, count: int) -> None:
 
 
 def parse_command(texts: Path, url: str | None = None, schema: object = "flights") -> list[str]:
-    """`pragpref parse` with its output and cache beside `texts`: the lexicon, or the LLM at `url`."""
+    """`pragpref parse`, writing beside `texts`, with the lexicon or else the LLM at `url`."""
     command = [sys.executable, "-m", "pragpref", "parse", texts, "--schema", schema]
     command += ["-o", texts.with_name("out.jsonl"), "--cache-dir", texts.with_name("cache")]
     if url:

@@ -86,6 +86,8 @@ def fit(
     answers = read_choices(choices, schema, reading)
     if not answers:
         raise InputError("there are no choices to fit", source=_name_of(choices))
+    if all(choice.chosen is None for choice in answers):
+        logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
     if report or checked.method not in ("rlhf", "fp"):
         answers = _parsed(answers, schema, parser)
     model = fit_model(answers, schema, checked)

@@ -75,11 +75,12 @@ def test_nothing_is_evicted_and_the_folder_is_private(make, tmp_path):
     assert (tmp_path / "cache/parses").stat().st_mode & 0o777 == 0o700
 
 
-def test_a_forgotten_text_leaves_the_cache(make):
+def test_a_forgotten_text_leaves_the_cache(make, tmp_path):
     parser = make()
     parser.parse_many(["private words", "cheap"])
     parser.forget(["private words"])
     assert [entry.text for entry in ParseCache().entries()] == ["cheap"]
+    assert not any(b"private" in file.read_bytes() for file in tmp_path.glob("cache/parses/*"))
 
 
 def test_a_format_1_cache_and_export_still_replay(tmp_path):

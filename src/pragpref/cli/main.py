@@ -1,6 +1,7 @@
 """The `pragpref` command: its subcommands, and how errors reach the user."""
 
 import importlib
+import io
 import logging
 import sys
 from importlib.metadata import version
@@ -64,6 +65,8 @@ class _Warnings(logging.Handler):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal has every letter.
     logger, handler = logging.getLogger("pragpref"), _Warnings()
     logger.addHandler(handler)
     try:

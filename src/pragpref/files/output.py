@@ -67,9 +67,13 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
             raise InputError(f"cannot be written: {error.strerror}", source=path) from None
         if target.exists():
             shutil.copymode(target, temporary)
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
+        try:
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+        except OSError as error:
+            error.filename = error.filename or str(path)  # A full disk names no file.
+            raise
         temporary.replace(target)
 
 

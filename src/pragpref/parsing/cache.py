@@ -71,6 +71,8 @@ class ParseCache:
         with self._store() as store:
             for text in texts:
                 store.evict(_tag(text), retry=True)
+            # The texts would otherwise stay readable in SQLite's write-ahead log.
+            store.reset("sqlite_wal_checkpoint", "TRUNCATE", update=False)
 
     def clear(self) -> None:
         """Delete every answer, also from a cache that is too damaged to open."""

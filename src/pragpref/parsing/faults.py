@@ -46,7 +46,7 @@ _NO_CONNECTION = re.compile(
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 
-def classify(error: Exception, settings: ParserSettings) -> RowFailed | RunStopped:
+def classify(error: Exception, settings: ParserSettings, text: str) -> RowFailed | RunStopped:
     """The fault that an error from a request stands for, with no key in its message."""
     chain = list(_causes(error))
     if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):
@@ -55,9 +55,12 @@ def classify(error: Exception, settings: ParserSettings) -> RowFailed | RunStopp
         return TryAgain(f"timed out: no reply in {settings.timeout:g} s", answered=False)
     status = getattr(error, "status_code", None)
     cause = redact(f"HTTP {status}: {error}" if status else f"no usable reply: {error}")
-    if status != 429 and _ABOUT_THIS_TEXT.search(cause):
+    # An error may quote the text, and what the text says must not stop the run.
+    words = str(error).replace(text, "") if " " in text else str(error)
+    firewall = status == 403 and "<html" in words.lower()
+    if firewall or (status != 429 and _ABOUT_THIS_TEXT.search(words)):
         return ProviderFailed(cause)
-    if advice := _advice(status, str(error)):
+    if advice := _advice(status, words):
         return RunStopped(f"{settings.model} cannot be used ({cause}). {advice}")
     if status and status < 500 and status not in (408, 409, 425, 429):
         return ProviderFailed(cause)

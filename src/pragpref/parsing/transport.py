@@ -108,7 +108,7 @@ class Transport:
         except (RowFailed, RunStopped) as fault:
             return fault
         except Exception as error:
-            return classify(error, self._settings)
+            return classify(error, self._settings, request.text)
         if not isinstance(getattr(completion, "choices", None), list):
             return TryAgain("the server's reply is not a chat completion; check --base-url")
         return completion

@@ -110,11 +110,13 @@ def test_passing_faults_are_retried_by_us_alone(make, route, fault):
         (completion('{"mentions": [', "length"), "truncated", 1),
         (completion(""), "empty", 3),
         (failure(400, "over the maximum context length"), "context length", 1),
+        (failure(400, "cannot handle: an unknown model of plane"), "HTTP 400", 1),
+        (httpx.Response(403, html="<html>Request blocked</html>"), "HTTP 403", 1),
     ],
 )
 def test_faults_of_one_row_fail_it_with_the_cause(make, route, reply, cause, calls):
     route.side_effect = replies(*[reply] * calls, GOOD)
-    first, second = make(concurrency=1).parse_many(["cheap one", "cheap two"])
+    first, second = make(concurrency=1).parse_many(["an unknown model of plane", "cheap"])
     assert cause in first.error
     assert second.status == "ok"
 

@@ -1,0 +1,20 @@
+import re
+
+import pytest
+
+from pragpref.files.resources import DATA
+from tests.cli.reference import reference
+
+ROOT = DATA.parent
+
+
+def test_the_command_reference_is_current():
+    assert (ROOT / "docs/cli.md").read_text() == reference(), "run `make docs`"
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_a_pages_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
