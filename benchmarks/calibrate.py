@@ -23,8 +23,8 @@ START = np.array(
         strong=1.5,
         repeated=0,
         attribute=1,
-        blur=1,
-        credence=2,
+        blur=0.8,
+        credence=0.7,
         if_amount=0,
         if_graded=0,
         if_dislike=0,
@@ -36,7 +36,9 @@ START = np.array(
         points_attribute=2,
     )
 )
-ANCHOR = 0.7
+# These two stay put. Speakers in the game often describe a flight rather than a wish, and a free
+# fit would learn to doubt a plain remark like "cheaper", at a cost everywhere else.
+ANCHOR = np.array([100 if name in ("blur", "credence") else 0.7 for name in Calibration._fields])
 
 
 def main():
@@ -75,7 +77,7 @@ def main():
             / nudge
         )
 
-    fitted = least_squares(errors, START, slopes, max_nfev=7)
+    fitted = least_squares(errors, START, slopes, max_nfev=5)
     print(f"{'':18}{'fitted':>8}{'shipped':>9}")
     for name, value, shipped in zip(Calibration._fields, fitted.x, SHIPPED, strict=True):
         print(f"{name:18}{value:8.2f}{shipped:9.2f}")

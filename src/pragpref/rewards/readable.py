@@ -25,10 +25,10 @@ def describe_weights(
 ) -> list[Weight]:
     """One weight per column, with intervals where there is a `belief`."""
     contrasts, quotes = _contrasts(encoding), _quotes(answers)
-    margins = [None] * len(mean) if belief is None else _Z90 * belief.variance(contrasts) ** 0.5
+    bounds = [(None, None)] * len(mean) if belief is None else belief.interval(contrasts).tolist()
     weights = []
-    for (name, value), weight, margin in zip(
-        encoding.columns, contrasts @ mean, margins, strict=True
+    for (name, value), weight, (low, high) in zip(
+        encoding.columns, contrasts @ mean, bounds, strict=True
     ):
         feature = encoding.domain.by_name[name]
         said = quotes[name, value] + quotes[name, None] if value else quotes[name, None]
@@ -40,8 +40,8 @@ def describe_weights(
                 unit=feature.unit,
                 span=encoding.display_span(name),
                 weight=weight,
-                low=None if margin is None else weight - margin,
-                high=None if margin is None else weight + margin,
+                low=low,
+                high=high,
                 quotes=[quote for quote, _ in said.most_common(_QUOTES)],
             )
         )

@@ -94,8 +94,9 @@ def _comparisons(people: People, encoding: Encoding, calibration: Calibration) -
         return torch.from_numpy(table)
 
     contest = (~padded(rows.joins)).cumsum(dim=1) - 1
-    difference, plain = padded(rows.difference), torch.full_like(contest, -1)
-    whole = Comparisons(difference, contest, *map(padded, rows[3:6]), explains=plain)
+    tied, doubt, picked = map(padded, (rows.tied, rows.doubt, rows.picked))
+    plain = torch.full_like(contest, -1)
+    whole = Comparisons(padded(rows.difference), contest, tied, doubt, picked, plain)
     return _with_reasons(whole, padded(rows.named))
 
 
@@ -152,9 +153,10 @@ def _named_columns(choices: Sequence[Choice], encoding: Encoding) -> NDArray[np.
     """The columns behind each pick whose reason gives no direction, since the pick then does."""
     named = np.zeros((len(choices), len(encoding.positions)), dtype=bool)
     for number, choice in enumerate(choices):
-        if isinstance(choice.chosen, int) and (choice.mask or choice.mentions):
-            if not any(direction(mention, encoding) for mention in choice.mentions or ()):
-                named[number, list(named_features(choice, encoding))] = True
+        if choice.chosen in (None, "tie") or not (choice.mask or choice.mentions):
+            continue
+        if not any(direction(mention, encoding) for mention in choice.mentions or ()):
+            named[number, list(named_features(choice, encoding))] = True
     return named[:, encoding.owners]
 
 

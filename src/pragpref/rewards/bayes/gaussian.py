@@ -1,6 +1,7 @@
 """Gaussians kept as a diagonal minus a low-rank part, which stays small for wide schemas."""
 
 import math
+from statistics import NormalDist
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 _Numbers = TypeVar("_Numbers", float, Tensor, NDArray[np.float64])
+_QUANTILES = np.array([NormalDist().inv_cdf((n + 0.5) / 191) for n in range(191)])
 
 
 class Normal(NamedTuple):
@@ -19,11 +21,23 @@ class Normal(NamedTuple):
 
 
 class Belief(NamedTuple):
-    """One weight vector, with covariance `diag(diagonal) - explained.T @ explained`."""
+    """One weight vector, with covariance `diag(diagonal) - explained.T @ explained`.
+
+    `scale_doubt` is the variance of the log of a factor on all the weights at once. It widens
+    their intervals, and leaves their signs and ratios alone.
+    """
 
     mean: NDArray[np.float64]
     diagonal: NDArray[np.float64]
     explained: NDArray[np.float64]
+    scale_doubt: float
+
+    def interval(self, directions: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
+        deviation = np.sqrt(self.variance(directions))
+        unscaled = (directions @ self.mean)[:, None] + np.outer(deviation, _QUANTILES)
+        draws = unscaled[:, :, None] * np.exp(math.sqrt(self.scale_doubt) * _QUANTILES[5::10])
+        return np.quantile(draws, [0.05, 0.95], axis=(1, 2)).T
 
     def variance(self, directions: NDArray[np.float64]) -> NDArray[np.float64]:
         """The variance of each row's product with the weights."""

@@ -24,6 +24,8 @@ from pragpref.rewards.bayes.posterior import Hearing, Population, Posterior
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.settings import FitSettings
 
+Array = NDArray[np.float64]
+
 MAX_COLUMNS = 5_000
 # The population is learned from a random sample of people: more would cost time and change little.
 _SAMPLE_ANSWERS = 10_000
@@ -53,7 +55,7 @@ class Learner:
         sample = list(start._posteriors(start._sample(people)))
         return cls(encoding, settings, learn_population(sample, start.population, settings))
 
-    def weights(self, people: People) -> NDArray[np.float64]:
+    def weights(self, people: People) -> Array:
         """The posterior means, as [people, columns]."""
         means = torch.zeros(len(people), len(self.encoding.columns), dtype=torch.float64)
         for posterior in self._settled(people):
@@ -62,31 +64,26 @@ class Learner:
 
     def beliefs(self, people: People) -> Iterator[tuple[int, Belief]]:
         """Each person's position and posterior, in no particular order."""
-        scale = self.population.sharpness
-        for posterior in self._settled(people):
-            yield from zip(
-                posterior.evidence.people.tolist(),
-                map(
-                    Belief,
-                    (posterior.mean * scale).numpy(),
-                    (posterior.diagonal * scale**2).numpy(),
-                    (posterior.explained * scale).numpy(),
-                ),
-                strict=True,
-            )
+        for batch in self._settled(people):
+            means = batch.mean.numpy() * self.population.sharpness
+            beliefs = map(self._belief, means, batch.diagonal.numpy(), batch.explained.numpy())
+            yield from zip(batch.evidence.people.tolist(), beliefs, strict=True)
 
-    def average(self, people: People, mean: NDArray[np.float64]) -> Belief:
-        """The uncertainty around `mean`, the people's average weights, as a population's."""
+    def average(self, people: People, mean: Array) -> Belief:
+        """How well `mean`, these people's average weights, is known as the population's."""
         sample = list(self._settled(self._sample(people)))
-        values, vectors = torch.linalg.eigh(shared_information(sample, self.population.prior))
-        explained = (vectors * (values / (1 + values)).clamp(min=0).sqrt()).T
-        scale = self.population.sharpness
-        return Belief(mean, np.full(len(mean), scale**2), explained.numpy() * scale)
+        information, axes = torch.linalg.eigh(shared_information(sample, self.population.prior))
+        explained = axes * (information / (1 + information)).clamp(min=0).sqrt()
+        return self._belief(mean, np.ones(len(mean)), explained.T.numpy())
 
-    def newcomer(self, mean: NDArray[np.float64]) -> Belief:
+    def newcomer(self, mean: Array) -> Belief:
         """Someone who has not answered yet, where `mean` is the others' average."""
-        spread = np.array(self.population.variance) * self.population.sharpness**2
-        return Belief(mean, spread, np.zeros((0, len(mean))))
+        return self._belief(mean, np.array(self.population.variance), np.zeros((0, len(mean))))
+
+    def _belief(self, mean: Array, diagonal: Array, explained: Array) -> Belief:
+        """A mean in log-odds, with a covariance that is still in standard units."""
+        scale = self.population.sharpness
+        return Belief(mean, diagonal * scale**2, explained * scale, self.population.sharpness_doubt)
 
     def _settled(self, people: People) -> Iterator[Posterior]:
         unsettled = 0

@@ -41,7 +41,11 @@ def usual_population(columns: int, settings: FitSettings) -> Population:
     """What is assumed before any pick."""
     trusts = _USUAL_TRUST | settings.model_dump(include=set(_USUAL_TRUST), exclude_none=True)
     return Population(
-        mean=[0.0] * columns, variance=[1.0] * columns, sharpness=_USUAL_SHARPNESS, **trusts
+        mean=[0.0] * columns,
+        variance=[1.0] * columns,
+        sharpness=_USUAL_SHARPNESS,
+        sharpness_doubt=_LOG_SHARPNESS_VARIANCE,
+        **trusts,
     )
 
 
@@ -80,7 +84,8 @@ def _climb(
             posterior.sweep(population)
         if sweep < _WARM_UP:
             continue
-        before, length, learned = population, _FIRST_STEP / (1 + sweep / 50), {}
+        before, length = population, _FIRST_STEP / (1 + sweep / 50)
+        learned: dict[str, Any] = {}
         for step in steps:
             learned |= step(sample, population, length)
         population = population.model_copy(update=learned)
@@ -100,16 +105,16 @@ def _sharpness(sample: Sequence[Posterior], population: Population, step: float)
     """Fisher scoring: picks are sharper than assumed if they push weights wider than the prior."""
     prior, sharpness = population.prior, population.sharpness
     slope = math.log(_USUAL_SHARPNESS / sharpness) / _LOG_SHARPNESS_VARIANCE
-    bend = 1 / _LOG_SHARPNESS_VARIANCE
+    bend, learned = 1 / _LOG_SHARPNESS_VARIANCE, 0.0
     for batch in sample:
         width = (batch.mean * (batch.mean - prior.mean) + batch.variance) / prior.variance
         lever = batch.margins.mean * moderation(sharpness**2 * batch.margins.variance) ** 2
         slope += float((width - 1).sum())
-        # The last term keeps the step short where sharper picks would look just the same.
-        bend += float(
-            (batch.bends * lever**2).sum() + 0.05 * (1 - batch.variance / prior.variance).sum()
-        )
-    return {"sharpness": sharpness * math.exp(step * max(-0.5, min(0.5, slope / bend)))}
+        bend += float((batch.bends * lever**2).sum())
+        learned += float((1 - batch.variance / prior.variance).sum())
+    # Steps stay short even where sharper picks would look just the same.
+    change = max(-0.5, min(0.5, slope / (bend + learned / 20)))
+    return {"sharpness": sharpness * math.exp(step * change), "sharpness_doubt": 1 / bend}
 
 
 def _tastes(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:

@@ -30,6 +30,7 @@ class Population(BaseModel):
     mean: list[FiniteFloat]
     variance: list[_Positive]
     sharpness: _Positive
+    sharpness_doubt: Annotated[float, Field(ge=0, le=10)]  # the variance of its log
     word_trust: _Share
     silence_trust: _Share
 
