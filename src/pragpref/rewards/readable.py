@@ -10,14 +10,13 @@ from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
+from pragpref.core.units import currency_symbol, with_unit
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.bayes.gaussian import Belief
 from pragpref.rewards.encoding import Encoding
 
 _Z90 = NormalDist().inv_cdf(0.95)
 _QUOTES = 5
-_SYMBOLS = {"usd": "$", "dollars": "$", "eur": "€", "euros": "€", "gbp": "£", "jpy": "¥"}
-_SYMBOLS |= {symbol: symbol for symbol in _SYMBOLS.values()}
 
 
 def describe_weights(
@@ -70,7 +69,7 @@ def describe_tradeoffs(
         text = f"{change} has no clear price: {money.label} itself may not matter"
         if worth is not None:
             text = f"{change} is worth {amount(worth, money.unit)}"
-            text += "" if _symbol(money.unit) else f" of {money.label}"
+            text += "" if currency_symbol(money.unit) else f" of {money.label}"
         if belief is None:
             low = high = None
         elif low is not None and high is not None:
@@ -97,17 +96,7 @@ def step_of(weight: Weight) -> float:
 
 def amount(number: float, unit: str | None) -> str:
     """A number to about three figures, with its unit."""
-    figures = f"{abs(number):,.0f}" if abs(number) >= 100 else f"{abs(number):.3g}"
-    sign = "-" if number < 0 else ""
-    if symbol := _symbol(unit):
-        return f"{sign}{symbol}{figures}"
-    if unit and figures == "1" and len(unit) > 3 and not unit.endswith(("es", "ss")):
-        unit = unit.removesuffix("s")
-    return f"{sign}{figures} {unit or ''}".rstrip()
-
-
-def _symbol(unit: str | None) -> str | None:
-    return _SYMBOLS.get((unit or "").casefold())
+    return with_unit(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}", unit)
 
 
 def _contrasts(encoding: Encoding) -> NDArray[np.float64]:
@@ -141,7 +130,10 @@ def _currency(weights: Sequence[Weight], encoding: Encoding, against: str | None
         return encoding.column_of[feature.name, None]
     return max(
         (encoding.column_of[name, None] for name in encoding.scaling),
-        key=lambda n: (bool(_symbol(weights[n].unit)), abs(weights[n].weight * weights[n].span)),
+        key=lambda n: (
+            bool(currency_symbol(weights[n].unit)),
+            abs(weights[n].weight * weights[n].span),
+        ),
         default=None,
     )
 
