@@ -9,8 +9,10 @@ import json
 import statistics
 import sys
 import tempfile
-import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 import httpx
@@ -36,6 +38,9 @@ class Crowd:
             plan = {"questions": QUESTIONS, "selection": "random" if number % 2 else "chosen"}
             link = (await client.post("/v1/links", json=plan)).raise_for_status().json()
             self.keys[link["person"]] = link["url"].partition("#")[2]
+
+    def set_going(self, client: httpx.AsyncClient) -> asyncio.Future[list[None]]:
+        return asyncio.gather(*(self.take_part(client, person) for person in self.keys))
 
     async def take_part(self, client: httpx.AsyncClient, person: str) -> None:
         headers = {"Authorization": f"Bearer {self.keys[person]}"}
@@ -73,34 +78,34 @@ async def export(client: httpx.AsyncClient) -> list[dict[str, Any]]:
     return list(map(json.loads, reply.text.splitlines()))
 
 
+@asynccontextmanager
+async def one_life(folder: Path) -> AsyncIterator[tuple[httpx.AsyncClient, Popen[bytes]]]:
+    # The server drops idle connections, which a browser, unlike httpx, takes in its stride.
+    limits = httpx.Limits(max_keepalive_connections=0)
+    with serving(folder, "--schema", "flights", "--backend", "stub") as service:
+        async with httpx.AsyncClient(base_url=service.url, timeout=120, limits=limits) as client:
+            yield client, service.process
+
+
 async def run(folder: Path) -> bool:
     crowd, lost = Crowd(), set()
-    for life in range(1, KILLS + 2):
-        with serving(folder, "--schema", "flights", "--backend", "stub") as service:
-            # The server drops idle connections, which a browser, unlike httpx, takes in its stride.
-            limits = httpx.Limits(max_keepalive_connections=0)
-            async with httpx.AsyncClient(
-                base_url=service.url, timeout=120, limits=limits
-            ) as client:
-                lost |= crowd.lost(await export(client))
-                if not crowd.keys:
-                    await crowd.invite(client)
-                everyone = asyncio.gather(*(crowd.take_part(client, name) for name in crowd.keys))
-                if life <= KILLS:
-                    while (
-                        len(crowd.acknowledged) < life * TOTAL / (KILLS + 1) and not everyone.done()
-                    ):
-                        await asyncio.sleep(0.002)
-                    service.process.kill()
-                    await everyone
-                    continue
-                await everyone
-                deadline = time.monotonic() + 60
-                while time.monotonic() < deadline:
-                    rows = await export(client)
-                    if not (unparsed := sum("mentions" not in row for row in rows)):
-                        break
-                    await asyncio.sleep(0.5)
+    for kill in range(1, KILLS + 1):
+        async with one_life(folder) as (client, process):
+            lost |= crowd.lost(await export(client))
+            if not crowd.keys:
+                await crowd.invite(client)
+            everyone = crowd.set_going(client)
+            while len(crowd.acknowledged) < kill * TOTAL / (KILLS + 1) and not everyone.done():
+                await asyncio.sleep(0.002)
+            process.kill()
+            await everyone
+    async with one_life(folder) as (client, _):
+        await crowd.set_going(client)
+        for _ in range(120):
+            rows = await export(client)
+            if not (unparsed := sum("mentions" not in row for row in rows)):
+                break
+            await asyncio.sleep(0.5)
     lost |= crowd.lost(rows)
     print(f"{PARTICIPANTS} participants, {KILLS} kills, {crowd.interrupted} requests cut off")
     print(f"{len(crowd.acknowledged):,} answers acknowledged, {len(rows):,} stored")

@@ -42,7 +42,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser, service):
-    """Phone-sized tabs. A script error, a breach of the CSP or an outside request fails the test."""
+    """Phone-sized tabs. A script error, a breach of the CSP or an outside request is a fault."""
     context = browser.new_context(base_url=service.url, viewport={"width": 360, "height": 700})
     faults = []
     context.on("weberror", lambda error: faults.append(error.error))

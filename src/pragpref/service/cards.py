@@ -53,16 +53,21 @@ def _value(feature: Feature, value: bool | float | str) -> str:
         return "yes" if value else "no"
     if isinstance(value, str):
         return value
-    amount = float(f"{feature.to_display(value):.12g}")
-    # Without a unit, four digits may well be a year.
-    comma = "," if feature.unit or abs(amount) >= 10_000 else ""
-    number = f"{amount:.3g}" if 0 < abs(amount) < 1 else f"{amount:{comma}.2f}"
-    if sign := _CURRENCY_SIGNS.get(feature.unit or ""):
-        return f"{sign}{amount:,.2f}".removesuffix(".00") if abs(amount) >= 0.1 else sign + number
-    number = number.rstrip("0").rstrip(".") if abs(amount) >= 1 or not amount else number
-    # The line's label already says "stops", and "1 stops" would read badly.
-    said = not feature.unit or feature.unit in feature.label.split()
-    return number if said else f"{number} {feature.unit}"
+    return _amount(feature.to_display(value), feature)
+
+
+def _amount(amount: float, feature: Feature) -> str:
+    """Exact enough to tell two options apart, which a weight's three figures would not be."""
+    size, unit, minus = abs(amount), feature.unit or "", "-" if amount < 0 else ""
+    comma = "," if unit or size >= 10_000 else ""  # without a unit, four digits may be a year
+    figures = f"{size:.3g}" if size < 1 else f"{size:{comma}.3f}".rstrip("0").rstrip(".")
+    if sign := _CURRENCY_SIGNS.get(unit):
+        return minus + sign + figures + ("0" if figures[-2:-1] == "." else "")
+    if unit in feature.label.split():  # "number of stops: 2" needs no second "stops"
+        unit = ""
+    elif figures == "1" and len(unit) > 3 and not unit.endswith(("ies", "hes", "ss")):
+        unit = unit.removesuffix("s")
+    return f"{minus}{figures} {unit}".rstrip()
 
 
 class Picture:

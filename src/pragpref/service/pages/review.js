@@ -30,7 +30,7 @@ function show(form, position) {
   byId("empty").hidden = Boolean(form);
   if (!form) return;
   shown = { ...form, id: crypto.getRandomValues(new Uint32Array(4)).join("-") };
-  byId("position").textContent = `${position} · ${Math.round(100 * form.certainty)}% certain · ${form.parse.backend}`;
+  byId("position").textContent = `${position} · certainty ${form.certainty.toFixed(2)} · ${form.parse.backend}`;
   byId("quoted").replaceChildren(...highlighted(form.text, form.parse.mentions));
   byId("statements").replaceChildren(...form.statements.map(row));
   byId("position").focus();
