@@ -22,7 +22,6 @@ START = np.array(
         normal=1.5,
         strong=1.5,
         repeated=0,
-        attribute=1,
         blur=0.8,
         credence=0.7,
         if_amount=0,

@@ -75,9 +75,8 @@ def main():
     print("held-out accuracy: bayes {:.3f}, scikit-learn {:.3f}".format(*accuracies))
     print(f"scikit-learn loop  {loop:6.2f} s")
     print(f"fit                {fit:6.2f} s, {loop / fit:.1f} times as fast")
-    print(
-        f"whole command      {command:6.2f} s, {loop / command:.1f} times as fast, {gigabytes:.2f} GB"
-    )
+    print(f"whole command      {command:6.2f} s, {loop / command:.1f} times as fast")
+    print(f"its peak memory    {gigabytes:6.2f} GB")
     print(f"{10 * PEOPLE:,} people     {tenfold:6.2f} s, {tenfold / fit:.1f} times as long")
     return int(loop < 10 * fit or loop < 2 * command or gigabytes > 2 or tenfold > 15 * fit)
 

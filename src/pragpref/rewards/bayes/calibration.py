@@ -7,25 +7,24 @@ class Calibration(NamedTuple):
     """`python -m benchmarks.calibrate` fits these on the FlightPref games outside the dev split."""
 
     # Where a stated direction puts a weight, in units of the feature's typical weight.
-    weak: float = 1.0
-    normal: float = 1.6
-    strong: float = 2.8
-    repeated: float = 0.2  # added per e-fold of mentions
-    attribute: float = 1.0  # a factor for booleans and category values
-    blur: float = 0.8
+    weak: float = 1.16
+    normal: float = 1.58
+    strong: float = 2.68
+    repeated: float = 0.3  # added per e-fold of mentions
+    blur: float = 0.8  # give or take this much
     # The log-odds that it holds: a base, and what each circumstance adds. Odds add over mentions.
     credence: float = 0.7
-    if_amount: float = -3.0
-    if_graded: float = 1.0  # called weak or strong
-    if_dislike: float = 0.5  # of a boolean or category value
-    if_listed: float = 1.0  # per e-fold of mentions in the same reason
+    if_amount: float = -2.49
+    if_graded: float = 0.84  # called weak or strong
+    if_dislike: float = 0.41  # of a boolean or category value
+    if_listed: float = 1.17  # per e-fold of mentions in the same reason
     # The log-odds that silence means irrelevance, while a person's reasons still name new things.
-    silence: float = -1.5
+    silence: float = -1.75
     # The log-odds that words point to an option, by how it stands on a mentioned feature.
-    points_along: float = 1.7
-    points_furthest: float = 1.8
-    points_near: float = 3.0
-    points_attribute: float = 3.0
+    points_along: float = 2.09
+    points_furthest: float = 1.89
+    points_near: float = 2.82
+    points_attribute: float = 3.03
 
 
 SHIPPED = Calibration()

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 
 from pragpref.rewards.bayes.gaussian import Normal, moderation
-from pragpref.rewards.bayes.posterior import MAX_SWEEPS, TOLERANCE, Population, Posterior
+from pragpref.rewards.bayes.posterior import TOLERANCE, Population, Posterior
 from pragpref.rewards.bayes.trust import level_prior
 from pragpref.rewards.settings import FitSettings
 
@@ -31,7 +31,9 @@ _TRUSTS = (_TRUST_EDGES[1:] + _TRUST_EDGES[:-1]) / 2
 _TRUST_PRIOR = -0.7 * _TRUSTS.log() - 0.9 * (1 - _TRUSTS).log()
 
 _FIRST_STEP = 0.8
-_WARM_UP = 3
+_MAX_STEPS = 100
+# With fewer, the weights lag behind the population and its steps overshoot.
+_SWEEPS_PER_STEP = 3
 
 Step = Callable[[Sequence[Posterior], Population, float], dict[str, Any]]
 _log = logging.getLogger(__name__)
@@ -79,17 +81,15 @@ def _climb(
     """Alternate sweeps with ever shorter steps, until the population stands still."""
     if not sample:
         return population
-    for sweep in range(MAX_SWEEPS):
-        for posterior in sample:
+    for number in range(_MAX_STEPS):
+        for posterior in list(sample) * _SWEEPS_PER_STEP:
             posterior.sweep(population)
-        if sweep < _WARM_UP:
-            continue
-        before, length = population, _FIRST_STEP / (1 + sweep / 50)
+        before, length = population, _FIRST_STEP / (1 + number / 20)
         learned: dict[str, Any] = {}
         for step in steps:
             learned |= step(sample, population, length)
         population = population.model_copy(update=learned)
-        if (_coordinates(population) - _coordinates(before)).abs().max() < TOLERANCE * length / 2:
+        if (_coordinates(population) - _coordinates(before)).abs().max() < TOLERANCE * length:
             return population
     _log.warning("The fit did not converge on what people share: treat it as rough.")
     return population

@@ -59,9 +59,6 @@ def tally_claims(
                     size[person, column] += weight * getattr(calibration, mention.strength)
 
     size = size / odds.clip(min=1e-9) + calibration.repeated * np.log(abs(count).clip(min=1))
-    size *= [
-        1 if name in encoding.scaling else calibration.attribute for name, _ in encoding.columns
-    ]
     indifferent = (dismissed & ~relevant)[:, encoding.owners]
     credence = np.where(indifferent, _INDIFFERENCE_CREDENCE, abs(net_odds) / (1 + odds))
     silence = complete * (~relevant & ~dismissed)
