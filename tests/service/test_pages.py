@@ -129,6 +129,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     participant.get_by_role("button", name="Finish").click()
     expect(participant.locator("#title")).to_have_text("Thank you!")
 
+    operator.bring_to_front()
     expect(operator.locator("#about")).to_contain_text("frustration 6/7")
     expect(operator.locator(".weight", has_text="color: red").locator("q")).to_contain_text("red")
     assert fits(operator)

@@ -11,8 +11,7 @@ from pydantic import BaseModel, Field
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema
-
-_CURRENCY_SIGNS = {"USD": "$", "$": "$", "EUR": "€", "€": "€", "GBP": "£", "£": "£"}
+from pragpref.core.units import currency_symbol, with_unit
 
 
 class Fact(BaseModel):
@@ -58,16 +57,12 @@ def _value(feature: Feature, value: bool | float | str) -> str:
 
 def _amount(amount: float, feature: Feature) -> str:
     """Exact enough to tell two options apart, which a weight's three figures would not be."""
-    size, unit, minus = abs(amount), feature.unit or "", "-" if amount < 0 else ""
-    comma = "," if unit or size >= 10_000 else ""  # without a unit, four digits may be a year
-    figures = f"{size:.3g}" if size < 1 else f"{size:{comma}.3f}".rstrip("0").rstrip(".")
-    if sign := _CURRENCY_SIGNS.get(unit):
-        return minus + sign + figures + ("0" if figures[-2:-1] == "." else "")
-    if unit in feature.label.split():  # "number of stops: 2" needs no second "stops"
-        unit = ""
-    elif figures == "1" and len(unit) > 3 and not unit.endswith(("ies", "hes", "ss")):
-        unit = unit.removesuffix("s")
-    return f"{minus}{figures} {unit}".rstrip()
+    comma = "," if feature.unit or abs(amount) >= 10_000 else ""  # else it may be a year
+    figures = f"{amount:.3g}" if abs(amount) < 1 else f"{amount:{comma}.3f}".rstrip("0").rstrip(".")
+    if currency_symbol(feature.unit) and figures[-2:-1] == ".":
+        figures += "0"
+    # "number of stops: 2" needs no second "stops".
+    return with_unit(figures, None if feature.unit in feature.label.split() else feature.unit)
 
 
 class Picture:
