@@ -7,8 +7,8 @@ from instructor.core.exceptions import ResponseParsingError
 from instructor.processing.response import (
     handle_reask_kwargs,
     handle_response_model,
-    process_response,
 )
+from instructor.v2 import Provider, mode_registry
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
@@ -48,7 +48,8 @@ class Conversation(Generic[Reply]):
         self._settings = settings
         self._mode = _MODES[settings.reply_mode]
         self._failures_in_a_row = 0
-        # Built once: instructor's client would derive the JSON schema again for each request.
+        # Prepared once: instructor's client would inspect the reply type again for each request.
+        self._read = mode_registry.get_handlers(Provider.OPENAI, self._mode).response_parser
         self._reply, self._body = handle_response_model(reply, self._mode, messages=prompt.opening)
         if settings.temperature is not None:
             self._body["temperature"] = settings.temperature
@@ -63,7 +64,7 @@ class Conversation(Generic[Reply]):
                 problem = "the reply was empty"
                 continue
             try:
-                return self._validate(completion, text)
+                return self._read(completion, self._reply, validation_context={"text": text})
             except (ValueError, ResponseParsingError) as error:
                 problem = explain(error) if isinstance(error, ValueError) else "no JSON was given"
             body = handle_reask_kwargs(body, self._mode, completion, ValueError(problem))
@@ -71,15 +72,6 @@ class Conversation(Generic[Reply]):
 
     def _first_body(self, text: str) -> dict[str, Any]:
         return self._body | {"messages": [*self._body["messages"], self._prompt.question(text)]}
-
-    def _validate(self, completion: Any, text: str) -> Reply:
-        return process_response(
-            completion,
-            response_model=self._reply,
-            stream=False,
-            validation_context={"text": text},
-            mode=self._mode,
-        )
 
     def _has_answer(self, completion: ChatCompletion) -> bool:
         """Whether the reply holds anything. Asking again would not mend a refusal or a cut."""

@@ -57,7 +57,7 @@ def classify(error: Exception, settings: ParserSettings, text: str) -> RowFailed
     cause = redact(f"HTTP {status}: {error}" if status else f"no usable reply: {error}")
     # An error may quote the text, and what the text says must not stop the run.
     words = str(error).replace(text, "") if " " in text else str(error)
-    firewall = status == 403 and "<html" in words.lower()
+    firewall = status == 403 and any("html" in _headers(e).get("content-type", "") for e in chain)
     if firewall or (status != 429 and _ABOUT_THIS_TEXT.search(words)):
         return ProviderFailed(cause)
     if advice := _advice(status, words):
@@ -98,8 +98,12 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__ or error.__context__
 
 
+def _headers(error: BaseException) -> Mapping[str, str]:
+    return getattr(getattr(error, "response", None), "headers", {})
+
+
 def _retry_after(error: BaseException) -> float:
-    headers: Mapping[str, str] = getattr(getattr(error, "response", None), "headers", {})
+    headers = _headers(error)
     with suppress(KeyError, ValueError):
         return max(0.0, float(headers["retry-after-ms"]) / 1000)
     with suppress(KeyError, ValueError):

@@ -5,6 +5,7 @@ from typing import Any
 
 from openai import AsyncOpenAI, DefaultAioHttpClient
 from openai.types.chat import ChatCompletion
+from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.settings import ParserSettings
@@ -29,9 +30,8 @@ class OpenAIModel:
 
     async def send(self, request: dict[str, Any], text: str) -> ChatCompletion:
         # `chat.completions.create` would spend more time on re-checking the request than on I/O.
-        return await self._client.post(
-            "/chat/completions", body=self._fixed | request, cast_to=ChatCompletion
-        )
+        body = to_json(self._fixed | request)
+        return await self._client.post("/chat/completions", content=body, cast_to=ChatCompletion)
 
     async def close(self) -> None:
         await self._client.close()
