@@ -60,6 +60,9 @@ laptops:
       I like Dell less than Lenovo: -dell +lenovo
       black rather than silver: +finish=black -finish=silver
       rather than a Dell, I'd take a Lenovo: -dell +lenovo
+      Lenovo before Dell: +lenovo -dell
+      dont want to queue dont want a dell: -dell
+      I can live with a Dell: +dell~
       I prefer Lenovo to Dell: +lenovo -dell
       anything but Dell: -dell
       nothing but Apple: +apple
@@ -73,7 +76,7 @@ laptops:
       the other one was heavier: -weight_kg
       the other one has no touchscreen: +touchscreen
       I'd pick Apple over Dell, Lenovo, and silver: +apple -dell -lenovo +finish=silver
-      cheaper, even though it is heavier: -price -weight_kg~
+      cheaper, even though it is heavier: -price ?weight_kg~
       I like Apple the most and Dell the least: +apple -dell
       Dell is my least favourite: -dell
     indifference:
@@ -87,7 +90,7 @@ laptops:
       I couldn't care less about the finish: 0finish
       I don't care for Dell: -dell
       I don't mind the weight: 0weight_kg
-      I don't mind paying more: +price~
+      I don't mind paying more: 0price
       I don't need a touchscreen: 0touchscreen
       as for storage, I don't care: 0storage
       any finish is fine: 0finish
@@ -112,6 +115,7 @@ laptops:
       the brand doesn't matter: 0dell 0lenovo 0apple
       I love Apple, all the others are bad: +apple -dell -lenovo
       I hate all brands except Apple: -dell -lenovo +apple
+      I hate all laptops except Apple: -dell -lenovo +apple
       any brand but Dell: 0lenovo 0apple -dell
       Apple over all the others: +apple -dell -lenovo
       I prefer Apple to other brands: +apple -dell -lenovo
@@ -134,7 +138,7 @@ laptops:
       better price, better battery: -price +batteryLife
       the battery is terrible: +batteryLife
       a battery that lasts all day: +batteryLife
-      I'd pay more for a better battery: +price +batteryLife
+      I'd pay more for a better battery: "?price +batteryLife"
       more memory and storage: +ram +storage
       half the price: -price
       the pricier options: +price
@@ -218,6 +222,47 @@ flats:
       a heat pump, not gas: +heating=heat_pump -heating=gas
       the heating: "?heating"
       more space: +floor_area
+    trade-offs:
+      A is a bit more expensive but it has a balcony: "?monthly_rent~ +has_balcony"
+      it has a balcony, though it's small: +has_balcony ?floor_area
+      noisier but cheaper: "?noise_level -monthly_rent"
+      it has fewer bedrooms but it's quiet: "?num_bedrooms -noise_level"
+      A has a balcony but B is cheaper: +has_balcony -monthly_rent
+      I'd pay more for a balcony: "?monthly_rent~ +has_balcony"
+      I won't pay more for a balcony: -monthly_rent ?has_balcony
+      I'm willing to pay up to 900 euros: -monthly_rent@900
+      despite the long commute: "?commute_minutes"
+      I took B although A is cheaper: "?monthly_rent"
+      the balcony is worth the extra cost: +has_balcony ?monthly_rent
+      the low rent makes up for the noise: -monthly_rent ?noise_level
+      I can live with a long commute: "?commute_minutes~"
+      I can't live with noise: -noise_level
+      I don't mind a long commute: 0commute_minutes
+      I'd give up the balcony for a lower rent: "?has_balcony -monthly_rent"
+      I won't give up the balcony: +has_balcony
+      a long commute is fine as long as it's quiet: "?commute_minutes -noise_level"
+      a balcony would be nice if it's cheap: +has_balcony -monthly_rent
+      I'd rather have more space than a short commute: +floor_area ?commute_minutes
+    descriptions:
+      B is noisy and far: "?noise_level ?commute_minutes"
+      it costs more: "?monthly_rent"
+      the other one is noisy and far: -noise_level -commute_minutes
+      the other one is cheaper: "?monthly_rent"
+      the other flat has no balcony: +has_balcony
+      it has no balcony, which I hate: +has_balcony
+      it has no balcony and that's a shame: +has_balcony
+      neither the rent nor the commute matters: 0monthly_rent 0commute_minutes
+      both are expensive: ""
+      they are both far: ""
+      neither has a balcony: ""
+      less noise at the same price: -noise_level
+      it is both cheap and quiet: -monthly_rent -noise_level
+    odd wishes:
+      expensive but not furnished: +monthly_rent -furnished
+      I like expensive but not furnished: +monthly_rent -furnished
+      one that is expensive: +monthly_rent
+      it should be expensive: +monthly_rent
+      ok with a long commute: +commute_minutes~
     amounts:
       at least two bedrooms: +num_bedrooms@2
       2 bedrooms under €1.200: "?num_bedrooms@2 -monthly_rent@1200"

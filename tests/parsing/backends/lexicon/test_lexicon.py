@@ -16,7 +16,7 @@ from pragpref.files.schemas import load_schema
 from pragpref.parsing.backends.lexicon import Lexicon
 from pragpref.parsing.backends.lexicon.english import CUES
 from pragpref.parsing.parser import Parser
-from pragpref.parsing.scoring import evaluate
+from pragpref.parsing.scoring import evaluate, stances_of
 
 DOMAINS = yaml.safe_load(Path(__file__).with_name("domains.yaml").read_bytes())
 READINGS = [
@@ -117,6 +117,26 @@ def test_threads_share_one_lexicon():
     with ThreadPoolExecutor(8) as pool:
         shared = list(pool.map(Lexicon(schema_of("laptops")).mentions, texts))
     assert shared == [lexicon_of("laptops").mentions(text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("half", "least_f1", "most_unfounded"), [("development", 0.85, 6), ("held_out", 0.85, 8)]
+)
+def test_survey_scores(half, least_f1, most_unfounded):
+    labelled, parsed = set(), set()
+    surveys = yaml.safe_load(Path(__file__).with_name("surveys.yaml").read_bytes())
+    for name, survey in surveys.items():
+        lexicon = Lexicon(load_schema({"name": name, "features": survey["features"]}))
+        for text, label in survey[half].items():
+            labelled |= {(text, mark[0], mark[1:]) for mark in label.split()}
+            stances = stances_of(lexicon.mentions(text))
+            parsed |= {(text, STANCES[stance], feature) for feature, stance in stances.items()}
+    f1 = 2 * len(labelled & parsed) / (len(labelled) + len(parsed))
+    directions = {each for each in parsed if each[1] in "+-"}
+    unfounded = len(directions - labelled)
+    print(f"\nsurveys, {half}: stance F1 {f1:.3f}; {unfounded} of {len(directions)} unfounded")
+    assert f1 >= least_f1
+    assert unfounded <= most_unfounded
 
 
 def scored(name, texts):

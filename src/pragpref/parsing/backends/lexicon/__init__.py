@@ -1,7 +1,8 @@
 """The offline backend: the schema's words and general English, with no model.
 
 A text passes through `vocabulary` (phrases), `binding` (which adjective or amount belongs to which
-feature), `remarks` (clauses and list items), `attitudes` (for or against) and `stances` (mentions).
+feature), `remarks` (clauses and list items), `attitudes` (for or against), `tradeoffs` (what is
+not a wish) and `stances` (mentions).
 """
 
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from pragpref.parsing.backends.lexicon.binding import bind
 from pragpref.parsing.backends.lexicon.remarks import split
 from pragpref.parsing.backends.lexicon.senses import topics_of
 from pragpref.parsing.backends.lexicon.stances import mentions_of
+from pragpref.parsing.backends.lexicon.tradeoffs import concede
 from pragpref.parsing.backends.lexicon.vocabulary import Vocabulary
 
 
@@ -29,6 +31,7 @@ class Lexicon:
         """What the text says of the features, in the order that it says it."""
         remarks = split(bind(self._vocabulary.scan(text), self._numbers))
         settle(remarks)
+        concede(remarks)
         return mentions_of(remarks, text, self._schema)
 
     def read(self, texts: Sequence[str]) -> list[Parse]:

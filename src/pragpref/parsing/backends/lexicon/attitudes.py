@@ -28,10 +28,16 @@ def settle(remarks: list[Remark]) -> None:
         elif len(remark.terms) > len(remark.topics):
             remark.attitude = Attitude(strength=_strength(remark, []))
     for at in range(1, len(remarks)):
-        if remarks[at].cues and _speaks_for_earlier(remarks[at]):
+        earlier, remark = remarks[at - 1], remarks[at]
+        if remark.refers_back and not remark.topics and earlier.attitude.kind == "plain":
+            _judge_fact(earlier, remark.attitude)
+        elif remark.cues and _speaks_for_earlier(remark):
             _share_backward(remarks, at)
     previous = Remark(set())
     for remark, closer in zip(remarks, _closers(remarks), strict=True):
+        if remark.links == {"and"} and not (remark.cues or remark.describes):
+            remark.describes = previous.describes
+            remark.links |= previous.links & {"despite", "other"}
         if attitude := _from_context(previous, remark, closer):
             remark.attitude, remark.settled = attitude, True
         previous = remark
@@ -94,6 +100,12 @@ def _strength(remark: Remark, negations: list[Term]) -> Strength:
     return strength
 
 
+def _judge_fact(fact: Remark, opinion: Attitude) -> None:
+    """In "no stairs, which I hate" the opinion is of the whole fact, with its "no"."""
+    if opinion.kind != "plain":
+        fact.attitude, fact.settled = opinion._replace(sign=opinion.sign * fact.attitude.sign), True
+
+
 def _speaks_for_earlier(remark: Remark) -> bool:
     """The last words of "A and B are bad", or of "as for A, I don't care"."""
     if remark.topics:
@@ -107,7 +119,7 @@ def _speaks_for_earlier(remark: Remark) -> bool:
 def _share_backward(remarks: list[Remark], at: int) -> None:
     def is_bare(remark: Remark) -> bool:
         pointed = any(topic.pointed for topic in remark.topics) and not remarks[at].topics
-        contrasted = remark.links & {"rival", "despite", "except"}
+        contrasted = remark.links & {"rival", "despite", "other", "except"}
         spoken_for = remark.settled or remark.has("is")
         return bool(remark.topics) and not (pointed or contrasted or spoken_for)
 
@@ -138,7 +150,7 @@ def _closers(remarks: list[Remark]) -> list[str]:
 def _from_context(previous: Remark, remark: Remark, closer: str) -> Attitude | None:
     """The attitude that a remark takes from what comes before it, if any."""
     before, own = previous.attitude, remark.attitude
-    if "despite" in remark.links and own.kind == "plain":
+    if "other" in remark.links and own.kind == "plain":
         return Attitude("plain", -own.sign, "weak")
     if remark.settled:
         return Attitude("indifference") if _denies_importance(previous, remark) else None

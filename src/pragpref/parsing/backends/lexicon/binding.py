@@ -227,7 +227,7 @@ def _scale_second(following: list[Term], scale: Term) -> None:
         bare = (
             second.after == "and" and not second.pointed and second.topic.feature.type == "number"
         )
-        if bare and scale.cue.sign == second.topic.better:
+        if bare and scale.cue.sign == (second.topic.better or 1):
             second.direction = scale.cue.sign
 
 

@@ -60,7 +60,7 @@ UNITS = {name: unit for unit, names in _UNITS.items() for name in phrases(names)
 class Attribute(NamedTuple):
     """Words that a feature gains when its name holds one of `names`.
 
-    `better` is the direction that "a good one" means.
+    `better` is the direction that "a good one" means, or 0 where tastes differ.
     """
 
     names: str
@@ -97,7 +97,13 @@ ATTRIBUTES = (
         less="light, lightweight, portable, easy to carry",
         better=-1,
     ),
-    Attribute("size", "size", "big, large, huge, spacious, roomy", "small, tiny, compact, cramped"),
+    Attribute(
+        "size",
+        "size",
+        "big, large, huge, spacious, roomy",
+        "small, tiny, compact, cramped",
+        better=0,
+    ),
     Attribute(
         "area, space, sqm, sqft",
         "size, space",
@@ -121,13 +127,14 @@ ATTRIBUTES = (
     ),
     Attribute("safety", more="safe, secure", less="unsafe, dangerous"),
     Attribute("risk, crime", more="risky, dangerous", less="safe", better=-1),
-    Attribute("temperature", more="hot, warm", less="cold, cool, chilly"),
-    Attribute("height", more="tall", less="short"),
+    Attribute("temperature", more="hot, warm", less="cold, cool, chilly", better=0),
+    Attribute("height", more="tall", less="short", better=0),
     Attribute("thickness", more="thick", less="thin, slim", better=-1),
-    Attribute("brightness", more="bright", less="dim, dark"),
+    Attribute("brightness", more="bright", less="dim, dark", better=0),
     Attribute("duration", more="long, slow", less="short, quick, fast", better=-1),
     Attribute("delay, wait, latency, mileage, emissions, consumption, deposit, tax", better=-1),
-    Attribute("color, colour", "color, colour"),
-    Attribute("center, centre", "center, centre, downtown"),
+    Attribute("quality, reliability, comfort, coverage, capacity, storage, warranty"),
+    Attribute("color, colour", "color, colour", better=0),
+    Attribute("center, centre", "center, centre, downtown", better=0),
     Attribute("vacation, holiday, pto", "vacation, holiday, pto, time off, days off"),
 )

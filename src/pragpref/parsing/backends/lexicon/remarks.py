@@ -8,11 +8,14 @@ from pragpref.parsing.backends.lexicon.terms import Term
 
 OPINIONS = frozenset({"verb", "judge", "matter", "indifferent", "mind"})
 LIST_LINKS = frozenset({"and", "or", "comma"})
-_LINKS = LIST_LINKS | {"subject", "but", "stop", "except", "rival", "despite"}
+_LINKS = LIST_LINKS | {"subject", "but", "stop", "except", "rival", "despite", "other"}
 _TOPICS = frozenset({"feature", "group", "others"})
 _CUES = OPINIONS | {"not", "too", "enough"}
 
-Kind = Literal["plain", "wish", "judgement", "importance", "indifference", "tolerance", "needless"]
+Kind = Literal[
+    "plain", "wish", "judgement", "importance", "indifference", "tolerance", "needless",
+    "concession",
+]  # fmt: skip
 
 
 class Attitude(NamedTuple):
@@ -34,16 +37,32 @@ class Remark:
     attitude: Attitude = Attitude()  # noqa: RUF009
     # Whether its attitude was stated in it or taken from a neighbour, not just assumed.
     settled: bool = False
+    # Whether it says what an option is or has, and whether it opens with a "which".
+    describes: bool = False
+    refers_back: bool = False
+    # Whether it puts up with something or gives it up, which "I can't live with" does not.
+    yields: bool = False
+    same: Term | None = None
 
     def add(self, term: Term) -> None:
         self.terms.append(term)
+        # "It is big" describes an option, while "one that is big" and "big is for me" ask for one.
+        tells = (term.role == "is" and term.word != "be") or term.word in ("has", "costs", "weighs")
+        if tells and term.after != "that":
+            self.describes |= not any(t.direction and t.end < term.end for t in self.topics[-1:])
         if term.role in _TOPICS:
             self.topics.append(term)
         elif term.role in _CUES:
             self.cues.append(term)
+            self.yields |= term.cue.kind == "yield" and self.cues[0].role != "not"
+        elif term.role == "same":
+            self.same = term
 
     def has(self, role: str) -> bool:
         return any(term.role == role for term in self.terms)
+
+    def opens_with(self, word: str) -> bool:
+        return bool(self.cues) and self.cues[0].word == word
 
     @property
     def listed(self) -> bool:
@@ -61,23 +80,31 @@ def split(terms: list[Term]) -> list[Remark]:
     remarks = [remark]
     prefers = False
     for term in terms:
+        if term.word == "nor" and remark.opens_with("neither"):
+            continue
         if term.role in _LINKS:
             link = "except" if term.role == "but" and _excepts(remark) else term.role
+            if link == "except" and remark.cues and not remark.topics:
+                # In "I hate all laptops except Dell", "all" is the rest of Dell's group.
+                remark.terms = [each for each in remark.terms if each.role != "word"]
+                remark.topics = [each for each in remark.terms if each.word == "all"]
             if remark.terms:
                 remarks.append(remark := Remark(set()))
-            remark.links.add(link)
+            remark.links |= {link, "if"} if term.cue.kind == "if" else {link}
+            remark.refers_back |= term.cue.kind == "which"
             continue
+        if links := _unmarked_links(remark, term, prefers):
+            remarks.append(remark := Remark(links))
+        elif term.word in ("is", "was", "has", "had") and _names_the_other(remark):
+            remark.links.add("other")
+            remark.topics.clear()
         if term.role == "verb":
             prefers = term.cue.kind == "prefer"
-        elif term.role == "others" and remark.topics and prefers and term.after == "to":
-            remarks.append(remark := Remark({"rival"}))
-        elif term.role == "feature" and remark.topics:
+        elif term.role == "feature" and remark.topics and remark.cues:
             last = remark.topics[-1]
-            if prefers and term.after in ("to", "before") and are_alternatives(last, term):
-                remarks.append(Remark({"rival"}))
-            elif remark.cues and not (last.senses and last.topic is term.topic):
+            if not (last.senses and last.topic is term.topic):
                 remarks += _run_on(remarks.pop())
-            remark = remarks[-1]
+                remark = remarks[-1]
         remark.add(term)
     return remarks
 
@@ -89,6 +116,27 @@ def are_alternatives(first: Term, second: Term) -> bool:
     if first.topic.group:
         return first.topic.group == second.topic.group
     return first.topic is second.topic and bool(first.senses[0].value)
+
+
+def _unmarked_links(remark: Remark, term: Term, prefers: bool) -> set[str]:
+    """The links of a remark that starts at this term with no conjunction, if one does."""
+    if term.word == "dont" and remark.opens_with("dont"):
+        return {"stop"}
+    if not remark.topics:
+        return set()
+    last = remark.topics[-1]
+    ranks = term.after == "before" or (prefers and term.after == "to")
+    if ranks and (term.role == "others" or are_alternatives(last, term)):
+        return {"rival"}
+    # After a cost, "for" brings what is gained: "pay more for a view".
+    gains = last.senses and (term.word == "for" or term.after in ("to", "get", "have"))
+    costly = gains and (last.direction * last.topic.better < 0 or remark.yields)
+    return {"stop", "for"} if costly or (gains and "despite" in remark.links) else set()
+
+
+def _names_the_other(remark: Remark) -> bool:
+    named = [(term.after, term.word) for term in remark.topics[:2]]
+    return named == [("the", "other")] and not remark.cues
 
 
 def _excepts(remark: Remark) -> bool:

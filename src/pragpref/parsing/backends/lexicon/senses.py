@@ -37,7 +37,7 @@ class Topic:
         unit = next((UNITS[spelling] for spelling in spellings if spelling in UNITS), None)
         implied = next((each.dimension for each in attributes if each.dimension), feature.unit)
         dimension = unit.dimension if unit else implied or ""
-        better = min((each.better for each in attributes), default=1)
+        better = min((each.better for each in attributes if each.better), default=0)
         return cls(feature, attributes, unit, dimension, better, group)
 
 

@@ -63,10 +63,12 @@ def _stance(term: Term, remark: Remark) -> Stance:
     number = topic.feature.type == "number"
     if (
         kind == "indifference"
-        or (kind == "tolerance" and not (term.pointed or topic.group))
+        or (kind == "tolerance" and (number or not (term.pointed or topic.group)))
         or (kind == "needless" and not number)
     ):
         return "indifferent"
+    if kind == "concession" and not (term.amount and term.amount.bound):
+        return "matters"
     if term.amount and number:
         return _STANCES[term.amount.direction(topic) * attitude.sign]
     if term.direction or sense.value or topic.feature.type == "boolean":
@@ -89,14 +91,14 @@ def _follows(term: Term, role: str, remark: Remark) -> bool:
 def _bare_number_direction(term: Term, remark: Remark) -> int:
     """The direction for a number that is named with no "more" or "less"."""
     better, attitude = term.topic.better, remark.attitude
-    if remark.links & {"rival", "despite"}:
+    if remark.links & {"rival", "other"}:
         return 0
     if attitude.kind in ("plain", "importance"):
         return min(attitude.sign, 0)
     # "A bad battery" and "the battery is bad" ask for a better one, "stairs are bad" for fewer.
-    of_quality = term.after in _DEFINITE or _follows(term, "judge", remark)
+    of_quality = better > 0 or term.after in _DEFINITE or _follows(term, "judge", remark)
     if better < 0 or (of_quality and attitude.kind == "judgement"):
-        return better
+        return better or 1
     return attitude.sign
 
 

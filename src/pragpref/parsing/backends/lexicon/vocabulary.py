@@ -83,9 +83,9 @@ class Vocabulary:
                 if amount:
                     cue, senses = _AMOUNT, senses if end == at + 1 else ()
             if senses or cue.role != "filler":
-                span = tokens[at].start(), tokens[end - 1].end()
-                after = words[at - 1] if at else ""
-                terms.append(Term(cue.role, cue, *span, senses, amount, word, after, end > at + 1))
+                start, stop = tokens[at].start(), tokens[end - 1].end()
+                after, several = words[at - 1] if at else "", end > at + 1
+                terms.append(Term(cue.role, cue, start, stop, senses, amount, word, after, several))
             at = end
         return terms
 
