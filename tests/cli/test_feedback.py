@@ -86,10 +86,7 @@ def test_estimate_tells_when_the_log_shows_the_candidates_parses(cli, review):
 
 @pytest.mark.parametrize("source", [("--from-cache",), ("--labels", "parses.csv")])
 def test_an_llms_parses_train_the_local_parser(cli, source):
-    taught = [
-        f"{word} tangerine"
-        for word in ["a", "so", "very", "quite", "the", "all", "just", "one", "more", "my"]
-    ]
+    taught = [f"tangerine {number}" for number in range(10)]
     reply = json.dumps({"mentions": [{"feature": "delta", "stance": "less", "quote": "tangerine"}]})
     script = write("script.jsonl", ({"text": text, "replies": [reply]} for text in taught))
     stub = ("--backend", "stub", "--script", script)

@@ -163,7 +163,7 @@ def test_trap_dpm_tokens_discards_wrong_ticks_and_the_extra_term_uses_them():
 
 def test_trap_ramp_is_unbounded_without_a_margin():
     hope, fear = tensor([[-0.1]]), tensor([[-1000.1]]).requires_grad_()
-    assert o.ramp(hope, fear) == pytest.approx(1000)
+    assert o.ramp(hope, fear).item() == pytest.approx(1000)
     bounded = o.ramp(hope, fear, margin=5)
     assert bounded == 5
     assert torch.autograd.grad(bounded, fear)[0] == 0

@@ -8,11 +8,14 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.feedback.counterfactual import LogLesson
 from pragpref.feedback.log import FeedbackLog, feedback_entry
+from pragpref.feedback.objectives import reweighted
 from pragpref.feedback.response import ChoiceLesson
 from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.supervised import LabelLesson
+from pragpref.feedback.ticks import Ticks
 from pragpref.feedback.training import train_parser
 from pragpref.parsing.backends.learned import Learned
+from pragpref.parsing.backends.learned.network import log_probs_of
 from pragpref.parsing.decisions import digest
 from pragpref.parsing.scoring import Labelled, stances_of
 
@@ -49,17 +52,26 @@ def unsure(start):
 
 
 @pytest.fixture(scope="module")
-def log_lesson(unsure, schema):
+def entries(unsure, schema):
     draws = (unsure.sample(TEXTS, seed) for seed in range(8))
-    return LogLesson(unsure, [each for parses in draws for each in ticked(parses, schema, True)])
+    return [entry for parses in draws for entry in ticked(parses, schema, True)]
+
+
+@pytest.fixture(scope="module")
+def log_lesson(unsure, entries):
+    return LogLesson(unsure, entries)
 
 
 @pytest.mark.parametrize("objective", get_args(LogObjective))
-def test_every_log_objective_makes_the_right_parses_likelier(unsure, log_lesson, objective):
-    inputs = unsure.signals.gather(TEXTS[:2]).inputs
-    network = log_lesson.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
-    right = ([0, 1], [0, 1], [2, 1])  # tangerine: rent, less; submarine: pets, more
-    assert network(inputs)[right].sum() > unsure.network(inputs)[right].sum()
+def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_lesson, objective):
+    inputs = unsure.signals.gather([entry.text for entry in entries]).inputs
+    ticks = Ticks.of(entries, unsure.schema)
+    trained = log_lesson.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
+    before, after = (
+        reweighted(log_probs_of(network(inputs), ticks.shown), ticks.rewards)
+        for network in (unsure.network, trained)
+    )
+    assert after > before + 0.05
 
 
 def test_trap_ticks_that_are_mostly_on_silence_do_not_collapse_the_parser(unsure, log_lesson):

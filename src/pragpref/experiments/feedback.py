@@ -30,7 +30,6 @@ from pragpref.parsing.scoring import Labelled, stances_of
 _START_LABELS = 50
 _VALIDATION_EVERY = 5
 _RATES = (0.003, 0.02, 0.1)
-_ANCHOR = 0.1
 _ANY_LOG: tuple[Objective, ...] = ("b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong")
 _OBJECTIVES: dict[str, tuple[Objective, ...]] = {
     "deterministic log": ("dpm", "dpm+r", "dpm+osl", "dc", "cdc", *_ANY_LOG),
@@ -96,7 +95,7 @@ def run_feedback(
         trained: dict[Run | str, list[Learned]] = defaultdict(list)
         rates: dict[Run, float] = {}
         for seed in range(seeds):
-            settings = TrainSettings(seed=seed, steps=steps, anchor=_ANCHOR)
+            settings = TrainSettings(seed=seed, steps=steps)
             for run, parser in _train(start, pool, validation, settings, rates).items():
                 trained[run].append(parser)
         merits = {run: validation.scores(trained[run])[:, run.measure].mean() for run in rates}

@@ -40,9 +40,13 @@ class Outcome:
         """Over the same seed's weak parser."""
         return [Estimate.of(each) for each in (self.scores[run] - self.scores[WEAK]).T]
 
-    def chosen(self, family: int) -> Run:
-        runs = (run for run in self.merits if run.measure == family)
-        return max(runs, key=self.merits.__getitem__)
+    def chosen(self) -> dict[str, Run]:
+        """Each family's best run on the validation games."""
+        ranked = sorted(self.merits, key=self.merits.__getitem__, reverse=True)
+        return {
+            name: next(run for run in ranked if run.measure == family)
+            for family, name in enumerate(_FAMILIES)
+        }
 
     def helps(self, run: Run) -> bool:
         gain = self.gains(run)[run.measure]
@@ -54,9 +58,9 @@ def feedback_report(outcomes: Mapping[str, Outcome], sizes: Mapping[str, object]
         "The objectives chosen on validation games",
         ["objective", *_GAINS],
         {
-            f"{start}, {name}": [str(run := outcome.chosen(family)), *outcome.gains(run)]
+            f"{start}, {name}": [str(run), *outcome.gains(run)]
             for start, outcome in outcomes.items()
-            for family, name in enumerate(_FAMILIES)
+            for name, run in outcome.chosen().items()
         },
         across="start, family",
     )

@@ -21,7 +21,7 @@ class TrainSettings(BaseModel):
     objective: Objective | None = Field(
         None, description="By default dpm+t+wrong for the log, and ramp+t for choices."
     )
-    anchor: float = Field(0.3, gt=0, description="How firmly the weights are held to their start.")
+    anchor: float = Field(0.1, gt=0, description="How firmly the weights are held to their start.")
     rate: float = Field(0.02, gt=0, le=1, description="Adam's first learning rate.")
     steps: int = Field(300, ge=1, description="Minibatches to train on.")
     margin: float = Field(5.0, gt=0, description="The lead of hope over fear at which Ramp stops.")

@@ -75,10 +75,11 @@ def test_one_feature_is_enough():
 
 def test_samples_come_as_often_as_their_propensities_say(learned):
     parses = learned.sample(["somewhere to put the hamster"] * 1500, seed=0)
-    drawn = Counter((stances_of(p.mentions).get("pets"), p.confidence["pets"]) for p in parses)
+    stances = [stances_of(parse.mentions).get("pets") for parse in parses]
+    drawn = Counter(stances)
     assert len(drawn) > 2
-    for (_, propensity), count in drawn.items():
-        assert count / len(parses) == pytest.approx(propensity, abs=0.04)
+    for stance, parse in zip(stances, parses, strict=True):
+        assert drawn[stance] / len(parses) == pytest.approx(parse.confidence["pets"], abs=0.04)
 
 
 def test_format_1_still_opens_and_saves_the_same(tmp_path):

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import torch
 from sentence_transformers import SentenceTransformer
@@ -25,7 +26,7 @@ def embed(phrases: Sequence[str]) -> Tensor:
 def embed_with_tokens(phrases: Sequence[str]) -> list[tuple[Tensor, Tensor]]:
     """Each phrase's unit vector, and one for each of its tokens in context."""
     with _IN_USE:
-        outputs = _model().encode(list(phrases), output_value=None, show_progress_bar=False)
+        outputs: Any = _model().encode(list(phrases), output_value=None, show_progress_bar=False)
     return [
         (
             output["sentence_embedding"].clone(),
