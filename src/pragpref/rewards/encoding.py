@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from pragpref.core.choice import Option
+from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema, Span
+
+# A number this many ranges away is a mistake, and would swamp the arithmetic.
+_MAX_RANGES = 1e4
 
 
 class Encoding(BaseModel):
@@ -74,4 +78,11 @@ class Encoding(BaseModel):
                 low, high = self.scaling.get(feature.name, (0.0, 1.0))
                 matrix[:, start] = (np.array(cells, dtype=float) - low) / (high - low)
             start += len(feature.values) or 1
+        if not (near := abs(matrix) <= _MAX_RANGES).all():
+            row, column = np.argwhere(~near)[0]
+            name = self.columns[column][0]
+            raise InputError(
+                f"{name} is {options[row][name]}, too far outside its range, "
+                f"{list(self.scaling.get(name, (0, 1)))}: check the value and its unit"
+            )
         return matrix

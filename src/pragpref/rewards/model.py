@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.core.weights import Tradeoff, Weight
@@ -20,7 +19,7 @@ from pragpref.rewards.bayes.evidence import People
 from pragpref.rewards.bayes.gaussian import Belief, moderation
 from pragpref.rewards.bayes.learner import Learner
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.model_file import ModelFile, packed
+from pragpref.rewards.model_file import ModelFile, pack
 from pragpref.rewards.paper import fit_paper
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 from pragpref.rewards.settings import FitSettings
@@ -54,13 +53,14 @@ class RewardModel:
     def rank(self, choices: Iterable[Choice]) -> list[Ranking]:
         """Score each choice's options under its `person`. Nothing else in the choice is read."""
         choices = list(choices)
-        rows = defaultdict(list)
+        rows: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for row, choice in enumerate(choices):
-            rows[choice.person or ANONYMOUS].append(row)
-        rankings = {}
+            rows[choice.person or ANONYMOUS][len(choice.options)].append(row)
+        rankings: dict[int, Ranking] = {}
         for person, belief in self._beliefs(rows):
-            for row in rows[person]:
-                rankings[row] = self._ranking(choices[row], self._mean(person), belief)
+            for alike in rows[person].values():
+                ranked = self._rankings([choices[row] for row in alike], self._mean(person), belief)
+                rankings.update(zip(alike, ranked, strict=True))
         return [rankings[row] for row in range(len(choices))]
 
     def weights(self, person: str | None = None) -> list[Weight]:
@@ -95,7 +95,11 @@ class RewardModel:
             scaling=self.encoding.scaling,
             population=self.learner.population if self.learner else None,
             weights={person: vector.tolist() for person, vector in self.vectors.items()},
-            answers=packed(self.answers, self.schema),
+            # Packed as they are written, so that they are never all in memory twice.
+            answers={
+                person: (pack(choice, self.schema) for choice in own)
+                for person, own in self.answers.items()
+            },
         ).write(path)
 
     @classmethod
@@ -142,23 +146,22 @@ class RewardModel:
             for position, belief in self.learner.beliefs([self.answers[name] for name in known]):
                 yield known[position], belief._replace(mean=self.vectors[known[position]])
 
-    def _ranking(self, choice: Choice, mean: NDArray[np.float64], belief: Belief | None) -> Ranking:
-        options = self.encoding.encode(choice.options)
+    def _rankings(
+        self, choices: Sequence[Choice], mean: NDArray[np.float64], belief: Belief | None
+    ) -> Iterator[Ranking]:
+        """For one person's choices among equally many options."""
+        options = self.encoding.encode([option for choice in choices for option in choice.options])
+        options = options.reshape(len(choices), -1, len(mean))
         scores = options @ mean
-        if not np.isfinite(scores).all():
-            raise InputError(f"choice {choice.id}: a number is too large to score")
-        logits = scores - scores.max()
+        logits = scores - scores.max(axis=1, keepdims=True)
         if belief:
             # Doubt about the weights evens the odds, by the mean variance of a pair's margin.
-            spread = belief.variance(options - options.mean(axis=0)).sum()
-            logits *= moderation(2 * spread / (len(options) - 1))
+            spread = belief.variance(options - options.mean(axis=1, keepdims=True))
+            logits *= moderation(2 * spread.sum(axis=1, keepdims=True) / (options.shape[1] - 1))
         odds = np.exp(logits)
-        return Ranking(
-            id=choice.id,
-            scores=scores.tolist(),
-            probabilities=(odds / odds.sum()).tolist(),
-            best=int(scores.argmax()),
-        )
+        odds /= odds.sum(axis=1, keepdims=True)
+        for choice, own, chances in zip(choices, scores.tolist(), odds.tolist(), strict=True):
+            yield Ranking(id=choice.id, scores=own, probabilities=chances, best=own.index(max(own)))
 
 
 def by_person(choices: Sequence[Choice]) -> dict[str, list[Choice]]:

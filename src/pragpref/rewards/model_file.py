@@ -1,6 +1,5 @@
 """The JSON form of a reward model."""
 
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -86,16 +85,11 @@ class ModelFile(BaseModel):
         return people
 
 
-def packed(people: Mapping[str, Sequence[Choice]], schema: Schema) -> dict[str, list[Any]]:
-    """Answers whose options are lists in the schema's order, a fraction of their usual size."""
-    return {
-        person: [
-            {key: value for key in _KEPT if (value := getattr(choice, key)) is not None}
-            | {"options": [[option[name] for name in schema.names] for option in choice.options]}
-            for choice in answers
-        ]
-        for person, answers in people.items()
-    }
+def pack(choice: Choice, schema: Schema) -> dict[str, Any]:
+    """An answer whose options are lists in the schema's order, a fraction of their usual size."""
+    answer = {key: value for key in _KEPT if (value := getattr(choice, key)) is not None}
+    answer["options"] = [[option[name] for name in schema.names] for option in choice.options]
+    return answer
 
 
 def _unpack(answer: dict[str, Any], person: str, schema: Schema) -> Choice:

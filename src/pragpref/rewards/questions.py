@@ -4,11 +4,13 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
-from pragpref.rewards.bayes.gaussian import moderation
+from pragpref.rewards.bayes.gaussian import Normal
+from pragpref.rewards.bayes.likelihoods import win_chance
 from pragpref.rewards.model import ANONYMOUS, RewardModel
 from pragpref.rewards.random_options import distinct_sample, random_options
 
@@ -43,8 +45,8 @@ def information_gain(
 
     This is the entropy of the answer, less what would remain if the weights were known.
     """
-    logit = np.abs(mean) * moderation(variance)
-    entropy = np.logaddexp(0, -logit) + logit * np.exp(-np.logaddexp(0, logit))
+    chance = win_chance(Normal(torch.tensor(mean), torch.tensor(variance)), torch.tensor(1.0))
+    entropy = (torch.special.entr(chance) + torch.special.entr((1 - chance).clamp(min=0))).numpy()
     # A choice's entropy is nearly a Gaussian bump in its margin, here with the same area.
     bump = (math.pi**2 / 3 / math.log(2)) ** 2 / (2 * math.pi)
     width = bump + variance

@@ -10,7 +10,7 @@ from pragpref.rewards.readable import amount, step_of
 
 _PEOPLE_SHOWN = 5
 _WEIGHTS_SHOWN = 30
-_TRADEOFFS_SHOWN = 8
+_TRADEOFFS_SHOWN = 5
 _QUOTES_SHOWN = 2
 
 
@@ -19,12 +19,10 @@ def summary(model: RewardModel) -> RenderableType:
     parts: list[RenderableType] = [_line(headline(model), "bold")]
     several = len(model.people) > 1
     if several and len(model.people) <= _PEOPLE_SHOWN:
-        parts += [_table(model, person, person or "(no name)") for person in model.people]
+        for person in model.people:
+            parts += [_table(model, person, person or "(no name)"), *_tradeoffs(model, person)]
     parts.append(_table(model, None, "Everyone, on average" if several else None))
-    priced = [tradeoff for tradeoff in model.tradeoffs() if tradeoff.worth is not None]
-    priced.sort(key=lambda tradeoff: -(tradeoff.low or tradeoff.worth or 0))
-    parts += [_line(f"  {tradeoff.text}") for tradeoff in priced[:_TRADEOFFS_SHOWN]]
-    return Group(*parts)
+    return Group(*parts, *_tradeoffs(model, None))
 
 
 def headline(model: RewardModel) -> str:
@@ -81,6 +79,13 @@ def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
             row.append(", ".join(f"“{quote[:80]}”" for quote in weight.quotes[:_QUOTES_SHOWN]))
         table.add_row(*map(_line, row))
     return table
+
+
+def _tradeoffs(model: RewardModel, person: str | None) -> list[Text]:
+    """Those that are surely worth something, the most valuable first."""
+    least = [(each.low or each.worth or 0, each.text) for each in model.tradeoffs(person)]
+    sure = [text for worth, text in sorted(least, reverse=True) if worth > 0]
+    return [_line(f"  {text}") for text in sure[:_TRADEOFFS_SHOWN]]
 
 
 def _line(text: str, style: str = "") -> Text:

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import one_hot
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.bayes.calibration import Calibration
@@ -31,6 +32,7 @@ class Comparisons(NamedTuple):
     doubt: Tensor  # the odds that words alone meant the rival; 0 once there is a pick
     picked: Tensor  # true for a pick among whole options, which is what shows sharpness
     explains: Tensor  # for a pick cut down to the features of its reason: the pick's row, else -1
+    luck: Tensor  # for such a row: the chance that as many random features would differ
 
 
 class Evidence(NamedTuple):
@@ -42,12 +44,17 @@ class Evidence(NamedTuple):
 
     def picks_alone(self) -> "Evidence":
         """The same people, had they given nothing but their outright picks."""
+        picks = self._keeping(self.comparisons.picked & ~self.comparisons.tied)
+        return picks._replace(claims=Claims(*map(torch.zeros_like, self.claims)))
+
+    def without_reasons(self) -> "Evidence":
+        """The same, without the rows that cut a pick down to its reason."""
+        return self._keeping(self.comparisons.explains < 0)
+
+    def _keeping(self, kept: Tensor) -> "Evidence":
         rows = self.comparisons
-        picks = rows._replace(
-            difference=rows.difference * (rows.picked & ~rows.tied)[..., None],
-            explains=torch.full_like(rows.explains, -1),
-        )
-        return Evidence(self.people, picks, Claims(*map(torch.zeros_like, self.claims)))
+        difference, explains = rows.difference * kept[..., None], rows.explains.where(kept, -1)
+        return self._replace(comparisons=rows._replace(difference=difference, explains=explains))
 
 
 def gather_evidence(
@@ -96,13 +103,17 @@ def _comparisons(people: People, encoding: Encoding, calibration: Calibration) -
     contest = (~padded(rows.joins)).cumsum(dim=1) - 1
     tied, doubt, picked = map(padded, (rows.tied, rows.doubt, rows.picked))
     plain = torch.full_like(contest, -1)
-    whole = Comparisons(padded(rows.difference), contest, tied, doubt, picked, plain)
-    return _with_reasons(whole, padded(rows.named))
+    whole = Comparisons(padded(rows.difference), contest, tied, doubt, picked, plain, 0 * doubt)
+    return _with_reasons(whole, padded(rows.named), torch.tensor(encoding.owners))
 
 
-def _with_reasons(rows: Comparisons, named: Tensor) -> Comparisons:
+def _with_reasons(rows: Comparisons, named: Tensor, owners: Tensor) -> Comparisons:
     """Add what a reason claims of its pick: that it would have won on the named features alone."""
+    if not named.any():
+        return rows
     reasoned = named.any(dim=2) & (rows.difference * ~named).any(dim=2)
+    differing = (rows.difference.abs() @ one_hot(owners).double() > 0).double().mean(dim=2)
+    luck = 1 - (1 - differing) ** (named / owners.bincount()[owners]).sum(dim=2)
     extra = int(reasoned.sum(dim=1).max())
     picks = reasoned.byte().argsort(dim=1, descending=True, stable=True)[:, :extra]
     never = torch.zeros_like(picks, dtype=torch.bool)
@@ -113,6 +124,7 @@ def _with_reasons(rows: Comparisons, named: Tensor) -> Comparisons:
         doubt=never.double(),
         picked=never,
         explains=picks.where(reasoned.gather(1, picks), -1),
+        luck=luck.gather(1, picks),
     )
     return Comparisons._make(torch.cat(pair, dim=1) for pair in zip(rows, reasons, strict=True))
 

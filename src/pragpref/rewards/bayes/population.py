@@ -61,8 +61,17 @@ def learn_population(
         steps.append(_tastes)
     picks = [Posterior(batch.evidence.picks_alone(), batch.hearing) for batch in sample]
     population = _climb(picks, population, steps)
-    steps = [partial(_trust, name) for name in _USUAL_TRUST if getattr(settings, name) is None]
-    return _climb([batch for batch in sample if batch.spoke], population, steps)
+    # Reasons and silence would vouch for each other, so each is tested without the other.
+    speakers = [batch for batch in sample if batch.spoke]
+    if settings.word_trust is None:
+        deaf = population.model_copy(update={"silence_trust": 0.0})
+        trust = _climb(speakers, deaf, [partial(_trust, "word_trust")]).word_trust
+        population = population.model_copy(update={"word_trust": trust})
+    if settings.silence_trust is None:
+        plain = [Posterior(batch.evidence.without_reasons(), batch.hearing) for batch in speakers]
+        speakers = [batch for batch in plain if batch.spoke]
+        population = _climb(speakers, population, [partial(_trust, "silence_trust")])
+    return population
 
 
 def shared_information(posteriors: Sequence[Posterior], prior: Normal) -> Tensor:

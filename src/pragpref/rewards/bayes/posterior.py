@@ -14,7 +14,7 @@ from pragpref.rewards.bayes.trust import doubt_reasons, hear_silence, hear_words
 TOLERANCE = 0.01
 MAX_SWEEPS = 200
 # Of everything that is said rather than picked. That of picks is learned.
-_STATED_SHARPNESS = 6.0
+_STATED_SHARPNESS = 4.0
 _FIRST_STEP = 0.85
 _TINY = 1e-9
 

@@ -19,8 +19,8 @@ _LEVELS = torch.linspace(0, 0.995, 4, dtype=torch.float64)
 _CONCENTRATION = 2.0
 # The variance of a weight that "doesn't matter".
 _IRRELEVANT = 0.005
-# A true reason names a feature in which the options differ. These are logs of likelihood ratios.
-_IF_DIFFERING, _IF_ALIKE = 0.2, -1.5
+# How often a true reason names only what the options share, as against a random one.
+_IF_ALIKE = 0.2
 _REASON_CREDENCE = 0.95
 _MAX_SUPPORT = 30.0
 
@@ -54,7 +54,8 @@ def doubt_reasons(
     anyway = Normal(mean + variance * slope, (variance - variance**2 * bend).clamp(min=0))
     wins = win_chance(margins, sharpness)
     support = (wins / win_chance(anyway, sharpness)).log()
-    support += torch.where(variance > 0, _IF_DIFFERING, _IF_ALIKE)
+    if_differing = (1 - _IF_ALIKE * (1 - rows.luck)) / rows.luck
+    support += torch.where(reason & (variance > 0), if_differing, _IF_ALIKE).log()
     verdict = _weigh(support, reason * _REASON_CREDENCE, trust)
     # The doubt under which the row's own posterior would come to this verdict.
     against = wins * (1 - verdict.holds)

@@ -1,0 +1,112 @@
+"""What each kind of answer does to one person's weights."""
+
+import numpy as np
+import pytest
+
+from pragpref.core.choice import Choice
+from pragpref.core.parse import Mention
+from pragpref.core.schema import Schema
+from pragpref.rewards.augmentation import augment_choices
+from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.settings import FitSettings
+
+SCHEMA = Schema(
+    features=[
+        {"name": "price", "type": "number", "range": [0, 1], "display_range": [0, 100]},
+        {"name": "wifi", "type": "boolean"},
+        {"name": "seat", "type": "category", "values": ["aisle", "middle", "window"]},
+    ]
+)
+PRICE, WIFI, AISLE, MIDDLE, WINDOW = range(5)
+CHEAP = {"price": 0.2, "wifi": True, "seat": "aisle"}
+DEAR = {"price": 0.8, "wifi": False, "seat": "window"}
+
+
+def said(feature, stance, **more):
+    return [Mention(feature=feature, stance=stance, **more)]
+
+
+def answer(options=(CHEAP, DEAR), **given):
+    return Choice(options=options, **given)
+
+
+def learned(*answers, **settings):
+    model = fit_model(answers, SCHEMA, FitSettings(**settings))
+    return model.vectors[""] / model.learner.population.sharpness
+
+
+def test_strength_sets_the_size_and_stance_the_sign():
+    weak, normal, strong = (
+        learned(answer([CHEAP] * 2, mentions=said("price", "less", strength=strength)))[PRICE]
+        for strength in ("weak", "normal", "strong")
+    )
+    assert strong < normal < weak < 0
+
+
+def test_a_category_value_moves_alone():
+    weights = learned(answer([CHEAP] * 2, mentions=said("seat", "less", value="middle")))
+    assert weights[MIDDLE] < -0.3
+    assert weights[[PRICE, WIFI, AISLE, WINDOW]] == pytest.approx(0)
+
+
+def test_saying_it_a_hundred_times_is_not_a_hundred_witnesses():
+    model = fit_model([answer([CHEAP] * 2, mentions=said("price", "less"))] * 100, SCHEMA)
+    assert model.belief().variance(np.eye(5))[PRICE] > 0.3 * model.learner.population.sharpness**2
+
+
+def test_words_without_a_pick_point_to_an_option():
+    weights = learned(answer(mentions=said("price", "less")))
+    assert weights[WIFI] > 0.05
+    assert weights[AISLE] > weights[WINDOW]
+
+
+@pytest.mark.parametrize(("dollars", "sign"), [(20, 1), (80, -1)])
+def test_an_amount_points_in_display_units(dollars, sign):
+    assert sign * learned(answer(mentions=said("price", "matters", amount=dollars)))[WIFI] > 0.1
+
+
+def test_indifference_shrinks_a_weight():
+    plain = learned(answer(chosen=0))
+    assert learned(answer(chosen=0, mentions=said("wifi", "indifferent")))[WIFI] < plain[WIFI] / 2
+
+
+def test_a_mask_puts_the_pick_down_to_its_features():
+    plain, masked = learned(answer(chosen=0)), learned(answer(chosen=0, mask=[1, 0, 0]))
+    assert masked[PRICE] < 2 * plain[PRICE] < 0
+    assert 0 < masked[WIFI] < plain[WIFI] / 2
+
+
+@pytest.mark.parametrize("nothing", [{"reason": "unparsed"}, {"mentions": []}, {"mask": [0, 0, 0]}])
+def test_a_reason_that_names_nothing_is_not_silence(nothing):
+    assert learned(answer(chosen=0, **nothing)) == pytest.approx(learned(answer(chosen=0)))
+
+
+def test_trust_can_be_set():
+    spoken = answer(chosen=0, mentions=said("price", "less"))
+    assert learned(spoken, word_trust=0, silence_trust=0) == pytest.approx(
+        learned(answer(chosen=0)), abs=0.01
+    )
+    assert learned(spoken, silence_trust=1)[WIFI] == pytest.approx(0, abs=0.02)
+
+
+def test_a_tie_narrows_the_margin_and_favours_neither():
+    gap = np.subtract(*fit_model([], SCHEMA).encoding.encode([CHEAP, DEAR]))[None]
+    before, after = (fit_model(each, SCHEMA).belief() for each in ([], [answer(chosen="tie")]))
+    assert after.mean == pytest.approx(0)
+    assert after.variance(gap) < before.variance(gap) / 4
+
+
+def test_feature_comparisons_give_signs_however_small_the_gap():
+    near = DEAR | {"price": 0.201}
+    weights = learned(answer([CHEAP, near], feature_choices={"price": 0, "wifi": "tie", "seat": 1}))
+    assert weights[PRICE] < -0.5
+    assert weights[WIFI] == pytest.approx(0)
+    assert weights[WINDOW] > weights[MIDDLE] > weights[AISLE]
+
+
+def test_augmented_rows_are_not_more_evidence():
+    source = answer(id="1", chosen=0, mask=[1, 0, 0])
+    rows = list(augment_choices([source], SCHEMA))
+    assert len(rows) == 4
+    assert learned(*rows) == pytest.approx(learned(source))
+    assert learned(*rows[1:]) == pytest.approx(learned(rows[1]))

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from scipy.special import entr, expit
+
+from benchmarks.simulated import numeric_schema
+from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
+from pragpref.core.schema import Schema
+from pragpref.files.choices import check_choice
+from pragpref.files.schemas import load_schema
+from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.questions import information_gain, next_question
+from pragpref.rewards.random_options import random_question
+
+CORNERS = [{"f0": x, "f1": y} for x in (0.0, 1.0) for y in (0.0, 1.0)]
+
+
+@pytest.mark.parametrize(("mean", "deviation"), [(0, 0), (0, 1), (0, 10), (2, 3), (-6, 2)])
+def test_information_gain_agrees_with_sampling(mean, deviation):
+    chances = expit(np.random.default_rng(0).normal(mean, deviation, 100_000))
+    entropies = [entr(p) + entr(1 - p) for p in (chances.mean(), chances)]
+    gain = information_gain(np.array([mean], float), np.array([deviation**2], float))
+    assert gain == pytest.approx(entropies[0] - entropies[1].mean(), abs=0.025)
+
+
+def test_the_next_question_is_about_what_is_unknown():
+    known = Choice(person="p", options=[CORNERS[2], CORNERS[0]], chosen=0)
+    first, second = next_question(fit_model([known] * 10, numeric_schema(2)), "p", CORNERS)
+    assert first["f0"] == second["f0"]
+    assert first["f1"] != second["f1"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_made_up_options_are_possible_and_read_well(seed):
+    flights = load_schema("flights")
+    for pair in (
+        next_question(fit_model([], flights), seed=seed),
+        random_question(flights, seed=seed),
+    ):
+        check_choice({"options": pair}, flights)
+        assert pair[0] != pair[1]
+        assert all(option["number_of_stops"] * 4 % 1 == 0 for option in pair)
+
+
+def test_a_question_needs_something_to_ask_about():
+    with pytest.raises(InputError, match="two different options"):
+        random_question(numeric_schema(2), CORNERS[:1] * 3)
+    with pytest.raises(InputError, match="size needs a `range`"):
+        random_question(Schema(features=[{"name": "size", "type": "number"}]))

@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
+from pragpref.core.parse import Mention
+from pragpref.files.schemas import load_schema
+from pragpref.rewards.bayes.gaussian import Belief
+from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.readable import describe_tradeoffs, describe_weights
+
+FLIGHTS = Encoding.of(load_schema("flights"), [])
+# arrival, four airlines, longest stop, stops, price
+MEAN = np.array([0, 2, 1, 1, 0, 0, -7.6, -5.0])
+
+
+def belief(deviation):
+    return Belief(MEAN, np.full(8, deviation**2), np.zeros((0, 8)), scale_doubt=0)
+
+
+def stops(tradeoffs):
+    return next(each for each in tradeoffs if each.feature == "number_of_stops")
+
+
+def test_weights_are_in_display_units_with_their_quotes():
+    mentions = [Mention(feature="price", stance="less", quote=q) for q in ("low", "cheap", "cheap")]
+    answer = Choice(options=[{}, {}], mentions=mentions)
+    weights = describe_weights(MEAN, belief(1), [answer], FLIGHTS)
+    price = weights[-1]
+    assert (price.weight, price.low, price.high) == pytest.approx(
+        (-0.05, -0.0664, -0.0336), abs=5e-4
+    )
+    assert (price.unit, price.quotes) == ("USD", ["cheap", "low"])
+    assert [airline.weight for airline in weights[1:5]] == [1, 0, 0, -1]
+
+
+def test_a_stop_has_a_price():
+    assert stops(describe_tradeoffs(MEAN, None, FLIGHTS, None)).text == (
+        "number of stops down by 1 stop is worth $38"
+    )
+
+
+def test_the_interval_of_a_ratio_agrees_with_sampling():
+    tradeoff = stops(describe_tradeoffs(MEAN, belief(1), FLIGHTS, None))
+    draws = np.random.default_rng(0).normal(MEAN[-2:], size=(100_000, 2))
+    expected = np.quantile(25 * draws[:, 0] / draws[:, 1], [0.05, 0.95])
+    assert (tradeoff.low, tradeoff.high) == pytest.approx(expected, rel=0.01)
+
+
+def test_nothing_is_priced_in_what_may_not_matter():
+    tradeoff = stops(describe_tradeoffs(MEAN, belief(4), FLIGHTS, None))
+    assert (tradeoff.worth, tradeoff.low, tradeoff.high) == (None, None, None)
+    assert "no clear price" in tradeoff.text
+
+
+def test_any_number_can_be_the_currency():
+    price = describe_tradeoffs(MEAN, None, FLIGHTS, "Number of stops")[-1]
+    assert price.worth == pytest.approx(10 / 38)
+    with pytest.raises(InputError, match="number feature"):
+        describe_tradeoffs(MEAN, None, FLIGHTS, "delta")
