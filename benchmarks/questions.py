@@ -2,7 +2,7 @@
 
 Run `python -m benchmarks.questions`. It exits 1 if 12 chosen questions fall short of 20 random
 ones on flights. Mushrooms show the limit: they have 12 free weights, and 12 one-bit answers cannot
-do as well there. Both kinds of question use the same options, and people answer with logistic noise.
+do as well there. Both kinds of question use the same options, and answers have logistic noise.
 """
 
 import sys

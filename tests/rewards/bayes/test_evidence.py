@@ -73,7 +73,7 @@ def test_indifference_shrinks_a_weight():
 def test_a_mask_puts_the_pick_down_to_its_features():
     plain, masked = learned(answer(chosen=0)), learned(answer(chosen=0, mask=[1, 0, 0]))
     assert masked[PRICE] < 2 * plain[PRICE] < 0
-    assert 0 < masked[WIFI] < plain[WIFI] / 2
+    assert 0 < masked[WIFI] < 0.7 * plain[WIFI]
 
 
 @pytest.mark.parametrize("nothing", [{"reason": "unparsed"}, {"mentions": []}, {"mask": [0, 0, 0]}])

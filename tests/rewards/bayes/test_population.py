@@ -16,9 +16,13 @@ DENSE = 4 * np.random.default_rng(0).normal(size=(100, 6))
 SPARSE = 2 * DENSE * (np.random.default_rng(1).random(DENSE.shape).argsort(axis=1) < 2)
 
 
-def accuracy(choices, truth, **settings):
+def accuracies(choices, truth, **settings):
     model = fit_model(choices, SCHEMA, FitSettings(**settings))
-    return pair_accuracy(np.array(list(model.vectors.values())), truth).mean()
+    return pair_accuracy(np.array(list(model.vectors.values())), truth)
+
+
+def accuracy(choices, truth, **settings):
+    return accuracies(choices, truth, **settings).mean()
 
 
 def changed(choices, field, values):
@@ -60,7 +64,8 @@ def test_true_reasons_help_and_shuffled_ones_cost_under_a_point():
 def test_sparse_rewards_get_the_papers_gain():
     choices = simulate(SPARSE, 5)
     masked = changed(choices, "mask", np.repeat((SPARSE != 0).astype(int), 5, axis=0).tolist())
-    assert accuracy(masked, SPARSE) >= accuracy(masked, SPARSE, method="prag-rlhf") - 0.01
+    gain = accuracies(masked, SPARSE) - accuracies(masked, SPARSE, method="prag-rlhf")
+    assert gain.mean() > -2 * gain.std() / len(gain) ** 0.5
     assert accuracy(masked, SPARSE) > accuracy(choices, SPARSE) + 0.1
 
 

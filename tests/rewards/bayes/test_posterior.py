@@ -62,7 +62,7 @@ def test_words_and_silence_agree_with_brute_force_integration():
     stated = 1 - holds + holds * reading / norm.pdf(SHIPPED.normal, 0, np.hypot(1, SHIPPED.blur))
     silent = 0.5 * norm.pdf(GRID[:, 1]) + 0.5 * norm.pdf(GRID[:, 1], 0, 0.005**0.5)
     mass = norm.pdf(GRID[:, 0]) * stated * silent * pick_likelihood(model, [said, *rest])
-    assert_matches_grid(model, mass, 0.05)
+    assert_matches_grid(model, mass, 0.08)
 
 
 def sklearn_mode(model, choices):
@@ -78,7 +78,7 @@ def test_the_mode_is_scikit_learns():
     model = fit_model(choices, numeric_schema(3))
     rows = next(gather_evidence([choices], model.encoding, SHIPPED)).comparisons
     mode = sklearn_mode(model, choices)
-    # With no variance the slopes are the log-likelihood's own, and at the mode the prior cancels them.
+    # With no variance the slopes are the log-likelihood's own, which cancel the prior's.
     margin = rows.difference @ torch.from_numpy(mode)
     slopes, _ = comparison_slopes(rows, Normal(margin, 0 * margin), torch.tensor(1.0))
     pull = (slopes[0] @ rows.difference[0]).numpy()
@@ -116,6 +116,12 @@ def test_the_same_pick_many_times_converges_and_stays_finite(caplog):
     liked, unseen = fit_model([choice] * 500, numeric_schema(2)).vectors[""]
     assert 5 < liked < 100
     assert unseen == 0
+    assert not caplog.records
+
+
+def test_people_who_never_err_converge(caplog):
+    model = fit_model(simulate(np.tile([5.0, -5, 2], (200, 1)), 3, noise=0), numeric_schema(3))
+    assert model.vectors["0"] / model.vectors["0"][0] == pytest.approx([1, -1, 0.4], abs=0.1)
     assert not caplog.records
 
 

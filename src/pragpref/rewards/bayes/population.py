@@ -21,6 +21,7 @@ from pragpref.rewards.settings import FitSettings
 
 # Broad hyperpriors, which matter for a handful of answers and fade with more.
 _USUAL_SHARPNESS, _LOG_SHARPNESS_VARIANCE = 3.0, 1.0
+_MAX_SHARPNESS = 50.0  # People who never err would send it to infinity.
 _LOG_VARIANCE_PRECISION = 4.0
 _EFFECT_VARIANCES = torch.tensor([0, 0.03, 0.15, 0.7], dtype=torch.float64)
 _EFFECT_ODDS = torch.tensor([25.0, 1, 1, 1])
@@ -123,7 +124,8 @@ def _sharpness(sample: Sequence[Posterior], population: Population, step: float)
         learned += float((1 - batch.variance / prior.variance).sum())
     # Steps stay short even where sharper picks would look just the same.
     change = max(-0.5, min(0.5, slope / (bend + learned / 20)))
-    return {"sharpness": sharpness * math.exp(step * change), "sharpness_doubt": 1 / bend}
+    sharpness = min(sharpness * math.exp(step * change), _MAX_SHARPNESS)
+    return {"sharpness": sharpness, "sharpness_doubt": 1 / bend}
 
 
 def _tastes(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:

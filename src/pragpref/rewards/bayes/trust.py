@@ -21,7 +21,8 @@ _CONCENTRATION = 2.0
 _IRRELEVANT = 0.005
 # How often a true reason names only what the options share, as against a random one.
 _IF_ALIKE = 0.2
-_REASON_CREDENCE = 0.95
+# Even a reliable person makes some picks by mistake, which no reason explains.
+_REASON_CREDENCE = 0.8
 _MAX_SUPPORT = 30.0
 
 
