@@ -1,6 +1,5 @@
 """The `pragpref` command: its subcommands, and how errors reach the user."""
 
-import importlib
 import io
 import logging
 import sys
@@ -9,13 +8,18 @@ from typing import Annotated
 
 import typer
 
+from pragpref.cli import cache, data, experiment, feedback, schema
+from pragpref.cli.augment import augment
 from pragpref.cli.console import err
+from pragpref.cli.demo import demo
+from pragpref.cli.evaluate import evaluate
+from pragpref.cli.fit import fit
 from pragpref.cli.flags import with_flag_groups
+from pragpref.cli.parse import parse
+from pragpref.cli.prompt import prompt
+from pragpref.cli.rank import rank
+from pragpref.cli.serve import serve
 from pragpref.core.errors import PragprefError
-
-_COMMANDS = (
-    "demo parse evaluate augment fit rank prompt schema cache feedback experiment data serve"
-)
 
 app = typer.Typer(
     help="Learn what a person wants from a few choices and the reasons they give.",
@@ -23,17 +27,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for name in _COMMANDS.split():
-    try:
-        module = importlib.import_module(f"pragpref.cli.{name}")
-    except Exception as error:
-        if f"pragpref.cli.{name}'" not in str(error) and name in sys.argv[1:2]:
-            raise
-        continue
-    if hasattr(module, "app"):
-        app.add_typer(module.app, name=name)
-    else:
-        app.command(name)(with_flag_groups(getattr(module, name)))
+for command in (demo, parse, evaluate, augment, fit, rank, prompt, serve):
+    app.command()(with_flag_groups(command))
+app.add_typer(schema.app, name="schema")
+app.add_typer(cache.app, name="cache")
+app.add_typer(feedback.app, name="feedback")
+app.add_typer(experiment.app, name="experiment")
+app.add_typer(data.app, name="data")
 
 
 def _print_version(asked: bool) -> None:
