@@ -15,7 +15,7 @@ from pragpref.parsing.decisions import decisions_of
 # Both were chosen by cross-validation over whole schemas. Mentions are rare, so F1 is best when a
 # missed one costs more than a false one.
 ANCHOR = 0.7
-MENTION_WEIGHT = 1.7
+MENTION_WEIGHT = 2.0
 
 
 def main() -> None:

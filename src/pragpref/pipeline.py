@@ -108,7 +108,7 @@ def rank(
     from pragpref.rewards.model import RewardModel
 
     if not isinstance(model, RewardModel):
-        model = RewardModel.load(model)
+        model = RewardModel.load(os.fspath(model))
     return model.rank(read_choices(choices, model.schema, reading))
 
 

@@ -1,5 +1,6 @@
 """Prints docs/cli.md from the commands themselves: `make docs`."""
 
+from typing import Literal, get_args, get_origin
 
 import typer.main
 
@@ -27,8 +28,9 @@ def row(parameter):
     argument = parameter.param_type_name == "argument"
     names = [placeholder(parameter)] if argument else parameter.opts
     meaning = " ".join((parameter.help or "").split())
-    if choices := getattr(parameter.type, "choices", None):
-        meaning += f" One of {', '.join(f'`{choice}`' for choice in choices)}."
+    annotation = parameter.type_descriptor.annotation
+    if get_origin(annotation) is Literal:
+        meaning += f" One of {', '.join(f'`{choice}`' for choice in get_args(annotation))}."
     default = (
         parameter.show_default if isinstance(parameter.show_default, str) else parameter.default
     )

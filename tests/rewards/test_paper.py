@@ -130,7 +130,7 @@ def test_a_rerun_is_identical_even_with_gradients_turned_off():
 
 def test_a_fit_that_cannot_settle_says_so(caplog):
     choices = answers(20)
-    far = [option | {"price": option["price"] * 1e9} for option in choices[0].options]
+    far = [option | {"price": option["price"] * 3e3} for option in choices[0].options]
     fit([*choices, Choice(options=far, chosen="tie"), Choice(options=far, chosen=0)], "rlhf")
     assert "1 of 1 models did not converge" in caplog.text
 

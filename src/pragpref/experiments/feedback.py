@@ -123,7 +123,7 @@ def _starts() -> dict[str, Learned]:
     features = [each.model_dump(include={"name", "type", "range"}) for each in flights.features]
     packaged = Learned(Schema.model_validate({"name": flights.name, "features": features}))
     blank = packaged.with_network(Network(len(features)))
-    blank.signals = Signals(packaged.schema, lexicon=False)
+    blank.signals = packaged.signals.without_lexicon()
     return {"encoder alone": blank, "with the lexicon": packaged}
 
 

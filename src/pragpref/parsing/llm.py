@@ -101,8 +101,7 @@ class LlmParser:
             usage.requests += calls
             usage.input_tokens += calls * (fixed + estimate_tokens(self._prompt.question(text)))
             usage.output_tokens += calls * min(reply, self._settings.max_tokens)
-        price = find_price(self._settings)
-        usage.cost = price and price.of(usage.input_tokens, usage.output_tokens)
+        usage.reprice(find_price(self._settings))
         return usage
 
     async def close(self) -> None:

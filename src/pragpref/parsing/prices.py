@@ -32,12 +32,12 @@ def find_price(settings: ParserSettings) -> Price | None:
     """The price that was given, else the list price. A spending cap needs one of them."""
     listed = {} if settings.backend == "stub" else listing(settings.model or "")
     default = 0.0 if settings.backend == "stub" else None
-    parts = [
+    per_input, per_output = (
         listed.get(f"{side}_cost_per_token", default) if given is None else given / 1e6
         for side, given in [("input", settings.input_price), ("output", settings.output_price)]
-    ]
-    if None not in parts:
-        return Price(*parts)
+    )
+    if per_input is not None and per_output is not None:
+        return Price(per_input, per_output)
     if settings.max_cost is not None:
         raise InputError(
             f"--max-cost needs a price, and none is listed for {settings.model}: give "

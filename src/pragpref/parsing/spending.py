@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from pragpref.parsing.backends.base import RowFailed
-from pragpref.parsing.prices import find_price
+from pragpref.parsing.prices import Price, find_price
 from pragpref.parsing.settings import ParserSettings
 
 _TYPICAL_REPLY_TOKENS = 100
@@ -23,6 +23,9 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
+
+    def reprice(self, price: Price | None) -> None:
+        self.cost = price.of(self.input_tokens, self.output_tokens) if price else None
 
 
 class Budget:
@@ -71,9 +74,7 @@ class Budget:
         self._token_ratio = max(self._token_ratio, input_tokens / estimated_input)
         self._usage.input_tokens += input_tokens
         self._usage.output_tokens += output_tokens
-        self._usage.cost = self._price and self._price.of(
-            self._usage.input_tokens, self._usage.output_tokens
-        )
+        self._usage.reprice(self._price)
 
     def charge_unanswered(self, estimated_input: int) -> None:
         """A request that got no reply may still be billed, so the cap assumes the worst."""

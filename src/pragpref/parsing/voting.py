@@ -22,7 +22,8 @@ def vote(samples: Sequence[Sequence[Mention]], schema: Schema, backend: str) -> 
         readings = [frozenset((each.stance, each.value) for each in sample) for sample in said]
         relevant = [r for r in readings if any(stance != "indifferent" for stance, _ in r)]
         irrelevant = [reading for reading in readings if reading not in relevant]
-        [(winner, votes)] = Counter(max(relevant, irrelevant, key=len)).most_common(1)
+        majority = relevant if len(relevant) >= len(irrelevant) else irrelevant
+        [(winner, votes)] = Counter(majority).most_common(1)
         mentions += said[readings.index(winner)]
         confidence[name] = round(votes / len(samples), 4)
     return Parse.of(mentions, schema, backend, confidence)

@@ -97,7 +97,7 @@ class RewardModel:
             weights={person: vector.tolist() for person, vector in self.vectors.items()},
             # Packed as they are written, so that they are never all in memory twice.
             answers={
-                person: (pack(choice, self.schema) for choice in own)
+                person: (pack(choice, self.schema) for choice in own)  # type: ignore[misc]
                 for person, own in self.answers.items()
             },
         ).write(path)

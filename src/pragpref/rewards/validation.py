@@ -84,5 +84,5 @@ def _hits(
         model = fit_model([answers[n] for n in kept], schema, settings)
         for n, ranking in zip(held, model.rank(answers[n] for n in held), strict=True):
             best = np.isclose(ranking.scores, max(ranking.scores))
-            hits[n] = best[answers[n].chosen] / best.sum()
+            hits[n] = (np.flatnonzero(best) == answers[n].chosen).mean()
     return hits[list(tested)]

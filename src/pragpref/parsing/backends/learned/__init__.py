@@ -1,7 +1,7 @@
 """The trainable backend: a small network over a frozen sentence encoder and the lexicon.
 
-`encoder` embeds clauses, `signals` compares them with the features, `network` weighs those
-signals, `reader` turns its decisions into parses, and `storage` keeps its weights.
+`encoder` embeds clauses, `similarity` compares them with the features, `signals` adds what the
+lexicon found, `network` weighs it all, `reader` makes parses, and `storage` keeps the weights.
 """
 
 from pragpref.core.errors import PragprefError
