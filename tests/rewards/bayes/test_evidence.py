@@ -110,3 +110,20 @@ def test_augmented_rows_are_not_more_evidence():
     assert len(rows) == 4
     assert learned(*rows) == pytest.approx(learned(source))
     assert learned(*rows[1:]) == pytest.approx(learned(rows[1]))
+
+
+def test_a_feature_that_was_compared_is_not_silent():
+    compared = answer(chosen=0, feature_choices={"wifi": 0}, mask=[1, 0, 0])
+    assert learned(compared, silence_trust=1)[WIFI] > 0.5
+
+
+def test_a_feature_that_reasons_rarely_name_weighs_less():
+    usual = [answer(chosen=0, mask=[1, 1, 0])] * 8
+    rare = [answer(chosen=0, mask=[1, 0, 0])] * 6 + usual[:2]
+    assert 0 < learned(*rare)[WIFI] < 0.6 * learned(*usual)[WIFI]
+
+
+def test_a_wish_that_was_stated_once_survives_other_reasons():
+    once = answer([CHEAP] * 2, mentions=said("wifi", "more"))
+    others = [answer([CHEAP] * 2, mentions=said("price", "less"))] * 8
+    assert learned(once, *others)[WIFI] == pytest.approx(learned(once)[WIFI], rel=0.1)

@@ -142,7 +142,7 @@ class Posterior:
         # What someone leaves out means little unless what they do say is right.
         credence = claims.silence * words.reliability[:, None] ** 2
         if literal_silence:
-            credence = claims.silence.sign()
+            credence = claims.unnamed
         heard, silence = hear_silence(credence, heard, prior, owners, population.silence_trust)
         self.record = {"word_trust": words.evidence, "silence_trust": silence.evidence}
         # Words that contradict the choices move the mean, but may not widen the belief.

@@ -30,7 +30,8 @@ class Claims(NamedTuple):
 
     size: Tensor  # [people, columns]: the signed size that was claimed, 0 for indifference
     credence: Tensor  # [people, columns]
-    silence: Tensor  # [people, features]: the credence that an unmentioned feature is irrelevant
+    silence: Tensor  # [people, features]: the credence that a neglected feature is irrelevant
+    unnamed: Tensor  # [people, features]: 1 where a person's reasons never name it
 
 
 def tally_claims(
@@ -38,14 +39,17 @@ def tally_claims(
 ) -> Claims:
     """Sum up each person's mentions and masks."""
     count, net_odds, odds, size = np.zeros((4, len(people), len(encoding.columns)))
-    relevant, dismissed = np.zeros((2, len(people), len(encoding.positions)), dtype=bool)
+    times_named = np.zeros((len(people), len(encoding.positions)))
+    # Where a person has said which way they lean, or that they don't, silence has nothing to add.
+    stated, dismissed = np.zeros((2, *times_named.shape), dtype=bool)
     complete = np.zeros((len(people), 1))
     for person, choices in enumerate(people):
         reasons = [named for choice in choices if (named := named_features(choice, encoding))]
-        relevant[person, list(set().union(*reasons))] = True
         if reasons:
+            np.add.at(times_named[person], [each for reason in reasons for each in reason], 1)
             masks_only = not any(choice.mentions for choice in choices)
             complete[person] = _completeness(reasons, masks_only, calibration)
+            stated[person, _compared_features(choices, encoding)] = True
         for mentions in filter(None, (choice.mentions for choice in choices)):
             for mention in mentions:
                 if mention.stance == "indifferent":
@@ -53,16 +57,20 @@ def tally_claims(
                 elif sign := direction(mention, encoding):
                     column = encoding.column_of[mention.feature, mention.value]
                     weight = _odds(mention, len(mentions), encoding, calibration)
+                    stated[person, encoding.owners[column]] = True
                     count[person, column] += sign
                     odds[person, column] += weight
                     net_odds[person, column] += sign * weight
                     size[person, column] += weight * getattr(calibration, mention.strength)
 
     size = size / odds.clip(min=1e-9) + calibration.repeated * np.log(abs(count).clip(min=1))
-    indifferent = (dismissed & ~relevant)[:, encoding.owners]
+    indifferent = (dismissed & (times_named == 0))[:, encoding.owners]
     credence = np.where(indifferent, _INDIFFERENCE_CREDENCE, abs(net_odds) / (1 + odds))
-    silence = complete * (~relevant & ~dismissed)
-    return Claims(*map(torch.from_numpy, (np.sign(net_odds) * size, credence, silence)))
+    # A feature named once in many reasons is nearly as neglected as one never named.
+    neglect = 1 - times_named / times_named.max(axis=1, keepdims=True).clip(min=1)
+    silence = complete * neglect * ~(stated | dismissed)
+    unnamed = np.sign(silence) * (times_named == 0)
+    return Claims(*map(torch.from_numpy, (np.sign(net_odds) * size, credence, silence, unnamed)))
 
 
 def direction(mention: Mention, encoding: Encoding) -> float:
@@ -76,6 +84,12 @@ def named_features(choice: Choice, encoding: Encoding) -> set[int]:
         return {position for position, bit in enumerate(choice.mask) if bit}
     mentions = choice.mentions or ()
     return {encoding.positions[each.feature] for each in mentions if each.stance != "indifferent"}
+
+
+def _compared_features(choices: Sequence[Choice], encoding: Encoding) -> list[int]:
+    """The features of which the person preferred one value to another."""
+    picks = (pair for choice in choices for pair in (choice.feature_choices or {}).items())
+    return [encoding.positions[name] for name, pick in picks if pick != "tie"]
 
 
 def _completeness(reasons: Sequence[set[int]], masks_only: bool, calibration: Calibration) -> float:
