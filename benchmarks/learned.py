@@ -5,6 +5,7 @@ mask F1 is below 0.80 on a test schema, or if the trained one is behind the lexi
 """
 
 import sys
+import time
 
 from benchmarks.reasons import load_reasons
 from pragpref.core.parse import Mention, Parse
@@ -63,6 +64,11 @@ def main() -> int:
     print(f"flights, trained on {len(train)} labels, {len(dev)} dev utterances")
     lexicon, learned = (f1s(reader, dev, schema) for reader in (Lexicon(schema), trained))
     met += [ours >= theirs for ours, theirs in zip(learned, lexicon, strict=True)]
+
+    texts = list({each.utterance or "" for game in load_games("train") for each in game.rounds})
+    reader, began = Learned(schema), time.perf_counter()
+    reader.read(texts)
+    print(f"{len(texts) / (time.perf_counter() - began):.0f} texts a second, of {len(texts)}")
     return int(not all(met))
 
 

@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 from typing import get_args
 
+import pytest
+
 from pragpref.feedback.settings import ChoiceObjective, LogObjective
 
 
@@ -16,4 +18,11 @@ def test_a_tiny_run_compares_every_objective(cli, data_dir, monkeypatch):
     assert len(chosen["rows"]) == 2 * len(starts) == 4
     objectives = {label.split(",")[0] for label in starts[0]["rows"]}
     assert objectives > {*get_args(LogObjective), *get_args(ChoiceObjective)}
-    assert starts[0]["rows"]["the log's full labels"][2]["mean"] > 0
+    # A log of 29 texts, scored on 28, cannot show a gain: only that gains are counted rightly.
+    for start in starts:
+        weak = start["rows"].pop("weak parser")
+        assert weak[0]["mean"] > 0.5
+        for cells in start["rows"].values():
+            gains = [cells[each]["mean"] - weak[each]["mean"] for each in (0, 1)]
+            assert [cell["mean"] for cell in cells[2:4]] == pytest.approx(gains)
+        assert any(cells[2]["mean"] for cells in start["rows"].values())

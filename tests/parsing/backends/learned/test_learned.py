@@ -10,7 +10,8 @@ from benchmarks.reasons import load_reasons
 from pragpref import Parser
 from pragpref.core.errors import InputError, PragprefError
 from pragpref.core.schema import Schema
-from pragpref.parsing.backends.learned import Learned
+from pragpref.parsing.backends.learned import Learned, storage
+from pragpref.parsing.backends.lexicon import Lexicon
 from pragpref.parsing.scoring import score, stances_of
 
 FORMAT_1 = Path(__file__).parent / "parser-format-1"
@@ -53,9 +54,13 @@ def test_it_reads_a_new_schema_untrained():
 
 
 def test_it_finds_indirect_reasons_in_schemas_that_it_never_saw():
+    """A floor against regressions. The target, 0.80 on each schema, is in benchmarks/learned.py."""
     for schema, rows in load_reasons("test"):
-        parses = Learned(schema).read([row.text for row in rows])
-        assert score(rows, parses, schema).mask.f1 >= 0.8
+        learned, lexicon = (
+            score(rows, kind(schema).read([row.text for row in rows]), schema).mask.f1
+            for kind in (Learned, Lexicon)
+        )
+        assert learned > max(0.75, 2 * lexicon)
 
 
 def test_any_text_has_quotes_and_confidences_whatever_its_batch(learned):
@@ -87,6 +92,15 @@ def test_format_1_still_opens_and_saves_the_same(tmp_path):
     assert stances_of(trained.read(["tangerine"])[0].mentions) == {"rent": "less"}
     trained.save(tmp_path / "copy")
     assert Learned(FLATS, tmp_path / "copy").read(ODD[:4]) == trained.read(ODD[:4])
+
+
+def test_format_1_reads_as_it_did_whatever_weights_are_packaged(monkeypatch, tmp_path):
+    """If this fails, a signal has changed its meaning: add a format, and keep the fixture."""
+    monkeypatch.setattr(storage, "UNTRAINED", tmp_path / "gone")
+    monkeypatch.setattr(storage, "VOCABULARY", tmp_path / "gone")
+    (parse,) = Learned(FLATS, FORMAT_1).read(["I'm a student, and my feet get cold"])
+    expected = {"rent": 0.797, "pets": 0.922, "floor": 0.951}
+    assert parse.confidence == pytest.approx(expected, abs=0.002)
 
 
 @pytest.mark.parametrize(

@@ -36,6 +36,13 @@ def embed_with_tokens(phrases: Sequence[str]) -> list[tuple[Tensor, Tensor]]:
     ]
 
 
+def vocabulary() -> list[str]:
+    """The whole English words that the encoder knows."""
+    with _IN_USE:
+        pieces = _model().tokenizer.get_vocab()
+    return sorted(each for each in pieces if each.isascii() and each.isalpha() and len(each) > 2)
+
+
 @cache
 def _model() -> SentenceTransformer:
     disable_progress_bar()

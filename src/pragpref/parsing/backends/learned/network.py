@@ -6,8 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import logsigmoid
 
+from pragpref.parsing.backends.learned.associations import ASSOCIATIONS
 from pragpref.parsing.backends.learned.encoder import WIDTH
-from pragpref.parsing.backends.learned.signals import SIGNALS, Inputs
+from pragpref.parsing.backends.learned.signals import GAIN, SIGNALS, Inputs
+from pragpref.parsing.backends.learned.similarity import against_rivals
 from pragpref.parsing.decisions import DECISIONS
 
 # The first score says whether a clause speaks of a feature, and the others with which stance.
@@ -15,25 +17,35 @@ _SCORES = len(DECISIONS)
 
 
 class Network(nn.Module):
-    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0."""
+    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0.
+
+    `associations` are not trained. They are saved with the weights, so that a saved parser reads
+    the same under a release that would guess others.
+    """
+
+    associations: Tensor
 
     def __init__(self, features: int) -> None:
         super().__init__()
         self.shared = nn.ParameterDict(
             {
                 "signals": torch.zeros(SIGNALS, _SCORES),
+                "associations": torch.zeros(2 * ASSOCIATIONS, _SCORES),
                 "clause": torch.zeros(WIDTH, _SCORES),
                 "feature": torch.zeros(WIDTH, _SCORES),
             }
         )
         self.own = nn.Parameter(torch.zeros(WIDTH, features, _SCORES))
         self.own_bias = nn.Parameter(torch.zeros(features, _SCORES))
+        self.register_buffer("associations", torch.zeros(ASSOCIATIONS, features, WIDTH))
 
     def clause_scores(self, inputs: Inputs) -> Tensor:
         """[clauses, features, scores]."""
         wording = self.shared["clause"][:, None] + self.own
+        associated = torch.cat(against_rivals(inputs.contents @ self.associations.mT))
         return (
             inputs.signals @ self.shared["signals"]
+            + GAIN * associated.movedim(0, -1) @ self.shared["associations"]
             + torch.tensordot(inputs.vectors, wording, dims=1)
             + inputs.features @ self.shared["feature"]
             + self.own_bias

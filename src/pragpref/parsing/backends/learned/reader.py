@@ -31,10 +31,9 @@ class Learned:
 
     def __init__(self, schema: Schema, folder: str | Path | None = None) -> None:
         self.schema = schema
-        self.network, self.seen = (
-            storage.load(schema, Path(folder)) if folder else (storage.untrained(schema), set())
-        )
+        saved = storage.load(schema, Path(folder)) if folder else None
         self.signals = Signals(schema)
+        self.network, self.seen = saved or (storage.untrained(self.signals.profiles), set())
         self._values = {
             feature.name: embed([f"{value} {feature.label}" for value in feature.values])
             for feature in schema.features

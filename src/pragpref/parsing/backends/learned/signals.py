@@ -21,7 +21,7 @@ SIGNALS = 28
 _BREAK = re.compile(r"[.!?;,:](?!\S)|\n|(?<!\S)(?=(?:and|but|plus|because)\s)", re.IGNORECASE)
 _TYPES = ("number", "boolean", "category")
 # Similarities differ by tenths. This puts them on the scale of the signals that are 0 or 1.
-_GAIN = 5.0
+GAIN = 5.0
 _LEXICON_GAIN = 2.0
 
 
@@ -32,6 +32,7 @@ class Inputs:
     size: int
     owners: Tensor  # [clauses]
     vectors: Tensor  # [clauses, WIDTH]
+    contents: Tensor  # [clauses, WIDTH]
     signals: Tensor  # [clauses, features, SIGNALS]
     features: Tensor  # [features, WIDTH]
 
@@ -40,9 +41,9 @@ class Inputs:
         renumbered = torch.full((self.size,), -1).index_put((texts,), torch.arange(len(texts)))
         owners = renumbered[self.owners]
         kept = owners >= 0
-        return Inputs(
-            len(texts), owners[kept], self.vectors[kept], self.signals[kept], self.features
-        )
+        rows = (each[kept] for each in (owners, self.vectors, self.contents, self.signals))
+        owners, vectors, contents, signals = rows
+        return Inputs(len(texts), owners, vectors, contents, signals, self.features)
 
 
 class Evidence(NamedTuple):
@@ -66,6 +67,7 @@ class Signals:
         self._schema = schema
         self._lexicon: Lexicon | None = Lexicon(schema)
         self._similarity = Similarity(schema)
+        self.profiles = self._similarity.profiles
         self._types = torch.tensor(
             [[feature.type == kind for kind in _TYPES] for feature in schema.features]
         )
@@ -83,12 +85,12 @@ class Signals:
         mentions = [self._lexicon.mentions(text) if self._lexicon else [] for text in texts]
         # Rejoined, a text of one clause is that clause, and is not embedded again.
         wholes = [", ".join(parts) for parts in split]
-        vectors, similarities = self._similarity.compare(
+        vectors, contents, similarities = self._similarity.compare(
             clauses, [wholes[owner] for owner in owners.tolist()]
         )
         wording = torch.cat(list(map(self._wording, split, mentions)))
-        signals = torch.cat([_GAIN * similarities, wording], dim=-1)
-        inputs = Inputs(len(texts), owners, vectors, signals, self._similarity.features)
+        signals = torch.cat([GAIN * similarities, wording], dim=-1)
+        inputs = Inputs(len(texts), owners, vectors, contents, signals, self._similarity.features)
         return Evidence(inputs, clauses, mentions)
 
     def _wording(self, clauses: list[str], mentions: list[Mention]) -> Tensor:

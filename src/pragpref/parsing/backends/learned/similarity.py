@@ -1,6 +1,7 @@
 """How close a clause is to each feature, in the eyes of the sentence encoder."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -50,8 +51,17 @@ _PHRASES_AT_ONCE = 512
 _PHRASES_REMEMBERED = 50_000
 
 
+class Comparison(NamedTuple):
+    vectors: Tensor  # [clauses, WIDTH]
+    contents: Tensor  # [clauses, WIDTH]: what a clause says beyond which domain it is about.
+    similarities: Tensor  # [clauses, features, signals]
+
+
 class Similarity:
-    """Compares clauses with one schema's features, alone and after the name of the domain."""
+    """Compares clauses with one schema's features, alone and after the name of the domain.
+
+    `profiles` is to `features` as a clause's content is to its vector.
+    """
 
     def __init__(self, schema: Schema) -> None:
         self._context = schema.name.replace("_", " ")
@@ -68,21 +78,23 @@ class Similarity:
         basis = torch.cat([normalize(self.features + in_context, dim=-1), self._domain])
         overlap = basis @ basis.T + _RIDGE * torch.eye(len(basis))
         self._distinctions = normalize(torch.linalg.solve(overlap, basis)[:-1], dim=-1)
+        self.profiles = normalize(self._contrasts + self._distinctions, dim=-1)
         self._small_talk = embed(_SMALL_TALK)
         self._small_talk_in_context = self._embed_in_context(_SMALL_TALK).mean(0)
         self._alone = _Remembered(self._read_alone)
-        self._in_context = _Remembered(self._read_in_context)
+        self._in_context = _Remembered(self._embed_in_context)
 
-    def compare(self, clauses: Sequence[str], texts: Sequence[str]) -> tuple[Tensor, Tensor]:
-        """From clauses and the text of each: their vectors, and [clauses, features, signals]."""
+    def compare(self, clauses: Sequence[str], texts: Sequence[str]) -> Comparison:
+        """Compare clauses, given the text of each."""
         alone = self._alone(clauses)
         vectors, best_tokens = alone[:, :WIDTH].contiguous(), alone[:, WIDTH:]
+        in_context = self._in_context(clauses)
         columns = [
-            *_against_rivals(vectors @ self._contrasts.T),
-            *_against_rivals(best_tokens),
-            *_against_rivals(vectors @ self._names.T),
-            *_against_rivals(self._in_context(clauses)),
-            *_against_rivals(self._in_context(texts)),
+            *against_rivals(vectors @ self._contrasts.T),
+            *against_rivals(best_tokens),
+            *against_rivals(vectors @ self._names.T),
+            *against_rivals(self._distinguish(in_context)),
+            *against_rivals(self._distinguish(self._in_context(texts))),
             vectors @ self._directions.T,
             vectors @ self._domain.T,
             (vectors @ self._small_talk.T).amax(1, keepdim=True),
@@ -90,16 +102,17 @@ class Similarity:
             self._contrasts @ self._small_talk.mean(0),
             self._contrasts @ self._domain[0],
         ]
-        return vectors, torch.stack(torch.broadcast_tensors(*columns), dim=-1)
+        both = vectors + in_context
+        contents = normalize(both - both @ self._domain.T * self._domain, dim=-1)
+        return Comparison(vectors, contents, torch.stack(torch.broadcast_tensors(*columns), dim=-1))
 
     def _read_alone(self, clauses: Sequence[str]) -> Iterable[Tensor]:
         """Each clause's vector, then per feature the similarity of its closest token."""
         for whole, tokens in embed_with_tokens(clauses):
             yield torch.cat([whole, (tokens @ self._contrasts.T).amax(0)])
 
-    def _read_in_context(self, phrases: Sequence[str]) -> Tensor:
-        content = self._embed_in_context(phrases) - self._small_talk_in_context
-        return normalize(content, dim=-1) @ self._distinctions.T
+    def _distinguish(self, in_context: Tensor) -> Tensor:
+        return normalize(in_context - self._small_talk_in_context, dim=-1) @ self._distinctions.T
 
     def _embed_in_context(self, phrases: Sequence[str]) -> Tensor:
         return embed([f"{self._context}: {phrase}" for phrase in phrases])
@@ -137,7 +150,7 @@ def _meaning(feature: Feature) -> str:
     return ", ".join(filter(None, words)) or feature.label
 
 
-def _against_rivals(similarity: Tensor) -> tuple[Tensor, Tensor]:
+def against_rivals(similarity: Tensor) -> tuple[Tensor, Tensor]:
     """A similarity, and its lead over the clause's closest other feature, or over 0."""
-    first, second = pad(similarity, (0, 1)).topk(2).values.T[..., None]
+    first, second = pad(similarity, (0, 1)).topk(2).values.split(1, dim=-1)
     return similarity, similarity - torch.where(similarity == first, second, first)

@@ -15,10 +15,12 @@ from pragpref.core.errors import InputError, explain
 from pragpref.core.schema import Schema
 from pragpref.files.output import atomic_path
 from pragpref.files.resources import DATA
+from pragpref.parsing.backends.learned.associations import Associator
 from pragpref.parsing.backends.learned.encoder import ENCODER
 from pragpref.parsing.backends.learned.network import Network
 
 UNTRAINED = DATA / "learned" / "untrained.safetensors"
+VOCABULARY = DATA / "learned" / "vocabulary.safetensors"
 _FORMAT = 1
 _MANIFEST = "parser.json"
 
@@ -35,10 +37,13 @@ def holds_parser(folder: Path) -> bool:
     return (folder / _MANIFEST).is_file()
 
 
-def untrained(schema: Schema) -> Network:
-    """The network with the packaged weights, which suit any schema."""
-    network = Network(len(schema.features))
-    network.shared.load_state_dict(safetensors.torch.load(UNTRAINED.read_bytes()))
+def untrained(profiles: torch.Tensor) -> Network:
+    """The network with the packaged weights, which suit any schema, for these features."""
+    weights = safetensors.torch.load(UNTRAINED.read_bytes())
+    words = safetensors.torch.load(VOCABULARY.read_bytes())["words"]
+    network = Network(len(profiles))
+    network.associations = Associator(words, weights.pop("projection")).associations(profiles)
+    network.shared.load_state_dict(weights)
     return network
 
 
