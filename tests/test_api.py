@@ -38,6 +38,17 @@ def test_a_given_mask_is_used_as_it_is():
     assert len(pragpref.augment([choice], SCHEMA)) == 32
 
 
+def test_one_more_answer_is_checked_parsed_and_moves_only_its_person():
+    model = pragpref.fit(CHOICES, SCHEMA)
+    options = pragpref.read_choices(CHOICES, SCHEMA)[0].options
+    answer = {"person": "student", "options": options, "reason": "I really need lots of RAM"}
+    updated = pragpref.update(model, [answer])
+    assert updated.weights("student")[3].weight > model.weights("student")[3].weight + 0.01
+    assert updated.weights("designer") == model.weights("designer")
+    with pytest.raises(pragpref.InputError, match="battery is missing"):
+        pragpref.update(model, [{"options": [{"price": 1}, {"price": 2}]}])
+
+
 def test_a_parser_for_another_schema_is_refused():
     with pytest.raises(pragpref.InputError, match="flights"):
         pragpref.fit(CHOICES, SCHEMA, parser=pragpref.Parser("flights"))

@@ -98,6 +98,18 @@ def fit(
     return model
 
 
+def update(
+    model: "RewardModel",
+    choices: Source,
+    *,
+    parser: Parser | None = None,
+    reading: ReadOptions | None = None,
+) -> "RewardModel":
+    """A new model with these answers too. Only their people are fitted again."""
+    answers = read_choices(choices, model.schema, reading)
+    return model.update(*_parsed(answers, model.schema, parser))
+
+
 def rank(
     model: "RewardModel | str | os.PathLike[str]",
     choices: Source,

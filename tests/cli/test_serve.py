@@ -22,8 +22,8 @@ def test_it_refuses_to_start_unsafely_or_wrongly(cli_process, tmp_path):
 
 def test_an_answer_survives_a_kill_and_ctrl_c_is_clean(tmp_path):
     with serving(tmp_path, "--schema", "mushrooms") as service:
-        pair = httpx.get(f"{service.url}/v1/people/ann/question?selection=random").json()
-        httpx.post(f"{service.url}/v1/choices", json=pair | {"person": "ann", "chosen": 1})
+        pair = httpx.get(f"{service.url}/v1/people/p1/question?selection=random").json()
+        httpx.post(f"{service.url}/v1/choices", json=pair | {"person": "p1", "chosen": 1})
         service.process.kill()
     with serving(tmp_path, "--schema", "mushrooms") as service:
         [row] = httpx.get(f"{service.url}/v1/export/choices.json").json()

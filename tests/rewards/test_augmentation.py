@@ -46,10 +46,10 @@ def vectors(row):
 
 
 def test_the_papers_two_feature_example():
-    row = choice([0, 1], [10, 2], id="7", person="ann", mask=[1, 0], reason="less poison")
+    row = choice([0, 1], [10, 2], id="7", person="p1", mask=[1, 0], reason="less poison")
     original, swapped = augment_choices([row], numbers(2))
     assert original == row
-    assert swapped == choice([0, 2], [10, 1], id="7~1", person="ann", mask=[1, 0], source="7")
+    assert swapped == choice([0, 2], [10, 1], id="7~1", person="p1", mask=[1, 0], source="7")
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2), st.integers(0, 1)), max_size=6))

@@ -12,7 +12,7 @@ from pragpref.service.settings import ServiceSettings
 
 
 class Client(TestClient):
-    def choose(self, person="ann", **fields):
+    def choose(self, person="p1", **fields):
         """Record the choice of the cheaper of two flights that are otherwise the same."""
         flight = random_options(load_schema("flights"), 1)[0]
         options = [flight | {"price": 0.1}, flight | {"price": 0.9}]
@@ -27,7 +27,7 @@ class Client(TestClient):
     def exported(self, table="choices"):
         return list(map(json.loads, self.get(f"/v1/export/{table}.jsonl").text.splitlines()))
 
-    def settle(self, person="ann"):
+    def settle(self, person="p1"):
         """Wait until the person's reasons have been tried."""
         self.portal.call(self.app.state.service.reasons.catch_up, person)
 

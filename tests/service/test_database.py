@@ -25,7 +25,7 @@ def first_version(tmp_path):
 def test_the_first_version_still_opens(first_version):
     with closing(Store(first_version, FLATS)) as store:
         [(choice, seconds)] = store.choices()
-        assert (choice.person, choice.mentions[0].stance, seconds) == ("ann", "less", 2.5)
+        assert (choice.person, choice.mentions[0].stance, seconds) == ("p1", "less", 2.5)
         assert store.holder("a-link").survey.ease == 6
 
 

@@ -12,7 +12,8 @@ features:
   - {name: pets, type: boolean}
 """
 # OpenAPI doesn't know the features, so made-up options would all be refused at the door.
-OPTION = st.fixed_dictionaries({"rent": st.floats(-1e149, 1e149), "pets": st.booleans()})
+RENT = st.floats(0, 10) | st.floats(-9e4, 9e4) | st.floats(-1e149, 1e149)
+OPTION = st.fixed_dictionaries({"rent": RENT, "pets": st.booleans()})
 
 
 def test_schemathesis_finds_no_server_error(tmp_path):

@@ -93,12 +93,12 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.get_by_role("link", name="Collect").click()
     operator.get_by_label("Chosen").check()
     operator.get_by_label("Pairs", exact=True).fill("2")
-    operator.get_by_label("Name or code").fill("<i>ann")
+    operator.get_by_label("Name or code").fill("<i>p1")
     operator.get_by_role("button", name="Create links").click()
-    link = operator.locator("#links li", has_text="<i>ann").get_by_role("link").text_content()
+    link = operator.locator("#links li", has_text="<i>p1").get_by_role("link").text_content()
     assert fits(operator)
     operator.get_by_role("link", name="Results").click()
-    operator.get_by_label("<i>ann").check()
+    operator.get_by_label("<i>p1").check()
     expect(operator.locator("#about")).to_contain_text("0 answers")
 
     participant = new_page()
@@ -154,10 +154,10 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     assert (len(entry["ticks"]), entry["corrections"]["size"][0]["value"]) == (6, "large")
 
     operator.get_by_role("link", name="Results").click()
-    operator.get_by_label("<i>ann").check()
+    operator.get_by_label("<i>p1").check()
     operator.once("dialog", lambda dialog: dialog.accept())
     operator.get_by_role("button", name="Delete").click()
-    expect(operator.get_by_label("<i>ann")).to_have_count(0)
+    expect(operator.get_by_label("<i>p1")).to_have_count(0)
     participant.reload()
     expect(participant.get_by_role("alert")).to_contain_text("whole link")
 

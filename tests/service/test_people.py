@@ -11,9 +11,9 @@ def test_a_repeat_is_stored_once_and_a_second_answer_twice(client):
     assert [client.choose(id="1", seconds=n).status_code for n in (1, 2)] == [201, 200]
     assert client.choose(id="1", chosen=1).status_code == 409
     assert client.choose(id="2").status_code == 201
-    assert client.choose("bob", id="1").status_code == 201
-    assert [client.choose("cy").json()["repeated"] for _ in "12"] == [False, True]
-    assert [row["person"] for row in client.exported()] == ["ann", "ann", "bob", "cy"]
+    assert client.choose("p2", id="1").status_code == 201
+    assert [client.choose("p3").json()["repeated"] for _ in "12"] == [False, True]
+    assert [row["person"] for row in client.exported()] == ["p1", "p1", "p2", "p3"]
 
 
 @pytest.mark.parametrize(
@@ -34,25 +34,33 @@ def test_a_bad_choice_is_refused_with_its_cause(client, fields, cause):
     assert cause in reply.json()["detail"]
 
 
+def test_an_absurd_number_is_refused_before_it_can_spoil_everyones_fit(client):
+    client.choose()
+    options = client.exported()[0]["options"]
+    reply = client.choose("p2", options=[options[0] | {"price": 1e9}, options[1]])
+    assert (reply.status_code, len(client.exported())) == (422, 1)
+    assert "too far outside its range" in reply.json()["detail"]
+
+
 def test_weights_follow_each_answer_and_equal_those_of_fit(client, cli, tmp_path):
-    assert client.get("/v1/people/ann/weights").status_code == 404
-    assert len(client.get("/v1/people/ann/question").json()["options"]) == 2
+    assert client.get("/v1/people/p1/weights").status_code == 404
+    assert len(client.get("/v1/people/p1/question").json()["options"]) == 2
     prices = []
     for number in range(3):
         client.choose(id=number, reason=f"cheap, take {number}")
-        prices.append(client.get("/v1/people/ann/weights").json()["weights"][-1])
+        prices.append(client.get("/v1/people/p1/weights").json()["weights"][-1])
     assert prices[2]["weight"] < prices[1]["weight"] < prices[0]["weight"] < 0
     assert prices[0]["quotes"] == ["cheap"]
     assert prices[2]["low"] < prices[2]["weight"] < prices[2]["high"]
 
     options = client.exported()[0]["options"][::-1]
-    ranking = client.post("/v1/rank", json={"person": "ann", "options": options}).json()
+    ranking = client.post("/v1/rank", json={"person": "p1", "options": options}).json()
     assert ranking["best"] == 1
     assert ranking["probabilities"][1] > 0.7
 
     (tmp_path / "choices.csv").write_bytes(client.get("/v1/export/choices.csv").content)
     assert cli("fit", "choices.csv", "--schema", "flights", "-o", "model.json").returncode == 0
-    fitted = RewardModel.load("model.json").weights("ann")[-1]
+    fitted = RewardModel.load("model.json").weights("p1")[-1]
     assert fitted.weight == pytest.approx(prices[2]["weight"])
 
 
@@ -62,7 +70,7 @@ def test_every_export_reads_back(client, tmp_path, extension):
     client.choose(
         "007", id="1", reason='=1+1, "cheap"\n🙂', feature_choices={"price": 0}, seconds=2
     )
-    client.choose("bob", id="1", chosen="tie")
+    client.choose("p2", id="1", chosen="tie")
     client.settle("007")
     path = tmp_path / f"choices.{extension}"
     path.write_bytes(client.get(f"/v1/export/{path.name}").content)
@@ -101,7 +109,7 @@ def test_deleting_leaves_no_trace_but_keeps_what_others_said(start, tmp_path):
     client = start(parser={"backend": "stub"})
     link = client.invite(person="annabel")
     private = "cheap, for my zebra"
-    for person, reason in [("annabel", private), ("annabel", "delta"), ("bob", "delta")]:
+    for person, reason in [("annabel", private), ("annabel", "delta"), ("p2", "delta")]:
         client.choose(person, reason=reason)
         client.settle(person)
         client.post("/v1/feedback", json={"text": reason, "corrections": {"price": []}})
@@ -112,7 +120,7 @@ def test_deleting_leaves_no_trace_but_keeps_what_others_said(start, tmp_path):
         assert b"zebra" not in path.read_bytes(), path
         assert b"annabel" not in path.read_bytes(), path
     assert [entry.text for entry in ParseCache().entries()] == ["delta"]
-    assert [(row["person"], len(row["mentions"])) for row in client.exported()] == [("bob", 1)]
+    assert [(row["person"], len(row["mentions"])) for row in client.exported()] == [("p2", 1)]
     assert client.get("/v1/study", headers=link).status_code == 401
     assert client.post("/v1/parse", json={"text": private}).json()["backend"] == "stub"
     assert client.delete("/v1/people/annabel").status_code == 404

@@ -10,9 +10,9 @@ def answer(client, link, number, **fields):
 
 def test_a_study_from_link_to_survey_across_a_restart(start):
     client = start()
-    link = client.invite(person="ann", condition="choice", questions=2)
-    assert client.invite(person="ann", condition="choice", questions=2) == link
-    assert client.post("/v1/links", json={"person": "ann"}).status_code == 409
+    link = client.invite(person="p1", condition="choice", questions=2)
+    assert client.invite(person="p1", condition="choice", questions=2) == link
+    assert client.post("/v1/links", json={"person": "p1"}).status_code == 409
     client.get("/v1/study", headers=link)
     assert answer(client, link, 2) == 409
     assert [answer(client, link, 1, seconds=1.5) for _ in "12"] == [201, 200]
@@ -27,15 +27,15 @@ def test_a_study_from_link_to_survey_across_a_restart(start):
     assert client.post("/v1/study/survey", json=RATINGS, headers=link).status_code == 201
     assert client.get("/v1/study", headers=link).json()["survey"] is None
     assert client.exported()[1]["options"] == second["options"]
-    expected = {"person": "ann", "condition": "choice", "answers": 2, "seconds": 3.5, **RATINGS}
+    expected = {"person": "p1", "condition": "choice", "answers": 2, "seconds": 3.5, **RATINGS}
     assert expected.items() <= client.exported("people")[0].items()
 
 
 def test_a_link_answers_only_for_its_holder(client):
-    ann, bob = (client.invite(person=name, condition="choice") for name in ("ann", "bob"))
-    client.get("/v1/study", headers=ann)
-    assert answer(client, bob, 1) == 409
-    assert answer(client, ann, 1, person="bob") == 422
+    p1, p2 = (client.invite(person=name, condition="choice") for name in ("p1", "p2"))
+    client.get("/v1/study", headers=p1)
+    assert answer(client, p2, 1) == 409
+    assert answer(client, p1, 1, person="p2") == 422
     assert client.exported() == []
 
 

@@ -14,4 +14,4 @@ def serve(schema: SchemaFlag, service: ServiceSettings, parser: ParserFlags) -> 
     from pragpref.service import app
 
     with parser.open(load_schema(schema), corrected=False) as opened, suppress(KeyboardInterrupt):
-        app.serve(opened, FeedbackLog(parser.feedback_log), service)
+        app.serve(opened, FeedbackLog(parser.feedback_log), **service.model_dump())

@@ -1,6 +1,5 @@
 """Where the two public datasets come from, and where they are kept."""
 
-from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -69,11 +68,12 @@ def data_file(name: str, data_dir: Path | None = None) -> Path:
     return path
 
 
-def fetch_data(data_dir: Path | None = None, host: str = HOST) -> Iterator[Path]:
-    """Download each file that is missing or fails its checksum, and yield its path."""
+def fetch_data(data_dir: Path | None = None, host: str = HOST) -> list[Path]:
+    """Download each file that is missing or fails its checksum, and return all their paths."""
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
+    paths = []
     for download in DOWNLOADS:
         url = f"{host.rstrip('/')}/{download.remote}"
         folder = (data_dir or Folders().data_dir) / download.folder
@@ -82,4 +82,5 @@ def fetch_data(data_dir: Path | None = None, host: str = HOST) -> Iterator[Path]
             pooch.retrieve(url, f"sha256:{download.sha256}", fname=name, path=folder)
         except (OSError, ValueError) as error:
             raise PragprefError(f"could not fetch {url}: {error}") from None
-        yield folder / name
+        paths.append(folder / name)
+    return paths

@@ -8,6 +8,7 @@ from pydantic_core import SchemaValidator, ValidationError, core_schema
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import shown
+from pragpref.core.limits import MAX_RANGES
 from pragpref.core.schema import Feature, Schema
 from pragpref.files.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.columns import listed, words_of
@@ -18,9 +19,19 @@ def _squashed(name: str) -> str:
     return words_of(name).replace("_", "")
 
 
+def _bounds(feature: Feature) -> tuple[float, float]:
+    """What a number must lie between for a fit to take it."""
+    if not feature.range:
+        return -LARGEST, LARGEST
+    low, high = feature.range
+    reach = MAX_RANGES * (high - low)
+    return max(low - reach, -LARGEST), min(low + reach, LARGEST)
+
+
 def _clean_form(feature: Feature) -> core_schema.CoreSchema:
     if feature.type == "number":
-        return core_schema.float_schema(strict=True, gt=-LARGEST, lt=LARGEST, allow_inf_nan=False)
+        least, most = _bounds(feature)
+        return core_schema.float_schema(strict=True, gt=least, lt=most, allow_inf_nan=False)
     values = list(feature.values)
     return core_schema.literal_schema(values) if values else core_schema.bool_schema()
 
@@ -74,7 +85,10 @@ class OptionReader:
 
     def _value(self, feature: Feature, cell: Any) -> bool | float | str:
         if feature.type == "number":
-            return self.numbers.read(feature, cell)
+            number, (least, most) = self.numbers.read(feature, cell), _bounds(feature)
+            if not least < number < most:
+                raise ValueError("too far outside its range: check the value and its unit")
+            return number
         if feature.type == "boolean":
             if (truth := as_boolean(cell)) is None:
                 raise ValueError("not yes or no, true or false, 1 or 0")

@@ -22,6 +22,7 @@ from pragpref.files.numbers import NumberReader
 from pragpref.files.options import ReadOptions
 from pragpref.files.picks import bare_number, read_pick
 from pragpref.files.rows import Source, Table, open_table
+from pragpref.files.schemas import SchemaSource, load_schema
 
 _MENTIONS = TypeAdapter(list[Mention])
 _SHOWN_SKIPS = 5
@@ -49,25 +50,25 @@ def _without_gc() -> Iterator[None]:
 
 @_without_gc()
 def read_choices(
-    source: Source, schema: Schema, options: ReadOptions | None = None
+    source: Source, schema: SchemaSource, reading: ReadOptions | None = None
 ) -> list[Choice]:
     """Read choices in any format and layout. One without an id gets its position, from 1."""
-    options = options or ReadOptions()
-    table = open_table(source, options, otherwise="csv")
+    schema, reading = load_schema(schema), reading or ReadOptions()
+    table = open_table(source, reading, otherwise="csv")
     reader = OptionReader(schema)
-    answers = read_answers(table, reader.name_of, options)
+    answers = read_answers(table, reader.name_of, reading)
     lists = (answer.options for answer in answers if isinstance(answer.options, list))
-    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, options)
-    base = _base(answers, table) if options.chosen_base is None else options.chosen_base
+    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, reading)
+    base = _base(answers, table) if reading.chosen_base is None else reading.chosen_base
     choices, skipped = [], []
     for position, answer in enumerate(answers, 1):
-        counted_from = base if answer.labels else options.chosen_base or 0
+        counted_from = base if answer.labels else reading.chosen_base or 0
         try:
             choices.append(_choice(answer, reader, counted_from, str(position)))
         except ValueError as error:
             number = error.number if isinstance(error, _OptionError) else answer.number
             skipped.append(InputError(explain(error), source=table.name, row=number))
-            if not options.skip_invalid:
+            if not reading.skip_invalid:
                 raise skipped[0] from None
     if skipped:
         if not choices:

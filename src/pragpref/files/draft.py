@@ -35,14 +35,14 @@ _LONGEST_VALUE = 60
 _FEW_VALUES = 20
 
 
-def draft_schema(source: Source, options: ReadOptions | None = None) -> Schema:
+def draft_schema(source: Source, reading: ReadOptions | None = None) -> Schema:
     """Draft a schema from choices in any layout, or from a list of options with a row each."""
-    options = options or ReadOptions()
-    table = open_table(source, options, otherwise="csv")
+    reading = reading or ReadOptions()
+    table = open_table(source, reading, otherwise="csv")
     rows = list(table.rows)
     headers = list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
     try:
-        found = list(_options(rows, headers, options))
+        found = list(_options(rows, headers, reading))
         columns = list(dict.fromkeys(chain.from_iterable(found)))
         cells = {column: [option.get(column) for option in found] for column in columns}
         features = {c: feature for c in columns if (feature := _feature(c, cells[c]))}

@@ -16,6 +16,7 @@ from pragpref.files.cells import as_mask, is_blank
 from pragpref.files.columns import find_column
 from pragpref.files.options import ReadOptions
 from pragpref.files.rows import Source
+from pragpref.files.schemas import SchemaSource, load_schema
 from pragpref.files.texts import TextRow, read_texts
 from pragpref.parsing.parser import Parser
 
@@ -87,9 +88,9 @@ class Evaluation(BaseModel):
     wrong: list[WrongRow]
 
 
-def evaluate(source: Source, parser: Parser, options: ReadOptions | None = None) -> Evaluation:
+def evaluate(source: Source, parser: Parser, reading: ReadOptions | None = None) -> Evaluation:
     """Parse a labelled file's texts, and score the parses."""
-    labelled = read_labelled(source, parser.schema, options)
+    labelled = read_labelled(source, parser.schema, reading)
     return score(labelled, parser.parse_many(row.text for row in labelled), parser.schema)
 
 
@@ -166,16 +167,17 @@ class _Tally:
 
 
 def read_labelled(
-    source: Source, schema: Schema, options: ReadOptions | None = None
+    source: Source, schema: SchemaSource, reading: ReadOptions | None = None
 ) -> list[Labelled]:
     """Read texts that each have `stances`, `mentions` or a `mask`, from any table.
 
     The output of `parse` is such a table. Its failed rows carry no label, and are left out.
     """
+    schema = load_schema(schema)
     name = source if isinstance(source, str | PathLike) else None
     labelled = []
     failed = 0
-    for row in read_texts(source, options):
+    for row in read_texts(source, reading):
         if row.columns.get("status") == "failed" and is_blank(row.columns.get("stances")):
             failed += 1
             continue

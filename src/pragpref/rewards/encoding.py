@@ -10,10 +10,8 @@ from pydantic import BaseModel, ConfigDict
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
+from pragpref.core.limits import MAX_RANGES
 from pragpref.core.schema import Schema, Span
-
-# A number this many ranges away is a mistake, and would swamp the arithmetic.
-_MAX_RANGES = 1e4
 
 
 class Encoding(BaseModel):
@@ -78,7 +76,7 @@ class Encoding(BaseModel):
                 low, high = self.scaling.get(feature.name, (0.0, 1.0))
                 matrix[:, start] = (np.array(cells, dtype=float) - low) / (high - low)
             start += len(feature.values) or 1
-        if not (near := abs(matrix) <= _MAX_RANGES).all():
+        if not (near := abs(matrix) <= MAX_RANGES).all():
             row, column = np.argwhere(~near)[0]
             name = self.columns[column][0]
             raise InputError(

@@ -78,7 +78,7 @@ class RewardModel:
         return self._overall if person is None else next(self._beliefs([person]))[1]
 
     def update(self, *choices: Choice) -> Self:
-        """A new model with these answers too. Only their people are fitted again."""
+        """A new model with these checked and parsed answers too. See `pragpref.update`."""
         answers = {
             person: [*self.answers.get(person, []), *new]
             for person, new in by_person(choices).items()

@@ -13,7 +13,7 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from pragpref.core.errors import InputError, RunStopped
+from pragpref.core.errors import InputError, RunStopped, checked_settings
 from pragpref.feedback.log import FeedbackLog
 from pragpref.parsing.parser import Parser
 from pragpref.service.guards import Guards
@@ -77,8 +77,9 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     return app
 
 
-def serve(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> None:
-    """Run the service until it is interrupted."""
+def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
+    """Run the service until it is interrupted. `flags` are the command's, such as `port`."""
+    settings = checked_settings(ServiceSettings, **flags)
     host, port = settings.host, settings.port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
