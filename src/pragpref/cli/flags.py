@@ -62,11 +62,12 @@ def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _flag(name: str, field: FieldInfo, panel: str | None) -> inspect.Parameter:
+    unset = field.default is False or field.default in (None, [], ())
     option = typer.Option(
         f"--{name.replace('_', '-')}",
         help=field.description,
         rich_help_panel=panel,
-        show_default=False if field.default in (None, False, [], ()) else str(field.default),
+        show_default=False if unset else str(field.default),
     )
     # None marks a flag that was not given, so that the model's default or variable applies.
     kind: Any = field.annotation
