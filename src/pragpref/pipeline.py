@@ -10,6 +10,7 @@ from pragpref.core.errors import InputError, checked_settings
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.files.choices import read_choices
+from pragpref.files.columns import listed
 from pragpref.files.options import ReadOptions
 from pragpref.files.rows import Source
 from pragpref.files.schemas import SchemaSource, load_schema
@@ -121,7 +122,11 @@ def rank(
 
     if not isinstance(model, RewardModel):
         model = RewardModel.load(os.fspath(model))
-    return model.rank(read_choices(choices, model.schema, reading))
+    asked = read_choices(choices, model.schema, reading)
+    people = dict.fromkeys(choice.person for choice in asked if choice.person)
+    if strangers := [person for person in people if person not in model.vectors]:
+        logger.warning("Not in the model, so given the average weights: %s", listed(strangers))
+    return model.rank(asked)
 
 
 def _parsed(choices: list[Choice], schema: Schema, parser: Parser | None) -> list[Choice]:

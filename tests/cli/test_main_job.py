@@ -87,3 +87,42 @@ def test_the_printed_template_is_the_one_in_use(cli):
     built_in = cli("prompt", "cheap", *SCHEMA).stdout
     assert "- price (number, 400 to 2400 USD)" in built_in
     assert cli("prompt", "cheap", *SCHEMA, "--prompt", "own.j2").stdout == built_in
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["fit", *SCHEMA],
+        ["augment", *SCHEMA],
+        ["evaluate", *SCHEMA],
+        ["rank", "model.json"],
+        ["schema", "init"],
+        ["schema", "gaps", *SCHEMA],
+    ],
+)
+def test_no_output_replaces_its_input(cli, command):
+    survey = Path("laptop-choices.jsonl")
+    before = survey.read_bytes()
+    result = cli(*command, survey, "-o", survey.resolve())
+    assert (result.returncode, survey.read_bytes()) == (2, before)
+    assert "would destroy the input" in result.stderr
+
+
+def test_a_ranking_names_its_person_and_a_stranger_gets_a_warning(cli):
+    cli("fit", "laptop-choices.jsonl", *SCHEMA, "-o", "model.json")
+    shortlist = Path("laptop-shortlist.jsonl")
+    shortlist.write_text(shortlist.read_text().replace('"student"', '"studnet"'))
+    result = cli("rank", "model.json", shortlist)
+    assert [row["person"] for row in lines(result.stdout)] == ["studnet", "traveller", "designer"]
+    assert result.stderr.strip().endswith("given the average weights: 'studnet'")
+
+
+def test_a_feedback_log_that_is_missing_gets_a_warning(cli):
+    result = cli("parse", "laptop-choices.jsonl", *SCHEMA, "--feedback-log", "typo.jsonl")
+    assert "typo.jsonl does not exist" in result.stderr
+
+
+def test_the_stub_says_that_it_cannot_enrich_unscripted(cli):
+    result = cli("schema", "enrich", "laptops.yaml", "--backend", "stub")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert "--script" in result.stderr

@@ -20,12 +20,13 @@ def schema():
 @pytest.fixture(scope="session")
 def parse_of(schema):
     """A parse from `feature="stance"` or `feature="stance value"`."""
-    from pragpref.core.parse import Parse
-    from pragpref.feedback.review import typed_correction
+    from pragpref.core.parse import Mention, Parse
 
     def make(confidence=None, **stances):
+        said = {name: each.partition(" ") for name, each in stances.items() if each != "none"}
         mentions = [
-            m for name, each in stances.items() for m in typed_correction(each, name, schema)
+            Mention(feature=name, stance=stance, value=value or None)
+            for name, (stance, _, value) in said.items()
         ]
         return Parse.of(mentions, schema, "test", confidence)
 

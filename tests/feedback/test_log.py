@@ -6,6 +6,7 @@ import pytest
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse
 from pragpref.feedback.log import FeedbackLog, feedback_entry
+from pragpref.feedback.review import typed_correction
 from pragpref.feedback.statements import statements
 
 
@@ -124,3 +125,18 @@ def test_forgetting_erases_only_those_texts(log, schema, parse_of):
 def test_format_1_still_opens(schema):
     log = FeedbackLog(Path(__file__).parent / "log-format-1.jsonl")
     assert said(log, schema, "low rent, and I have a dog") == {("rent", "less"), ("pets", "more")}
+
+
+@pytest.mark.parametrize(
+    ("answer", "feature", "cause"), [("less wood", "rent", "no values"), ("more", "floor", "which")]
+)
+def test_a_typed_correction_has_a_value_just_where_one_belongs(schema, answer, feature, cause):
+    with pytest.raises(ValueError, match=cause):
+        typed_correction(answer, feature, schema)
+
+
+def test_a_renamed_schema_is_told_of_the_corrections_that_it_lost(log, schema, parse_of, caplog):
+    log.append(feedback_entry(schema, "a", parse_of(rent="less"), {}, {"rent": []}))
+    assert log.corrections(schema.model_copy(update={"name": "homes"})) == {}
+    assert "'flats' don't apply to 'homes'" in caplog.text
+    assert log.path.stat().st_mode & 0o077 == 0

@@ -93,3 +93,13 @@ def test_a_format_1_cache_and_export_still_replay(tmp_path):
     for folder in "cache", "imported":
         parser = Parser(schema, "openai", cache_dir=tmp_path / folder, **settings)
         assert parser.parse("cheap").mask == [1]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx", "parquet"])
+def test_an_export_in_any_format_imports_whole(tmp_path, suffix):
+    with Parser("flights", "stub") as parser:
+        parser.parse_many(["=cheap", "007", "no\nstops"])
+    with closing(ParseCache()) as cache, closing(ParseCache(tmp_path / "copy")) as copy:
+        cache.export_to(f"answers.{suffix}")
+        assert copy.import_from(f"answers.{suffix}") == 3
+        assert list(copy.entries()) == list(cache.entries())

@@ -164,3 +164,9 @@ def test_any_text_comes_through_the_llm_path_as_the_lexicon_read_it(texts):
     with Parser("flights", "stub") as stub:
         masks = [parse.mask for parse in stub.parse_many(texts)]
     assert masks == [parse.mask for parse in Parser("flights").parse_many(texts)]
+
+
+def test_a_cap_below_one_request_says_to_raise_it(llm, make):
+    parse = make(max_cost=0.001, input_price=10, output_price=10).parse("cheap")
+    assert "raise the cap" in parse.error
+    assert not llm.seen

@@ -30,7 +30,7 @@ def test_scores_are_linear_rewards_and_strangers_get_the_average(model):
     assert first.best == 1
     assert sum(first.probabilities) == pytest.approx(1)
     assert stranger.scores == pytest.approx(np.mean([first.scores, second.scores], axis=0))
-    assert nobody == stranger
+    assert nobody == stranger.model_copy(update={"person": None})
 
 
 def test_a_loaded_model_ranks_and_updates_as_the_original(model, tmp_path):

@@ -62,3 +62,10 @@ def test_wording_may_change_but_features_may_not(first_version):
     Store(first_version, reworded).close()
     with pytest.raises(InputError, match=r"another schema.*rent"):
         Store(first_version, Schema(features=[{"name": "rent", "type": "boolean"}]))
+
+
+def test_answers_that_a_new_range_cannot_hold_stop_the_start(start):
+    choice = {"person": "p1", "id": "1", "options": [{"rent": 900}, {"rent": 4200}], "chosen": 0}
+    start(FLATS).post("/v1/choices", json=choice).raise_for_status()
+    with pytest.raises(InputError, match="'p1/1' does not fit this schema: rent is 4200"):
+        start(Schema(features=[{"name": "rent", "type": "number", "range": [0.1, 0.4]}]))

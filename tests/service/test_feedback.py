@@ -33,3 +33,10 @@ def test_a_correction_holds_at_once_and_after_a_restart(start):
     assert client.post("/v1/parse", json={"text": VAGUE}).json()["mask"][-1] == 1
     assert client.exported()[0]["mentions"][-1]["stance"] == "less"
     assert start().post("/v1/parse", json={"text": VAGUE}).json()["mask"][-1] == 1
+
+
+def test_the_last_correction_wins_though_it_was_made_before(client):
+    more = {"text": VAGUE, "corrections": {"price": [{"feature": "price", "stance": "more"}]}}
+    sent = [client.post("/v1/feedback", json=each).status_code for each in (FIX, more, FIX, FIX)]
+    assert sent == [201, 201, 201, 200]
+    assert client.post("/v1/parse", json={"text": VAGUE}).json()["mentions"][0]["stance"] == "less"

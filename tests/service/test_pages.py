@@ -97,6 +97,8 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.get_by_role("button", name="Create links").click()
     link = operator.locator("#links li", has_text="<i>p1").get_by_role("link").text_content()
     assert fits(operator)
+    operator.get_by_role("button", name="Create links").click()
+    expect(operator.locator("#problem")).to_contain_text("<i>p1 already has a link")
     operator.get_by_role("link", name="Results").click()
     operator.get_by_label("<i>p1").check()
     expect(operator.locator("#about")).to_contain_text("0 answers")

@@ -10,7 +10,7 @@ from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.files.choices import read_choices
 from pragpref.files.options import ReadOptions
-from pragpref.files.output import write_choices
+from pragpref.files.output import protect_inputs, write_choices
 from pragpref.files.schemas import load_schema
 from pragpref.pipeline import with_mentions
 from pragpref.rewards.augmentation import DEFAULT_CAP, Mode, augment_choices
@@ -37,6 +37,7 @@ def augment(
     ] = False,
 ) -> None:
     """Add the comparisons that each reason implies. Each added row names its source."""
+    protect_inputs(output, choices, schema)
     domain = load_schema(schema)
     given = read_choices(choices, domain, reading)
     with flags.open(domain) as parser, watching(parser):

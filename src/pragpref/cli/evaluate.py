@@ -13,7 +13,7 @@ from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
-from pragpref.files.output import atomic_path
+from pragpref.files.output import atomic_path, protect_inputs
 from pragpref.files.schemas import load_schema
 from pragpref.parsing.scoring import Evaluation, Scores, Stances, read_labelled, score
 
@@ -42,6 +42,7 @@ def evaluate(
         raise InputError(
             "an evaluation is written as JSON, so end the name in .json", source=output
         )
+    protect_inputs(output, labelled, schema)
     with flags.open(load_schema(schema), corrected=False) as parser:
         rows = read_labelled(labelled, parser.schema, reading)
         with watching(parser, len(rows)):

@@ -12,6 +12,7 @@ from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
+from pragpref.files.output import protect_inputs
 from pragpref.files.schemas import load_schema
 from pragpref.rewards.settings import FitSettings
 
@@ -31,8 +32,7 @@ def fit(
     for path in filter(None, [output, report]):
         if not path.parent.is_dir():
             raise InputError("cannot be written: its folder doesn't exist", source=path)
-        if path.resolve() == Path(choices).resolve():
-            raise InputError("writing here would destroy the choices", source=path)
+        protect_inputs(path, choices, schema)
     with flags.open(load_schema(schema)) as parser, watching(parser):
         model = pipeline.fit(
             choices,

@@ -1,5 +1,6 @@
 """The parser flags, the parser that they describe, and the summary of what it did."""
 
+import logging
 from pathlib import Path
 
 from pydantic import Field
@@ -12,6 +13,8 @@ from pragpref.parsing.parser import Parser
 from pragpref.parsing.settings import ParserSettings
 from pragpref.parsing.spending import Usage
 
+logger = logging.getLogger(__name__)
+
 
 class ParserFlags(ParserSettings):
     model_config = SettingsConfigDict(title="Parser")
@@ -23,6 +26,8 @@ class ParserFlags(ParserSettings):
 
     def open(self, schema: Schema, *, corrected: bool = True) -> Parser:
         """The parser, with the log's corrections unless `corrected` is false."""
+        if corrected and "feedback_log" in self.model_fields_set and not self.feedback_log.exists():
+            logger.warning("%s does not exist yet, so no corrections apply", self.feedback_log)
         corrections = FeedbackLog(self.feedback_log).corrections(schema) if corrected else None
         return Parser(schema, corrections=corrections, **self.model_dump(exclude={"feedback_log"}))
 

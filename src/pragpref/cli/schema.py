@@ -14,7 +14,7 @@ from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
 from pragpref.files.draft import draft_schema
 from pragpref.files.options import ReadOptions
-from pragpref.files.output import atomic_path, write_rows
+from pragpref.files.output import atomic_path, protect_inputs, write_rows
 from pragpref.files.schemas import dump_schema, load_schema
 from pragpref.files.texts import read_texts
 from pragpref.parsing.enrich import enrich_schema
@@ -36,6 +36,7 @@ def init(
     output: SchemaOutput = None,
 ) -> None:
     """Draft a schema from a table's columns."""
+    protect_inputs(output, file)
     _write(draft_schema(file, reading), output)
 
 
@@ -69,6 +70,7 @@ def gaps(
     ] = None,
 ) -> None:
     """List the common phrases in reasons that no feature explains."""
+    protect_inputs(output, texts, schema)
     with flags.open(load_schema(schema)) as parser, watching(parser):
         found = find_gaps((row.text for row in read_texts(texts, reading)), parser, top)
     if output:

@@ -11,9 +11,10 @@ class Ranking(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     id: str | None = None
+    person: str | None = None
     scores: list[float]
     probabilities: list[float]
     best: int
 
     def to_record(self) -> dict[str, Any]:
-        return self.model_dump()
+        return self.model_dump(exclude={"person"} if self.person is None else None)

@@ -88,7 +88,7 @@ def feedback_entry(
 
 
 def _checked(mention: Mention, name: str, text: str, schema: Schema) -> Mention:
-    mention = mention.checked(schema)
+    mention = Mention.model_validate(mention).checked(schema)
     if mention.feature != name:
         raise ValueError(f"the correction of {name} mentions {mention.feature}")
     if mention.quote not in text:
@@ -106,6 +106,7 @@ class FeedbackLog:
         """Add an entry. It is on disk when this returns."""
         line = _line(entry)
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.touch(mode=0o600)  # it holds people's words
         with self._lock(), self.path.open("a+b") as file:
             if file.tell():
                 file.seek(-1, os.SEEK_END)
@@ -129,12 +130,19 @@ class FeedbackLog:
         """The mentions of each corrected text: its latest corrections, and the rest as shown."""
         fixes: dict[str, dict[str, list[Mention]]] = {}
         corrected = {}
-        for entry in self.entries(schema):
-            if entry.corrections.keys() & schema.by_name.keys():
+        renamed = set()
+        for entry in self.entries():
+            if entry.schema_name != schema.name:
+                if entry.corrections and entry.propensity.keys() == schema.by_name.keys():
+                    renamed.add(entry.schema_name)
+            elif entry.corrections.keys() & schema.by_name.keys():
                 fixed = fixes[entry.text] = fixes.get(entry.text, {}) | entry.corrections
                 kept = [each for each in entry.parse.mentions if each.feature not in fixed]
                 mentions = kept + [each for group in fixed.values() for each in group]
                 corrected[entry.text] = list(_still_valid(mentions, schema))
+        for name in sorted(renamed):
+            cause = f"corrections for the schema {shown(name)} don't apply to {shown(schema.name)}"
+            logger.warning("%s: %s", self.path, cause)
         return corrected
 
     def forget(self, texts: Collection[str]) -> int:

@@ -32,4 +32,9 @@ def typed_correction(answer: str, feature: str, schema: Schema) -> list[Mention]
         return []
     if stance not in DECISIONS:
         raise ValueError("that is not one of the answers")
+    values = schema.by_name[feature].values
+    if value and not values:
+        raise ValueError(f"{feature} has no values, so type the stance alone")
+    if values and not value and stance in ("more", "less"):
+        raise ValueError(f"say of which value, as in: {stance} {values[0]}")
     return [Mention(feature=feature, stance=stance, value=value or None).checked(schema)]

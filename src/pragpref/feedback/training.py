@@ -47,14 +47,14 @@ class Training:
 
 def train_parser(
     schema: SchemaSource,
-    feedback: Feedback,
+    feedback: Feedback | str | Path,
     folder: str | Path,
     settings: TrainSettings | None = None,
     *,
     start: str | Path | None = None,
     force: bool = False,
 ) -> Training:
-    """Train the learned parser on a log, on labelled rows or on choices, and save it in `folder`.
+    """Train the learned parser on a log or its path, on labelled rows or on choices, into `folder`.
 
     It goes on from `start`, else from the folder's parser, else from the untrained one. Unless
     forced, it saves no parser that is worse on the held-out texts, and replaces none unchecked.
@@ -62,6 +62,8 @@ def train_parser(
     schema, folder, settings = load_schema(schema), Path(folder), settings or TrainSettings()
     if folder.is_file():
         raise InputError("a parser is saved in a folder, but this is a file", source=folder)
+    if isinstance(feedback, str | Path):
+        feedback = FeedbackLog(feedback)
     examples = judged_entries(feedback, schema) if isinstance(feedback, FeedbackLog) else feedback
     lesson, examples = _usable(examples, settings)
     replaces = holds_parser(folder)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
-from operator import itemgetter
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -17,6 +16,7 @@ from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
 from pragpref.files.attributes import OptionReader
 from pragpref.files.cells import as_mask, as_text, is_blank, is_missing
+from pragpref.files.doubts import settle_sources, warn_of_far_values
 from pragpref.files.layouts import Answer, read_answers
 from pragpref.files.numbers import NumberReader
 from pragpref.files.options import ReadOptions
@@ -57,6 +57,7 @@ def read_choices(
     table = open_table(source, reading, otherwise="csv")
     reader = OptionReader(schema)
     answers = read_answers(table, reader.name_of, reading)
+    settle_sources(answers, table)
     lists = (answer.options for answer in answers if isinstance(answer.options, list))
     reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, reading)
     base = _base(answers, table) if reading.chosen_base is None else reading.chosen_base
@@ -75,7 +76,7 @@ def read_choices(
             raise skipped[0]
         causes = "".join(f"\n  {error}" for error in skipped[:_SHOWN_SKIPS])
         table.warn(f"left out {len(skipped):,} of {len(answers):,} choices, such as:{causes}")
-    _warn_of_other_units(choices, schema, table)
+    warn_of_far_values(choices, schema, table)
     return choices
 
 
@@ -114,21 +115,6 @@ def _number_reader(
     pairs = (pair for option in written if isinstance(option, dict) for pair in option.items())
     cells = (cell for key, cell in pairs if is_number(key))
     return NumberReader(options.decimal, cells, semicolons=table.semicolons)
-
-
-def _warn_of_other_units(choices: list[Choice], schema: Schema, table: Table) -> None:
-    """A value a whole range away from its range is a typo, or in other units."""
-    options = [option for choice in choices for option in choice.options]
-    for feature in schema.features:
-        if feature.range and options:
-            low, high = feature.range
-            values = list(map(itemgetter(feature.name), options))
-            for value in {min(values), max(values)}:
-                if not 2 * low - high <= float(value) <= 2 * high - low:
-                    cause = (
-                        f"{feature.name} reaches {value}, far outside its range {low:g} to {high:g}"
-                    )
-                    table.warn(cause)
 
 
 def _numbered_picks(answers: list[Answer]) -> Iterator[tuple[int, list[str]]]:

@@ -16,7 +16,7 @@ _ROLES = {
     "person": "person person_id respondent respondent_id participant participant_id user user_id",
     "chosen": "chosen choice (is_)?(chosen|selected|picked|preferred)(_option)? pick preference "
     "selection answer decision winner which.*",
-    "reason": "reason text utterance why why_.* reasons?(_.*)? explanation comments?",
+    "reason": "reason text utterance why why_.* reasons?(_.*)? explanation comments? .*_why(_.*)?",
     "option": "option alternative alt option_id alternative_id alt_id",
     **{
         name: name
@@ -107,11 +107,12 @@ def find_wide(
     columns: Sequence[str], feature_of: Callable[[str], str | None]
 ) -> dict[str, dict[str, str]]:
     """For each option's label, in order, its features and their columns. Empty if not wide."""
+    words = _words_in_grids(columns)
     readings = [
         {
             column: (found["label"], feature)
             for column in columns
-            if (found := form.fullmatch(words_of(column)))
+            if (found := form.fullmatch(words[column]))
             and (feature := feature_of(found["feature"]))
         }
         for form in _WIDE_FORMS
@@ -128,6 +129,14 @@ def find_wide(
         wide.pop("chosen", None)  # Then `chosen_price` is a feature comparison.
     order = sorted(wide, key=lambda label: (_PLACES.get(label, 0), len(label), label))
     return {label: wide[label] for label in order}
+
+
+def _words_in_grids(columns: Sequence[str]) -> dict[str, str]:
+    """Each column's words. In a form's `Flat A [Rent]`, `Flat A [Size]`, no bracket is a unit."""
+    parts = {column: column.rpartition("[") for column in columns if column.endswith("]")}
+    stems = Counter(stem for stem, _, _ in parts.values())
+    rows = {column: f"{stem} {row}" for column, (stem, _, row) in parts.items() if stems[stem] > 1}
+    return {column: words_of(rows.get(column, column)) for column in columns}
 
 
 def _paired_labels(reading: dict[str, tuple[str, str]]) -> list[str]:

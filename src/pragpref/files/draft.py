@@ -100,8 +100,10 @@ def _wide_columns(
     # A lone stem, as in x1 and x2 or vitamin_a and vitamin_c, needs more to make a table wide.
     if not shared or (len(shared) == 1 and (row_per_option or plain_list)):
         return {}
+    units = {name: unit_of(first[name]) for name in shared}
     named = {
-        f"{name} ({unit})" if (unit := unit_of(first[name])) else name: name for name in shared
+        f"{name} ({unit})" if unit and words_of(unit) != name else name: name
+        for name, unit in units.items()
     }
     return {
         label: {key: side[name] for key, name in named.items()} for label, side in sides.items()

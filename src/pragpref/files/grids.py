@@ -6,7 +6,7 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from typing import Any
 
 from pragpref.core.errors import InputError, shown
@@ -38,6 +38,11 @@ def _find_header(head: Sequence[Sequence[str]], options: ReadOptions) -> int:
     return next(chain(named, wide), 0)
 
 
+def _is_subheader(record: Record) -> bool:
+    """Qualtrics follows the header with the questions' wording, and then with their import ids."""
+    return any(cell == "Response ID" or cell.startswith('{"ImportId"') for cell in record[1])
+
+
 def grid_rows(
     records: Iterable[Record], name: str, options: ReadOptions
 ) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -55,7 +60,7 @@ def grid_rows(
     if repeated:
         cause = f"more than one column is named {listed(repeated)}; give each its own name"
         raise InputError(cause, source=name, row=number)
-    for number, cells in chain(head[at + 1 :], records):
+    for number, cells in dropwhile(_is_subheader, chain(head[at + 1 :], records)):
         if not "".join(cells).strip() or (cells == header and len(names) > 1):
             continue
         if _filled(cells[len(names) :]):

@@ -38,6 +38,7 @@ class Layout(NamedTuple):
     wide: dict[str, dict[str, str]]
     features: dict[str, str]
     comparisons: dict[str, str]
+    unread: Sequence[str] = ()
 
     def parts(self, values: Mapping[str, Any]) -> dict[str, Any]:
         parts = {role: values[column] for role, column in self.roles.items()}
@@ -54,8 +55,10 @@ def find_layout(columns: Sequence[str], feature_of: FeatureOf, options: ReadOpti
     taken = {*features, *(column for side in wide.values() for column in side.values())}
     free = [column for column in columns if column not in taken]
     comparisons = find_comparisons(free, feature_of)
-    roles = find_roles([column for column in free if column not in comparisons.values()], options)
-    return Layout(roles, wide, features, comparisons)
+    free = [column for column in free if column not in comparisons.values()]
+    roles = find_roles(free, options)
+    unread = [column for column in free if column not in roles.values()]
+    return Layout(roles, wide, features, comparisons, unread)
 
 
 def read_answers(table: Table, feature_of: FeatureOf, options: ReadOptions) -> list[Answer]:
@@ -66,6 +69,8 @@ def read_answers(table: Table, feature_of: FeatureOf, options: ReadOptions) -> l
         try:
             layout = layout_of(tuple(row.values))
             parts = layout.parts(row.values)
+            if not (answers or groups) and "options" not in parts:
+                _warn_of_unread(layout, table)
             if answer := one_row_answer(row, parts, layout):
                 answers.append(answer)
             else:
@@ -76,6 +81,17 @@ def read_answers(table: Table, feature_of: FeatureOf, options: ReadOptions) -> l
             raise InputError(str(error), source=table.name, row=row.number) from None
     marked = _marks_rows(list(groups.values()))
     return answers + [_joined(group, marked, table.name) for group in groups.values()]
+
+
+def _warn_of_unread(layout: Layout, table: Table) -> None:
+    """A survey's own headers may hide its people or reasons, and a fit would run without them."""
+    flags = {"person": "--person-column", "reason": "--text-column"}
+    missing = {role: flag for role, flag in flags.items() if role not in layout.roles}
+    if missing and layout.unread and "chosen" in layout.roles:
+        table.warn(
+            f"found no {' and no '.join(missing)} (see {' and '.join(missing.values())}); "
+            f"these columns are not read: {listed(layout.unread)}"
+        )
 
 
 def one_row_answer(row: Row, parts: dict[str, Any], layout: Layout) -> Answer | None:

@@ -77,6 +77,13 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
         temporary.replace(target)
 
 
+def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) -> None:
+    """Refuse an output that would replace a file that it was made from."""
+    files = {Path(each).resolve() for each in inputs if Path(each).is_file()}
+    if destination and Path(destination).resolve() in files:
+        raise InputError("writing here would destroy the input", source=destination)
+
+
 def write_rows(rows: Iterable[Record], destination: Destination = None) -> int:
     """Write rows in the format of the extension, or as JSON Lines on stdout. Returns how many."""
     if destination is None or os.fspath(destination) in ("-", "/dev/stdout"):

@@ -43,7 +43,7 @@ def read_pick(cell: Any, count: int, labels: Sequence[str], base: int | None) ->
         if not 0 <= number - base < count:
             raise ValueError(
                 f"{number} is not one of the {count} options, counted from {base} "
-                "(see --chosen-base)"
+                "(in a file, see --chosen-base)"
             )
         return number - base
     label = label_of(as_text(cell)) if number is None else str(number)

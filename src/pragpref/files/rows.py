@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -108,7 +109,9 @@ def _require(table: Table, names: list[str]) -> None:
     columns = table.peek(lambda seen: all(find_column(name, seen) for name in names))
     for name in names:
         if columns and not find_column(name, columns):
-            cause = f"no column is named {shown(name)}; it has {listed(columns)}"
+            likeliest = get_close_matches(name[:100], columns)
+            names = listed(dict.fromkeys([*likeliest, *columns]))
+            cause = f"no column is named {shown(name)}; it has {names}"
             raise InputError(cause, source=table.name)
 
 

@@ -92,8 +92,12 @@ class ParseCache:
         count = 0
         with self._store() as store, store.transact(retry=True):
             for row in read_rows(source):
+                # A table holds the format number as text, and no model as a blank.
+                values = row.values | {"model": row.values.get("model") or None}
+                if values.get("format") == "1":
+                    values["format"] = 1
                 try:
-                    self.put(CacheEntry.model_validate(row.values))
+                    self.put(CacheEntry.model_validate(values))
                 except ValidationError as error:
                     cause = f"not an entry of a cache export in format 1: {explain(error)}"
                     raise InputError(cause, source=source, row=row.number) from None

@@ -55,6 +55,8 @@ def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
     original, checked = load_schema(schema), checked_settings(ParserSettings, **settings)
     if not checked.uses_llm or checked.cache_only:
         raise InputError("enriching a schema asks an LLM: give --backend and --model")
+    if checked.backend == "stub" and not checked.script:
+        raise InputError("the stub knows no synonyms: give a --script whose texts are the features")
     usage, run, slots = Usage(), Run(), asyncio.Semaphore(checked.concurrency)
     prompt = Prompt(original, checked.prompt or PROMPTS / "enrich.j2")
     conversation = Conversation(chat_model(original, checked), prompt, FeatureWords, checked, usage)

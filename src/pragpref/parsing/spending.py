@@ -56,9 +56,11 @@ class Budget:
             return
         while self._spent() + sum(self._set_aside) + (most := self._most(estimated_input)) > cap:
             if not self._set_aside:
+                advice = "run again to go on from here"
+                if most > cap:
+                    advice = f"it alone may cost ${most:.2g}: raise the cap, or lower --max-tokens"
                 raise RowFailed(
-                    f"not sent, as it could pass the spending cap of ${cap:g}; "
-                    "run again to go on from here"
+                    f"not sent, as it could pass the spending cap of ${cap:g}; {advice}"
                 )
             self._settled.clear()
             await self._settled.wait()

@@ -28,6 +28,7 @@ from pragpref.parsing.settings import ParserSettings
 from pragpref.parsing.spending import Budget, Usage
 
 _BACKOFF = wait_exponential_jitter(multiplier=0.25, max=30, jitter=0.25)
+_GARBLED = 5
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Transport:
         # Until the provider has answered once, requests go singly: a wrong key then costs one.
         self._reached = False
         self._single_file = asyncio.Lock()
+        self._chatted, self._garbled = False, 0
 
     async def send(self, request: Request, retries: int) -> ChatCompletion:
         """Raises RowFailed when this request has no reply, and RunStopped when none will have."""
@@ -110,8 +112,15 @@ class Transport:
         except Exception as error:
             return classify(error, self._settings, request.text)
         if not isinstance(getattr(completion, "choices", None), list):
-            return TryAgain("the server's reply is not a chat completion; check --base-url")
+            return self._not_a_chat()
+        self._chatted = True
         return completion
+
+    def _not_a_chat(self) -> TryAgain | RunStopped:
+        """A gateway may garble a reply now and then, but a web page never gives a chat."""
+        cause = "the server's reply is not a chat completion; check --base-url"
+        self._garbled += 1
+        return TryAgain(cause) if self._chatted or self._garbled % _GARBLED else RunStopped(cause)
 
     def _stop(self, run: Run, reason: RunStopped) -> RunStopped:
         self._reached = False

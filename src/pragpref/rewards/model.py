@@ -161,7 +161,10 @@ class RewardModel:
         odds = np.exp(logits)
         odds /= odds.sum(axis=1, keepdims=True)
         for choice, own, chances in zip(choices, scores.tolist(), odds.tolist(), strict=True):
-            yield Ranking(id=choice.id, scores=own, probabilities=chances, best=own.index(max(own)))
+            best = own.index(max(own))
+            yield Ranking(
+                id=choice.id, person=choice.person, scores=own, probabilities=chances, best=best
+            )
 
 
 def by_person(choices: Sequence[Choice]) -> dict[str, list[Choice]]:

@@ -92,7 +92,8 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
         app = create_app(parser, log, settings)
         log_as_json()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
-        logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name}})
+        files = {"db": str(settings.db.resolve()), "feedback_log": str(log.path.resolve())}
+        logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name} | files})
         config = uvicorn.Config(
             app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10
         )

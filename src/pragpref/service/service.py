@@ -5,10 +5,12 @@ import threading
 from asyncio import to_thread
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 from pragpref.core.choice import Choice, Option
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, shown
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
+from pragpref.files.attributes import OptionReader
 from pragpref.files.choices import read_options
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.random_options import random_question
@@ -33,6 +35,7 @@ class Service:
             except InputError as error:
                 raise InputError(str(error), source=settings.options) from None
         self.store = Store(settings.db, self.schema)
+        self._check_answers(settings.db)
         self.reasons = ReasonQueue(parser, self.store)
         self.modeller = Modeller(self.store, settings.db, self.schema, self.options)
         self.recent = RecentParses()
@@ -78,6 +81,18 @@ class Service:
     async def delete(self, person: str) -> None:
         await to_thread(self._erase, person)
         self.modeller.forget()
+
+    def _check_answers(self, db: Path) -> None:
+        """A schema's ranges may have changed, and one answer that misfits would stop every fit."""
+        reader = OptionReader(self.schema)
+        for choice, _ in self.store.choices():
+            try:
+                for option in choice.options:
+                    reader.read(option)
+            except ValueError as error:
+                self.store.close()
+                cause = f"the answer {shown(choice.id)} does not fit this schema: {error}"
+                raise InputError(cause, source=db) from None
 
     def _erase(self, person: str) -> None:
         with self.store.deleting(person) as texts:

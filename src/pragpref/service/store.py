@@ -143,6 +143,12 @@ class Store(Database):
     def adding_review(self, id: str, text: str, digest: str) -> Iterator[bool]:
         """Yields whether the review is new. Its receipt is kept only if the block succeeds."""
         with self.transaction() as db:
+            if id == digest:  # It came without an id, so only the text's latest review can repeat.
+                db.execute(
+                    "DELETE FROM reviews WHERE id = ? "
+                    "AND rowid < (SELECT max(rowid) FROM reviews WHERE text = ?)",
+                    [id, text],
+                )
             earlier = db.execute("SELECT digest FROM reviews WHERE id = ?", [id]).fetchone()
             if earlier and earlier["digest"] != digest:
                 raise Conflict(f"{shown(id)} was already used for other feedback")

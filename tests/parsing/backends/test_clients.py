@@ -155,3 +155,10 @@ def test_other_reply_modes(make, route, mode):
     route.side_effect = replies(reply("elsewhere"), reply("cheap"))
     assert make(reply_mode=mode).parse("cheap").mask[-1] == 1
     assert "not in the text" in route.calls.last.request.content.decode()
+
+
+def test_a_web_page_for_an_endpoint_stops_the_run_soon(make, route):
+    route.return_value = httpx.Response(200, html="<h1>Welcome</h1>")
+    with pytest.raises(RunStopped, match="--base-url"):
+        make(concurrency=2, retries=1).parse_many(f"cheap {n}" for n in range(100))
+    assert route.call_count < 30

@@ -28,10 +28,14 @@ async function refresh() {
 
 onSubmit(byId("form"), async (fields) => {
   const { count, person, ...plan } = Object.fromEntries(fields);
+  const stem = person.trim();
+  const names = Array.from({ length: count }, (_, index) => (count > 1 ? `${stem}-${index + 1}` : stem));
+  if (/^\.|\//.test(stem)) throw new Error("A name can't start with a dot, or have a slash.");
+  const taken = linked.find((each) => names.includes(each.person));
+  if (taken) throw new Error(`${taken.person} already has a link. Choose another name.`);
   try {
-    for (let number = 1; number <= count; number++) {
-      const name = count > 1 ? `${person}-${number}` : person;
-      await api("links", { ...plan, questions: Number(plan.questions), person: person.trim() ? name : null });
+    for (const name of names) {
+      await api("links", { ...plan, questions: Number(plan.questions), person: stem ? name : null });
     }
   } finally {
     await refresh();

@@ -8,7 +8,7 @@ let asking;
 function askForToken() {
   asking ??= new Promise((resolve) => {
     const input = element("input", { type: "password", required: true, pattern: "[!-~]+" });
-    const wrong = sessionStorage.token && element("p", { className: "notice" }, "That token was refused.");
+    const wrong = sessionStorage.token && element("p", { className: "notice", role: "alert" }, "That token was refused.");
     const button = element("button", { className: "primary" }, "Open");
     const form = element("form", { method: "dialog" }, element("label", {}, "The service's token", input), wrong);
     form.append(element("div", { className: "actions" }, button));

@@ -62,7 +62,7 @@ async function refresh() {
   const total = (name) => people.reduce((sum, each) => sum + each[name], 0);
   const who = people.find(({ person }) => person === selected);
   if (!who) selected = EVERYONE;
-  const totals = `${counted(total("answers"), "answer")} from ${counted(people.length, "person", "people")}`;
+  const totals = `${counted(total("answers"), "answer")} from ${counted(people.filter(({ answers }) => answers).length, "person", "people")}`;
   if (byId("totals").textContent !== totals) byId("totals").textContent = totals;
   byId("waiting").hidden = !parser_error;
   byId("waiting").textContent = `Reasons that are safe but not yet parsed: ${total("unparsed")}. The parser said: ${parser_error}`;

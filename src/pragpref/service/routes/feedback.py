@@ -35,7 +35,9 @@ class Queue(BaseModel):
 
 
 class Feedback(Body):
-    id: Id | None = Field(None, description="Without one, equal feedback counts as a repeat.")
+    id: Id | None = Field(
+        None, description="Without one, feedback equal to the text's latest counts as a repeat."
+    )
     text: Words
     ticks: dict[str, StrictBool] = Field({}, description="By feature: is its statement right?")
     corrections: dict[str, list[Mention]] = Field(
