@@ -63,7 +63,7 @@ def find_layout(columns: Sequence[str], feature_of: FeatureOf, options: ReadOpti
 
 def read_answers(table: Table, feature_of: FeatureOf, options: ReadOptions) -> list[Answer]:
     layout_of = lru_cache(maxsize=256)(lambda keys: find_layout(keys, feature_of, options))
-    answers = []
+    answers: list[Answer] = []
     groups: dict[tuple[str, str], list[Answer]] = {}
     for row in table.rows:
         try:

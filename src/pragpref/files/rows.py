@@ -110,8 +110,8 @@ def _require(table: Table, names: list[str]) -> None:
     for name in names:
         if columns and not find_column(name, columns):
             likeliest = get_close_matches(name[:100], columns)
-            names = listed(dict.fromkeys([*likeliest, *columns]))
-            cause = f"no column is named {shown(name)}; it has {names}"
+            present = listed(dict.fromkeys([*likeliest, *columns]))
+            cause = f"no column is named {shown(name)}; it has {present}"
             raise InputError(cause, source=table.name)
 
 
