@@ -44,7 +44,7 @@ def test_the_picture_is_found_beside_the_schema(file, tmp_path):
         ("s.yaml", "[" * 100_000, "nest"),
         ("s.json", "[" * 100_000, "nested deeper"),
         ("s.json", "{\n,", "row 2: this is not valid JSON"),
-        ("s.json", json.dumps(MANY), f"at most {MAX_FEATURES}"),
+        ("s.json", json.dumps(MANY), f"has {MAX_FEATURES + 1}; the limit is {MAX_FEATURES}"),
     ],
     ids=lambda value: value[:20],
 )

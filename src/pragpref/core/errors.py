@@ -42,6 +42,8 @@ def explain(error: ValueError) -> str:
     for problem in error.errors(include_url=False)[:_SHOWN_PROBLEMS]:
         path = ".".join(map(str, problem["loc"]))
         cause = problem["msg"].removeprefix("Value error, ")
+        if problem["type"] == "too_long" and (sizes := problem["ctx"])["actual_length"]:
+            cause = f"it has {sizes['actual_length']:,}; the limit is {sizes['max_length']:,}"
         problems.append(f"{path}: {cause}" if path else cause)
     return "; ".join(problems)
 
