@@ -46,9 +46,7 @@ class Estimate:
 
 def estimate_parser(parser: Parser, log: FeedbackLog | str | Path) -> list[Estimate]:
     """Judge a candidate from a log, but for the texts that it was trained on."""
-    entries = judged_entries(
-        log if isinstance(log, FeedbackLog) else FeedbackLog(log), parser.schema
-    )
+    entries = judged_entries(log, parser.schema)
     if parser.settings.backend == "learned" and parser.settings.model:
         from pragpref.parsing.backends.learned.storage import load
 

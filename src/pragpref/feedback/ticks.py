@@ -1,6 +1,7 @@
 """What a log's ticks say: as tensors for the objectives, and as verdicts on other parses."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import torch
@@ -15,8 +16,9 @@ from pragpref.parsing.decisions import decisions_of
 from pragpref.parsing.scoring import stances_of
 
 
-def judged_entries(log: FeedbackLog, schema: Schema) -> list[FeedbackEntry]:
+def judged_entries(log: FeedbackLog | str | Path, schema: Schema) -> list[FeedbackEntry]:
     """The entries with a tick on one of the schema's features, and only those ticks."""
+    log = log if isinstance(log, FeedbackLog) else FeedbackLog(log)
     entries = []
     for entry in log.entries(schema):
         if ticks := {name: tick for name, tick in entry.ticks.items() if name in schema.by_name}:

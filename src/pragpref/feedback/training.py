@@ -62,10 +62,12 @@ def train_parser(
     schema, folder, settings = load_schema(schema), Path(folder), settings or TrainSettings()
     if folder.is_file():
         raise InputError("a parser is saved in a folder, but this is a file", source=folder)
-    if isinstance(feedback, str | Path):
-        feedback = FeedbackLog(feedback)
-    examples = judged_entries(feedback, schema) if isinstance(feedback, FeedbackLog) else feedback
-    lesson, examples = _usable(examples, settings)
+    given = (
+        judged_entries(feedback, schema)
+        if isinstance(feedback, FeedbackLog | str | Path)
+        else feedback
+    )
+    lesson, examples = _usable(given, settings)
     replaces = holds_parser(folder)
     incumbent = Learned(schema, folder) if replaces else None
     parser = incumbent if incumbent and not start else Learned(schema, start)

@@ -44,6 +44,7 @@ class OptionReader:
         self.numbers = NumberReader()
         self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
         self._values = {f.name: {value_key(v): v for v in f.values} for f in schema.features}
+        self._bounds = {f.name: _bounds(f) for f in schema.features}
         self._keys = lru_cache(maxsize=256)(self._find_keys)
         fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
         self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
@@ -85,7 +86,8 @@ class OptionReader:
 
     def _value(self, feature: Feature, cell: Any) -> bool | float | str:
         if feature.type == "number":
-            number, (least, most) = self.numbers.read(feature, cell), _bounds(feature)
+            number = self.numbers.read(feature, cell)
+            least, most = self._bounds[feature.name]
             if not least < number < most:
                 raise ValueError("too far outside its range: check the value and its unit")
             return number

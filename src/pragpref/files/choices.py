@@ -141,7 +141,7 @@ def _base(answers: list[Answer], table: Table) -> int | None:
 
 def _choice(answer: Answer, reader: OptionReader, base: int | None, name: str | None) -> Choice:
     parts = answer.parts
-    source = as_text(parts.get("source")).strip() or None
+    source = answer.text("source") or None
     options = _options(answer, reader, exclusive=source is None)
     reason = as_text(parts.get("reason")).replace("\r\n", "\n")
 
@@ -152,8 +152,8 @@ def _choice(answer: Answer, reader: OptionReader, base: int | None, name: str | 
     }
     mask, mentions = _parse(parts, reason, reader.schema)
     return Choice(
-        id=as_text(parts.get("id")).strip() or name,
-        person=as_text(parts.get("person")).strip() or None,
+        id=answer.text("id") or name,
+        person=answer.text("person") or None,
         options=options,
         chosen=_pick("chosen", parts.get("chosen"), answer, base),
         reason=reason if reason.strip() else None,

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import NamedTuple
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
 from pragpref.core.schema import Feature, Schema
-from pragpref.files.cells import as_text, is_blank
+from pragpref.files.cells import is_blank
 from pragpref.files.layouts import Answer
 from pragpref.files.rows import Table
 
@@ -17,25 +18,21 @@ _FEWEST_VALUES, _SAMPLE_VALUES = 20, 2_000
 
 def settle_sources(answers: Sequence[Answer], table: Table) -> None:
     """Drop a survey's own `source`, such as "email": it would mark all its rows as augmented."""
-
-    def part(answer: Answer, role: str) -> str:
-        return as_text(answer.parts.get(role)).strip()
-
     sourced = [answer for answer in answers if not is_blank(answer.parts.get("source"))]
     if not sourced:
         return
     originals = {
-        (part(each, "person"), part(each, "id")) for each in answers if not part(each, "source")
+        (each.text("person"), each.text("id")) for each in answers if not each.text("source")
     }
     if any(
-        (part(each, "person"), source := part(each, "source")) in originals
-        or part(each, "id").startswith(f"{source}~")
-        or (part(each, "mask") and not part(each, "reason") and not part(each, "status"))
+        (each.text("person"), source := each.text("source")) in originals
+        or each.text("id").startswith(f"{source}~")
+        or (each.text("mask") and not each.text("reason") and not each.text("status"))
         for each in sourced
     ):
         return
-    example = f"`source` holds {shown(part(sourced[0], 'source'))}, which is no row's id"
-    if sourced[0].labels or sum(bool(part(each, "reason")) for each in sourced) > 1:
+    example = f"`source` holds {shown(sourced[0].text('source'))}, which is no row's id"
+    if sourced[0].labels or sum(bool(each.text("reason")) for each in sourced) > 1:
         table.warn(f"{example}, so the column is not read")
         for answer in sourced:
             del answer.parts["source"]
@@ -50,24 +47,33 @@ def warn_of_far_values(choices: Sequence[Choice], schema: Schema, table: Table) 
         if feature.type != "number" or not options:
             continue
         values = list(map(float, map(itemgetter(feature.name), options)))
+        if not (usual := _usual(values, feature)):
+            continue
         for value in sorted({min(values), max(values)}):
-            if usual := _far_from(value, values, feature):
+            if not usual.low - usual.reach <= value <= usual.high + usual.reach:
                 choice = next(c for c in choices for o in c.options if o[feature.name] == value)
                 owner = f" of {shown(choice.person)}" if choice.person else ""
                 table.warn(
-                    f"{feature.name} reaches {value}, far outside {usual}, "
-                    f"in choice {shown(choice.id)}{owner}"
+                    f"{feature.name} reaches {value}, far outside {usual.name} {usual.low:g} to "
+                    f"{usual.high:g}, in choice {shown(choice.id)}{owner}"
                 )
 
 
-def _far_from(value: float, values: list[float], feature: Feature) -> str | None:
+class _Usual(NamedTuple):
+    """Where a number's values belong, and how far past that they may lie."""
+
+    name: str
+    low: float
+    high: float
+    reach: float
+
+
+def _usual(values: list[float], feature: Feature) -> _Usual | None:
     if feature.range:
         low, high = feature.range
-        name, reach = "its range", high - low
-    else:
-        sample = sorted(values[:: len(values) // _SAMPLE_VALUES + 1])
-        low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
-        name, reach = "its usual", _FAR_SPREADS * (high - low)
-        if len(values) < _FEWEST_VALUES or not reach:
-            return None
-    return None if low - reach <= value <= high + reach else f"{name} {low:g} to {high:g}"
+        return _Usual("its range", low, high, high - low)
+    if len(values) < _FEWEST_VALUES:
+        return None
+    sample = sorted(values[:: len(values) // _SAMPLE_VALUES + 1])
+    low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
+    return _Usual("its usual", low, high, _FAR_SPREADS * (high - low)) if high > low else None

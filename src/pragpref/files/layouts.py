@@ -30,6 +30,10 @@ class Answer:
     labels: list[str] | None = None
     numbers: list[int] | None = None
 
+    def text(self, role: str) -> str:
+        """A part as trimmed text, which is empty where the part is absent."""
+        return as_text(self.parts.get(role)).strip()
+
 
 class Layout(NamedTuple):
     """Which columns hold what."""
@@ -126,7 +130,7 @@ def _group_of(row: Row, parts: dict[str, Any], layout: Layout) -> tuple[str, str
 
 def _marks_rows(groups: list[list[Answer]]) -> bool:
     """Whether `chosen` marks the chosen option's own row, rather than naming the option."""
-    cells = [[as_text(row.parts.get("chosen")).strip() for row in group] for group in groups]
+    cells = [[row.text("chosen") for row in group] for group in groups]
     if any({True, False} <= set(map(as_boolean, group)) for group in cells):
         return True
     written = {cell for group in cells for cell in group if not (is_missing(cell) or is_tie(cell))}

@@ -41,9 +41,8 @@ class Inputs:
         renumbered = torch.full((self.size,), -1).index_put((texts,), torch.arange(len(texts)))
         owners = renumbered[self.owners]
         kept = owners >= 0
-        rows = (each[kept] for each in (owners, self.vectors, self.contents, self.signals))
-        owners, vectors, contents, signals = rows
-        return Inputs(len(texts), owners, vectors, contents, signals, self.features)
+        vectors, contents, signals = self.vectors[kept], self.contents[kept], self.signals[kept]
+        return Inputs(len(texts), owners[kept], vectors, contents, signals, self.features)
 
 
 class Evidence(NamedTuple):
