@@ -15,8 +15,8 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.simulated import numeric_schema, pair_accuracy, simulate
-from pragpref.files.output import write_choices
 from pragpref.files.schemas import dump_schema
+from pragpref.files.tables.output import write_choices
 from pragpref.rewards.fitting import fit_model
 
 PEOPLE, ANSWERS, FEATURES = 10_000, 10, 8

@@ -14,11 +14,11 @@ from pragpref.datasets.flightpref import flights_schema, load_games
 from pragpref.experiments.feedback import labelled_rounds
 from pragpref.feedback.settings import TrainSettings
 from pragpref.feedback.supervised import LabelLesson
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.encoder import embed
-from pragpref.parsing.backends.learned.signals import clauses_of
-from pragpref.parsing.backends.lexicon import Lexicon
-from pragpref.parsing.scoring import Labelled, score
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.encoder import embed
+from pragpref.parsing.learned.signals import clauses_of
+from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.tools.scoring import Labelled, score
 
 TARGET = 0.80
 THRESHOLD = 0.2  # The best for ClauseSimilarity on the development reasons.

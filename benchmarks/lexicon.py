@@ -11,7 +11,7 @@ from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
 from pragpref.files.schemas import load_schema
-from pragpref.parsing.backends.lexicon import Lexicon
+from pragpref.parsing.lexicon import Lexicon
 
 FRAMES = ["I really want {} and {}", "{}, but not {}", "we hate {}; {} is fine", "{} over {}"]
 WISHES = ["a cheap fare", "Delta", "jet blue", "fewer stops", "a short layover", "legroom"]

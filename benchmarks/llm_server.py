@@ -12,7 +12,7 @@ from typing import Any
 
 from aiohttp import web
 
-from pragpref.parsing.background import BackgroundLoop
+from pragpref.parsing.llm.background import BackgroundLoop
 
 PROMPT_TOKENS, REPLY_TOKENS = 1000, 50
 

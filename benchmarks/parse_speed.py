@@ -17,8 +17,8 @@ async def peer(kind: str, url: str, texts: str) -> None:
     from openai import AsyncOpenAI
 
     from pragpref import load_schema
-    from pragpref.parsing.prompt import Prompt
-    from pragpref.parsing.reply import reply_model
+    from pragpref.parsing.llm.prompt import Prompt
+    from pragpref.parsing.llm.reply import reply_model
 
     schema = load_schema("flights")
     prompt, reply = Prompt(schema), reply_model(schema)

@@ -17,13 +17,13 @@ from torch.nn.functional import normalize
 from benchmarks.reasons import load_reasons
 from pragpref.core.parse import Stance
 from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.backends.learned.associations import Associator
-from pragpref.parsing.backends.learned.encoder import WIDTH, embed, vocabulary
-from pragpref.parsing.backends.learned.network import Network, decide, log_probs_of, minimise
-from pragpref.parsing.backends.learned.signals import Signals
-from pragpref.parsing.backends.learned.storage import UNTRAINED, VOCABULARY
 from pragpref.parsing.decisions import DECISIONS, decisions_of
-from pragpref.parsing.scoring import Labelled
+from pragpref.parsing.learned.associations import Associator
+from pragpref.parsing.learned.encoder import WIDTH, embed, vocabulary
+from pragpref.parsing.learned.network import Network, decide, log_probs_of, minimise
+from pragpref.parsing.learned.signals import Signals
+from pragpref.parsing.learned.storage import UNTRAINED, VOCABULARY
+from pragpref.parsing.tools.scoring import Labelled
 
 # All were chosen by cross-validation over whole schemas. Mentions are rare, so F1 is best when a
 # missed one costs more than a false one.

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from pragpref.core.schema import Schema
-from pragpref.parsing.scoring import Labelled
+from pragpref.parsing.tools.scoring import Labelled
 
 _STANCES = {"+": "more", "-": "less", "?": "matters", "0": "indifferent"}
 

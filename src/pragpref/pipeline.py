@@ -9,13 +9,13 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, checked_settings
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
-from pragpref.files.choices import read_choices
-from pragpref.files.columns import listed
 from pragpref.files.options import ReadOptions
-from pragpref.files.rows import Source
 from pragpref.files.schemas import SchemaSource, load_schema
+from pragpref.files.surveys.choices import read_choices
+from pragpref.files.tables.columns import listed
+from pragpref.files.tables.rows import Source
 from pragpref.parsing.parser import Parser
-from pragpref.rewards.augmentation import DEFAULT_CAP, Mode, augment_choices
+from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 from pragpref.rewards.settings import FitSettings
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def fit(
         answers = _parsed(answers, schema, parser)
     model = fit_model(answers, schema, checked)
     if report:
-        from pragpref.rewards.report import write_report
+        from pragpref.rewards.analysis.report import write_report
 
         write_report(model, answers, report)
     return model

@@ -6,8 +6,8 @@ import pytest
 
 from pragpref.core.parse import Mention
 from pragpref.feedback.log import FeedbackLog, feedback_entry
-from pragpref.files.output import write_rows
 from pragpref.files.schemas import load_schema
+from pragpref.files.tables.output import write_rows
 from pragpref.parsing.parser import Parser
 
 

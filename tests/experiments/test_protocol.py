@@ -7,7 +7,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.experiments.protocol import Scores, Task, differences, keeping, shuffled
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper import PENALTY
+from pragpref.rewards.paper.methods import PENALTY
 
 SCHEMA = Schema(features=[{"name": name, "type": "number", "range": [0, 1]} for name in "xyz"])
 TASK = Task(

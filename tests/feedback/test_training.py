@@ -14,10 +14,10 @@ from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.supervised import LabelLesson
 from pragpref.feedback.ticks import Ticks
 from pragpref.feedback.training import train_parser
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.network import log_probs_of
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.scoring import Labelled, stances_of
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.network import log_probs_of
+from pragpref.parsing.tools.scoring import Labelled, stances_of
 
 # Slang that the untrained parser cannot know.
 SLANG = {"tangerine": {"rent": "less"}, "submarine": {"pets": "more"}, "whatever": {}}

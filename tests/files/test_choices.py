@@ -6,10 +6,10 @@ import pytest
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_OPTIONS
-from pragpref.files.choices import check_choice, read_choices, read_options
 from pragpref.files.options import ReadOptions
-from pragpref.files.output import write_rows
 from pragpref.files.schemas import load_schema
+from pragpref.files.surveys.choices import check_choice, read_choices, read_options
+from pragpref.files.tables.output import write_rows
 
 A = {"price": 1200.0, "touch_screen": True, "finish": "silver"}
 B = {"price": 900.5, "touch_screen": False, "finish": "matte black"}

@@ -1,7 +1,7 @@
 import pytest
 
 from pragpref.core.schema import Feature
-from pragpref.files.numbers import NumberReader
+from pragpref.files.tables.numbers import NumberReader
 
 
 def read(cell, others=(), decimal=None, semicolons=False, **feature):

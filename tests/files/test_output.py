@@ -15,9 +15,9 @@ from hypothesis import strategies as st
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
-from pragpref.files.choices import read_choices
-from pragpref.files.output import atomic_path, write_choices, write_rows
-from pragpref.files.rows import read_rows
+from pragpref.files.surveys.choices import read_choices
+from pragpref.files.tables.output import atomic_path, write_choices, write_rows
+from pragpref.files.tables.rows import read_rows
 from pragpref.files.texts import read_texts
 
 formats = pytest.mark.parametrize("extension", ["jsonl", "json", "csv", "tsv", "xlsx", "parquet"])
@@ -108,7 +108,7 @@ def test_a_failure_leaves_the_earlier_output(extension):
 
 def test_killed_runs_leave_no_output_and_no_pile():
     script = (
-        "import os; from pragpref.files.output import write_rows;"
+        "import os; from pragpref.files.tables.output import write_rows;"
         "write_rows(({'n': n} if n < 5000 else os._exit(9) for n in range(5001)), 'out.jsonl')"
     )
     for _ in range(2):

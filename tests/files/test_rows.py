@@ -11,7 +11,7 @@ import pytest
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_LINE_CHARACTERS, MAX_NESTING
 from pragpref.files.options import ReadOptions
-from pragpref.files.rows import read_rows
+from pragpref.files.tables.rows import read_rows
 
 CLEAN = [{"id": "007", "text": "café, “cheap”"}, {"id": "8", "text": "two\nlines"}]
 CSV = 'id,text\n007,"café, “cheap”"\n8,"two\nlines"\n'
@@ -158,7 +158,7 @@ def test_standard_input(monkeypatch, content):
 
 def test_a_pipe_streams_without_polars():
     script = (
-        "import sys; from pragpref.files import output, rows;"
+        "import sys; from pragpref.files.tables import output, rows;"
         "output.write_rows(row.values for row in rows.read_rows('-'));"
         "sys.exit('polars' in sys.modules)"
     )

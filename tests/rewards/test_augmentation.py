@@ -9,7 +9,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
-from pragpref.rewards.augmentation import DEFAULT_CAP, augment_choices
+from pragpref.rewards.paper.augmentation import DEFAULT_CAP, augment_choices
 
 TRIPS = Schema(
     features=[

@@ -6,7 +6,7 @@ import torch
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.losses import (
+from pragpref.rewards.paper.losses import (
     Batch,
     comparison_loss,
     feature_comparisons,

@@ -6,9 +6,9 @@ from sklearn.linear_model import LogisticRegression
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
-from pragpref.rewards.augmentation import augment_choices
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper import PAPER_METHODS, PENALTY, fit_paper
+from pragpref.rewards.paper.augmentation import augment_choices
+from pragpref.rewards.paper.methods import PAPER_METHODS, PENALTY, fit_paper
 
 SCHEMA = Schema(
     features=[

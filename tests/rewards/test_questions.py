@@ -6,8 +6,8 @@ from benchmarks.simulated import numeric_schema
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
-from pragpref.files.choices import check_choice
 from pragpref.files.schemas import load_schema
+from pragpref.files.surveys.choices import check_choice
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.questions import information_gain, next_question
 from pragpref.rewards.random_options import random_question

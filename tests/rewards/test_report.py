@@ -6,12 +6,12 @@ from rich.console import Console
 
 from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.parse import Mention
-from pragpref.rewards.augmentation import augment_choices
+from pragpref.rewards.analysis.report import write_report
+from pragpref.rewards.analysis.summary import summary
+from pragpref.rewards.analysis.validation import validate_reasons
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.report import write_report
+from pragpref.rewards.paper.augmentation import augment_choices
 from pragpref.rewards.settings import FitSettings
-from pragpref.rewards.summary import summary
-from pragpref.rewards.validation import validate_reasons
 
 SCHEMA = numeric_schema(4)
 TRUTH = 5 * np.random.default_rng(0).normal(size=(60, 4))

@@ -8,17 +8,17 @@ from typing import Annotated
 
 import typer
 
-from pragpref.cli import cache, data, experiment, feedback, schema
-from pragpref.cli.augment import augment
+from pragpref.cli.commands import cache, data, experiment, feedback, schema
+from pragpref.cli.commands.augment import augment
+from pragpref.cli.commands.demo import demo
+from pragpref.cli.commands.evaluate import evaluate
+from pragpref.cli.commands.fit import fit
+from pragpref.cli.commands.parse import parse
+from pragpref.cli.commands.prompt import prompt
+from pragpref.cli.commands.rank import rank
+from pragpref.cli.commands.serve import serve
 from pragpref.cli.console import err
-from pragpref.cli.demo import demo
-from pragpref.cli.evaluate import evaluate
-from pragpref.cli.fit import fit
 from pragpref.cli.flags import with_flag_groups
-from pragpref.cli.parse import parse
-from pragpref.cli.prompt import prompt
-from pragpref.cli.rank import rank
-from pragpref.cli.serve import serve
 from pragpref.core.errors import PragprefError
 
 app = typer.Typer(

@@ -9,9 +9,9 @@ from pydantic_settings import SettingsConfigDict
 from pragpref.cli.console import counted
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackLog
+from pragpref.parsing.llm.spending import Usage
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.settings import ParserSettings
-from pragpref.parsing.spending import Usage
 
 logger = logging.getLogger(__name__)
 

@@ -7,8 +7,13 @@ from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.losses import Batch, comparison_loss, feature_comparisons, option_comparisons
-from pragpref.rewards.paper import minimise
+from pragpref.rewards.paper.losses import (
+    Batch,
+    comparison_loss,
+    feature_comparisons,
+    option_comparisons,
+)
+from pragpref.rewards.paper.methods import minimise
 
 
 def fit_ridge(groups: Sequence[Sequence[Choice]], encoding: Encoding) -> NDArray[np.float64]:

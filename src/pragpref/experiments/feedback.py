@@ -21,11 +21,11 @@ from pragpref.feedback.response import ChoiceLesson
 from pragpref.feedback.settings import Objective, TrainSettings
 from pragpref.feedback.supervised import LabelLesson
 from pragpref.files.resources import DATA
-from pragpref.files.rows import read_rows
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.network import Network
-from pragpref.parsing.backends.learned.signals import Evidence, Signals
-from pragpref.parsing.scoring import Labelled, stances_of
+from pragpref.files.tables.rows import read_rows
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.network import Network
+from pragpref.parsing.learned.signals import Evidence, Signals
+from pragpref.parsing.tools.scoring import Labelled, stances_of
 
 _START_LABELS = 50
 _VALIDATION_EVERY = 5

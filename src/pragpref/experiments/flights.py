@@ -27,7 +27,7 @@ from pragpref.experiments.protocol import (
 from pragpref.experiments.report import Plot, Report
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper import PAPER_METHODS
+from pragpref.rewards.paper.methods import PAPER_METHODS
 
 # The authors' stored results, on their ten games and their own test pairs.
 _AUTHORS_ACCURACY = {

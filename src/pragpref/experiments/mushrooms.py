@@ -23,7 +23,7 @@ from pragpref.experiments.protocol import (
 )
 from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper import PAPER_METHODS
+from pragpref.rewards.paper.methods import PAPER_METHODS
 
 # Standard errors are across seeds, as in the paper, of the mean over rewards of one sparsity.
 SPARSITIES: dict[str, Units] = {

@@ -14,7 +14,7 @@ from pragpref.experiments.baseline import fit_ridge
 from pragpref.experiments.report import Cell, Estimate, Table
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.paper import fit_paper
+from pragpref.rewards.paper.methods import fit_paper
 
 Array = NDArray[np.float64]
 # For each true reward and each seed, comparisons in the order drawn. A budget takes the first few.

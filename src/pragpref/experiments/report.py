@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from pragpref.files.output import atomic_path
+from pragpref.files.tables.output import atomic_path
 
 FORMAT = 1
 

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from pragpref.feedback.settings import TrainSettings
-from pragpref.parsing.backends.learned.network import Network
+from pragpref.parsing.learned.network import Network
 
 _BATCH = 128
 

@@ -48,7 +48,7 @@ def estimate_parser(parser: Parser, log: FeedbackLog | str | Path) -> list[Estim
     """Judge a candidate from a log, but for the texts that it was trained on."""
     entries = judged_entries(log, parser.schema)
     if parser.settings.backend == "learned" and parser.settings.model:
-        from pragpref.parsing.backends.learned.storage import load
+        from pragpref.parsing.learned.storage import load
 
         _, seen = load(parser.schema, Path(parser.settings.model))
         fresh = [entry for entry in entries if digest(entry.text) not in seen]

@@ -16,7 +16,7 @@ from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback.statements import gist, statements
-from pragpref.files.output import atomic_path
+from pragpref.files.tables.output import atomic_path
 
 _FORMAT = 1
 _ENTRY_START = b'{"format":'

@@ -13,9 +13,9 @@ from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
 from pragpref.feedback.ascent import ascend
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.network import Network, log_probs_of
 from pragpref.parsing.decisions import DECISIONS
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.network import Network, log_probs_of
 from pragpref.rewards.encoding import Encoding
 
 _BEAM = 16

@@ -10,11 +10,11 @@ import torch
 from pragpref.core.parse import Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback.settings import TrainSettings
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.network import Network, minimise
-from pragpref.parsing.cache import ParseCache
 from pragpref.parsing.decisions import DECISIONS, decisions_of
-from pragpref.parsing.scoring import Labelled, score, stances_of
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.network import Network, minimise
+from pragpref.parsing.llm.cache import ParseCache
+from pragpref.parsing.tools.scoring import Labelled, score, stances_of
 
 _MORE, _LESS, _MATTERS = map(DECISIONS.index, ("more", "less", "matters"))
 

@@ -13,7 +13,7 @@ from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.feedback.statements import gist
 from pragpref.parsing.decisions import decisions_of
-from pragpref.parsing.scoring import stances_of
+from pragpref.parsing.tools.scoring import stances_of
 
 
 def judged_entries(log: FeedbackLog | str | Path, schema: Schema) -> list[FeedbackEntry]:

@@ -16,10 +16,10 @@ from pragpref.feedback.settings import TrainSettings
 from pragpref.feedback.supervised import LabelLesson
 from pragpref.feedback.ticks import judged_entries
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.parsing.backends.learned import Learned
-from pragpref.parsing.backends.learned.storage import holds_parser
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.scoring import Labelled
+from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.storage import holds_parser
+from pragpref.parsing.tools.scoring import Labelled
 
 logger = logging.getLogger(__name__)
 

@@ -10,9 +10,9 @@ import yaml
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.limits import MAX_NESTING, MAX_SCHEMA_BYTES
 from pragpref.core.schema import Schema
-from pragpref.files.decoding import decode
-from pragpref.files.jsons import TOO_DEEP, json_error, load_json
 from pragpref.files.resources import DATA
+from pragpref.files.tables.decoding import decode
+from pragpref.files.tables.jsons import TOO_DEEP, json_error, load_json
 
 SchemaSource = Schema | Mapping[str, Any] | str | Path
 _TOO_BIG = f"a schema is limited to {MAX_SCHEMA_BYTES:,} bytes, with its aliases written out"

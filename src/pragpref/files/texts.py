@@ -5,10 +5,10 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from pragpref.core.errors import InputError, shown
-from pragpref.files.cells import as_text
-from pragpref.files.columns import find_column, find_roles, listed
 from pragpref.files.options import ReadOptions
-from pragpref.files.rows import Source, Table, open_table
+from pragpref.files.tables.cells import as_text
+from pragpref.files.tables.columns import find_column, find_roles, listed
+from pragpref.files.tables.rows import Source, Table, open_table
 
 
 class TextRow(NamedTuple):

@@ -4,7 +4,7 @@ import hashlib
 
 from pragpref.core.parse import Stance
 from pragpref.core.schema import Schema
-from pragpref.parsing.scoring import Stances
+from pragpref.parsing.tools.scoring import Stances
 
 # None is silence. Saved parsers depend on this order.
 DECISIONS: tuple[Stance | None, ...] = (None, "more", "less", "matters", "indifferent")

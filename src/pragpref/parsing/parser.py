@@ -16,14 +16,14 @@ from pragpref.core.errors import InputError, checked_settings
 from pragpref.core.limits import MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Mention, Parse
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.parsing.backends.base import Reader
-from pragpref.parsing.backends.lexicon import Lexicon
-from pragpref.parsing.background import BackgroundLoop
-from pragpref.parsing.cache import ParseCache
-from pragpref.parsing.llm import LlmParser
-from pragpref.parsing.run import Run
+from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.llm.backend import LlmParser
+from pragpref.parsing.llm.background import BackgroundLoop
+from pragpref.parsing.llm.base import Reader
+from pragpref.parsing.llm.cache import ParseCache
+from pragpref.parsing.llm.run import Run
+from pragpref.parsing.llm.spending import Usage
 from pragpref.parsing.settings import Backend, ParserSettings
-from pragpref.parsing.spending import Usage
 
 logger = logging.getLogger(__name__)
 
@@ -141,7 +141,7 @@ class Parser:
 
     def _local_reader(self) -> Reader:
         if self.settings.backend == "learned":
-            from pragpref.parsing.backends.learned import Learned
+            from pragpref.parsing.learned import Learned
 
             return Learned(self.schema, Path(self.settings.model) if self.settings.model else None)
         if self.settings.model or self.settings.base_url or self.settings.script:

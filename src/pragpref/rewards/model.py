@@ -20,7 +20,7 @@ from pragpref.rewards.bayes.gaussian import Belief, moderation
 from pragpref.rewards.bayes.learner import Learner
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.model_file import ModelFile, pack
-from pragpref.rewards.paper import fit_paper
+from pragpref.rewards.paper.methods import fit_paper
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 from pragpref.rewards.settings import FitSettings
 

@@ -9,7 +9,7 @@ from pydantic_core import from_json, to_json
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain
 from pragpref.core.schema import Schema, Span
-from pragpref.files.output import atomic_path
+from pragpref.files.tables.output import atomic_path
 from pragpref.rewards.bayes.posterior import Population
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.settings import FitSettings

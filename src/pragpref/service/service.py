@@ -10,8 +10,8 @@ from pathlib import Path
 from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import InputError, shown
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
-from pragpref.files.attributes import OptionReader
-from pragpref.files.choices import read_options
+from pragpref.files.surveys.attributes import OptionReader
+from pragpref.files.surveys.choices import read_options
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.random_options import random_question
 from pragpref.service.cards import Picture

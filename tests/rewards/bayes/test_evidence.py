@@ -6,8 +6,8 @@ import pytest
 from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
-from pragpref.rewards.augmentation import augment_choices
 from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.paper.augmentation import augment_choices
 from pragpref.rewards.settings import FitSettings
 
 SCHEMA = Schema(

@@ -7,7 +7,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from pragpref.files.output import write_choices, write_rows
+from pragpref.files.tables.output import write_choices, write_rows
 from pragpref.service.routes.shared import TheService
 
 router = APIRouter(prefix="/v1/export", tags=["Export"], default_response_class=Response)

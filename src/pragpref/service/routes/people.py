@@ -11,7 +11,7 @@ from pragpref.core.choice import Option
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.core.ranking import Ranking
-from pragpref.files.choices import check_choice
+from pragpref.files.surveys.choices import check_choice
 from pragpref.service.modelling import Preferences
 from pragpref.service.records import Body, Id, Person, PersonName, Plan, Seconds, Selection
 from pragpref.service.routes.parse import Words

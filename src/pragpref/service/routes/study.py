@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, StrictInt
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
-from pragpref.files.choices import check_choice
+from pragpref.files.surveys.choices import check_choice
 from pragpref.service.cards import Fact, facts
 from pragpref.service.records import Body, Person, Plan, Seconds, Survey
 from pragpref.service.routes.parse import Words

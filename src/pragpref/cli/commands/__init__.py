@@ -1,0 +1,1 @@
+"""A file for each command, each a thin shell over a public function."""

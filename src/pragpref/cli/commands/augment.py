@@ -1,0 +1,50 @@
+"""`pragpref augment`."""
+
+from typing import Annotated
+
+import typer
+
+from pragpref.cli.console import err
+from pragpref.cli.flags import ChoicesArgument, OutputFlag, SchemaFlag
+from pragpref.cli.parser_flags import ParserFlags
+from pragpref.cli.progress import exit_if_any_failed, watching
+from pragpref.files.options import ReadOptions
+from pragpref.files.schemas import load_schema
+from pragpref.files.surveys.choices import read_choices
+from pragpref.files.tables.output import protect_inputs, write_choices
+from pragpref.pipeline import with_mentions
+from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
+
+
+def augment(
+    choices: ChoicesArgument,
+    schema: SchemaFlag,
+    flags: ParserFlags,
+    reading: ReadOptions,
+    output: OutputFlag = None,
+    mode: Annotated[
+        Mode,
+        typer.Option(
+            help="Every swap of unmentioned features, any of their values, or one swap at a time."
+        ),
+    ] = "swaps",
+    cap: Annotated[
+        int, typer.Option(min=0, help="The most rows to add per choice. Past it they are sampled.")
+    ] = DEFAULT_CAP,
+    seed: Annotated[int, typer.Option(help="The seed of that sample.")] = 0,
+    possible_only: Annotated[
+        bool, typer.Option("--possible-only", help="Skip options that break an exclusive group.")
+    ] = False,
+) -> None:
+    """Add the comparisons that each reason implies. Each added row names its source."""
+    protect_inputs(output, choices, schema)
+    domain = load_schema(schema)
+    given = read_choices(choices, domain, reading)
+    with flags.open(domain) as parser, watching(parser):
+        parsed = with_mentions(given, parser)
+    rows = augment_choices(
+        parsed, domain, mode=mode, cap=cap, seed=seed, possible_only=possible_only
+    )
+    written = write_choices(rows, domain, output)
+    err.print(f"{len(given):,} choices, and {written - len(given):,} added")
+    exit_if_any_failed(parser)

@@ -1,0 +1,50 @@
+"""`pragpref fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pragpref import pipeline
+from pragpref.cli.console import err, out
+from pragpref.cli.flags import ChoicesArgument, SchemaFlag
+from pragpref.cli.parser_flags import ParserFlags
+from pragpref.cli.progress import exit_if_any_failed, watching
+from pragpref.core.errors import InputError
+from pragpref.files.options import ReadOptions
+from pragpref.files.schemas import load_schema
+from pragpref.files.tables.output import protect_inputs
+from pragpref.rewards.settings import FitSettings
+
+
+def fit(
+    choices: ChoicesArgument,
+    schema: SchemaFlag,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model file to write (JSON).")],
+    training: FitSettings,
+    flags: ParserFlags,
+    reading: ReadOptions,
+    report: Annotated[
+        Path | None, typer.Option(help="Also write an HTML page: plots, and did the reasons help?")
+    ] = None,
+) -> None:
+    """Learn each person's weights from their choices and reasons."""
+    for path in filter(None, [output, report]):
+        if not path.parent.is_dir():
+            raise InputError("cannot be written: its folder doesn't exist", source=path)
+        protect_inputs(path, choices, schema)
+    with flags.open(load_schema(schema)) as parser, watching(parser):
+        model = pipeline.fit(
+            choices,
+            parser.schema,
+            parser=parser,
+            reading=reading,
+            report=report,
+            **training.model_dump(),
+        )
+    from pragpref.rewards.analysis.summary import summary
+
+    model.save(output)
+    out.print(summary(model))
+    err.print(f"Wrote {output}" + (f" and {report}" if report else ""))
+    exit_if_any_failed(parser)

@@ -1,0 +1,23 @@
+"""`pragpref rank`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pragpref import pipeline
+from pragpref.cli.flags import ChoicesArgument, OutputFlag
+from pragpref.files.options import ReadOptions
+from pragpref.files.tables.output import protect_inputs, write_rows
+
+
+def rank(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `pragpref fit`.")],
+    choices: ChoicesArgument,
+    reading: ReadOptions,
+    output: OutputFlag = None,
+) -> None:
+    """Score each row's options for its person, with the probability that each is preferred."""
+    protect_inputs(output, model, choices)
+    rankings = pipeline.rank(model, choices, reading=reading)
+    write_rows((ranking.to_record() for ranking in rankings), output)

@@ -1,0 +1,97 @@
+"""`pragpref schema`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.table import Table
+
+from pragpref.cli.console import err, out
+from pragpref.cli.flags import SchemaFlag, with_flag_groups
+from pragpref.cli.parser_flags import ParserFlags, spending_line
+from pragpref.cli.progress import exit_if_any_failed, watching
+from pragpref.core.errors import shown
+from pragpref.core.schema import Schema
+from pragpref.files.options import ReadOptions
+from pragpref.files.schemas import dump_schema, load_schema
+from pragpref.files.surveys.draft import draft_schema
+from pragpref.files.tables.output import atomic_path, protect_inputs, write_rows
+from pragpref.files.texts import read_texts
+from pragpref.parsing.tools.enrich import enrich_schema
+from pragpref.parsing.tools.gaps import find_gaps
+
+app = typer.Typer(help="Draft a schema, enrich it, and find what it lacks.", no_args_is_help=True)
+
+SchemaOutput = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="The schema file to write. Without it, stdout."),
+]
+
+
+@app.command()
+@with_flag_groups
+def init(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Choices, or a list of options.")],
+    reading: ReadOptions,
+    output: SchemaOutput = None,
+) -> None:
+    """Draft a schema from a table's columns."""
+    protect_inputs(output, file)
+    _write(draft_schema(file, reading), output)
+
+
+@app.command()
+@with_flag_groups
+def enrich(
+    schema: Annotated[str, typer.Argument(metavar="SCHEMA", help="The schema to add to.")],
+    flags: ParserFlags,
+    output: SchemaOutput = None,
+) -> None:
+    """Have an LLM add descriptions and synonyms, so that the offline parser serves a new domain."""
+    result = enrich_schema(schema, **flags.model_dump(exclude={"feedback_log"}))
+    _write(result.schema, output)
+    for name, cause in result.failures.items():
+        err.print(f"{name} is left as it was: {cause}")
+    err.print(f"{flags.backend}: {spending_line(result.usage)}")
+    if result.failures:
+        raise typer.Exit(1)
+
+
+@app.command()
+@with_flag_groups
+def gaps(
+    texts: Annotated[str, typer.Argument(metavar="INPUT", help="Texts, or choices with reasons.")],
+    schema: SchemaFlag,
+    flags: ParserFlags,
+    reading: ReadOptions,
+    top: Annotated[int, typer.Option(min=1, help="How many phrases to list.")] = 20,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the list to this file instead.")
+    ] = None,
+) -> None:
+    """List the common phrases in reasons that no feature explains."""
+    protect_inputs(output, texts, schema)
+    with flags.open(load_schema(schema)) as parser, watching(parser):
+        found = find_gaps((row.text for row in read_texts(texts, reading)), parser, top)
+    if output:
+        write_rows((gap._asdict() for gap in found), output)
+    elif found:
+        table = Table("Phrase", "Texts", "Example")
+        for gap in found:
+            table.add_row(gap.phrase, f"{gap.texts:,}", shown(gap.example))
+        out.print(table)
+    else:
+        out.print("The schema explains every phrase.")
+    exit_if_any_failed(parser)
+
+
+def _write(schema: Schema, output: Path | None) -> None:
+    if output is None:
+        typer.echo(dump_schema(schema), nl=False)
+        return
+    as_json = output.suffix.lower() == ".json"
+    text = (
+        schema.model_dump_json(indent=2, exclude_defaults=True) if as_json else dump_schema(schema)
+    )
+    with atomic_path(output) as path:
+        path.write_text(text, encoding="utf-8")

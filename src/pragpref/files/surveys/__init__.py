@@ -1,0 +1,1 @@
+"""Rows to choices: layouts, answers, and drafting a schema."""

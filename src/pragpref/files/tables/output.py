@@ -1,0 +1,236 @@
+"""Writing rows in the format of an extension, so that a file is either whole or untouched."""
+
+import csv
+import io
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from string import ascii_lowercase
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from pragpref.core.choice import Choice, Pick
+from pragpref.core.errors import InputError, shown
+from pragpref.core.schema import Schema
+from pragpref.files.options import Format
+from pragpref.files.tables.cells import as_text, escape_formula
+from pragpref.files.tables.rows import FORMATS
+
+Record = Mapping[str, Any]
+Destination = str | os.PathLike[str] | None
+
+_LOCK_SECONDS = 5
+# Terminal controls, what some readers take for a line break, and what UTF-8 cannot hold.
+_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
+_NOT_ASCII = re.compile("[^\0-\x7f]+")
+_EXACT_IN_A_SHEET = 10**15
+
+
+@contextmanager
+def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A temporary path, with the same extension, that replaces `path` if the block succeeds.
+
+    Its name is fixed, so a rerun clears what a killed run left. A device or pipe is given as it is.
+    """
+    path = Path(path)
+    if path.is_dir():
+        raise InputError("cannot be written: it is a folder", source=path)
+    if path.exists() and (not path.is_file() or re.match(r"/(dev|proc)/(?!shm/)", str(path))):
+        yield path
+        return
+    target = path.resolve()
+    if not target.parent.is_dir():
+        raise InputError("cannot be written: its folder doesn't exist", source=path)
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError("cannot be written: it is read-only", source=path)
+    temporary = target.with_name(f".{target.stem}.partial{target.suffix}")
+    lock = target.with_name(f".{target.name}.lock")
+    with ExitStack() as cleanup:
+        try:
+            cleanup.enter_context(FileLock(lock, timeout=_LOCK_SECONDS))
+            cleanup.callback(lock.unlink, missing_ok=True)
+            cleanup.callback(temporary.unlink, missing_ok=True)
+            temporary.unlink(missing_ok=True)
+            temporary.touch()
+        except Timeout:
+            raise InputError("another process is writing this file", source=path) from None
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", source=path) from None
+        if target.exists():
+            shutil.copymode(target, temporary)
+        try:
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+        except OSError as error:
+            error.filename = error.filename or str(path)  # A full disk names no file.
+            raise
+        temporary.replace(target)
+
+
+def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) -> None:
+    """Refuse an output that would replace a file that it was made from."""
+    files = {Path(each).resolve() for each in inputs if Path(each).is_file()}
+    if destination and Path(destination).resolve() in files:
+        raise InputError("writing here would destroy the input", source=destination)
+
+
+def write_rows(rows: Iterable[Record], destination: Destination = None) -> int:
+    """Write rows in the format of the extension, or as JSON Lines on stdout. Returns how many."""
+    if destination is None or os.fspath(destination) in ("-", "/dev/stdout"):
+        return _print(rows)
+    kind = _format_of(destination)
+    with atomic_path(destination) as path:
+        if kind in ("jsonl", "json"):
+            return _write_json(rows, path, array=kind == "json")
+        # A table starts with all its columns, and the last row may still bring a new one.
+        with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
+            columns: dict[str, None] = {}
+            count = 0
+            for row in rows:
+                columns |= dict.fromkeys(map(str, row))
+                spool.write(f"{_json(row)}\n")
+                count += 1
+            spool.seek(0)
+            cells = ([_cell(row.get(key)) for key in columns] for row in map(json.loads, spool))
+            _TABLE_WRITERS[kind]([as_text(column) for column in columns], cells, path)
+            return count
+
+
+def write_choices(
+    choices: Iterable[Choice | Record], schema: Schema, destination: Destination = None
+) -> int:
+    """Write choices so that `read_choices` reads them back: nested in JSON, wide in a table.
+
+    To add columns, pass `choice.to_record() | {...}` in place of the choice.
+    """
+    records = (choice.to_record() if isinstance(choice, Choice) else choice for choice in choices)
+    if destination is not None and _format_of(destination) in _TABLE_WRITERS:
+        return write_rows((_wide(record, schema) for record in records), destination)
+    return write_rows(records, destination)
+
+
+def _wide(record: Record, schema: Schema) -> Record:
+    """Picks are letters, which leave no doubt about where counting starts."""
+    if len(record["options"]) > len(ascii_lowercase):
+        return record
+
+    def letter(pick: Pick) -> str:
+        return pick if pick == "tie" else ascii_lowercase[pick].upper()
+
+    row: dict[str, Any] = {}
+    for key, value in record.items():
+        if key == "options":
+            for label, option in zip(ascii_lowercase, value, strict=False):
+                row |= {f"{label}_{name}": option[name] for name in schema.names}
+        elif key == "feature_choices":
+            row[key] = {name: letter(pick) for name, pick in value.items()}
+        else:
+            row[key] = letter(value) if key == "chosen" else value
+    return row
+
+
+def _format_of(destination: str | os.PathLike[str]) -> Format:
+    suffix = Path(destination).suffix.lower()
+    if suffix in ("", ".txt"):
+        return "jsonl"
+    if suffix not in FORMATS:
+        cause = f"cannot write {shown(suffix)} files; use one of {', '.join(FORMATS)}"
+        raise InputError(cause, source=destination)
+    return FORMATS[suffix]
+
+
+def _json(row: Record, escaped: re.Pattern[str] = _UNSAFE_IN_JSON) -> str:
+    text = json.dumps(dict(row), ensure_ascii=False, default=str)
+    if "NaN" in text or "Infinity" in text:  # JSON has neither, so they become null.
+        text = json.dumps(json.loads(text, parse_constant=lambda _: None), ensure_ascii=False)
+    return text if text.isascii() else escaped.sub(lambda found: json.dumps(found[0])[1:-1], text)
+
+
+def _print(rows: Iterable[Record]) -> int:
+    escaped = _UNSAFE_IN_JSON if (sys.stdout.encoding or "").lower() == "utf-8" else _NOT_ASCII
+    count = 0
+    for row in rows:
+        print(_json(row, escaped), flush=True)
+        count += 1
+    return count
+
+
+def _write_json(rows: Iterable[Record], path: Path, *, array: bool) -> int:
+    count = 0
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write("[" if array else "")
+        for row in rows:
+            file.write(f"{',' if count else ''}\n{_json(row)}" if array else f"{_json(row)}\n")
+            count += 1
+        file.write("\n]\n" if array else "")
+    return count
+
+
+def _cell(value: Any) -> Any:
+    """Numbers and booleans keep their type. Everything else is text, and nested values JSON."""
+    exact = isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_IN_A_SHEET)
+    return value if exact or value is None else as_text(value)
+
+
+def _write_csv(columns: list[str], rows: Iterable[list[Any]], path: Path, delimiter: str) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, delimiter=delimiter)
+        for cells in chain([columns] if columns else [], rows):
+            writer.writerow(escape_formula(c) if isinstance(c, str) else c for c in cells)
+
+
+def _write_xlsx(columns: list[str], rows: Iterable[list[Any]], path: Path) -> None:
+    import xlsxwriter
+
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for row, cells in enumerate(chain([columns], rows)):
+            for column, cell in enumerate(cells):
+                if not isinstance(cell, str):
+                    fault = sheet.write(row, column, cell)
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # In one piece, xlsxwriter would take it for its own markup.
+                    fault = sheet.write_rich_string(row, column, "<", "r", cell[2:])
+                else:
+                    fault = sheet.write_string(row, column, cell)
+                if fault:
+                    raise InputError(
+                        "a sheet holds 1,048,576 rows, 16,384 columns and 32,767 characters "
+                        "in a cell; write .csv or .jsonl instead",
+                        row=row + 1,
+                    )
+    path.write_bytes(content.getvalue())
+
+
+def _write_parquet(columns: list[str], rows: Iterable[list[Any]], path: Path) -> None:
+    import polars
+
+    series = []
+    for name, *cells in zip(columns, *rows, strict=True):
+        kinds = set(map(type, cells)) - {type(None)}
+        if len(kinds) > 1 and kinds != {int, float}:
+            cells = [None if cell is None else as_text(cell) for cell in cells]
+        series.append(polars.Series(name, cells, strict=False))
+    content = io.BytesIO()
+    polars.DataFrame(series).write_parquet(content)
+    path.write_bytes(content.getvalue())
+
+
+_TABLE_WRITERS: dict[str, Callable[[list[str], Iterable[list[Any]], Path], None]] = {
+    "csv": partial(_write_csv, delimiter=","),
+    "tsv": partial(_write_csv, delimiter="\t"),
+    "xlsx": _write_xlsx,
+    "parquet": _write_parquet,
+}

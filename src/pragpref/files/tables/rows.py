@@ -1,0 +1,236 @@
+"""Rows from any source: a file, standard input, a DataFrame or Python objects."""
+
+import io
+import logging
+import math
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from pragpref.core.errors import InputError, shown
+from pragpref.files.options import Format, ReadOptions
+from pragpref.files.tables import grids, jsons
+from pragpref.files.tables.columns import find_column, is_header, listed, words_of
+from pragpref.files.tables.decoding import BLOCK_BYTES, decode, split_lines
+
+logger = logging.getLogger(__name__)
+
+# A path, "-" for standard input, a polars or pandas DataFrame, or an iterable of mappings.
+Source = str | os.PathLike[str] | Iterable[Any]
+Numbered = Iterable[tuple[int, Any]]
+
+FORMATS: dict[str, Format] = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
+    ".parquet": "parquet",
+}
+_SIGNATURES: dict[bytes, Format] = {
+    b"PK\3\4": "xlsx",
+    b"\xd0\xcf\x11\xe0": "xlsx",
+    b"PAR1": "parquet",
+}
+_JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([{"\]]|$))')
+# In a table, these columns hold JSON.
+_NESTED = {
+    *("options", "chosen", "rejected", "feature_choices"),
+    *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
+}
+_LOOKAHEAD_ROWS = 1_000
+
+
+class Row(NamedTuple):
+    """`number` is the line in a text file, the row in a sheet, and otherwise the position."""
+
+    number: int
+    values: dict[str, Any]
+
+
+@dataclass
+class Table:
+    """A source that is being read. `name` is for messages."""
+
+    name: str | None
+    rows: Iterator[Row]
+    semicolons: bool = False
+
+    def warn(self, cause: str) -> None:
+        logger.warning("%s: %s", self.name or "input", cause)
+
+    def peek(self, enough: Callable[[Sequence[str]], object]) -> list[str]:
+        """The columns of the first rows, looking only as far as it takes to have `enough`."""
+        head: list[Row] = []
+        columns: dict[str, Any] = {}
+        for row in islice(self.rows, _LOOKAHEAD_ROWS):
+            head.append(row)
+            if not row.values.keys() <= columns.keys():
+                columns |= row.values
+                if enough(list(columns)):
+                    break
+        self.rows = chain(head, self.rows)
+        return list(columns)
+
+
+def read_rows(source: Source, options: ReadOptions | None = None) -> Iterator[Row]:
+    """Stream the rows of a source, in any of the formats that docs/files.md lists."""
+    return open_table(source, options or ReadOptions()).rows
+
+
+def open_table(source: Source, options: ReadOptions, otherwise: Format = "lines") -> Table:
+    """Start reading. `otherwise` is the format of a file that shows no sign of its own."""
+    if not isinstance(source, str | os.PathLike):
+        table = Table(None, _rows(_from_python(source), None, in_cells=True))
+    else:
+        path = os.fspath(source)
+        table = Table("standard input" if path == "-" else path, iter(()))
+        table.rows = _from_file(path, table, options, otherwise)
+    if options.rename:
+        _require(table, list(options.renames))
+        table.rows = (_renamed(row, options.renames) for row in table.rows)
+    _require(table, list(options.role_columns.values()))
+    if table.name and not table.peek(bool):
+        table.warn("it has no rows")
+    return table
+
+
+def _require(table: Table, names: list[str]) -> None:
+    columns = table.peek(lambda seen: all(find_column(name, seen) for name in names))
+    for name in names:
+        if columns and not find_column(name, columns):
+            likeliest = get_close_matches(name[:100], columns)
+            present = listed(dict.fromkeys([*likeliest, *columns]))
+            cause = f"no column is named {shown(name)}; it has {present}"
+            raise InputError(cause, source=table.name)
+
+
+def _renamed(row: Row, renames: dict[str, str]) -> Row:
+    new = {find_column(old, list(row.values)): name for old, name in renames.items()}
+    kept = (key for key in row.values if key in new or key not in new.values())
+    return Row(row.number, {new.get(key, key): row.values[key] for key in kept})
+
+
+def _opened(path: str) -> AbstractContextManager[Any]:
+    if path == "-":
+        piped: Any = sys.stdin.buffer
+        return nullcontext(piped if hasattr(piped, "peek") else io.BufferedReader(piped))
+    try:
+        return Path(path).open("rb", buffering=BLOCK_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", source=path) from None
+
+
+def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format) -> Iterator[Row]:
+    name = str(table.name)
+    with _opened(path) as stream:
+        kind = options.input_format or _SIGNATURES.get(stream.peek(4)[:4])
+        kind = kind or FORMATS.get(Path(path).suffix.lower())
+        numbered: Numbered
+        if kind == "xlsx":
+            records = grids.workbook_records(stream.read(), name, options)
+            numbered = grids.grid_rows(records, name, options)
+        elif kind == "parquet":
+            numbered = _from_parquet(stream.read(), name)
+        else:
+            blocks = decode(stream, options.encoding, name)
+            head = _head(blocks)
+            kind = kind or _sniff(head, options) or otherwise
+            numbered = _from_text(kind, head, chain([head], blocks), table, options)
+        yield from _rows(numbered, name, in_cells=kind not in ("json", "jsonl"))
+
+
+def _head(blocks: Iterator[str]) -> str:
+    """The start of a text, with at least a line, without waiting for more from a pipe."""
+    head = ""
+    for block in blocks:
+        head += block
+        if "\n" in head.lstrip() or len(head) > BLOCK_BYTES:
+            break
+    return head
+
+
+def _sniff(head: str, options: ReadOptions) -> Format | None:
+    if _JSON_START.match(head):
+        return "json"
+    cells = re.split(f"[{grids.DELIMITERS}]", head.lstrip().partition("\n")[0].replace('"', ""))
+    several = len(cells) > 1 or options.role_columns
+    return "csv" if options.header_row or (several and is_header(cells, options)) else None
+
+
+def _from_text(
+    kind: Format, head: str, blocks: Iterable[str], table: Table, options: ReadOptions
+) -> Numbered:
+    name = str(table.name)
+    if kind in ("json", "jsonl"):
+        whole = kind == "json" or re.match(r"\s*(\[|\{\s*\n)", head)
+        if whole and not jsons.is_json_lines(head):
+            return jsons.json_document(blocks, name)
+        return jsons.json_lines(blocks, name)
+    lines = split_lines(blocks, name)
+    if kind == "lines":
+        return ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip())
+    dialect = grids.find_dialect(head, options)
+    table.semicolons = dialect["delimiter"] == ";"
+    return grids.grid_rows(grids.csv_records(lines, dialect, name), name, options)
+
+
+def _from_parquet(content: bytes, name: str) -> Numbered:
+    import polars
+
+    try:
+        return _from_python(polars.read_parquet(content))
+    except (polars.exceptions.PolarsError, polars.exceptions.PanicException):
+        raise InputError("this is not a readable Parquet file", source=name) from None
+
+
+def _from_python(source: Any) -> Numbered:
+    if hasattr(source, "iter_rows"):
+        source = source.iter_rows(named=True)
+    elif hasattr(source, "itertuples"):
+        frame = source.reset_index() if any(source.index.names) else source
+        source = frame.astype(object).where(frame.notna(), None).to_dict("records")
+    elif isinstance(source, Mapping | BaseModel):
+        source = [source]
+    for number, item in enumerate(source, 1):
+        if isinstance(item, Mapping | BaseModel):
+            pairs = vars(item).items() if isinstance(item, BaseModel) else item.items()
+            yield number, {str(key): _plain(value) for key, value in pairs}
+        else:
+            yield number, _plain(item)
+
+
+def _plain(value: Any) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def _rows(numbered: Numbered, name: str | None, *, in_cells: bool) -> Iterator[Row]:
+    for number, values in numbered:
+        if isinstance(values, list | tuple):
+            cause = f"a row must be an object or a text, not {shown(values)}"
+            raise InputError(cause, source=name, row=number)
+        if not isinstance(values, dict):
+            values = {"text": values}
+        elif in_cells:
+            for column, cell in values.items():
+                if isinstance(cell, str) and cell[:1] in ("[", "{") and words_of(column) in _NESTED:
+                    values[column] = _unpacked(cell)
+        yield Row(number, values)
+
+
+def _unpacked(cell: str) -> Any:
+    try:
+        return jsons.load_json(cell)
+    except ValueError:
+        return cell  # It may be the user's own column. Whatever needs JSON there will say so.

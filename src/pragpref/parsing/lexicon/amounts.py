@@ -1,0 +1,120 @@
+"""Stated amounts: reading them, and what they say of a feature."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pragpref.parsing.lexicon.measures import MULTIPLIERS, NUMBERS, UNITS, Unit
+from pragpref.parsing.lexicon.senses import Topic
+
+_NUMERAL = re.compile(r"\d*[.,]?\d+|\d+(,\d{3})+(\.\d+)?")
+_THOUSANDS = re.compile(r",(?=\d{3})")
+_EUROPEAN_THOUSANDS = re.compile(r"[,.](?=\d{3})")
+_FIRST_WORDS = {*NUMBERS, *"$€£¥₹", "an"}
+# A target in the lowest or highest quarter of a feature's range reads as a direction.
+_END_OF_RANGE = 0.25
+
+
+class Amount(NamedTuple):
+    """`bound` is 1 for a floor, -1 for a ceiling and 0 for a target."""
+
+    number: float
+    unit: Unit | None
+    bound: int = 0
+
+    def in_units_of(self, topic: Topic) -> float | None:
+        """The number in the feature's display units, or None for another currency."""
+        if not (self.unit and topic.unit):
+            return self.number
+        if self.unit.base != topic.unit.base:
+            return None
+        return round(self.number * self.unit.size / topic.unit.size, 6)
+
+    def position(self, topic: Topic) -> float | None:
+        """Where the amount lies in the feature's range, from 0 to 1, if that is known."""
+        span, number = topic.feature.display_range or topic.feature.range, self.in_units_of(topic)
+        return (number - span[0]) / (span[1] - span[0]) if span and number is not None else None
+
+    def direction(self, topic: Topic) -> int:
+        if self.bound:
+            return self.bound
+        position = self.position(topic)
+        if position is None:
+            return -(self.number == 0)
+        return (position >= 1 - _END_OF_RANGE) - (position <= _END_OF_RANGE)
+
+    def fits(self, topic: Topic) -> bool:
+        position = self.position(topic)
+        return position is not None and 0 <= position <= 1
+
+    def owner(self, topics: Sequence[Topic]) -> Topic | None:
+        """The feature that an amount with no name beside it speaks of, if it is clear."""
+        if not self.unit:
+            fitting = list(filter(self.fits, topics))
+            priced = [topic for topic in fitting if topic.dimension == "money"]
+            return next((found[0] for found in (fitting, priced) if len(found) == 1), None)
+        alike = [topic for topic in topics if topic.dimension == self.unit.dimension]
+        same_unit = [topic for topic in alike if topic.unit == self.unit]
+        for candidates in (alike, list(filter(self.fits, alike)), same_unit):
+            if len(candidates) == 1:
+                return candidates[0]
+        return alike[0] if alike and self.unit.dimension == "money" else None
+
+
+def starts_amount(word: str) -> bool:
+    """A quick test, which `read_amount` may still refuse."""
+    return word in _FIRST_WORDS or word[-1:].isdigit()
+
+
+def read_amount(words: Sequence[str], at: int) -> tuple[Amount | None, int]:
+    """The amount that starts at a word, and where it ends. A span counts as its middle."""
+    low, end = _read_one(words, at)
+    link = _word(words, end)
+    if low and (
+        link in ("to", "-", "–", "or") or (link == "and" and _word(words, at - 1) == "between")
+    ):
+        high, high_end = _read_one(words, end + 1)
+        if high and high.number > low.number and low.unit in (None, high.unit or low.unit):
+            middle = (low.number + high.number) / 2
+            return Amount(middle, high.unit or low.unit), high_end
+    return low, end
+
+
+def _read_one(words: Sequence[str], start: int) -> tuple[Amount | None, int]:
+    at = start
+    unit = None if _word(words, at).isalpha() else UNITS.get(_word(words, at))
+    at += unit is not None
+    word = _word(words, at)
+    if _NUMERAL.fullmatch(word):
+        in_euros = UNITS["€"] in (unit, UNITS.get(_word(words, at + 1)))
+        mark = _EUROPEAN_THOUSANDS if in_euros else _THOUSANDS
+        number = float(mark.sub("", word).replace(",", "."))
+    elif word in NUMBERS:
+        number = NUMBERS[word]
+        if number >= 20 and 1 <= NUMBERS.get(_word(words, at + 1), 0) <= 9:
+            at += 1
+            number += NUMBERS[words[at]]
+        at += word == "half" and _word(words, at + 1) in ("a", "an")
+    elif word == "an" and _word(words, at + 1) in UNITS and not _is_rate(words, at):
+        number = 1
+    else:
+        return None, start + 1
+    at += 1
+    if _word(words, at) in MULTIPLIERS:
+        number *= MULTIPLIERS[words[at]]
+        at += 1
+    for length in (2, 1):
+        named = UNITS.get(" ".join(words[at : at + length])) if at + length <= len(words) else None
+        if named and unit in (None, named):
+            return Amount(number, named), at + length
+    return (None, start + 1) if word == "half" else (Amount(number, unit), at)
+
+
+def _is_rate(words: Sequence[str], at: int) -> bool:
+    """Whether "an hour" follows an amount, as in "$20 an hour"."""
+    before = _word(words, at - 1)
+    return before in UNITS or before[-1:].isdigit()
+
+
+def _word(words: Sequence[str], at: int) -> str:
+    return words[at] if 0 <= at < len(words) else ""

@@ -1,0 +1,240 @@
+"""Tying each adjective and amount to the feature that it speaks of."""
+
+from collections.abc import Sequence
+
+from pragpref.parsing.lexicon.amounts import Amount
+from pragpref.parsing.lexicon.english import Cue
+from pragpref.parsing.lexicon.measures import UNITS
+from pragpref.parsing.lexicon.senses import COMMON, STATED, Sense, Topic
+from pragpref.parsing.lexicon.terms import Term
+
+Roles = frozenset[str]
+
+_REACH = 4
+# What may stand between a feature and a modifier before it, or after it.
+_NOTHING = frozenset({"filler"})
+_BEFORE = _NOTHING | {"word", "degree"}
+_AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter"}
+_OPINIONS = frozenset({"matter", "judge", "verb", "mind"})
+_NOBODY = Term("stop", Cue("stop"), 0, 0)
+
+
+def bind(terms: list[Term], numbers: Sequence[Topic]) -> list[Term]:
+    """Fold modifiers into their features' terms. `numbers` are the schema's number features."""
+    for at, term in enumerate(terms):
+        if term.role == "feature" and len(term.senses) == 1:
+            term.direction = term.senses[0].direction
+        elif term.senses and (sense := _choose_sense(terms, at)):
+            _mean(term, sense)
+    for at, term in enumerate(terms):
+        if term.role == "amount" and term.amount:
+            _bind_amount(terms, at, term.amount, numbers)
+    # Right to left, so that in "much less noise" each word finds the feature next to it.
+    for at in range(len(terms) - 1, -1, -1):
+        term = terms[at]
+        if term.role in ("scale", "middle"):
+            _bind_scale(terms, at)
+        elif term.role == "bound":
+            # With no amount after it, "over" compares two things.
+            term.role = "rival" if term.cue.kind == "rival" else "word"
+    return [term for term in terms if term.role != "filler"]
+
+
+def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> Term:
+    """The nearest term on one side whose role is not among `across`."""
+    side = terms[at + 1 : at + 1 + _REACH] if step > 0 else terms[max(at - _REACH, 0) : at][::-1]
+    for term in side:
+        if term.role not in across:
+            return term
+    return _NOBODY
+
+
+def _mean(term: Term, sense: Sense) -> None:
+    term.role, term.direction, term.senses = "feature", sense.direction, (sense, *term.senses)
+
+
+def _absorb(feature: Term, modifier: Term) -> None:
+    feature.start, feature.end = min(feature.start, modifier.start), max(feature.end, modifier.end)
+    modifier.role = "filler"
+
+
+def _choose_sense(terms: list[Term], at: int) -> Sense | None:
+    """Settle a word that could name several features, or could be plain English."""
+    term = terms[at]
+    following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
+    # An adjective goes with the noun beside it: "medium weight", "the screen is big".
+    for neighbour in (following, preceding):
+        if _is_noun(neighbour):
+            for sense in term.senses:
+                if sense.topic is neighbour.topic and (sense.value or sense.direction):
+                    return sense
+    if term.role == "feature" or _names_alone(term, following, preceding):
+        return term.senses[0]
+    return None
+
+
+def _is_noun(term: Term) -> bool:
+    return term.role == "feature" and not (term.senses[0].direction or term.senses[0].value)
+
+
+def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
+    """Whether a word that is also plain English, such as "large", names a feature here."""
+    sense = term.senses[0]
+    if sense.rank == STATED and not sense.value and not (sense.direction and term.role == "scale"):
+        return True
+    if term.role not in ("scale", "middle"):
+        return False
+    if _is_noun(following):
+        return following.topic.feature.type == "category"
+    if _is_noun(preceding) and preceding.topic.feature.type == "number":
+        return False
+    if sense.rank == COMMON:
+        return not _is_opinion(following)
+    return not sense.value or term.cue.kind not in ("level", "quantity")
+
+
+def _is_opinion(term: Term) -> bool:
+    return term.role in _OPINIONS and term.cue.kind != "idiom"
+
+
+def _bind_amount(terms: list[Term], at: int, amount: Amount, numbers: Sequence[Topic]) -> None:
+    term = terms[at]
+    if amount.unit == UNITS["pounds"] and all(topic.dimension != "mass" for topic in numbers):
+        amount = amount._replace(unit=UNITS["£"])
+    before = _beside(terms, at, -1)
+    if rough := before.role == "about":
+        _absorb(term, before)
+    term.amount = amount = amount._replace(bound=_take_bound(terms, at))
+    # A number with no unit and no feature beside it is more often a count of something else.
+    measures = amount.unit or ((amount.bound or rough) and _beside(terms, at, 1).role != "word")
+    if found := _measured(terms, at, amount):
+        feature, sense = found
+        _mean(feature, sense)
+        feature.amount = amount
+        _absorb(feature, term)
+    elif measures and (topic := amount.owner(numbers)):
+        _mean(term, Sense(topic, STATED))
+    else:
+        term.role = "word"
+
+
+def _take_bound(terms: list[Term], at: int) -> int:
+    """Absorb the words that make an amount a floor (1) or a ceiling (-1)."""
+    term = terms[at]
+    before = _beside(terms, at, -1)
+    if before.word == "than":
+        adjective = _beside(terms, at, -1, _NOTHING | {"rival"})
+        if sign := adjective.direction or adjective.cue.sign * (adjective.role == "scale"):
+            _absorb(term, before)
+            if adjective.role == "scale":
+                _absorb(term, adjective)
+            return sign
+    # "3 rooms or more" has its bound beyond the feature.
+    after = _beside(terms, at, 1, _NOTHING | {"feature"})
+    for side in (before, after):
+        bounds = side.role == "bound" and (side is after) == (side.cue.kind == "after")
+        if bounds or (side.role == "scale" and side.cue.kind == "limit"):
+            _absorb(term, side)
+            return side.cue.sign if bounds else -side.cue.sign
+    return 0
+
+
+def _measured(terms: list[Term], at: int, amount: Amount) -> tuple[Term, Sense] | None:
+    """The feature beside an amount that the amount can be a measure of."""
+    following = _beside(terms, at, 1, _BEFORE if amount.unit else _NOTHING)
+    preceding = _beside(terms, at, -1, _AFTER | {"scale"})
+    if terms[at].word == "one" and not (amount.unit or amount.bound):
+        preceding = _NOBODY  # "the cheap one"
+    sides = [side for side in (following, preceding) if side.role == "feature" and not side.amount]
+    if len(sides) == 2 and _beside(terms, at, 1, _BEFORE | {"feature"}).role == "amount":
+        sides.reverse()  # "rooms 2 floors 3"
+    pairs = [
+        (side, sense)
+        for side in sides
+        for sense in side.senses
+        if sense.topic.feature.type == "number"
+    ]
+    if amount.unit:
+        fitting = [pair for pair in pairs if pair[1].topic.dimension == amount.unit.dimension]
+        if amount.unit.dimension != "money":
+            fitting += [pair for pair in pairs if not pair[1].topic.dimension]
+    else:
+        fitting = [pair for pair in pairs if pair[0] is preceding or not pair[1].direction]
+    return fitting[0] if fitting else None
+
+
+def _bind_scale(terms: list[Term], at: int) -> None:
+    term = terms[at]
+    quantity = term.cue.kind == "quantity"
+    following, preceding = _beside(terms, at, 1), _beside(terms, at, -1)
+    ahead = _beside(terms, at, 1, _BEFORE)
+    if ahead.role == "feature" and term.role == "middle" and ahead.direction:
+        term.role = "word"  # "mid to high"
+    elif ahead.role == "feature" and _takes(ahead, term, adjacent=ahead is following):
+        _scale(ahead, term)
+        _scale_second(terms[at + 1 : at + 1 + _REACH], term)
+    elif quantity and (_is_opinion(following) or preceding.role == "matter"):
+        _grade_opinion(term, of_importance="matter" in (following.role, preceding.role))
+    elif (behind := _subject(terms, at)).role != "feature":
+        term.role = "word"
+    elif quantity and (behind.direction or behind.topic.feature.type != "number"):
+        _grade_opinion(term, of_importance=False)  # "I like it the least"
+    elif _takes(behind, term, adjacent=True):
+        _scale(behind, term)
+    else:
+        term.role = "word"
+
+
+def _subject(terms: list[Term], at: int) -> Term:
+    """What an adjective that follows is about: "the rent is low", "rent, the lower the better"."""
+    following = _beside(terms, at, 1)
+    linked = _beside(terms, at, -1, _BEFORE | {"too", "not"}).role == "is"
+    if following.role == "word" and not (linked or terms[at].cue.kind == "quantity"):
+        return _NOBODY
+    return _beside(terms, at, -1, _AFTER | {"comma"} if following.cue.kind == "idiom" else _AFTER)
+
+
+def _takes(feature: Term, scale: Term, *, adjacent: bool) -> bool:
+    """Whether a scale word changes a feature: not in "a small garden" or "a small, cheap flat"."""
+    quantity = scale.cue.kind in ("quantity", "count")
+    if feature.topic.feature.type != "number":
+        return quantity and adjacent and feature.topic.feature.type == "boolean"
+    return not feature.senses[0].direction or quantity or feature.several_words
+
+
+def _scale(feature: Term, scale: Term) -> None:
+    sign = scale.cue.sign
+    if scale.cue.kind in ("length", "speed"):
+        timed = next((sense for sense in feature.senses if sense.topic.dimension == "time"), None)
+        if timed and timed.topic is not feature.topic:
+            _mean(feature, timed)
+        if scale.cue.kind == "speed" and (timed or feature.topic.better < 0):
+            sign = -sign
+    feature.middling = scale.role == "middle"
+    feature.direction = (feature.direction or 1) * sign
+    _absorb(feature, scale)
+
+
+def _scale_second(following: list[Term], scale: Term) -> None:
+    """Read "more light and space" as more of both, where that is the wanted way for the second."""
+    roles = [term.role for term in following]
+    if (
+        roles[:3] == ["feature", "and", "feature"]
+        and _OPINIONS.isdisjoint(roles)
+        and "is" not in roles
+    ):
+        second = following[2]
+        bare = (
+            second.after == "and" and not second.pointed and second.topic.feature.type == "number"
+        )
+        if bare and scale.cue.sign == (second.topic.better or 1):
+            second.direction = scale.cue.sign
+
+
+def _grade_opinion(term: Term, *, of_importance: bool) -> None:
+    """In "most important" and "least favourite" the word grades the opinion, not the feature."""
+    if term.cue.sign > 0:
+        term.cue = Cue("degree", strength="normal" if term.word == "more" else "strong")
+    else:
+        term.cue = Cue("degree", strength="weak") if of_importance else Cue("not")
+    term.role = term.cue.role

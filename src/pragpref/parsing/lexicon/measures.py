@@ -1,0 +1,140 @@
+"""General English for quantities: numbers, units, and the attributes that most things have."""
+
+from typing import NamedTuple
+
+from pragpref.parsing.lexicon.english import phrases
+
+_COUNTING = "zero one two three four five six seven eight nine ten eleven twelve"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+NUMBERS: dict[str, float] = {
+    **{word: number for number, word in enumerate(_COUNTING.split())},
+    **{word: 10 * number for number, word in enumerate(_TENS.split(), 2)},
+    "fifteen": 15,
+    "single": 1,
+    "half": 0.5,
+}
+MULTIPLIERS = {"hundred": 100, "k": 1e3, "thousand": 1e3, "grand": 1e3, "million": 1e6}
+
+
+class Unit(NamedTuple):
+    """Units convert when they share a `base`. Currencies share a dimension but no base."""
+
+    dimension: str
+    base: str = ""
+    size: float = 1
+
+
+_UNITS = {
+    Unit("money", "usd"): "$, usd, dollar, dollars, buck, bucks",
+    Unit("money", "eur"): "€, eur, euro, euros",
+    Unit("money", "gbp"): "£, gbp, quid",
+    Unit("money", "jpy"): "¥, jpy, yen",
+    Unit("money", "inr"): "₹, inr, rupees",
+    Unit("time", size=1 / 60): "sec, secs, seconds",
+    Unit("time"): "min, mins, minute, minutes",
+    Unit("time", size=60): "h, hr, hrs, hour, hours",
+    Unit("time", size=1440): "day, days",
+    Unit("time", size=10_080): "week, weeks",
+    Unit("time", size=43_830): "month, months",
+    Unit("time", size=525_960): "yr, yrs, year, years",
+    Unit("mass", size=0.001): "g, gram, grams",
+    Unit("mass"): "kg, kgs, kilo, kilos, kilogram, kilograms",
+    Unit("mass", size=0.45359237): "lb, lbs, pound, pounds",
+    Unit("length", size=0.001): "mm",
+    Unit("length", size=0.01): "cm",
+    Unit("length", size=0.0254): "inch, inches",
+    Unit("length", size=0.3048): "ft, foot, feet",
+    Unit("length"): "m, meter, meters, metre, metres",
+    Unit("length", size=1000): "km, kms, kilometer, kilometers, kilometre, kilometres",
+    Unit("length", size=1609.344): "mi, mile, miles",
+    Unit("area"): "sqm, m2, sq m, square meters, square metres",
+    Unit("area", size=0.09290304): "sqft, sq ft, square feet, square foot",
+    Unit("data", size=0.001): "mb, megabytes",
+    Unit("data"): "gb, gig, gigs, gigabyte, gigabytes",
+    Unit("data", size=1000): "tb, terabyte, terabytes",
+    Unit("percent"): "%, percent",
+}
+UNITS = {name: unit for unit, names in _UNITS.items() for name in phrases(names)}
+
+
+class Attribute(NamedTuple):
+    """Words that a feature gains when its name holds one of `names`.
+
+    `better` is the direction that "a good one" means, or 0 where tastes differ.
+    """
+
+    names: str
+    synonyms: str = ""
+    more: str = ""
+    less: str = ""
+    better: int = 1
+    dimension: str = ""
+
+
+ATTRIBUTES = (
+    Attribute(
+        "price, cost, rent, fee, fare, premium, tuition, nightly",
+        synonyms="price, cost, money, pay, paid, spend, budget, expense",
+        more="expensive, pricey, pricy, costly, luxury, high end, upscale, splurge, a fortune",
+        less="""cheap, inexpensive, affordable, economical, bargain, on a budget, tight budget,
+            budget friendly, save money, saves me money, money is tight, budget is tight,
+            good deal, best deal, in budget, within budget, budget option, budget one,
+            price sensitive, cost conscious""",
+        better=-1,
+        dimension="money",
+    ),
+    Attribute(
+        "salary, wage, pay, income, compensation",
+        synonyms="salary, wage, pay, paid, income, compensation, money, earn, paycheck",
+        more="well paid, pays well, lucrative",
+        less="underpaid",
+        dimension="money",
+    ),
+    Attribute(
+        "weight, mass",
+        synonyms="weight, weigh",
+        more="heavy, hefty, bulky",
+        less="light, lightweight, portable, easy to carry",
+        better=-1,
+    ),
+    Attribute(
+        "size",
+        "size",
+        "big, large, huge, spacious, roomy",
+        "small, tiny, compact, cramped",
+        better=0,
+    ),
+    Attribute(
+        "area, space, sqm, sqft",
+        "size, space",
+        "big, large, spacious, roomy",
+        "small, tiny, cramped",
+    ),
+    Attribute("battery, endurance", more="long lasting, last long, last all day"),
+    Attribute(
+        "distance, commute",
+        synonyms="distance",
+        more="far, farther, further, distant",
+        less="close, near, nearby, walking distance, walkable",
+        better=-1,
+    ),
+    Attribute("noise, loudness", "noise", "noisy, loud", "quiet, silent, peaceful", better=-1),
+    Attribute("speed, performance", "speed", "fast, quick, speedy, powerful", "slow, sluggish"),
+    Attribute("age", more="old", less="new, young, recent, modern", better=-1),
+    Attribute("year", more="new, recent, modern", less="old"),
+    Attribute(
+        "rating, review, stars", "rating, rated, review, stars", "well reviewed, highly rated"
+    ),
+    Attribute("safety", more="safe, secure", less="unsafe, dangerous"),
+    Attribute("risk, crime", more="risky, dangerous", less="safe", better=-1),
+    Attribute("temperature", more="hot, warm", less="cold, cool, chilly", better=0),
+    Attribute("height", more="tall", less="short", better=0),
+    Attribute("thickness", more="thick", less="thin, slim", better=-1),
+    Attribute("brightness", more="bright", less="dim, dark", better=0),
+    Attribute("duration", more="long, slow", less="short, quick, fast", better=-1),
+    Attribute("delay, wait, latency, mileage, emissions, consumption, deposit, tax", better=-1),
+    Attribute("quality, reliability, comfort, coverage, capacity, storage, warranty"),
+    Attribute("color, colour", "color, colour", better=0),
+    Attribute("center, centre", "center, centre, downtown", better=0),
+    Attribute("vacation, holiday, pto", "vacation, holiday, pto, time off, days off"),
+)

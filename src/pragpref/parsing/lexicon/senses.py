@@ -1,0 +1,139 @@
+"""The phrases that name each feature of a schema, from the most certain to the least."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from pragpref.core.schema import Feature, Schema
+from pragpref.parsing.lexicon.english import CUES, GENERIC, phrases
+from pragpref.parsing.lexicon.measures import ATTRIBUTES, NUMBERS, UNITS, Attribute, Unit
+from pragpref.parsing.lexicon.words import name_words, stem, words_of
+
+Words = tuple[str, ...]
+# How a phrase came to name a feature. The lowest wins when it could name several.
+STATED, RELATED, COMMON, DESCRIBED = range(4)
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Topic:
+    """A feature, with what general English knows of it."""
+
+    feature: Feature
+    attributes: tuple[Attribute, ...]
+    unit: Unit | None
+    dimension: str
+    better: int
+    group: str | None
+
+    @classmethod
+    def of(cls, feature: Feature, group: str | None) -> Self:
+        words = name_words(feature.name)
+        attributes = tuple(
+            dict.fromkeys(_ATTRIBUTES[key] for key in map(stem, words) if key in _ATTRIBUTES)
+        )
+        written = words_of(feature.unit) if feature.unit else words
+        spellings = (" ".join(written), *written)
+        unit = next((UNITS[spelling] for spelling in spellings if spelling in UNITS), None)
+        implied = next((each.dimension for each in attributes if each.dimension), feature.unit)
+        dimension = unit.dimension if unit else implied or ""
+        better = min((each.better for each in attributes if each.better), default=0)
+        return cls(feature, attributes, unit, dimension, better, group)
+
+
+class Sense(NamedTuple):
+    """One thing that a phrase can mean: a feature, perhaps with a direction or a value."""
+
+    topic: Topic
+    rank: int
+    direction: int = 0
+    value: str | None = None
+
+
+_ATTRIBUTES = {stem(name): each for each in ATTRIBUTES for name in phrases(each.names)}
+
+
+def topics_of(schema: Schema) -> list[Topic]:
+    groups = {member: group for group, members in schema.exclusive.items() for member in members}
+    return [Topic.of(feature, groups.get(feature.name)) for feature in schema.features]
+
+
+def senses_of(schema: Schema, topics: list[Topic]) -> Iterator[tuple[Words, Sense]]:
+    # The name of the things being chosen, or of a group, singles out no feature.
+    shared = {stem(word) for name in (schema.name, *schema.exclusive) for word in name_words(name)}
+    described = [_content(words_of(topic.feature.description or ""), shared) for topic in topics]
+    uses = Counter(key for words in described for key in set(map(stem, words)))
+    for topic, description in zip(topics, described, strict=True):
+        feature = topic.feature
+        senses = [*_stated(topic), *_name_parts(topic, shared), *_common(topic)]
+        yield from senses
+        yield from _opposites(senses)
+        if not (feature.synonyms or feature.more or feature.less):
+            own = (word for word in description if uses[stem(word)] == 1)
+            yield from (((word,), Sense(topic, DESCRIBED)) for word in own)
+
+
+def _stated(topic: Topic) -> Iterator[tuple[Words, Sense]]:
+    feature = topic.feature
+    for direction, listed in ((1, feature.more), (-1, feature.less)):
+        yield from ((words_of(phrase), Sense(topic, STATED, direction)) for phrase in listed)
+    for value in feature.values:
+        for words in (name_words(value), words_of(value)):
+            yield words, Sense(topic, STATED, value=value)
+        for phrase in feature.value_synonyms.get(value, ()):
+            yield words_of(phrase), Sense(topic, RELATED, value=value)
+    for words in (name_words(feature.name), *map(words_of, (feature.name, *feature.synonyms))):
+        yield words, Sense(topic, STATED)
+
+
+def _name_parts(topic: Topic, shared: set[str]) -> Iterator[tuple[Words, Sense]]:
+    """Such as "battery" for `battery_life`, "pets" for `pets_allowed`, or a unit of "nits"."""
+    feature = topic.feature
+    words = name_words(feature.name)
+    # In `no_fee` or `low_noise`, the part by itself means the opposite of the whole.
+    opposed = feature.type == "boolean" and any(
+        CUES[word].role == "not" or CUES[word].sign < 0 for word in words if word in CUES
+    )
+    parts = _content(words, shared) or [word for word in words[:1] if word in UNITS]
+    if len(parts) > 1:
+        yield tuple(parts), Sense(topic, RELATED, -opposed)
+    if feature.unit and not topic.unit:
+        parts += _content(words_of(feature.unit), shared)
+    yield from (((part,), Sense(topic, RELATED, -opposed)) for part in parts)
+    for value in feature.values:
+        for part in _content(name_words(value), shared)[:1]:
+            yield (part,), Sense(topic, DESCRIBED, value=value)
+
+
+def _common(topic: Topic) -> Iterator[tuple[Words, Sense]]:
+    if topic.feature.type == "boolean":
+        return
+    for attribute in topic.attributes:
+        for direction, listed in (
+            (0, attribute.synonyms),
+            (1, attribute.more),
+            (-1, attribute.less),
+        ):
+            sense = Sense(topic, COMMON, direction if topic.feature.type == "number" else 0)
+            yield from ((words_of(phrase), sense) for phrase in phrases(listed))
+
+
+def _opposites(senses: list[tuple[Words, Sense]]) -> Iterator[tuple[Words, Sense]]:
+    """The negations that English makes from one word: "unlit", "inefficient", "smoke-free"."""
+    for words, sense in senses:
+        boolean = sense.topic.feature.type == "boolean"
+        if len(words) == 1 and (boolean or sense.direction):
+            opposite = Sense(sense.topic, DESCRIBED, -(sense.direction or 1))
+            yield (f"un{words[0]}",), opposite
+            yield (words[0], "free") if boolean else (f"in{words[0]}",), opposite
+
+
+def _content(words: Words, shared: set[str]) -> list[str]:
+    return [
+        word
+        for word in words
+        if len(word) > 1
+        and word.isalpha()
+        and stem(word) not in shared
+        and not any(word in listed for listed in (CUES, GENERIC, UNITS, NUMBERS))
+    ]

@@ -1,0 +1,113 @@
+"""What a client library's error means for the run: try again, fail the row, or stop."""
+
+import os
+import re
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+
+import openai
+
+from pragpref.core.errors import RunStopped
+from pragpref.parsing.llm.base import ProviderFailed, RowFailed, TryAgain, Unreachable
+from pragpref.parsing.settings import ParserSettings
+
+MAX_RETRY_AFTER_SECONDS = 900
+_SHOWN_CHARACTERS = 300
+
+_KEY_ADVICE = "Check the provider's key variable, such as OPENAI_API_KEY, and what it may access."
+_MODEL_ADVICE = "Check --model, and that --base-url ends where the API starts, often in /v1."
+_CREDIT_ADVICE = "Add credit to the account, then run the same command again."
+_ADVICE_BY_STATUS = {
+    401: _KEY_ADVICE,
+    402: _CREDIT_ADVICE,
+    403: _KEY_ADVICE,
+    404: _MODEL_ADVICE,
+    405: _MODEL_ADVICE,
+}
+# Providers disagree on the status of these faults, so their words decide.
+_ADVICE_BY_WORDS = {
+    r"insufficient_quota|credit balance": _CREDIT_ADVICE,
+    r"(invalid|incorrect|missing)[^.]{0,30}api.?key|api.?key (not valid|client option)"
+    r"|missing credentials": _KEY_ADVICE,
+    r"model_not_found|(invalid|unknown) model|model\W+\S+\W+(not found|does not exist)"
+    r"|provider not provided": _MODEL_ADVICE,
+    r"response_format|unsupported.?(param|value)": (
+        "Try another --reply-mode, or leave out --temperature."
+    ),
+}
+_ABOUT_THIS_TEXT = re.compile(
+    r"context.?(length|window|size)|content.?(policy|filter)|flagged", re.I
+)
+_NO_CONNECTION = re.compile(
+    r"Connect(Error|Timeout)|ClientConnector|UnsupportedProtocol|InvalidURL"
+)
+_SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+
+
+def classify(error: Exception, settings: ParserSettings, text: str) -> RowFailed | RunStopped:
+    """The fault that an error from a request stands for, with no key in its message."""
+    chain = list(_causes(error))
+    if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):
+        return Unreachable(redact(f"cannot connect to {settings.endpoint or 'the provider'}"))
+    if any(isinstance(link, TimeoutError | openai.APITimeoutError) for link in chain):
+        return TryAgain(f"timed out: no reply in {settings.timeout:g} s", answered=False)
+    status = getattr(error, "status_code", None)
+    cause = redact(f"HTTP {status}: {error}" if status else f"no usable reply: {error}")
+    # An error may quote the text, and what the text says must not stop the run.
+    words = str(error).replace(text, "") if " " in text else str(error)
+    firewall = status == 403 and any("html" in _headers(e).get("content-type", "") for e in chain)
+    if firewall or (status != 429 and _ABOUT_THIS_TEXT.search(words)):
+        return ProviderFailed(cause)
+    if advice := _advice(status, words):
+        return RunStopped(f"{settings.model} cannot be used ({cause}). {advice}")
+    if status and status < 500 and status not in (408, 409, 425, 429):
+        return ProviderFailed(cause)
+    wait = max(map(_retry_after, chain))
+    if wait > MAX_RETRY_AFTER_SECONDS:
+        return RunStopped(
+            f"the provider asks us to wait {wait / 60:.0f} minutes ({cause}). "
+            "Run the same command again after that."
+        )
+    return TryAgain(cause, retry_after=wait, answered=status is not None)
+
+
+def redact(message: str) -> str:
+    """A provider's words on one short line, without the secrets that they may echo."""
+    for name, value in os.environ.items():
+        if _SECRET_VARIABLE.search(name):
+            for secret in value.split():
+                message = message.replace(secret, "***") if len(secret) >= 8 else message
+    message = re.sub(r"(?<=://)[^/\s@]+(?=@)|(?<=key=)[^&\s]+|\bsk-[\w*.-]+", "***", message)
+    return " ".join(message.split())[:_SHOWN_CHARACTERS].encode(errors="replace").decode()
+
+
+def _advice(status: int | None, message: str) -> str | None:
+    for words, advice in _ADVICE_BY_WORDS.items():
+        if re.search(words, message, re.IGNORECASE):
+            return advice
+    return _ADVICE_BY_STATUS.get(status or 0)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _headers(error: BaseException) -> Mapping[str, str]:
+    return getattr(getattr(error, "response", None), "headers", {})
+
+
+def _retry_after(error: BaseException) -> float:
+    headers = _headers(error)
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0.0, float(headers["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return 0.0

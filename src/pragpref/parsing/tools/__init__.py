@@ -1,0 +1,1 @@
+"""Users of a `Parser`, which never imports them."""

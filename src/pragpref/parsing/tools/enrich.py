@@ -1,0 +1,109 @@
+"""Having an LLM add descriptions and synonyms to a schema, once, for the offline parsers."""
+
+import asyncio
+from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.schema import Feature, Schema, fold
+from pragpref.files.resources import PROMPTS
+from pragpref.files.schemas import SchemaSource, load_schema
+from pragpref.parsing.llm.background import BackgroundLoop
+from pragpref.parsing.llm.base import RowFailed
+from pragpref.parsing.llm.chat import chat_model
+from pragpref.parsing.llm.prompt import Prompt
+from pragpref.parsing.llm.run import Run
+from pragpref.parsing.llm.spending import Usage
+from pragpref.parsing.settings import ParserSettings
+
+_MOST_WORDS = 12
+_LONGEST_PHRASE = 60
+
+
+class ValueWords(BaseModel):
+    value: str
+    synonyms: list[str]
+
+
+class FeatureWords(BaseModel):
+    """The words that people use for one feature."""
+
+    description: str
+    synonyms: list[str]
+    more: list[str] = []
+    less: list[str] = []
+    values: list[ValueWords] = []
+
+
+@dataclass(frozen=True)
+class Enrichment:
+    """The richer schema, and by name the cause for each feature that was left as it was."""
+
+    schema: Schema
+    failures: dict[str, str]
+    usage: Usage
+
+
+def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
+    """Ask about each feature in turn. What the schema already says is kept, and only added to."""
+    from pragpref.parsing.llm.conversation import Conversation
+
+    original, checked = load_schema(schema), checked_settings(ParserSettings, **settings)
+    if not checked.uses_llm or checked.cache_only:
+        raise InputError("enriching a schema asks an LLM: give --backend and --model")
+    if checked.backend == "stub" and not checked.script:
+        raise InputError("the stub knows no synonyms: give a --script whose texts are the features")
+    usage, run, slots = Usage(), Run(), asyncio.Semaphore(checked.concurrency)
+    prompt = Prompt(original, checked.prompt or PROMPTS / "enrich.j2")
+    conversation = Conversation(chat_model(original, checked), prompt, FeatureWords, checked, usage)
+    failures: dict[str, str] = {}
+
+    async def ask(name: str) -> FeatureWords | None:
+        async with slots:
+            try:
+                return await conversation.ask(name, run)
+            except RowFailed as failure:
+                failures[name] = str(failure)
+                return None
+
+    with closing(BackgroundLoop(on_close=conversation.close)) as loop:
+        replies = [each.result() for each in [loop.submit(ask(name)) for name in original.names]]
+    taken = {fold(word) for feature in original.features for word in _words_of(feature)}
+    features = [
+        _with_words(feature, reply, taken) if reply else feature
+        for feature, reply in zip(original.features, replies, strict=True)
+    ]
+    usage.rows, usage.failures = len(features), len(failures)
+    return Enrichment(Schema(**original.model_dump() | {"features": features}), failures, usage)
+
+
+def _words_of(feature: Feature) -> list[str]:
+    words = [feature.name, *feature.values, *feature.synonyms, *feature.more, *feature.less]
+    return words + [word for group in feature.value_synonyms.values() for word in group]
+
+
+def _with_words(feature: Feature, reply: FeatureWords, taken: set[str]) -> Feature:
+    def extended(known: Iterable[str], offered: list[str]) -> list[str]:
+        """A word that meant two things would make the parser claim both, so the first use wins."""
+        words = list(known)
+        for word in offered[:_MOST_WORDS]:
+            if 0 < len(word.strip()) <= _LONGEST_PHRASE and fold(word) not in taken:
+                taken.add(fold(word))
+                words.append(word)
+        return words
+
+    added: dict[str, Any] = {"description": feature.description or reply.description or None}
+    if feature.type == "category":
+        added["value_synonyms"] = by_value = dict[str, Any](feature.value_synonyms)
+        for each in reply.values:
+            if value := feature.find_value(each.value):
+                by_value[value] = extended(by_value.get(value, ()), each.synonyms)
+    else:
+        added["more"] = extended(feature.more, reply.more)
+        added["less"] = extended(feature.less, reply.less)
+    added["synonyms"] = extended(feature.synonyms, reply.synonyms)
+    return Feature(**feature.model_dump() | added)

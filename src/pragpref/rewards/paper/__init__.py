@@ -1,0 +1,1 @@
+"""Peng et al. (2024): the augmentation, the losses and the four methods."""
