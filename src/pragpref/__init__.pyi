@@ -4,6 +4,7 @@ from .core.errors import PragprefError as PragprefError
 from .core.errors import RunStopped as RunStopped
 from .core.parse import Mention as Mention
 from .core.parse import Parse as Parse
+from .core.query import Query as Query
 from .core.ranking import Ranking as Ranking
 from .core.schema import Feature as Feature
 from .core.schema import Schema as Schema

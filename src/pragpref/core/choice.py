@@ -17,6 +17,10 @@ class Choice(BaseModel):
 
     `pragpref.read_choices` checks the options against a schema, so that each has every feature in
     the schema's spelling: a float, a bool or a category value.
+
+    `chosen` is a position from 0, `"tie"`, or `"none"` when no option would do. `ranking` lists
+    positions, best first, and may stop early. `worst` is the other half of a best-worst answer.
+    `weight` is the person's survey weight, and `facts` has their values of the schema's `facts`.
     """
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
@@ -24,20 +28,33 @@ class Choice(BaseModel):
     id: str | None = None
     person: str | None = None
     options: list[Option] = Field(min_length=2, max_length=MAX_OPTIONS)
-    chosen: Pick | None = None
+    chosen: Pick | Literal["none"] | None = None
+    ranking: list[int] | None = None
+    worst: int | None = None
     reason: str | None = None
     feature_choices: dict[str, Pick] | None = None
     mask: list[Literal[0, 1]] | None = None
     mentions: list[Mention] | None = None
     source: str | None = None
+    weight: float | None = Field(None, ge=0, allow_inf_nan=False)
+    facts: Option | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for name, pick in [("chosen", self.chosen), *(self.feature_choices or {}).items()]:
+        ranked = self.ranking or []
+        picks = [("chosen", self.chosen), ("worst", self.worst)]
+        picks += [*(("ranking", each) for each in ranked), *(self.feature_choices or {}).items()]
+        for name, pick in picks:
             if isinstance(pick, int) and not 0 <= pick < len(self.options):
                 raise ValueError(
                     f"{name} is {pick}, but the {len(self.options)} options are counted from 0"
                 )
+        if len(set(ranked)) < len(ranked):
+            raise ValueError("the ranking has an option twice")
+        if ranked and self.chosen not in (None, ranked[0]):
+            raise ValueError("the ranking does not start with the chosen option")
+        if self.worst is not None and self.worst == self.chosen:
+            raise ValueError("one option is both the best and the worst")
         return self
 
     def relevance(self, schema: Schema) -> list[int] | None:

@@ -41,7 +41,12 @@ def _refuse_repeats(names: Iterable[str], kind: str) -> None:
 
 
 class Feature(BaseModel):
-    """One attribute of an option, and the words that people use for it."""
+    """One attribute of an option, and the words that people use for it.
+
+    `better` is the direction that most people prefer. It lets a parser read bare praise and
+    complaint, and binds no weight. `sign` does bind the weight, for everyone. `shape` is how a
+    number's worth bends: to an ideal point, or with diminishing returns.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -56,6 +61,9 @@ class Feature(BaseModel):
     more: Names = ()
     less: Names = ()
     value_synonyms: dict[Name, Names] = {}
+    better: Literal["more", "less"] | None = None
+    sign: Literal["positive", "negative"] | None = None
+    shape: Literal["linear", "ideal-point", "diminishing"] = "linear"
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -72,6 +80,12 @@ class Feature(BaseModel):
                 raise ValueError(f"{self.name}: a range runs from low to high, not {list(span)}")
         if self.display_range and not self.range:
             raise ValueError(f"{self.name}: `display_range` needs the `range` that it stands for")
+        if self.type == "category" and (self.better or self.sign):
+            raise ValueError(f"{self.name}: a category has no direction, so no `better` or `sign`")
+        if self.shape != "linear" and self.type != "number":
+            raise ValueError(f"{self.name}: only a number has a `shape`")
+        if self.shape == "ideal-point" and self.sign:
+            raise ValueError(f"{self.name}: a number with an ideal point has no one `sign`")
         return self
 
     @property
@@ -103,7 +117,11 @@ def _rescale(number: float, source: Span | None, target: Span | None) -> float:
 
 
 class Schema(BaseModel):
-    """The ordered features of a domain. Masks follow this order."""
+    """The ordered features of a domain. Masks follow this order.
+
+    `facts` describe a person, not an option, and may shift their weights. Each of `interactions`
+    is two features whose product has a weight of its own.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -112,10 +130,16 @@ class Schema(BaseModel):
     features: tuple[Feature, ...] = Field(min_length=1, max_length=MAX_FEATURES)
     exclusive: dict[Name, Names] = {}
     picture: str | None = None
+    facts: tuple[Feature, ...] = Field((), max_length=MAX_FEATURES)
+    interactions: tuple[tuple[Name, Name], ...] = Field((), max_length=MAX_FEATURES)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         _refuse_repeats(self.names, "feature")
+        _refuse_repeats((fact.name for fact in self.facts), "fact")
+        for pair in self.interactions:
+            if pair[0] == pair[1] or not set(pair) <= set(self.names):
+                raise ValueError(f"an interaction names two features, not {list(pair)}")
         booleans = {feature.name for feature in self.features if feature.type == "boolean"}
         members = [member for group in self.exclusive.values() for member in group]
         _refuse_repeats(members, "exclusive member")

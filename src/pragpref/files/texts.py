@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, shown
+from pragpref.core.query import Query
+from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.columns import find_column, find_roles, listed
@@ -18,9 +21,17 @@ class TextRow(NamedTuple):
     id: str
     text: str
     columns: dict[str, Any]
+    options: Sequence[Option] = ()
+    chosen: int | None = None
+
+    @property
+    def query(self) -> Query:
+        return Query(self.text, self.options, self.chosen)
 
 
-def read_texts(source: Source, options: ReadOptions | None = None) -> Iterator[TextRow]:
+def read_texts(
+    source: Source, options: ReadOptions | None = None, schema: Schema | None = None
+) -> Iterator[TextRow]:
     """Stream a source's texts. A missing text is "", and a missing id is the row's position."""
     options = options or ReadOptions()
     table = open_table(source, options)
