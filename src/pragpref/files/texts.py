@@ -1,6 +1,6 @@
 """The input of `parse`: one text for every row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -9,9 +9,10 @@ from pragpref.core.errors import InputError, shown
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
+from pragpref.files.surveys.contexts import NO_CONTEXT, Context, with_contexts
 from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.columns import find_column, find_roles, listed
-from pragpref.files.tables.rows import Source, Table, open_table
+from pragpref.files.tables.rows import Row, Source, open_table
 
 
 class TextRow(NamedTuple):
@@ -32,7 +33,20 @@ class TextRow(NamedTuple):
 def read_texts(
     source: Source, options: ReadOptions | None = None, schema: Schema | None = None
 ) -> Iterator[TextRow]:
-    """Stream a source's texts. A missing text is "", and a missing id is the row's position."""
+    """Stream a source's texts, one for each of its rows.
+
+    Args:
+        source: A path, "-" for standard input, a DataFrame, or an iterable of texts or mappings.
+        options: How to read it, where the defaults don't fit.
+        schema: With it, a row of a choice also gets that choice's options and pick. Where those
+            don't fit the schema they are left out, with one warning.
+
+    Returns:
+        The rows, lazily. A missing text is "", and a missing id is the row's position.
+
+    Raises:
+        InputError: The source can't be read, or has no column of texts.
+    """
     options = options or ReadOptions()
     table = open_table(source, options)
     columns = table.peek(partial(_text_column, options=options))
@@ -46,7 +60,10 @@ def read_texts(
             )
         table.warn(f"{shown(columns[0])} is read as a header, not a text (see --input-format)")
         options = options.model_copy(update={"text_column": columns[0]})
-    return _texts(table, options)
+    if schema is None:
+        return _texts(((row, NO_CONTEXT) for row in table.rows), options)
+    live = isinstance(source, Iterator) or (isinstance(source, str) and source == "-")
+    return _texts(with_contexts(table, schema, options, live=live), options)
 
 
 def _text_column(columns: Sequence[str], options: ReadOptions) -> str | None:
@@ -55,11 +72,13 @@ def _text_column(columns: Sequence[str], options: ReadOptions) -> str | None:
     return text or find_roles(columns, options).get("reason")
 
 
-def _texts(table: Table, options: ReadOptions) -> Iterator[TextRow]:
+def _texts(rows: Iterable[tuple[Row, Context]], options: ReadOptions) -> Iterator[TextRow]:
     @lru_cache(maxsize=256)
     def id_and_text(columns: tuple[str, ...]) -> tuple[str | None, str | None]:
         return find_roles(columns, options).get("id"), _text_column(columns, options)
 
-    for position, (number, values) in enumerate(table.rows, 1):
+    for position, ((number, values), context) in enumerate(rows, 1):
         name, text = (as_text(values[key]) if key else "" for key in id_and_text(tuple(values)))
-        yield TextRow(number, name.strip() or str(position), text, values)
+        if context is not NO_CONTEXT:  # As `read_choices` has it, so that both ask one query.
+            text = text.replace("\r\n", "\n") if text.strip() else ""
+        yield TextRow(number, name.strip() or str(position), text, values, *context)

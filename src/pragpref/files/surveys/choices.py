@@ -80,6 +80,26 @@ def read_choices(
     return choices
 
 
+def read_contexts(
+    table: Table, reader: OptionReader, reading: ReadOptions
+) -> Iterator[tuple[list[int], list[Option], int | None] | InputError]:
+    """For each choice, its rows, its options and its pick's position; or why it can't be read."""
+    answers = read_answers(table, reader.name_of, reading)
+    settle_sources(answers, table)
+    lists = (answer.options for answer in answers if isinstance(answer.options, list))
+    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, reading)
+    base = _base(answers, table) if reading.chosen_base is None else reading.chosen_base
+    for answer in answers:
+        counted_from = base if answer.labels else reading.chosen_base or 0
+        try:
+            options = _options(answer, reader, exclusive=not answer.text("source"))
+            pick = _pick("chosen", answer.parts.get("chosen"), answer, counted_from)
+        except ValueError as error:
+            yield InputError(explain(error), row=answer.number)
+        else:
+            yield answer.numbers or [answer.number], options, pick if type(pick) is int else None
+
+
 def read_options(
     source: Source, schema: Schema, options: ReadOptions | None = None
 ) -> list[Option]:
