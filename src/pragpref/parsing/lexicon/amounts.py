@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pragpref.parsing.lexicon.features import FeatureInfo
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, NUMBERS, UNITS, Unit
-from pragpref.parsing.lexicon.senses import Topic
 
 _NUMERAL = re.compile(r"\d*[.,]?\d+|\d+(,\d{3})+(\.\d+)?")
 _THOUSANDS = re.compile(r",(?=\d{3})")
@@ -22,39 +22,39 @@ class Amount(NamedTuple):
     unit: Unit | None
     bound: int = 0
 
-    def in_units_of(self, topic: Topic) -> float | None:
+    def in_units_of(self, info: FeatureInfo) -> float | None:
         """The number in the feature's display units, or None for another currency."""
-        if not (self.unit and topic.unit):
+        if not (self.unit and info.unit):
             return self.number
-        if self.unit.base != topic.unit.base:
+        if self.unit.base != info.unit.base:
             return None
-        return round(self.number * self.unit.size / topic.unit.size, 6)
+        return round(self.number * self.unit.size / info.unit.size, 6)
 
-    def position(self, topic: Topic) -> float | None:
+    def position(self, info: FeatureInfo) -> float | None:
         """Where the amount lies in the feature's range, from 0 to 1, if that is known."""
-        span, number = topic.feature.display_range or topic.feature.range, self.in_units_of(topic)
+        span, number = info.feature.display_range or info.feature.range, self.in_units_of(info)
         return (number - span[0]) / (span[1] - span[0]) if span and number is not None else None
 
-    def direction(self, topic: Topic) -> int:
+    def direction(self, info: FeatureInfo) -> int:
         if self.bound:
             return self.bound
-        position = self.position(topic)
+        position = self.position(info)
         if position is None:
             return -(self.number == 0)
         return (position >= 1 - _END_OF_RANGE) - (position <= _END_OF_RANGE)
 
-    def fits(self, topic: Topic) -> bool:
-        position = self.position(topic)
+    def fits(self, info: FeatureInfo) -> bool:
+        position = self.position(info)
         return position is not None and 0 <= position <= 1
 
-    def owner(self, topics: Sequence[Topic]) -> Topic | None:
+    def owner(self, infos: Sequence[FeatureInfo]) -> FeatureInfo | None:
         """The feature that an amount with no name beside it speaks of, if it is clear."""
         if not self.unit:
-            fitting = list(filter(self.fits, topics))
-            priced = [topic for topic in fitting if topic.dimension == "money"]
+            fitting = list(filter(self.fits, infos))
+            priced = [info for info in fitting if info.dimension == "money"]
             return next((found[0] for found in (fitting, priced) if len(found) == 1), None)
-        alike = [topic for topic in topics if topic.dimension == self.unit.dimension]
-        same_unit = [topic for topic in alike if topic.unit == self.unit]
+        alike = [info for info in infos if info.dimension == self.unit.dimension]
+        same_unit = [info for info in alike if info.unit == self.unit]
         for candidates in (alike, list(filter(self.fits, alike)), same_unit):
             if len(candidates) == 1:
                 return candidates[0]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pragpref.parsing.lexicon.amounts import Amount
 from pragpref.parsing.lexicon.english import Cue
+from pragpref.parsing.lexicon.features import COMMON, STATED, FeatureInfo, Meaning
 from pragpref.parsing.lexicon.measures import UNITS
-from pragpref.parsing.lexicon.senses import COMMON, STATED, Sense, Topic
 from pragpref.parsing.lexicon.terms import Term
 
 Roles = frozenset[str]
@@ -16,16 +16,16 @@ _NOTHING = frozenset({"filler"})
 _BEFORE = _NOTHING | {"word", "degree"}
 _AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter"}
 _OPINIONS = frozenset({"matter", "judge", "verb", "mind"})
-_NOBODY = Term("stop", Cue("stop"), 0, 0)
+_NO_TERM = Term("stop", Cue("stop"), 0, 0)
 
 
-def bind(terms: list[Term], numbers: Sequence[Topic]) -> list[Term]:
+def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
     """Fold modifiers into their features' terms. `numbers` are the schema's number features."""
     for at, term in enumerate(terms):
-        if term.role == "feature" and len(term.senses) == 1:
-            term.direction = term.senses[0].direction
-        elif term.senses and (sense := _choose_sense(terms, at)):
-            _mean(term, sense)
+        if term.role == "feature" and len(term.meanings) == 1:
+            term.direction = term.meanings[0].direction
+        elif term.meanings and (meaning := _choose_meaning(terms, at)):
+            _set_meaning(term, meaning)
     for at, term in enumerate(terms):
         if term.role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
@@ -46,11 +46,15 @@ def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> 
     for term in side:
         if term.role not in across:
             return term
-    return _NOBODY
+    return _NO_TERM
 
 
-def _mean(term: Term, sense: Sense) -> None:
-    term.role, term.direction, term.senses = "feature", sense.direction, (sense, *term.senses)
+def _set_meaning(term: Term, meaning: Meaning) -> None:
+    term.role, term.direction, term.meanings = (
+        "feature",
+        meaning.direction,
+        (meaning, *term.meanings),
+    )
 
 
 def _absorb(feature: Term, modifier: Term) -> None:
@@ -58,48 +62,54 @@ def _absorb(feature: Term, modifier: Term) -> None:
     modifier.role = "filler"
 
 
-def _choose_sense(terms: list[Term], at: int) -> Sense | None:
+def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
     """Settle a word that could name several features, or could be plain English."""
     term = terms[at]
     following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
     # An adjective goes with the noun beside it: "medium weight", "the screen is big".
     for neighbour in (following, preceding):
         if _is_noun(neighbour):
-            for sense in term.senses:
-                if sense.topic is neighbour.topic and (sense.value or sense.direction):
-                    return sense
+            for meaning in term.meanings:
+                if meaning.info is neighbour.info and (meaning.value or meaning.direction):
+                    return meaning
     if term.role == "feature" or _names_alone(term, following, preceding):
-        return term.senses[0]
+        return term.meanings[0]
     return None
 
 
 def _is_noun(term: Term) -> bool:
-    return term.role == "feature" and not (term.senses[0].direction or term.senses[0].value)
+    return term.role == "feature" and not (term.meanings[0].direction or term.meanings[0].value)
 
 
 def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
     """Whether a word that is also plain English, such as "large", names a feature here."""
-    sense = term.senses[0]
-    if sense.rank == STATED and not sense.value and not (sense.direction and term.role == "scale"):
+    meaning = term.meanings[0]
+    if (
+        meaning.rank == STATED
+        and not meaning.value
+        and not (meaning.direction and term.role == "scale")
+    ):
         return True
     if term.role not in ("scale", "middle"):
         return False
     if _is_noun(following):
-        return following.topic.feature.type == "category"
-    if _is_noun(preceding) and preceding.topic.feature.type == "number":
+        return following.info.feature.type == "category"
+    if _is_noun(preceding) and preceding.info.feature.type == "number":
         return False
-    if sense.rank == COMMON:
+    if meaning.rank == COMMON:
         return not _is_opinion(following)
-    return not sense.value or term.cue.kind not in ("level", "quantity")
+    return not meaning.value or term.cue.kind not in ("level", "quantity")
 
 
 def _is_opinion(term: Term) -> bool:
     return term.role in _OPINIONS and term.cue.kind != "idiom"
 
 
-def _bind_amount(terms: list[Term], at: int, amount: Amount, numbers: Sequence[Topic]) -> None:
+def _bind_amount(
+    terms: list[Term], at: int, amount: Amount, numbers: Sequence[FeatureInfo]
+) -> None:
     term = terms[at]
-    if amount.unit == UNITS["pounds"] and all(topic.dimension != "mass" for topic in numbers):
+    if amount.unit == UNITS["pounds"] and all(info.dimension != "mass" for info in numbers):
         amount = amount._replace(unit=UNITS["£"])
     before = _beside(terms, at, -1)
     if rough := before.role == "about":
@@ -108,12 +118,12 @@ def _bind_amount(terms: list[Term], at: int, amount: Amount, numbers: Sequence[T
     # A number with no unit and no feature beside it is more often a count of something else.
     measures = amount.unit or ((amount.bound or rough) and _beside(terms, at, 1).role != "word")
     if found := _measured(terms, at, amount):
-        feature, sense = found
-        _mean(feature, sense)
+        feature, meaning = found
+        _set_meaning(feature, meaning)
         feature.amount = amount
         _absorb(feature, term)
-    elif measures and (topic := amount.owner(numbers)):
-        _mean(term, Sense(topic, STATED))
+    elif measures and (info := amount.owner(numbers)):
+        _set_meaning(term, Meaning(info, STATED))
     else:
         term.role = "word"
 
@@ -139,25 +149,25 @@ def _take_bound(terms: list[Term], at: int) -> int:
     return 0
 
 
-def _measured(terms: list[Term], at: int, amount: Amount) -> tuple[Term, Sense] | None:
+def _measured(terms: list[Term], at: int, amount: Amount) -> tuple[Term, Meaning] | None:
     """The feature beside an amount that the amount can be a measure of."""
     following = _beside(terms, at, 1, _BEFORE if amount.unit else _NOTHING)
     preceding = _beside(terms, at, -1, _AFTER | {"scale"})
     if terms[at].word == "one" and not (amount.unit or amount.bound):
-        preceding = _NOBODY  # "the cheap one"
+        preceding = _NO_TERM  # "the cheap one"
     sides = [side for side in (following, preceding) if side.role == "feature" and not side.amount]
     if len(sides) == 2 and _beside(terms, at, 1, _BEFORE | {"feature"}).role == "amount":
         sides.reverse()  # "rooms 2 floors 3"
     pairs = [
-        (side, sense)
+        (side, meaning)
         for side in sides
-        for sense in side.senses
-        if sense.topic.feature.type == "number"
+        for meaning in side.meanings
+        if meaning.info.feature.type == "number"
     ]
     if amount.unit:
-        fitting = [pair for pair in pairs if pair[1].topic.dimension == amount.unit.dimension]
+        fitting = [pair for pair in pairs if pair[1].info.dimension == amount.unit.dimension]
         if amount.unit.dimension != "money":
-            fitting += [pair for pair in pairs if not pair[1].topic.dimension]
+            fitting += [pair for pair in pairs if not pair[1].info.dimension]
     else:
         fitting = [pair for pair in pairs if pair[0] is preceding or not pair[1].direction]
     return fitting[0] if fitting else None
@@ -177,7 +187,7 @@ def _bind_scale(terms: list[Term], at: int) -> None:
         _grade_opinion(term, of_importance="matter" in (following.role, preceding.role))
     elif (behind := _subject(terms, at)).role != "feature":
         term.role = "word"
-    elif quantity and (behind.direction or behind.topic.feature.type != "number"):
+    elif quantity and (behind.direction or behind.info.feature.type != "number"):
         _grade_opinion(term, of_importance=False)  # "I like it the least"
     elif _takes(behind, term, adjacent=True):
         _scale(behind, term)
@@ -190,27 +200,29 @@ def _subject(terms: list[Term], at: int) -> Term:
     following = _beside(terms, at, 1)
     linked = _beside(terms, at, -1, _BEFORE | {"too", "not"}).role == "is"
     if following.role == "word" and not (linked or terms[at].cue.kind == "quantity"):
-        return _NOBODY
+        return _NO_TERM
     return _beside(terms, at, -1, _AFTER | {"comma"} if following.cue.kind == "idiom" else _AFTER)
 
 
 def _takes(feature: Term, scale: Term, *, adjacent: bool) -> bool:
     """Whether a scale word changes a feature: not in "a small garden" or "a small, cheap flat"."""
     quantity = scale.cue.kind in ("quantity", "count")
-    if feature.topic.feature.type != "number":
-        return quantity and adjacent and feature.topic.feature.type == "boolean"
-    return not feature.senses[0].direction or quantity or feature.several_words
+    if feature.info.feature.type != "number":
+        return quantity and adjacent and feature.info.feature.type == "boolean"
+    return not feature.meanings[0].direction or quantity or feature.several_words
 
 
 def _scale(feature: Term, scale: Term) -> None:
     sign = scale.cue.sign
     if scale.cue.kind in ("length", "speed"):
-        timed = next((sense for sense in feature.senses if sense.topic.dimension == "time"), None)
-        if timed and timed.topic is not feature.topic:
-            _mean(feature, timed)
-        if scale.cue.kind == "speed" and (timed or feature.topic.better < 0):
+        timed = next(
+            (meaning for meaning in feature.meanings if meaning.info.dimension == "time"), None
+        )
+        if timed and timed.info is not feature.info:
+            _set_meaning(feature, timed)
+        if scale.cue.kind == "speed" and (timed or feature.info.better < 0):
             sign = -sign
-    feature.middling = scale.role == "middle"
+    feature.midrange = scale.role == "middle"
     feature.direction = (feature.direction or 1) * sign
     _absorb(feature, scale)
 
@@ -225,9 +237,11 @@ def _scale_second(following: list[Term], scale: Term) -> None:
     ):
         second = following[2]
         bare = (
-            second.after == "and" and not second.pointed and second.topic.feature.type == "number"
+            second.previous_word == "and"
+            and not second.specific
+            and second.info.feature.type == "number"
         )
-        if bare and scale.cue.sign == (second.topic.better or 1):
+        if bare and scale.cue.sign == (second.info.better or 1):
             second.direction = scale.cue.sign
 
 

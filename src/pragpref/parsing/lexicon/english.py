@@ -16,7 +16,7 @@ Role = Literal[
     # What the speaker thinks of it.
     "verb", "judge", "matter", "indifferent", "mind", "not", "degree", "too", "enough", "any",
     "all", "is", "same",
-    # What joins one remark to the next.
+    # What joins one clause to the next.
     "and", "or", "comma", "subject", "stop", "but", "rival", "despite", "other", "except",
 ]  # fmt: skip
 

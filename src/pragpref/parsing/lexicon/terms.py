@@ -4,35 +4,35 @@ from dataclasses import dataclass
 
 from pragpref.parsing.lexicon.amounts import Amount
 from pragpref.parsing.lexicon.english import Cue, Role
-from pragpref.parsing.lexicon.senses import Sense, Topic
+from pragpref.parsing.lexicon.features import FeatureInfo, Meaning
 
 
 @dataclass(slots=True)
 class Term:
     """A feature's term grows to take in the words that modify it, which then become filler.
 
-    `word` is its first word. `after` is the word before that, which tells "the rent" from "rent".
-    Of its `senses`, the first is the one in force.
+    `word` is its first word. `previous_word` tells "the rent" from "rent".
+    Of its `meanings`, the first is the one in force.
     """
 
     role: Role
     cue: Cue
     start: int
     end: int
-    senses: tuple[Sense, ...] = ()
+    meanings: tuple[Meaning, ...] = ()
     amount: Amount | None = None
     word: str = ""
-    after: str = ""
+    previous_word: str = ""
     several_words: bool = False
     direction: int = 0
-    middling: bool = False
+    midrange: bool = False
 
     @property
-    def topic(self) -> Topic:
-        return self.senses[0].topic
+    def info(self) -> FeatureInfo:
+        return self.meanings[0].info
 
     @property
-    def pointed(self) -> bool:
+    def specific(self) -> bool:
         """Whether it says which way, which value or how much, beyond naming a feature."""
-        valued = self.senses and self.senses[0].value
-        return bool(self.direction or self.amount or self.middling or valued)
+        valued = self.meanings and self.meanings[0].value
+        return bool(self.direction or self.amount or self.midrange or valued)

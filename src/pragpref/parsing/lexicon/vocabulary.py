@@ -6,8 +6,8 @@ from functools import lru_cache
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.amounts import read_amount, starts_amount
 from pragpref.parsing.lexicon.english import ARTICLES, CUES, Cue
+from pragpref.parsing.lexicon.features import FeatureInfo, Meaning, Words, feature_phrases
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, UNITS
-from pragpref.parsing.lexicon.senses import Sense, Topic, Words, senses_of
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.words import (
     TOKEN,
@@ -19,7 +19,7 @@ from pragpref.parsing.lexicon.words import (
     words_of,
 )
 
-Meaning = tuple[Cue, tuple[Sense, ...]]
+Entry = tuple[Cue, tuple[Meaning, ...]]
 
 _REMEMBERED = 20_000
 _LONGEST_WORD = 60
@@ -32,17 +32,19 @@ class _Node:
 
     children: dict[str, "_Node"] = field(default_factory=dict)
     cues: dict[Words, Cue] = field(default_factory=dict)
-    senses: dict[Words, list[Sense]] = field(default_factory=dict)
+    meanings: dict[Words, list[Meaning]] = field(default_factory=dict)
 
 
 class Vocabulary:
-    def __init__(self, schema: Schema, topics: list[Topic]) -> None:
-        senses = [(words, sense) for words, sense in senses_of(schema, topics) if words]
+    def __init__(self, schema: Schema, infos: list[FeatureInfo]) -> None:
+        meanings = [(words, meaning) for words, meaning in feature_phrases(schema, infos) if words]
         cues = {words_of(phrase): cue for phrase, cue in CUES.items()}
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
         cues.pop((), None)
         adjectives = [words[0] for words, cue in cues.items() if cue.role in ("scale", "judge")]
-        adjectives += [words[0] for words, sense in senses if sense.direction or sense.value]
+        adjectives += [
+            words[0] for words, meaning in meanings if meaning.direction or meaning.value
+        ]
         self._ungraded = {
             form: word
             for word in dict.fromkeys(adjectives)
@@ -53,17 +55,17 @@ class Vocabulary:
         self._root = _Node()
         for words, cue in cues.items():
             self._node(words).cues[words] = cue
-        for words, sense in senses:
+        for words, meaning in meanings:
             for spelling in _spellings(words):
-                self._node(spelling).senses.setdefault(spelling, []).append(sense)
-        known = [word for words in (*dict(senses), *cues) for word in words]
+                self._node(spelling).meanings.setdefault(spelling, []).append(meaning)
+        known = [word for words in (*dict(meanings), *cues) for word in words]
         known += [*UNITS, *MULTIPLIERS]
         self._keys = {*map(self._key, known), *self._root.children}
         self._speller = Speller(known)
-        single = [words[0] for words, _ in senses if len(words) == 1]
+        single = [words[0] for words, _ in meanings if len(words) == 1]
         self._compounds = {word + ending: word for ending in ("s", "") for word in single}
         self._read_word = lru_cache(_REMEMBERED)(self._read_new_word)
-        self._meaning = lru_cache(_REMEMBERED)(self._new_meaning)
+        self._entry = lru_cache(_REMEMBERED)(self._new_entry)
 
     def scan(self, text: str) -> list[Term]:
         """The text's terms in order, without filler. The longest phrase wins."""
@@ -74,29 +76,31 @@ class Vocabulary:
         at = 0
         while at < len(words):
             word, amount = words[at], None
-            end, (cue, senses) = self._longest(words, keys, at)
+            end, (cue, meanings) = self._longest(words, keys, at)
             if end > at + 1:
                 if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
-                    end, (cue, senses) = at + 1, self._meaning((word,))
+                    end, (cue, meanings) = at + 1, self._entry((word,))
             elif numeric[at]:
                 amount, end = read_amount(words, at)
                 if amount:
-                    cue, senses = _AMOUNT, senses if end == at + 1 else ()
-            if senses or cue.role != "filler":
+                    cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
+            if meanings or cue.role != "filler":
                 start, stop = tokens[at].start(), tokens[end - 1].end()
                 after, several = words[at - 1] if at else "", end > at + 1
-                terms.append(Term(cue.role, cue, start, stop, senses, amount, word, after, several))
+                terms.append(
+                    Term(cue.role, cue, start, stop, meanings, amount, word, after, several)
+                )
             at = end
         return terms
 
-    def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Meaning]:
+    def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Entry]:
         """Where the longest phrase that starts at a word ends, and what it means."""
         node, end = self._root.children.get(keys[at]), at + 1
         position = end
         while node and node.children and position < len(keys):
             if child := node.children.get(keys[position]):
                 node = child
-                if node.cues or node.senses:
+                if node.cues or node.meanings:
                     end = position + 1
             elif words[position] not in ARTICLES or words[position - 1] in ARTICLES:
                 break
@@ -105,38 +109,42 @@ class Vocabulary:
             # One of the schema's words may be written as two: "touch screens", "wi-fi".
             joined = self._compounds.get(words[at] + words[end])
             if joined and _can_join(words[at], words[end]):
-                return end + 1, self._meaning((joined,))
-        return end, self._meaning(words[at:end])
+                return end + 1, self._entry((joined,))
+        return end, self._entry(words[at:end])
 
-    def _new_meaning(self, words: Words) -> Meaning:
+    def _new_entry(self, words: Words) -> Entry:
         """What a phrase means. Its exact spelling wins over others with the same stems."""
         node = self._root
         for word in words:
             node = node.children.get(self._key(word), node)
-        exact = node.senses.get(words, [])
-        senses = [sense for listed in node.senses.values() for sense in listed]
+        exact = node.meanings.get(words, [])
+        meanings = [meaning for listed in node.meanings.values() for meaning in listed]
         if cue := node.cues.get(words):
-            senses = exact
+            meanings = exact
         elif node.cues and (not exact or words[0] in self._ungraded):
             cue = node.cues[min(node.cues, key=lambda spelling: len("".join(spelling)))]
-            if senses and cue.role != "scale":
+            if meanings and cue.role != "scale":
                 cue = None
         # A word that names both a count and a duration is the count, until "long" says otherwise.
-        senses = sorted(
-            dict.fromkeys(senses),
-            key=lambda sense: (sense.rank, sense.topic.dimension == "time", sense not in exact),
+        meanings = sorted(
+            dict.fromkeys(meanings),
+            key=lambda meaning: (
+                meaning.rank,
+                meaning.info.dimension == "time",
+                meaning not in exact,
+            ),
         )
-        return cue or (_FEATURE if senses else _WORD), tuple(
-            self._led(words, each) for each in senses
+        return cue or (_FEATURE if meanings else _WORD), tuple(
+            self._with_leading_adjective(words, each) for each in meanings
         )
 
-    def _led(self, words: Words, sense: Sense) -> Sense:
+    def _with_leading_adjective(self, words: Words, meaning: Meaning) -> Meaning:
         """A name that starts with an adjective, such as `longest_wait`, points that way."""
         cue = CUES.get(self._ungraded.get(words[0], words[0]), _WORD)
         leads = len(words) > 1 and cue.role == "scale" and cue.kind not in ("quantity", "limit")
-        if leads and not sense.direction and sense.topic.feature.type == "number":
-            return sense._replace(direction=cue.sign)
-        return sense
+        if leads and not meaning.direction and meaning.info.feature.type == "number":
+            return meaning._replace(direction=cue.sign)
+        return meaning
 
     def _node(self, words: Words) -> _Node:
         node = self._root

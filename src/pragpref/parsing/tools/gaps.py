@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from pragpref.core.parse import Parse
 from pragpref.parsing.lexicon.english import GENERIC
+from pragpref.parsing.lexicon.features import feature_infos
 from pragpref.parsing.lexicon.measures import UNITS
-from pragpref.parsing.lexicon.senses import topics_of
 from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import name_words, plain, stem
 from pragpref.parsing.parser import Parser
@@ -34,7 +34,7 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     Each is a feature or a synonym that the schema may lack. Texts that fail to parse are skipped.
     """
     repeats = Counter(texts)
-    vocabulary = Vocabulary(parser.schema, topics_of(parser.schema))
+    vocabulary = Vocabulary(parser.schema, feature_infos(parser.schema))
     subject = set(map(stem, name_words(parser.schema.name)))
     counts: Counter[Stems] = Counter()
     examples: dict[Stems, tuple[str, str]] = {}
@@ -58,7 +58,7 @@ def _unexplained(text: str, parse: Parse, vocabulary: Vocabulary) -> Iterator[li
     end = 0
     for term in vocabulary.scan(text):
         word = text[term.start : term.end]
-        if term.role == "word" and not term.senses and len(word) > 1 and word[0].isalpha():
+        if term.role == "word" and not term.meanings and len(word) > 1 and word[0].isalpha():
             if text[end : term.start].strip(" -"):
                 yield run
                 run = []

@@ -16,7 +16,7 @@ STATED, RELATED, COMMON, DESCRIBED = range(4)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Topic:
+class FeatureInfo:
     """A feature, with what general English knows of it."""
 
     feature: Feature
@@ -41,10 +41,10 @@ class Topic:
         return cls(feature, attributes, unit, dimension, better, group)
 
 
-class Sense(NamedTuple):
+class Meaning(NamedTuple):
     """One thing that a phrase can mean: a feature, perhaps with a direction or a value."""
 
-    topic: Topic
+    info: FeatureInfo
     rank: int
     direction: int = 0
     value: str | None = None
@@ -53,42 +53,42 @@ class Sense(NamedTuple):
 _ATTRIBUTES = {stem(name): each for each in ATTRIBUTES for name in phrases(each.names)}
 
 
-def topics_of(schema: Schema) -> list[Topic]:
+def feature_infos(schema: Schema) -> list[FeatureInfo]:
     groups = {member: group for group, members in schema.exclusive.items() for member in members}
-    return [Topic.of(feature, groups.get(feature.name)) for feature in schema.features]
+    return [FeatureInfo.of(feature, groups.get(feature.name)) for feature in schema.features]
 
 
-def senses_of(schema: Schema, topics: list[Topic]) -> Iterator[tuple[Words, Sense]]:
+def feature_phrases(schema: Schema, infos: list[FeatureInfo]) -> Iterator[tuple[Words, Meaning]]:
     # The name of the things being chosen, or of a group, singles out no feature.
     shared = {stem(word) for name in (schema.name, *schema.exclusive) for word in name_words(name)}
-    described = [_content(words_of(topic.feature.description or ""), shared) for topic in topics]
+    described = [_content(words_of(info.feature.description or ""), shared) for info in infos]
     uses = Counter(key for words in described for key in set(map(stem, words)))
-    for topic, description in zip(topics, described, strict=True):
-        feature = topic.feature
-        senses = [*_stated(topic), *_name_parts(topic, shared), *_common(topic)]
-        yield from senses
-        yield from _opposites(senses)
+    for info, description in zip(infos, described, strict=True):
+        feature = info.feature
+        meanings = [*_stated(info), *_name_parts(info, shared), *_common(info)]
+        yield from meanings
+        yield from _opposites(meanings)
         if not (feature.synonyms or feature.more or feature.less):
             own = (word for word in description if uses[stem(word)] == 1)
-            yield from (((word,), Sense(topic, DESCRIBED)) for word in own)
+            yield from (((word,), Meaning(info, DESCRIBED)) for word in own)
 
 
-def _stated(topic: Topic) -> Iterator[tuple[Words, Sense]]:
-    feature = topic.feature
+def _stated(info: FeatureInfo) -> Iterator[tuple[Words, Meaning]]:
+    feature = info.feature
     for direction, listed in ((1, feature.more), (-1, feature.less)):
-        yield from ((words_of(phrase), Sense(topic, STATED, direction)) for phrase in listed)
+        yield from ((words_of(phrase), Meaning(info, STATED, direction)) for phrase in listed)
     for value in feature.values:
         for words in (name_words(value), words_of(value)):
-            yield words, Sense(topic, STATED, value=value)
+            yield words, Meaning(info, STATED, value=value)
         for phrase in feature.value_synonyms.get(value, ()):
-            yield words_of(phrase), Sense(topic, RELATED, value=value)
+            yield words_of(phrase), Meaning(info, RELATED, value=value)
     for words in (name_words(feature.name), *map(words_of, (feature.name, *feature.synonyms))):
-        yield words, Sense(topic, STATED)
+        yield words, Meaning(info, STATED)
 
 
-def _name_parts(topic: Topic, shared: set[str]) -> Iterator[tuple[Words, Sense]]:
+def _name_parts(info: FeatureInfo, shared: set[str]) -> Iterator[tuple[Words, Meaning]]:
     """Such as "battery" for `battery_life`, "pets" for `pets_allowed`, or a unit of "nits"."""
-    feature = topic.feature
+    feature = info.feature
     words = name_words(feature.name)
     # In `no_fee` or `low_noise`, the part by itself means the opposite of the whole.
     opposed = feature.type == "boolean" and any(
@@ -96,34 +96,34 @@ def _name_parts(topic: Topic, shared: set[str]) -> Iterator[tuple[Words, Sense]]
     )
     parts = _content(words, shared) or [word for word in words[:1] if word in UNITS]
     if len(parts) > 1:
-        yield tuple(parts), Sense(topic, RELATED, -opposed)
-    if feature.unit and not topic.unit:
+        yield tuple(parts), Meaning(info, RELATED, -opposed)
+    if feature.unit and not info.unit:
         parts += _content(words_of(feature.unit), shared)
-    yield from (((part,), Sense(topic, RELATED, -opposed)) for part in parts)
+    yield from (((part,), Meaning(info, RELATED, -opposed)) for part in parts)
     for value in feature.values:
         for part in _content(name_words(value), shared)[:1]:
-            yield (part,), Sense(topic, DESCRIBED, value=value)
+            yield (part,), Meaning(info, DESCRIBED, value=value)
 
 
-def _common(topic: Topic) -> Iterator[tuple[Words, Sense]]:
-    if topic.feature.type == "boolean":
+def _common(info: FeatureInfo) -> Iterator[tuple[Words, Meaning]]:
+    if info.feature.type == "boolean":
         return
-    for attribute in topic.attributes:
+    for attribute in info.attributes:
         for direction, listed in (
             (0, attribute.synonyms),
             (1, attribute.more),
             (-1, attribute.less),
         ):
-            sense = Sense(topic, COMMON, direction if topic.feature.type == "number" else 0)
-            yield from ((words_of(phrase), sense) for phrase in phrases(listed))
+            meaning = Meaning(info, COMMON, direction if info.feature.type == "number" else 0)
+            yield from ((words_of(phrase), meaning) for phrase in phrases(listed))
 
 
-def _opposites(senses: list[tuple[Words, Sense]]) -> Iterator[tuple[Words, Sense]]:
+def _opposites(meanings: list[tuple[Words, Meaning]]) -> Iterator[tuple[Words, Meaning]]:
     """The negations that English makes from one word: "unlit", "inefficient", "smoke-free"."""
-    for words, sense in senses:
-        boolean = sense.topic.feature.type == "boolean"
-        if len(words) == 1 and (boolean or sense.direction):
-            opposite = Sense(sense.topic, DESCRIBED, -(sense.direction or 1))
+    for words, meaning in meanings:
+        boolean = meaning.info.feature.type == "boolean"
+        if len(words) == 1 and (boolean or meaning.direction):
+            opposite = Meaning(meaning.info, DESCRIBED, -(meaning.direction or 1))
             yield (f"un{words[0]}",), opposite
             yield (words[0], "free") if boolean else (f"in{words[0]}",), opposite
 
