@@ -1,0 +1,159 @@
+"""Where a text refers to the chosen option or to a rejected one: "B", "option 2", "the other".
+
+Options are named by position, so A, 1 and "the first" are one option. The tables cover English,
+German, Spanish, French, Italian, Portuguese, Dutch, Polish, Russian, Turkish, Chinese, Japanese and
+Korean. They err toward finding nothing.
+"""
+
+import re
+from typing import NamedTuple
+
+from pragpref.core.query import Query
+
+
+class Reference(NamedTuple):
+    """A stretch of a text that stands for an option.
+
+    Attributes:
+        start: Where it starts, in characters.
+        end: Where it ends, exclusive.
+        chosen: True for the chosen option, False for a rejected one, and None for an option that
+            is named by position when the pick is unknown.
+        option: The option's position from 0, or None where the query doesn't tell.
+    """
+
+    start: int
+    end: int
+    chosen: bool | None
+    option: int | None
+
+
+def _any_of(words: str) -> str:
+    """A pattern for any of the words. `_` stands for a space."""
+    return "(?:" + "|".join(words.split()).replace("_", r"\x20") + ")"
+
+
+_OPTION = _any_of(
+    """option choice alternative candidate offer variante? möglichkeit angebot opci[oó]n alternativa
+    choix opzione op[çc][aã]o optie opcj[aię] вариант[а-я]{0,2} seçenek"""
+)
+_LATIN = "A-Za-zÀ-ɏ0-9"
+# "The other" and "the second" stand for an option only with no noun after them, unlike "the other
+# day" and "the second floor". So they must end a clause, or come before one of these words.
+_NOT_A_NOUN = _any_of(
+    r"""is isn.?t was wasn.?t are aren.?t were has hasn.?t have had does doesn.?t do don.?t did
+    didn.?t would wouldn.?t will won.?t can can.?t cannot could couldn.?t only just costs? weighs
+    takes lacks looks looked seems seemed feels felt sounds comes needs gets gives offers charges
+    and but because since as so for with at by
+    ist war sind hat hatte kostet wiegt wäre gibt fehlt fehlen nicht zu und aber weil
+    es era est[aá] tiene ten[ií]a cuesta pesa parece no me le se y pero porque
+    est était a avait co[uû]te pèse fait n ne et mais car
+    è ha costa non é tem custa não heeft kost jest ma nie"""
+)
+_ALONE = _any_of(rf"_(?:ones?|{_OPTION})\b (?=['’]s\b|_?(?:[,.;:!?)\n]|$)|_{_NOT_A_NOUN}\b)")
+_ARTICLE = _any_of("the de[rnm]? die das beim im vom el la al del le du au il lo o a het")
+_ORDINALS = (
+    _any_of("first 1st former erste[nrs]? primer[oa] premi[eè]re? prim[oa] primeir[oa] eerste"),
+    _any_of("second 2nd latter zweite[nrs]? segund[oa] deuxi[eè]me second[eoa] tweede"),
+    _any_of("third 3rd dritte[nrs]? tercer[oa] troisi[eè]me terz[oa] terceir[oa] derde"),
+    _any_of("fourth 4th vierte[nrs]? cuart[oa] quatri[eè]me quart[oa] vierde"),
+)
+_CLASSIFIER = "[个個款种種家台把件条只辆间份套部张篇位]"
+_REJECTED = _any_of(
+    rf"""the_other{_ALONE} other_(?:ones?|{_OPTION}s?) the_others the_alternative{_ALONE}
+    the_one_i_(?:didn.?t|did_not)_(?:pick|choose|take) the_(?:one_i_rejected|rejected_one)
+    (?:de[rnm]?|die|das|beim|im|vom|het)_andere[n]?(?!_(?:tag|seite|kant)\b)
+    (?:el|la|al|del)_otr[oa](?!_(?:día|dia|vez|lado)\b) l['’]autre(?!_(?:jour|fois|côté)\b)
+    (?:dell|sull|nell|all|l)['’]altr[oa](?!_(?:giorno|ieri)\b)
+    (?:o|a|no|na|do|da)_outr[oa](?!_dia\b)
+    tamt[aeo]j? tamten друг(?:ой|ая|ом|ого) diğeri\w* öbürü\w*"""
+)
+_CHOSEN = _any_of(
+    rf"""this_(?:one|{_OPTION}) my_(?:pick|choice) the_one_i_(?:picked|chose|took|went_with)
+    the_chosen_one diese[rs]?(?=_(?:ist|hat|kostet)\b) (?:este|esta|éste|ésta)(?=_(?:es|tiene)\b)
+    celui-ci celle-ci quest[oa](?=_(?:è|ha)\b)"""
+)
+_ORDINAL = "|".join(_ORDINALS)
+_SPACED = _any_of(
+    rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=[_#])[a-h])
+    {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|{_OPTION})
+    (?P<rejected>{_REJECTED}) (?P<chosen>{_CHOSEN})"""
+)
+_PATTERN = re.compile(
+    rf"\b(?i:{_SPACED})\b"
+    rf"|(?<![{_LATIN}])(?P<letter>[A-Hb])(?![{_LATIN}])"
+    r"|(?:选项|選項|方案|選択肢|옵션) ?(?P<cjk_label>[1-9一二三四])"
+    rf"|第(?P<cjk_ordinal>[1-4一二三四]){_CLASSIFIER}"
+    rf"|(?P<cjk_rejected>另外?[一那]{_CLASSIFIER}|もう[一片]方|다른 [쪽것건])"
+    rf"|(?P<cjk_chosen>[这這]{_CLASSIFIER}|こっち|こちら|이쪽)"
+)
+# Letters that are grades, sizes or parts of a name: "vitamin C", "USB-C", "A+", "B&B", "A/C".
+_NOT_AN_OPTION_BEFORE = re.compile(
+    r"(?:\b(?:vitamin|grade|class|klasse|type|usb|band|rating|rated|size|zone|an|a|\d+) "
+    r"|\w[-&/.'’]|°)$",
+    re.IGNORECASE,
+)
+_NOT_AN_OPTION_AFTER = re.compile(r"\+|[-&/.]\w| (?:rating|rated|grade)\b")
+# At the start of a sentence, or among capitals, "A" is an article or a preposition unless one of
+# these follows it.
+_AFTER_OPTION_A = re.compile(
+    r"""['’]s\b|\s*(?:[,.;:!?)=>\n]|$)|\s*[\u3040-\ud7af]|\ (?:
+        is|isn.?t|was|wasn.?t|has|hasn.?t|had|does|doesn.?t|did|didn.?t|would|wouldn.?t|won.?t
+        |can.?t|cannot|could|costs|weighs|takes|lacks|looks|seems|seemed|feels|felt|sounds|comes
+        |needs|gets|gives|offers|wins|beats|lasts|lets|fits|suits|saves|includes|pays|keeps|makes
+        |and|or|but|because|cos|since|as|for|with|over|vs|also|only
+        |ist|war|hat|kostet|wiegt|weil|es|tiene|cuesta|pesa|porque|est|a|coûte|è|ha|é|tem|heeft
+    )\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ENDS_A_WORD = re.compile(r"(?:[a-zà-ɏ],? |[\u3040-\u9fff] ?)$")
+_CJK_DIGITS = str.maketrans("一二三四", "1234")
+# How far the tests above look behind a letter.
+_LOOK_BEHIND = 12
+
+
+def references(query: Query) -> list[Reference]:
+    """Find the references to options in a query's text.
+
+    "The other one" is rejected and "this one" is chosen even with no context. A letter or number
+    beyond the query's options is no reference; with no options, those past B are not either.
+
+    Args:
+        query: The text, with the options and the choice where they are known.
+
+    Returns:
+        The references in the text's order. They don't overlap.
+    """
+    count = len(query.options) or max(2, (query.chosen or 0) + 1)
+    found = []
+    for match in _PATTERN.finditer(query.text):
+        kind = (match.lastgroup or "").removeprefix("cjk_")
+        if kind == "chosen":
+            found.append(Reference(*match.span(), True, query.chosen))
+        elif kind == "rejected":
+            other = 1 - query.chosen if count == 2 and query.chosen is not None else None
+            found.append(Reference(*match.span(), False, other))
+        elif kind != "letter" or _is_option_letter(query.text, match.start()):
+            option = _position(match[match.lastgroup or 0])
+            if option < count:
+                chosen = None if query.chosen is None else option == query.chosen
+                found.append(Reference(*match.span(), chosen, option))
+    return found
+
+
+def _position(name: str) -> int:
+    """The position from 0 that a letter, a digit or an ordinal names."""
+    name = name.translate(_CJK_DIGITS)
+    if len(name) == 1:
+        return int(name) - 1 if name.isdigit() else ord(name.upper()) - ord("A")
+    return next(at for at, words in enumerate(_ORDINALS) if re.fullmatch(words, name, re.I))
+
+
+def _is_option_letter(text: str, at: int) -> bool:
+    window = max(at - _LOOK_BEHIND, 0)
+    if _NOT_AN_OPTION_BEFORE.search(text, window, at) or _NOT_AN_OPTION_AFTER.match(text, at + 1):
+        return False
+    if text[at] != "A" or _AFTER_OPTION_A.match(text, at + 1):
+        return True
+    # A capital in mid-sentence is a name, unless it is shouted: "costs A LOT".
+    return bool(_ENDS_A_WORD.search(text, window, at)) and not text[at + 2 : at + 4].isupper()
