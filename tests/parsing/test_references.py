@@ -40,7 +40,7 @@ def marked(text):
         "A mí me gusta. A me piace. Il a un écran",
         "USB-C, vitamin B, an A+ label, a B&B with A/C, grade A eggs, C is not an option",
         "the other day, on the other hand, the second floor, the first time, el otro día",
-        "option 2.5, option 3, options",
+        "option 2.5, option 3, options, my first choice",
     ],
 )
 def test_references(expected):

@@ -50,7 +50,7 @@ _NOT_A_NOUN = _any_of(
     est était a avait co[uû]te pèse fait n ne et mais car
     è ha costa non é tem custa não heeft kost jest ma nie"""
 )
-_ALONE = _any_of(rf"_(?:ones?|{_OPTION})\b (?=['’]s\b|_?(?:[,.;:!?)\n]|$)|_{_NOT_A_NOUN}\b)")
+_ALONE = _any_of(rf"_(?:ones?|(?!choice){_OPTION})\b (?=['’]s\b|_?(?:[,.;:!?)\n]|$)|_{_NOT_A_NOUN}\b)")
 _ARTICLE = _any_of("the de[rnm]? die das beim im vom el la al del le du au il lo o a het")
 _ORDINALS = (
     _any_of("first 1st former erste[nrs]? primer[oa] premi[eè]re? prim[oa] primeir[oa] eerste"),
@@ -76,7 +76,7 @@ _CHOSEN = _any_of(
 _ORDINAL = "|".join(_ORDINALS)
 _SPACED = _any_of(
     rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=[_#])[a-h])
-    {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|{_OPTION})
+    {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|(?!choice){_OPTION})
     (?P<rejected>{_REJECTED}) (?P<chosen>{_CHOSEN})"""
 )
 _PATTERN = re.compile(

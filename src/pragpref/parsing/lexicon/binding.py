@@ -14,7 +14,7 @@ _REACH = 4
 # What may stand between a feature and a modifier before it, or after it.
 _NOTHING = frozenset({"filler"})
 _BEFORE = _NOTHING | {"word", "degree"}
-_AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter"}
+_AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter", "option"}
 _OPINIONS = frozenset({"matter", "judge", "verb", "mind"})
 _NO_TERM = Term("stop", Cue("stop"), 0, 0)
 
@@ -222,6 +222,7 @@ def _scale(feature: Term, scale: Term) -> None:
             _set_meaning(feature, timed)
         if scale.cue.kind == "speed" and (timed or feature.info.better < 0):
             sign = -sign
+    feature.comparative |= scale.comparative
     feature.midrange = scale.role == "middle"
     feature.direction = (feature.direction or 1) * sign
     _absorb(feature, scale)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from pragpref.core.parse import Strength
 from pragpref.parsing.lexicon.terms import Term
+from pragpref.parsing.references import Reference
 
 OPINIONS = frozenset({"verb", "judge", "matter", "indifferent", "mind"})
 LIST_LINKS = frozenset({"and", "or", "comma"})
@@ -43,6 +44,9 @@ class Clause:
     # Whether it puts up with something or gives it up, which "I can't live with" does not.
     concedes: bool = False
     same: Term | None = None
+    # The option that it is about, and how many of its words the lexicon doesn't know.
+    option: Reference | None = None
+    unknown: int = 0
 
     def add(self, term: Term) -> None:
         self.terms.append(term)
@@ -57,6 +61,10 @@ class Clause:
             self.concedes |= term.cue.kind == "yield" and self.cues[0].role != "not"
         elif term.role == "same":
             self.same = term
+        elif term.role == "word":
+            self.unknown += term.is_unknown
+        elif term.role == "option":
+            self.option = term.reference
 
     def has(self, role: str) -> bool:
         return any(term.role == role for term in self.terms)
@@ -122,6 +130,8 @@ def _unmarked_links(clause: Clause, term: Term, prefers: bool) -> set[str]:
     """The links of a clause that starts at this term with no conjunction, if one does."""
     if term.word == "dont" and clause.opens_with("dont"):
         return {"stop"}
+    if term.role == "option" and clause.option:
+        return {"rival"} if prefers else {"stop"}
     if not clause.targets:
         return set()
     last = clause.targets[-1]

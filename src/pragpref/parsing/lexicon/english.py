@@ -10,7 +10,7 @@ from pragpref.core.parse import Strength
 
 Role = Literal[
     # What is spoken of.
-    "feature", "group", "others", "amount", "word", "filler",
+    "feature", "group", "others", "amount", "word", "filler", "option",
     # How much of it.
     "scale", "middle", "bound", "about",
     # What the speaker thinks of it.
@@ -28,6 +28,9 @@ class Cue(NamedTuple):
     sign: int = 0
     strength: Strength = "normal"
     kind: str = ""
+
+
+UNKNOWN = Cue("word")
 
 
 def phrases(listed: str) -> list[str]:
@@ -170,6 +173,54 @@ _CUES = {
 }
 CUES = {phrase: cue for cue, listed in _CUES.items() for phrase in phrases(listed)}
 CUES |= dict.fromkeys(",，、", Cue("comma")) | {"\n": Cue("stop")}
+
+_CONTEXT_CUES = {
+    Cue("judge", 1): """lovely, superb, brilliant, gorgeous, outstanding, unbeatable, stellar,
+        impressive, beautiful, terrific, incredible, phenomenal, exceptional, fab, fabulous,
+        spot on, top notch, delicious, stunning, attractive, appealing, sensible,
+        never let me down, never lets me down, never failed, cant fault, no complaints""",
+    Cue("judge", -1): """shocking, abysmal, dreadful, appalling, atrocious, pathetic, ridiculous,
+        outrageous, insane, absurd, a joke, disgrace, disgraceful, scandalous, disaster, dire,
+        woeful, crap, crappy, garbage, trash, junk, mediocre, hideous, nasty, gross, disgusting,
+        horrendous, horrid, hopeless, miserable, grim, dodgy, wrong, boring, overrated, off putting,
+        a rip off, a scam, ugh, yuck""",
+    # What went wrong with a thing is a complaint about it.
+    Cue("judge", -1, kind="fault"): """broke, broken, broke down, died, failed, fails,
+        fell apart, falls apart, packed up, leaked, crashed, stopped working, let me down,
+        let us down, ruined, faulty, unreliable, regret, bad experience, never again, burned by,
+        ripped me off, gave me trouble, nothing but trouble, makes me sick, hurts""",
+    Cue("verb", 1): "swear by, loyal to, sucker for, crave, trust, stick with, could use",
+    Cue("verb", -1): """bored of, done with, had enough, had enough of, scared of, afraid of,
+        terrified of, wary of, boycott, distrust, dread, cant face, cant do,
+        cant be doing with, last time i buy, who wants, who needs""",
+    Cue("enough", kind="lack"): """run out of, ran out of, run low on, ran low on, short on,
+        short of, low on, shortage, lack, lacking, missing, scarce, insufficient""",
+    Cue("indifferent"): """neither here nor there, doesnt come into it, couldnt care less,
+        dont give a toss, no odds""",
+    Cue("despite"): """even tho, altho, admittedly, granted, i admit, albeit, even if,
+        worth it for""",
+    Cue("but"): "tho",
+    Cue(
+        "is"
+    ): "tastes like, feels like, looks like, sounds like, smells like, seems like, gives me",
+    Cue("stop"): "cos, coz, cuz, bc",
+    Cue("filler"): """just a feeling, gut feeling, a feeling, gut instinct, no idea, coin flip,
+        coin toss, at random, no reason, felt right, feels right, at the end of the day, long story,
+        in the long run, on the other hand, the other day, pls, plz, lol, tbh, imo, idk,
+        btw, dunno, yeah, gonna""",
+}
+# What reading in context knows besides. `CUES` is frozen, because trained parsers depend on it.
+CONTEXT_CUES = CUES | {
+    phrase: cue for cue, listed in _CONTEXT_CUES.items() for phrase in phrases(listed)
+}
+
+# Words that are no cue, but that add no opinion to a clause either.
+NEUTRAL = frozenset(
+    phrases(
+        """book, order, select, model, version, product, brand, bit, lot, little, made, makes, sure,
+        right, far, away, left, long, much, more, high, point, score, because, came, went, got"""
+    )
+)
 
 # Skipped inside a phrase, so that "distance to centre" matches "distance to the centre".
 ARTICLES = frozenset(phrases("a, an, the, my, our, your"))

@@ -7,7 +7,15 @@ from typing import NamedTuple, Self
 
 from pragpref.core.schema import Feature, Schema
 from pragpref.parsing.lexicon.english import CUES, GENERIC, phrases
-from pragpref.parsing.lexicon.measures import ATTRIBUTES, NUMBERS, UNITS, Attribute, Unit
+from pragpref.parsing.lexicon.measures import (
+    ATTRIBUTES,
+    CONTEXT_ATTRIBUTES,
+    INVERTERS,
+    NUMBERS,
+    UNITS,
+    Attribute,
+    Unit,
+)
 from pragpref.parsing.lexicon.words import name_words, stem, words_of
 
 Words = tuple[str, ...]
@@ -25,20 +33,35 @@ class FeatureInfo:
     dimension: str
     better: int
     group: str | None
+    inverted: bool = False
 
     @classmethod
-    def of(cls, feature: Feature, group: str | None) -> Self:
+    def of(cls, feature: Feature, group: str | None, *, in_context: bool) -> Self:
         words = name_words(feature.name)
         attributes = tuple(
             dict.fromkeys(_ATTRIBUTES[key] for key in map(stem, words) if key in _ATTRIBUTES)
         )
+        if in_context and "rate" in words:
+            # It shares its stem with "rating", but a rate is as often a cost.
+            attributes = tuple(each for each in attributes if "rating" not in each.names)
+        inverted = len(words) > 1 and not INVERTERS.isdisjoint(words)
+        if in_context and feature.type == "number" and not inverted:
+            attributes += tuple(
+                each
+                for each in CONTEXT_ATTRIBUTES
+                if not set(phrases(each.names)).isdisjoint(words)
+            )
         written = words_of(feature.unit) if feature.unit else words
         spellings = (" ".join(written), *written)
         unit = next((UNITS[spelling] for spelling in spellings if spelling in UNITS), None)
         implied = next((each.dimension for each in attributes if each.dimension), feature.unit)
         dimension = unit.dimension if unit else implied or ""
         better = min((each.better for each in attributes if each.better), default=0)
-        return cls(feature, attributes, unit, dimension, better, group)
+        if in_context and feature.better:
+            better = 1 if feature.better == "more" else -1
+        elif in_context and (inverted or feature.type != "number"):
+            better = 0
+        return cls(feature, attributes, unit, dimension, better, group, inverted)
 
 
 class Meaning(NamedTuple):
@@ -48,14 +71,19 @@ class Meaning(NamedTuple):
     rank: int
     direction: int = 0
     value: str | None = None
+    complaint: bool = False
 
 
 _ATTRIBUTES = {stem(name): each for each in ATTRIBUTES for name in phrases(each.names)}
 
 
-def feature_infos(schema: Schema) -> list[FeatureInfo]:
+def feature_infos(schema: Schema, *, in_context: bool = False) -> list[FeatureInfo]:
+    """What is known of each feature. `in_context` adds `Feature.better` and more attributes."""
     groups = {member: group for group, members in schema.exclusive.items() for member in members}
-    return [FeatureInfo.of(feature, groups.get(feature.name)) for feature in schema.features]
+    return [
+        FeatureInfo.of(feature, groups.get(feature.name), in_context=in_context)
+        for feature in schema.features
+    ]
 
 
 def feature_phrases(schema: Schema, infos: list[FeatureInfo]) -> Iterator[tuple[Words, Meaning]]:
@@ -109,6 +137,8 @@ def _common(info: FeatureInfo) -> Iterator[tuple[Words, Meaning]]:
     if info.feature.type == "boolean":
         return
     for attribute in info.attributes:
+        complaint = Meaning(info, COMMON, complaint=True)
+        yield from ((words_of(phrase), complaint) for phrase in phrases(attribute.complaints))
         for direction, listed in (
             (0, attribute.synonyms),
             (1, attribute.more),

@@ -60,7 +60,8 @@ UNITS = {name: unit for unit, names in _UNITS.items() for name in phrases(names)
 class Attribute(NamedTuple):
     """Words that a feature gains when its name holds one of `names`.
 
-    `better` is the direction that "a good one" means, or 0 where tastes differ.
+    `better` is the direction that "a good one" means, or 0 where tastes differ. A phrase among
+    the `complaints` names the feature and asks for that direction, whatever surrounds it.
     """
 
     names: str
@@ -69,6 +70,7 @@ class Attribute(NamedTuple):
     less: str = ""
     better: int = 1
     dimension: str = ""
+    complaints: str = ""
 
 
 ATTRIBUTES = (
@@ -137,4 +139,30 @@ ATTRIBUTES = (
     Attribute("color, colour", "color, colour", better=0),
     Attribute("center, centre", "center, centre, downtown", better=0),
     Attribute("vacation, holiday, pto", "vacation, holiday, pto, time off, days off"),
+)
+
+_CHEAP, _DEAR = ATTRIBUTES[0].less, ATTRIBUTES[0].more
+_UNAFFORDABLE = """cant afford, cannot afford, couldnt afford, can not afford, overpriced,
+    unaffordable, im broke, am broke, were broke, skint, out of budget, out of price range"""
+# What reading in context knows besides. `ATTRIBUTES` is frozen, as trained parsers depend on it.
+CONTEXT_ATTRIBUTES = (
+    Attribute(ATTRIBUTES[0].names, more="dearer", better=-1, complaints=_UNAFFORDABLE),
+    Attribute("affordability, cheapness", "price, cost", _CHEAP, _DEAR, complaints=_UNAFFORDABLE),
+    Attribute("battery, runtime", complaints="dies, goes flat, runs flat, drains"),
+    Attribute("quietness", more="quiet, silent", less="noisy, loud, noise"),
+    Attribute("lightness, portability", more="light, lightweight", less="heavy, bulky"),
+    Attribute("closeness, proximity", more="close, near, nearby", less="far, further, distant"),
+    Attribute("cleanliness, hygiene, tidiness", more="clean, tidy", less="dirty, filthy, messy"),
+    Attribute("comfort", more="comfy, comfortable", less="uncomfortable"),
+    Attribute("reliability", more="reliable, dependable", less="unreliable, flaky"),
+    Attribute("durability", more="durable, sturdy", less="flimsy, fragile"),
+    Attribute("service, support, design, accuracy, efficiency, reputation, security, convenience"),
+)
+# In a name, these make more of the feature less of what is named: `noise_damping`, `tax_relief`.
+INVERTERS = frozenset(
+    phrases(
+        """reduction, isolation, insulation, cancelling, canceling, cancellation, damping, saving,
+        savings, discount, protection, resistance, tolerance, relief, control, proof, free, freedom,
+        refund, rebate, no, non, low, anti"""
+    )
 )

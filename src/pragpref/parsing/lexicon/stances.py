@@ -1,17 +1,23 @@
 """From clauses to mentions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pragpref.core.parse import Mention, Stance
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.terms import Term
 
-_STANCES: dict[int, Stance] = {1: "more", -1: "less", 0: "matters"}
+STANCES: dict[int, Stance] = {1: "more", -1: "less", 0: "matters"}
 _DEFINITE = frozenset({"the", "its", "their", "that", "this"})
 
 
-def mentions_of(clauses: list[Clause], text: str, schema: Schema) -> list[Mention]:
+def mentions_of(
+    clauses: list[Clause],
+    text: str,
+    schema: Schema,
+    stance_of: Callable[[Term, Clause], Stance | None],
+) -> list[Mention]:
+    """The clauses' mentions. `stance_of` gives a term's stance, or None to leave it out."""
     mentions: list[Mention] = []
     groups = None
     for clause in clauses:
@@ -23,7 +29,8 @@ def mentions_of(clauses: list[Clause], text: str, schema: Schema) -> list[Mentio
                 start = min(start, clause.cues[0].start)
             if clause.cues and term is features[-1]:
                 end = max(end, clause.cues[-1].end)
-            mentions.append(_mention(term, clause, text[start:end]))
+            if stance := stance_of(term, clause):
+                mentions.append(_mention(term, clause, stance, text[start:end]))
         if clause.targets and not features:
             groups = groups or _Groups(clauses, schema)
             mentions += groups.mentions(clause, text)
@@ -43,9 +50,8 @@ def _merged(features: list[Term]) -> list[Term]:
     return merged
 
 
-def _mention(term: Term, clause: Clause, quote: str) -> Mention:
+def _mention(term: Term, clause: Clause, stance: Stance, quote: str) -> Mention:
     meaning = term.meanings[0]
-    stance = _stance(term, clause)
     amount = term.amount if meaning.info.feature.type == "number" else None
     return Mention(
         feature=meaning.info.feature.name,
@@ -57,7 +63,8 @@ def _mention(term: Term, clause: Clause, quote: str) -> Mention:
     )
 
 
-def _stance(term: Term, clause: Clause) -> Stance:
+def literal_stance(term: Term, clause: Clause) -> Stance:
+    """The stance that a clause's words give a term, taken at face value."""
     meaning, attitude = term.meanings[0], clause.attitude
     info, kind = meaning.info, attitude.kind
     number = info.feature.type == "number"
@@ -70,14 +77,14 @@ def _stance(term: Term, clause: Clause) -> Stance:
     if kind == "concession" and not (term.amount and term.amount.bound):
         return "matters"
     if term.amount and number:
-        return _STANCES[term.amount.direction(info) * attitude.sign]
+        return STANCES[term.amount.direction(info) * attitude.sign]
     if term.direction or meaning.value or info.feature.type == "boolean":
-        return _STANCES[(term.direction or 1) * attitude.sign]
+        return STANCES[(term.direction or 1) * attitude.sign]
     if attitude.sign > 0 and not term.midrange and _follows(term, "any", clause):
         return "indifferent"
     if term.midrange or not number:
         return "matters"
-    return _STANCES[_bare_number_direction(term, clause)]
+    return STANCES[_bare_number_direction(term, clause)]
 
 
 def _follows(term: Term, role: str, clause: Clause) -> bool:
@@ -133,7 +140,7 @@ class _Groups:
         every = any(term.role in ("others", "all", "any") for term in clause.terms)
         # A word at the end, as in "other days", shows that the group is not what is meant.
         meant = every and clause.terms[-1].role != "word"
-        return _STANCES[sign] if meant and clause.explicit else None
+        return STANCES[sign] if meant and clause.explicit else None
 
 
 def _distinct(mentions: list[Mention]) -> list[Mention]:

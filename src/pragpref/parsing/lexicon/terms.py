@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from pragpref.parsing.lexicon.amounts import Amount
-from pragpref.parsing.lexicon.english import Cue, Role
+from pragpref.parsing.lexicon.english import UNKNOWN, Cue, Role
 from pragpref.parsing.lexicon.features import FeatureInfo, Meaning
+from pragpref.parsing.references import Reference
 
 
 @dataclass(slots=True)
@@ -24,12 +25,19 @@ class Term:
     word: str = ""
     previous_word: str = ""
     several_words: bool = False
+    comparative: bool = False
     direction: int = 0
     midrange: bool = False
+    reference: Reference | None = None
 
     @property
     def info(self) -> FeatureInfo:
         return self.meanings[0].info
+
+    @property
+    def is_unknown(self) -> bool:
+        """Whether it is a word that could mean anything, unlike "phone" among phones."""
+        return self.cue is UNKNOWN and self.role == "word" and self.word.isalpha()
 
     @property
     def specific(self) -> bool:

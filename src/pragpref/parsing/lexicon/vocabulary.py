@@ -1,11 +1,19 @@
 """Finding the schema's phrases, general English and amounts in a text, in one pass."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.amounts import read_amount, starts_amount
-from pragpref.parsing.lexicon.english import ARTICLES, CUES, Cue
+from pragpref.parsing.lexicon.english import (
+    ARTICLES,
+    CONTEXT_CUES,
+    CUES,
+    GENERIC,
+    NEUTRAL,
+    UNKNOWN,
+    Cue,
+)
 from pragpref.parsing.lexicon.features import FeatureInfo, Meaning, Words, feature_phrases
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, UNITS
 from pragpref.parsing.lexicon.terms import Term
@@ -23,7 +31,7 @@ Entry = tuple[Cue, tuple[Meaning, ...]]
 
 _REMEMBERED = 20_000
 _LONGEST_WORD = 60
-_WORD, _FEATURE, _AMOUNT = Cue("word"), Cue("feature"), Cue("amount")
+_NEUTRAL, _FEATURE, _AMOUNT = Cue("word", kind="neutral"), Cue("feature"), Cue("amount")
 
 
 @dataclass(slots=True)
@@ -36,9 +44,14 @@ class _Node:
 
 
 class Vocabulary:
-    def __init__(self, schema: Schema, infos: list[FeatureInfo]) -> None:
+    """The phrases of a schema and of general English. `numbers` are the number features."""
+
+    def __init__(
+        self, schema: Schema, infos: list[FeatureInfo], *, in_context: bool = False
+    ) -> None:
+        self.numbers = [info for info in infos if info.feature.type == "number"]
         meanings = [(words, meaning) for words, meaning in feature_phrases(schema, infos) if words]
-        cues = {words_of(phrase): cue for phrase, cue in CUES.items()}
+        cues = dict(_english(in_context))
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
         cues.pop((), None)
         adjectives = [words[0] for words, cue in cues.items() if cue.role in ("scale", "judge")]
@@ -52,6 +65,12 @@ class Vocabulary:
             for form in graded(word)
             if form not in CUES
         }
+        self._comparatives = {
+            "more",
+            "less",
+            "extra",
+            *(f for f in self._ungraded if f.endswith("er")),
+        }
         self._root = _Node()
         for words, cue in cues.items():
             self._node(words).cues[words] = cue
@@ -61,6 +80,9 @@ class Vocabulary:
         known = [word for words in (*dict(meanings), *cues) for word in words]
         known += [*UNITS, *MULTIPLIERS]
         self._keys = {*map(self._key, known), *self._root.children}
+        about = [schema.name, schema.description, *(each.description for each in schema.features)]
+        neutral = [word for text in filter(None, about) for word in name_words(text)]
+        self._neutral = set(map(stem, (*neutral, *GENERIC, *NEUTRAL, *UNITS)))
         self._speller = Speller(known)
         single = [words[0] for words, _ in meanings if len(words) == 1]
         self._compounds = {word + ending: word for ending in ("s", "") for word in single}
@@ -87,11 +109,27 @@ class Vocabulary:
             if meanings or cue.role != "filler":
                 start, stop = tokens[at].start(), tokens[end - 1].end()
                 after, several = words[at - 1] if at else "", end > at + 1
+                comparative = word in self._comparatives
                 terms.append(
-                    Term(cue.role, cue, start, stop, meanings, amount, word, after, several)
+                    Term(
+                        cue.role,
+                        cue,
+                        start,
+                        stop,
+                        meanings,
+                        amount,
+                        word,
+                        after,
+                        several,
+                        comparative,
+                    )
                 )
             at = end
         return terms
+
+    def knows(self, word: str) -> bool:
+        """Whether a word is in some phrase, or is a typo of one that is."""
+        return self._read_word(word)[1] in self._keys
 
     def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Entry]:
         """Where the longest phrase that starts at a word ends, and what it means."""
@@ -134,13 +172,14 @@ class Vocabulary:
                 meaning not in exact,
             ),
         )
-        return cue or (_FEATURE if meanings else _WORD), tuple(
+        other = _NEUTRAL if stem(words[0]) in self._neutral else UNKNOWN
+        return cue or (_FEATURE if meanings else other), tuple(
             self._with_leading_adjective(words, each) for each in meanings
         )
 
     def _with_leading_adjective(self, words: Words, meaning: Meaning) -> Meaning:
         """A name that starts with an adjective, such as `longest_wait`, points that way."""
-        cue = CUES.get(self._ungraded.get(words[0], words[0]), _WORD)
+        cue = CUES.get(self._ungraded.get(words[0], words[0]), UNKNOWN)
         leads = len(words) > 1 and cue.role == "scale" and cue.kind not in ("quantity", "limit")
         if leads and not meaning.direction and meaning.info.feature.type == "number":
             return meaning._replace(direction=cue.sign)
@@ -163,6 +202,12 @@ class Vocabulary:
         if self._key(word) not in self._keys:
             word = self._speller.correct(word)
         return word, self._key(word), starts_amount(word)
+
+
+@cache
+def _english(in_context: bool) -> dict[Words, Cue]:
+    cues = CONTEXT_CUES if in_context else CUES
+    return {words_of(phrase): cue for phrase, cue in cues.items()}
 
 
 def _spellings(words: Words) -> list[Words]:

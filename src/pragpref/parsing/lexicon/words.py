@@ -76,11 +76,12 @@ class Speller:
             scorer=OSA.distance,
             score_cutoff=1 if len(word) < _SHORTEST_DOUBLE_TYPO else 2,
         )
-        return nearest[0] if nearest and word not in _dictionary() else word
+        return nearest[0] if nearest and word not in dictionary() else word
 
 
 @cache
-def _dictionary() -> frozenset[str]:
+def dictionary() -> frozenset[str]:
+    """The common words of English."""
     from spellchecker import SpellChecker  # Slow to load, and many texts never need it.
 
     counts = SpellChecker().word_frequency.dictionary

@@ -1,0 +1,186 @@
+"""Which direction a clause gives in context, and when it is not sure enough to give one.
+
+The words come first. The usual direction reads praise and complaint, and the options tell which of
+them a description is about. Neither overrules a wish that is stated outright.
+"""
+
+from itertools import pairwise
+
+from pragpref.core.parse import Stance
+from pragpref.core.query import Query
+from pragpref.parsing.lexicon.clauses import Clause
+from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
+from pragpref.parsing.lexicon.options import advantage
+from pragpref.parsing.lexicon.stances import STANCES, literal_stance
+from pragpref.parsing.lexicon.terms import Term
+
+_SIGNS = {"more": 1, "less": -1}
+_OPINIONS = ("wish", "judgement", "importance", "tolerance", "needless")
+_DEFINITE = frozenset({"the", "its", "their", "this", "that"})
+# With more unknown words than this, a clause may say anything of what it names.
+_MOST_UNKNOWN = 2
+
+
+class Directions:
+    """The stances of one query's terms."""
+
+    def __init__(self, query: Query, clauses: list[Clause]) -> None:
+        self._query = query
+        self._clauses = clauses
+
+    def stance(self, term: Term, clause: Clause) -> Stance | None:
+        """What the speaker wants of a term's feature, or None if it is no mention after all."""
+        meaning = term.meanings[0]
+        feature = meaning.info.feature
+        if meaning.rank == DESCRIBED and _is_incidental(term, clause):
+            return None
+        if term.comparative and term.direction and term.amount and not term.amount.bound:
+            term.amount = None  # "$500 less" is a difference, not a target.
+        stance = literal_stance(term, clause)
+        if stance == "indifferent" or clause.attitude.kind == "concession" or term.midrange:
+            return stance
+        if meaning.complaint:
+            return STANCES[meaning.info.better]
+        if feature.type == "category" and not meaning.value:
+            return STANCES[self._of_category(term, clause)]
+        direction = _SIGNS.get(stance, 0)
+        if feature.type == "number" and not term.direction:
+            return STANCES[self._of_bare_number(term, clause, direction)]
+        if feature.type == "boolean" and _is_quality_judged(term, clause):
+            return STANCES[meaning.info.better]
+        return STANCES[direction if direction and self._is_sure(term, clause, direction) else 0]
+
+    def _of_category(self, term: Term, clause: Clause) -> int:
+        """In "I like A's colour" the value is the one that A has."""
+        kind, sign, _ = clause.attitude
+        option = clause.option.option if clause.option else None
+        if option is None or kind not in ("wish", "judgement"):
+            return 0
+        feature = term.info.feature
+        values = [feature.find_value(str(each.get(feature.name))) for each in self._query.options]
+        if len(set(values)) < 2 or not values[option]:
+            return 0
+        term.meanings = (term.meanings[0]._replace(value=values[option]),)
+        return sign
+
+    def _of_bare_number(self, term: Term, clause: Clause, literal: int) -> int:
+        """The direction for a number that is named with no "more" or "less"."""
+        query, usual, (kind, sign, _) = self._query, term.info.better, clause.attitude
+        graded = (term.amount and term.amount.bound) or any(
+            cue.role in ("too", "enough") for cue in clause.cues
+        )
+        if clause.option and not graded:
+            # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
+            if kind in ("wish", "judgement"):
+                held = sign * (advantage(query, term, clause.option.option) or 0)
+                return usual if term.info.feature.better else held or usual
+            if term.amount and kind == "plain" and not clause.cues:
+                held = advantage(query, term, query.chosen) or 0
+                return held if held * usual >= 0 else 0
+        if not (graded or term.amount):
+            # "Stairs are bad" is about having them, and "parking is bad" about its quality.
+            counted = term.word.endswith("s") and clause.cues_trail and not usual
+            definite = term.previous_word in _DEFINITE
+            if (kind == "judgement" and not counted) or (kind == "wish" and definite):
+                said = term.meanings[0].rank != DESCRIBED or kind == "judgement"
+                return usual if said and _is_near_opinion(term, clause, 1) else 0
+            if kind == "wish" and sign * usual < 0 and clause.unknown:
+                return 0
+            if kind == "plain" and literal < 0 <= usual and _is_lack(term, clause):
+                return 1 if self._is_sure(term, clause, 1) else 0
+        return literal if literal and self._is_sure(term, clause, literal) else 0
+
+    def _is_sure(self, term: Term, clause: Clause, direction: int) -> bool:
+        """Whether the words can be taken to ask for this direction, and not its opposite."""
+        meaning = term.meanings[0]
+        info = meaning.info
+        # "Less noise" is more of `noise_damping`, and of a `quietness` that is described by it.
+        borrowed = meaning.rank == DESCRIBED or (info.inverted and meaning.rank != STATED)
+        if borrowed and not (meaning.value or meaning.direction):
+            return info.feature.type == "boolean" and direction > 0 and not clause.unknown
+        if direction == info.better:
+            # One word of a name, as "cab" for `crew_cab`, may be part of something else.
+            loose = meaning.rank == RELATED and not (term.direction or term.several_words)
+            return not (loose and clause.unknown and not clause.option)
+        if clause.attitude.kind in _OPINIONS:
+            return _is_clear_opinion(term, clause)
+        return self._is_clear_fact(term, clause, direction)
+
+    def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
+        """Words with no opinion ask for something, praise the chosen option or fault another."""
+        info, option = term.info, clause.option
+        if self._is_questioned(clause):
+            return False
+        if option:
+            if info.better or option.chosen is None or clause.unknown > _MOST_UNKNOWN:
+                return False
+            return advantage(self._query, term, self._query.chosen) != -direction
+        fit = advantage(self._query, term, self._query.chosen)
+        if info.group:
+            return clause.unknown <= 1 or (fit == direction and clause.unknown <= _MOST_UNKNOWN)
+        stated = term.meanings[0].rank == STATED or "if" in clause.links
+        stated |= bool(term.amount and term.amount.bound)
+        if info.feature.type == "number" and stated and not info.feature.better:
+            return clause.unknown <= (0 if info.better else 1) or fit == direction
+        if info.feature.better or clause.unknown:
+            return False
+        # A bare description is of whichever option it fits. Of a rejected one, it is no wish.
+        if fit:
+            return fit == direction
+        terse = not any(each.unknown for each in self._clauses)
+        return terse and not clause.describes
+
+    def _is_questioned(self, clause: Clause) -> bool:
+        """Whether the next words turn on this clause: "leather? no", "red, never again"."""
+        for this, following in pairwise(self._clauses):
+            if this is clause:
+                against = following.attitude.sign < 0 and not following.targets
+                return against and following.listed and not (clause.cues or following.option)
+        return False
+
+
+def _is_incidental(term: Term, clause: Clause) -> bool:
+    """Whether a word of a description only turns up among others, with nothing said of it."""
+    return bool(clause.unknown) and not (term.specific or clause.cues or clause.option)
+
+
+def _is_quality_judged(term: Term, clause: Clause) -> bool:
+    """In "the parking was awful" a thing is there but poor, which is no wish to be without it."""
+    judged = clause.attitude.kind == "judgement" and not (term.direction or term.info.group)
+    if not judged or any(cue.role == "not" for cue in clause.cues):
+        return False
+    if term.info.better:
+        return clause.attitude.sign < 0 < term.info.better
+    definite = term.previous_word in _DEFINITE or clause.option is not None
+    return clause.attitude.sign < 0 and (definite or not clause.cues_trail)
+
+
+def _is_lack(term: Term, clause: Clause) -> bool:
+    """Whether the speaker is without something: "we have no water"."""
+    return "subject" in clause.links and term.previous_word in ("have", "any", "no")
+
+
+def _is_clear_opinion(term: Term, clause: Clause) -> bool:
+    """Whether a clause's words of opinion are few, and next to the term."""
+    info, cues = term.info, clause.cues
+    if not cues:
+        return clause.unknown <= (0 if info.better else _MOST_UNKNOWN)
+    if info.better and (clause.option or any(cue.cue.kind == "lack" for cue in cues)):
+        return False
+    # "Isn't boring grey" and "don't like it when it breaks" are beyond counting negations.
+    faulted = any(cue.role == "judge" and cue.cue.sign < 0 for cue in cues)
+    if faulted and not clause.cues_trail and any(cue.role == "not" for cue in cues):
+        return False
+    if info.group or (term.meanings[0].rank == STATED and not term.meanings[0].value):
+        return _is_near_opinion(term, clause, 1 if info.better else _MOST_UNKNOWN)
+    return clause.unknown <= _MOST_UNKNOWN and _is_near_opinion(term, clause, 0)
+
+
+def _is_near_opinion(term: Term, clause: Clause, most_unknown: int) -> bool:
+    """Whether at most so many unknown words part a term from the nearest word of opinion."""
+    if clause.unknown <= most_unknown or not clause.cues:
+        return clause.unknown <= most_unknown
+    nearest = min(clause.cues, key=lambda cue: abs(cue.start - term.start))
+    low, high = sorted((nearest.start, term.start))
+    between = [each for each in clause.terms if low < each.start < high and each.is_unknown]
+    return len(between) <= most_unknown

@@ -1,0 +1,56 @@
+"""Telling English from other languages, whose negations and complaints the lexicon can't see."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from pragpref.parsing.lexicon.english import CUES
+from pragpref.parsing.lexicon.words import dictionary, plain
+
+
+def _word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+# Common words of other languages that are also in the English dictionary, or one slip from a cue.
+_FOREIGN = _word_set("""der das dem den und ist nicht nichts kein keine keinen ohne mit aber sehr nie zu ein eine ich
+    weil mehr lieber egal gut nein el los las del que muy sin pero nada nunca mas es una por porque
+    mal malo le les des du est pas sans trop tres une je et ne jamais mais avec pour il di che senza
+    troppo mai niente nao sem muito het een geen niet zonder nooit bez yok ikke inte ingen uten
+    utan tidak bukan khong de en la moins menos meno menor minder""")
+# English words that are as common in another language, and so show nothing.
+_SHARED = _word_set("""a an am as also bad be but come die do even fast for go had hat he her i in is like me men
+    mine no non of ok on or pain per plus so son super to top u um war was we will""")
+_ENGLISH = frozenset(word for phrase in CUES for word in phrase.split()) - _SHARED
+
+
+class LanguageDetector:
+    """Counts a text's English words against its others. The schema's own words count as neither.
+
+    Args:
+        names: Words that are the same in any language, such as a category's values.
+        is_known: Whether the vocabulary knows a word, or takes it for a typo of one that it knows.
+    """
+
+    def __init__(self, names: set[str], is_known: Callable[[str], bool]) -> None:
+        self._neutral = _SHARED | names
+        self._is_known = is_known
+        self._score = lru_cache(20_000)(self._score_new_word)
+
+    def is_foreign(self, text: str) -> bool:
+        """Whether the text has foreign words, and at least half as many of them as English ones."""
+        scores = list(map(self._score, _WORD.findall(text)))
+        foreign = scores.count(-1)
+        return foreign > 0 and 2 * foreign >= scores.count(1)
+
+    def _score_new_word(self, token: str) -> int:
+        """1 for an English word, -1 for a foreign one, and 0 for one that could be either."""
+        word = plain(re.sub("['’]s$", "", token))
+        if word in self._neutral or (len(word) < 2 and token.isascii()):
+            return 0
+        if word in _FOREIGN or not token.replace("’", "").isascii():
+            return -1
+        if word in _ENGLISH or word in dictionary():
+            return 1
+        return 0 if self._is_known(word) else -1

@@ -1,0 +1,86 @@
+"""Which option each clause is about, and what that makes of its words."""
+
+from pragpref.core.query import Query
+from pragpref.parsing.lexicon.clauses import Clause
+from pragpref.parsing.lexicon.english import Cue
+from pragpref.parsing.lexicon.terms import Term
+from pragpref.parsing.references import Reference, references
+
+_OPTION = Cue("option")
+_PRONOUNS = frozenset({"it", "its", "that", "they", "their", "theyre", "he", "she"})
+
+
+def mark_options(terms: list[Term], query: Query) -> list[Term]:
+    """Put one `option` term in place of the terms of each "B" or "the other one"."""
+    found = references(query)
+    if not found:
+        return terms
+    marked, at = [], 0
+    for reference in found:
+        start, end = reference.start, reference.end
+        while at < len(terms) and terms[at].end <= start:
+            marked.append(terms[at])
+            at += 1
+        first = at
+        while at < len(terms) and terms[at].start < end:
+            at += 1
+        # The schema's own words win: "B" may be a value, and "the others" the other brands.
+        covered = terms[first:at]
+        if any(term.meanings or term.word == "others" for term in covered):
+            marked += covered
+            continue
+        marked.append(Term("option", _OPTION, start, end, reference=reference))
+    return marked + terms[at:]
+
+
+def assign_options(clauses: list[Clause]) -> None:
+    """Give a clause that names no option the one before it: "B is heavy and has no camera"."""
+    current: Reference | None = None
+    for clause in clauses:
+        if clause.option:
+            if "rival" in clause.links:
+                # In "cheaper than B and lighter", B is only the yardstick.
+                if not clause.targets:
+                    continue
+                clause.links.discard("rival")
+            clause.links.discard("other")
+            current = clause.option
+        elif current and _goes_on(clause):
+            clause.option = current
+        elif "rival" not in clause.links:
+            current = None
+
+
+def _goes_on(clause: Clause) -> bool:
+    """Whether a clause still speaks of what the clause before it spoke of."""
+    if not clause.terms or clause.links & {"subject", "other", "rival"}:
+        return False
+    first = clause.terms[0]
+    return "stop" not in clause.links or not _PRONOUNS.isdisjoint((first.word, first.previous_word))
+
+
+def reverse_rejected(clauses: list[Clause]) -> None:
+    """A fact about a rejected option is held against it: "B has no camera" wants a camera."""
+    for clause in clauses:
+        if clause.option and clause.attitude.kind == "plain":
+            clause.describes = True
+            if clause.option.chosen is False:
+                clause.attitude = clause.attitude._replace(sign=-clause.attitude.sign)
+
+
+def advantage(query: Query, term: Term, option: int | None) -> int | None:
+    """Whether an option has more (1) or less (-1) than the others of a term's feature or value.
+
+    It is 0 for a tie or a place in the middle, and None where the query doesn't tell.
+    """
+    name, value = term.info.feature.name, term.meanings[0].value
+    cells = [each.get(name) for each in query.options]
+    if option is None or not 0 <= option < len(cells):
+        return None
+    if value:
+        numbers = [float(cell == value) for cell in cells if cell is not None]
+    else:
+        numbers = [cell for cell in cells if isinstance(cell, int | float)]
+    if len(numbers) < len(cells):
+        return None
+    return (numbers[option] == max(numbers)) - (numbers[option] == min(numbers))
