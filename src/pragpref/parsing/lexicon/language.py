@@ -14,14 +14,18 @@ def _word_set(words: str) -> frozenset[str]:
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 # Common words of other languages that are also in the English dictionary, or one slip from a cue.
-_FOREIGN = _word_set("""der das dem den und ist nicht nichts kein keine keinen ohne mit aber sehr nie zu ein eine ich
-    weil mehr lieber egal gut nein el los las del que muy sin pero nada nunca mas es una por porque
-    mal malo le les des du est pas sans trop tres une je et ne jamais mais avec pour il di che senza
-    troppo mai niente nao sem muito het een geen niet zonder nooit bez yok ikke inte ingen uten
-    utan tidak bukan khong de en la moins menos meno menor minder""")
+_FOREIGN = _word_set(
+    """der das dem den und ist nicht nichts kein keine keinen ohne mit aber sehr nie zu ein eine
+    ich weil mehr lieber egal gut nein el los las del que muy sin pero nada nunca mas es una por
+    porque mal malo le les des du est pas sans trop tres une je et ne jamais mais avec pour il di
+    che senza troppo mai niente nao sem muito het een geen niet zonder nooit bez yok ikke inte
+    ingen uten utan tidak bukan khong de en la moins menos meno menor minder"""
+)
 # English words that are as common in another language, and so show nothing.
-_SHARED = _word_set("""a an am as also bad be but come die do even fast for go had hat he her i in is like me men
-    mine no non of ok on or pain per plus so son super to top u um war was we will""")
+_SHARED = _word_set(
+    """a an am as also bad be but come die do even fast for go had hat he her i in is like me men
+    mine no non of ok on or pain per plus so son super to top u um war was we will"""
+)
 _ENGLISH = frozenset(word for phrase in CUES for word in phrase.split()) - _SHARED
 
 
