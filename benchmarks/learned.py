@@ -14,8 +14,8 @@ from pragpref.datasets.flightpref import flights_schema, load_games
 from pragpref.experiments.feedback import labelled_rounds
 from pragpref.feedback.settings import TrainSettings
 from pragpref.feedback.supervised import LabelLesson
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.encoder import embed
+from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.learned.signals import clauses_of
 from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.tools.scoring import Labelled, score

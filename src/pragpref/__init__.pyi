@@ -21,6 +21,8 @@ from .files.schemas import load_schema as load_schema
 from .files.surveys.choices import read_choices as read_choices
 from .files.surveys.draft import draft_schema as draft_schema
 from .files.tables.output import write_choices as write_choices
+from .parsing.backend import Backend as Backend
+from .parsing.backend import BackendSettings as BackendSettings
 from .parsing.llm.cache import ParseCache as ParseCache
 from .parsing.parser import Parser as Parser
 from .parsing.tools.enrich import enrich_schema as enrich_schema

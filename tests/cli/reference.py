@@ -26,14 +26,12 @@ def commands(command, path):
 
 def row(parameter):
     argument = parameter.param_type_name == "argument"
-    names = [placeholder(parameter)] if argument else parameter.opts
-    meaning = " ".join((parameter.help or "").split())
+    names = [placeholder(parameter)] if argument else parameter.opts + parameter.secondary_opts
+    meaning, _, stated = " ".join((parameter.help or "").split()).partition(" Default: ")
     annotation = parameter.type_descriptor.annotation
     if get_origin(annotation) is Literal:
         meaning += f" One of {', '.join(f'`{choice}`' for choice in get_args(annotation))}."
-    default = (
-        parameter.show_default if isinstance(parameter.show_default, str) else parameter.default
-    )
+    default = stated.removesuffix(".") or parameter.default
     shown = (
         "required" if parameter.required else "" if default is None or default is False else default
     )

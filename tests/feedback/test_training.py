@@ -6,6 +6,7 @@ import torch
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
+from pragpref.core.parse import stances_of
 from pragpref.feedback.counterfactual import LogLesson
 from pragpref.feedback.log import FeedbackLog, feedback_entry
 from pragpref.feedback.objectives import reweighted
@@ -15,9 +16,9 @@ from pragpref.feedback.supervised import LabelLesson
 from pragpref.feedback.ticks import Ticks
 from pragpref.feedback.training import train_parser
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.network import log_probs_of
-from pragpref.parsing.tools.scoring import Labelled, stances_of
+from pragpref.parsing.learned.reader import Learned
+from pragpref.parsing.tools.scoring import Labelled
 
 # Slang that the untrained parser cannot know.
 SLANG = {"tangerine": {"rent": "less"}, "submarine": {"pets": "more"}, "whatever": {}}

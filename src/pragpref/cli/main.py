@@ -19,9 +19,11 @@ from pragpref.cli.commands.rank import rank
 from pragpref.cli.commands.serve import serve
 from pragpref.cli.console import err
 from pragpref.cli.flags import with_flag_groups
+from pragpref.cli.help import PlainHelp
 from pragpref.core.errors import PragprefError
 
 app = typer.Typer(
+    cls=PlainHelp,
     help="Learn what a person wants from a few choices and the reasons they give.",
     no_args_is_help=True,
     add_completion=False,

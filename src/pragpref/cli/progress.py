@@ -30,7 +30,7 @@ def watching(parser: Parser, total: int | None = None, *, bar: bool = True) -> I
     finally:
         live.stop()
         if parser.usage.rows or parser.usage.requests:
-            err.print(usage_line(parser.usage, parser.settings))
+            err.print(usage_line(parser))
 
 
 def exit_if_any_failed(parser: Parser) -> None:

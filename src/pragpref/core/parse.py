@@ -10,6 +10,9 @@ from pragpref.core.schema import Schema
 
 Stance = Literal["more", "less", "matters", "indifferent"]
 Strength = Literal["weak", "normal", "strong"]
+Stances = dict[str, Stance]
+# Of several mentions of a feature, the first of the most telling kind gives its stance.
+_TELLING = {"more": 2, "less": 2, "matters": 1, "indifferent": 0}
 
 
 class Mention(BaseModel):
@@ -53,6 +56,16 @@ def mask_of(mentions: Iterable[Mention], schema: Schema) -> list[int]:
     """1 for each feature that has a mention other than `indifferent`."""
     relevant = {mention.feature for mention in mentions if mention.stance != "indifferent"}
     return [int(name in relevant) for name in schema.names]
+
+
+def stances_of(mentions: Iterable[Mention]) -> Stances:
+    """One stance per feature that is mentioned."""
+    stances: Stances = {}
+    for mention in mentions:
+        held = stances.setdefault(mention.feature, mention.stance)
+        if _TELLING[mention.stance] > _TELLING[held]:
+            stances[mention.feature] = mention.stance
+    return stances
 
 
 class Parse(BaseModel):

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
-from pragpref.core.parse import Parse
+from pragpref.core.parse import Parse, stances_of
 from pragpref.core.schema import Schema
 from pragpref.datasets.flightpref import Game, flights_schema, load_games
 from pragpref.experiments.feedback_report import CEILING, WEAK, Outcome, Run, feedback_report
@@ -22,10 +22,10 @@ from pragpref.feedback.settings import Objective, TrainSettings
 from pragpref.feedback.supervised import LabelLesson
 from pragpref.files.resources import DATA
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.network import Network
+from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.learned.signals import Evidence, Signals
-from pragpref.parsing.tools.scoring import Labelled, stances_of
+from pragpref.parsing.tools.scoring import Labelled
 
 _START_LABELS = 50
 _VALIDATION_EVERY = 5

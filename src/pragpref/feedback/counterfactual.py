@@ -16,8 +16,8 @@ from pragpref.feedback.ascent import ascend
 from pragpref.feedback.log import FeedbackEntry
 from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.ticks import Ticks, verdict
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.network import Network, log_probs_of, minimise
+from pragpref.parsing.learned.reader import Learned
 
 _STEPS_PER_SNAPSHOT = 25
 _REWARD_MODEL_ANCHOR = 0.3

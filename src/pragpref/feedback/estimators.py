@@ -14,7 +14,7 @@ from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.feedback.ticks import Ticks, decisions, judged_entries, repeats, verdict
-from pragpref.parsing.decisions import DECISIONS, digest
+from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.parser import Parser
 
 logger = logging.getLogger(__name__)
@@ -47,14 +47,10 @@ class Estimate:
 def estimate_parser(parser: Parser, log: FeedbackLog | str | Path) -> list[Estimate]:
     """Judge a candidate from a log, but for the texts that it was trained on."""
     entries = judged_entries(log, parser.schema)
-    if parser.settings.backend == "learned" and parser.settings.model:
-        from pragpref.parsing.learned.storage import load
-
-        _, seen = load(parser.schema, Path(parser.settings.model))
-        fresh = [entry for entry in entries if digest(entry.text) not in seen]
-        if left_out := len(entries) - len(fresh):
-            logger.warning("Left out %d entries whose texts the parser was trained on.", left_out)
-        entries = fresh
+    fresh = [entry for entry in entries if not parser.backend.was_trained_on(entry.text)]
+    if left_out := len(entries) - len(fresh):
+        logger.warning("Left out %d entries whose texts the parser was trained on.", left_out)
+    entries = fresh
     parses = parser.parse_many(entry.text for entry in entries)
     return estimate_parses(entries, parses, parser.schema)
 

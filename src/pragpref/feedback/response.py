@@ -14,8 +14,8 @@ from pragpref.feedback import objectives
 from pragpref.feedback.ascent import ascend
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
 from pragpref.parsing.decisions import DECISIONS
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.network import Network, log_probs_of
+from pragpref.parsing.learned.reader import Learned
 from pragpref.rewards.encoding import Encoding
 
 _BEAM = 16

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import torch
 
-from pragpref.core.parse import Parse
+from pragpref.core.parse import Parse, stances_of
 from pragpref.core.schema import Schema
 from pragpref.feedback.settings import TrainSettings
 from pragpref.parsing.decisions import DECISIONS, decisions_of
-from pragpref.parsing.learned import Learned
 from pragpref.parsing.learned.network import Network, minimise
+from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.llm.cache import ParseCache
-from pragpref.parsing.tools.scoring import Labelled, score, stances_of
+from pragpref.parsing.tools.scoring import Labelled, score
 
 _MORE, _LESS, _MATTERS = map(DECISIONS.index, ("more", "less", "matters"))
 

@@ -8,12 +8,11 @@ import torch
 from torch import Tensor
 
 from pragpref.core.errors import InputError
-from pragpref.core.parse import Mention, Parse
+from pragpref.core.parse import Mention, Parse, stances_of
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.feedback.statements import gist
 from pragpref.parsing.decisions import decisions_of
-from pragpref.parsing.tools.scoring import stances_of
 
 
 def judged_entries(log: FeedbackLog | str | Path, schema: Schema) -> list[FeedbackEntry]:

@@ -17,7 +17,7 @@ from pragpref.feedback.supervised import LabelLesson
 from pragpref.feedback.ticks import judged_entries
 from pragpref.files.schemas import SchemaSource, load_schema
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.learned import Learned
+from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.learned.storage import holds_parser
 from pragpref.parsing.tools.scoring import Labelled
 

@@ -2,9 +2,8 @@
 
 import hashlib
 
-from pragpref.core.parse import Stance
+from pragpref.core.parse import Stance, Stances
 from pragpref.core.schema import Schema
-from pragpref.parsing.tools.scoring import Stances
 
 # None is silence. Saved parsers depend on this order.
 DECISIONS: tuple[Stance | None, ...] = (None, "more", "less", "matters", "indifferent")

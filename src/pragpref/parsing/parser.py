@@ -1,35 +1,31 @@
-"""The parser: one validated answer per text, from any backend, for sync and async callers."""
+"""The parser: one validated answer per query, from any backend, for sync and async callers."""
 
-import asyncio
+import copy
 import logging
-import threading
-import weakref
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
 from contextlib import closing
-from itertools import islice
-from pathlib import Path
-from typing import Any, Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, Self
 
-from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Mention, Parse
+from pragpref.core.query import Query
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.llm.backend import LlmParser
-from pragpref.parsing.llm.background import BackgroundLoop
-from pragpref.parsing.llm.base import Reader
+from pragpref.files.surveys.attributes import OptionReader
+from pragpref.parsing.context import checked_context
 from pragpref.parsing.llm.cache import ParseCache
-from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.spending import Usage
-from pragpref.parsing.settings import Backend, ParserSettings
+from pragpref.parsing.registry import open_backend
+from pragpref.parsing.usage import Usage
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 logger = logging.getLogger(__name__)
 
-_LOCAL_BATCH = 256
-# How far the run may get ahead of a slow row, since answers leave in order.
-_LOOK_AHEAD = 4096
+Corrections = Mapping[str, Sequence[Mention]]
 
 
 class Parser:
@@ -38,100 +34,121 @@ class Parser:
     >>> Parser("flights").parse("cheap, and not delta").mask
     [0, 0, 1, 0, 0, 0, 0, 1]
 
-    `settings` are the CLI's parser flags, such as `model` or `max_cost`. `corrections` maps a text
-    to the mentions that override the backend's. `http_client` is an `httpx.AsyncClient` for the
-    `openai` backend.
+    Wherever a method takes a text, a `Query` gives the text with its options and choice. A text
+    that cannot be parsed gives a failed `Parse`; `RunStopped` is raised when none can be, as with a
+    wrong key. One parser can serve many threads and event loops.
 
-    A text that cannot be parsed gives a failed `Parse`. `RunStopped` is raised when no text can be,
-    as with a wrong key. One parser can serve many threads and event loops.
+    A pickle holds the schema, settings and corrections, and no key. Each copy reads its key from
+    its own environment, and has its own `usage`, rate limits and spending cap.
+
+    Args:
+        schema: A `Schema`, a mapping, a file, or a built-in name.
+        backend: An installed backend's name. By default `PRAGPREF_BACKEND`, or else `lexicon`.
+        corrections: By text, the mentions that override the backend's.
+        **settings: The backend's settings, which are the CLI's parser flags, such as `model`. The
+            `openai` backend also takes an `httpx.AsyncClient` as `http_client`.
+
+    Raises:
+        InputError: The schema, the backend's name or a setting is bad.
     """
 
     def __init__(
         self,
         schema: SchemaSource,
-        backend: Backend | None = None,
+        backend: str | None = None,
         *,
-        corrections: Mapping[str, Sequence[Mention]] | None = None,
-        http_client: Any = None,
+        corrections: Corrections | None = None,
         **settings: Any,
     ) -> None:
         self.schema = load_schema(schema)
-        self.settings = checked_settings(
-            ParserSettings, **settings, **{"backend": backend} if backend else {}
+        self.backend = open_backend(
+            self.schema, settings | ({"backend": backend} if backend else {})
         )
+        self.settings = self.backend.settings
+        self.usage = self.backend.usage
         self.corrections = {} if corrections is None else corrections
-        self.usage = Usage()
-        self._llm: LlmParser | None = None
-        if self.settings.uses_llm:
-            self._llm = LlmParser(self.schema, self.settings, self.usage, http_client)
-        else:
-            self._reader = self._local_reader()
-        self._loop: BackgroundLoop | None = None
-        self._stop_loop: weakref.finalize[[], Parser] | None = None
-        self._starting = threading.Lock()
+        self._options = OptionReader(self.schema)
 
-    def parse(self, text: str) -> Parse:
+    def parse(self, text: str | Query) -> Parse:
+        """The parse of one text."""
         return self.parse_many([text])[0]
 
-    def parse_many(self, texts: Iterable[str]) -> list[Parse]:
+    def parse_many(self, texts: Iterable[str | Query]) -> list[Parse]:
         """One parse per text, in order."""
         return list(self.stream(texts))
 
-    def stream(self, texts: Iterable[str]) -> Generator[Parse, None, None]:
+    def stream(self, texts: Iterable[str | Query]) -> Generator[Parse, None, None]:
         """As `parse_many`, but lazily and in bounded memory."""
-        texts = _each(texts)
-        parses = self._ask_in_order(texts) if self._llm else self._read_in_batches(texts)
-        with closing(parses):
+        with closing(self.backend.stream(self.prepare(texts))) as parses:
             yield from map(self._counted, parses)
+        for note in self.backend.notes():
+            logger.warning("%s", note)
 
-    async def aparse(self, text: str) -> Parse:
+    async def aparse(self, text: str | Query) -> Parse:
+        """As `parse`, to await."""
         return (await self.aparse_many([text]))[0]
 
-    async def aparse_many(self, texts: Iterable[str]) -> list[Parse]:
-        texts = list(_each(texts))
-        if not self._llm:
-            quick = self.settings.backend == "lexicon" and sum(len(str(t)) for t in texts) < 1000
-            return (
-                self.parse_many(texts) if quick else await asyncio.to_thread(self.parse_many, texts)
-            )
-        run = Run()
-        answers = deque(self._start(text, run) for text in texts)
-        try:
-            return [
-                self._counted(each if isinstance(each, Parse) else await asyncio.wrap_future(each))
-                for each in answers
-            ]
-        finally:
-            _cancel(answers)
+    async def aparse_many(self, texts: Iterable[str | Query]) -> list[Parse]:
+        """As `parse_many`, to await."""
+        return list(map(self._counted, await self.backend.aread(list(self.prepare(texts)))))
 
-    def estimate(self, texts: Iterable[str]) -> Usage:
-        """The requests, tokens and cost that parsing these would take. It makes no request."""
+    def estimate(self, texts: Iterable[str | Query]) -> Usage:
+        """The rows, requests, tokens and cost that parsing these would take, with no request."""
         rows = 0
 
-        def unsettled() -> Iterator[str]:
+        def queries() -> Iterator[Query]:
             nonlocal rows
-            for text in _each(texts):
+            for item in self.prepare(texts):
                 rows += 1
-                if not self._settled(text):
-                    yield text
+                if isinstance(item, Query):
+                    yield item
 
-        if self._llm:
-            usage = self._llm.estimate(unsettled())
-        else:
-            usage = Usage()
-            deque(unsettled(), maxlen=0)
+        waiting = queries()
+        usage = self.backend.estimate(waiting)
+        deque(waiting, maxlen=0)
         usage.rows = rows
         return usage
 
+    def prepare(self, texts: Iterable[str | Query]) -> Iterator[Query | Parse]:
+        """Each text as the backend is to see it, or its parse if it is blank, bad or corrected.
+
+        Raises:
+            InputError: `texts` is a single text.
+        """
+        if isinstance(texts, str | Query):
+            raise InputError("expected many texts, but got one string; use `parse` for one text")
+        return map(self._prepared, texts)
+
+    @property
+    def encoder(self) -> str | None:
+        """The name of the backend's sentence encoder, if it has one."""
+        return self.backend.encoder
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """A unit vector for each text, as the rows of an array.
+
+        Raises:
+            InputError: The backend has no `encoder`.
+        """
+        return self.backend.embed(texts)
+
+    def with_corrections(self, corrections: Corrections) -> Self:
+        """A parser that shares this one's backend and usage, and has these corrections instead.
+
+        The mapping is not copied, so later changes to it apply at once.
+        """
+        other = copy.copy(self)
+        other.corrections = corrections
+        return other
+
     def forget(self, texts: Iterable[str]) -> None:
-        """Delete these texts and their answers from the cache."""
+        """Delete these texts and their answers from the cache, whichever backend gave them."""
         with closing(ParseCache(self.settings.cache_dir)) as cache:
             cache.forget(texts)
 
     def close(self) -> None:
         """Release the connections, for good. A parser that is dropped releases them by itself."""
-        if self._stop_loop:
-            self._stop_loop()
+        self.backend.close()
 
     def __enter__(self) -> Self:
         return self
@@ -139,84 +156,44 @@ class Parser:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _local_reader(self) -> Reader:
-        if self.settings.backend == "learned":
-            from pragpref.parsing.learned import Learned
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
 
-            return Learned(self.schema, Path(self.settings.model) if self.settings.model else None)
-        if self.settings.model or self.settings.base_url or self.settings.script:
-            logger.warning("The lexicon ignores --model, --base-url and --script: set --backend.")
-        return Lexicon(self.schema)
+    def __reduce__(self) -> tuple[Any, ...]:
+        settings = self.settings.portable()
+        return partial(type(self), corrections=dict(self.corrections), **settings), (self.schema,)
 
-    def _settled(self, text: str) -> Parse | None:
-        """The answer for a text that no backend needs to see."""
-        backend = self.settings.backend
-        if not isinstance(text, str):
-            return Parse.failure(f"the text is a {type(text).__name__}, not a string", backend)
-        if len(text) > MAX_TEXT_CHARACTERS:
-            cause = f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARACTERS:,}"
-            return Parse.failure(cause, backend)
-        if not text.isascii() and text.encode(errors="ignore").decode() != text:
-            return Parse.failure("the text is not valid Unicode: it has a lone surrogate", backend)
-        if text in self.corrections:
-            return Parse.of(self.corrections[text], self.schema, "correction")
-        return None if text.strip() else Parse.of([], self.schema, backend)
+    def _prepared(self, given: str | Query) -> Query | Parse:
+        query = given if isinstance(given, Query) else Query(given)
+        text = query.text
+        if cause := _fault_of(text):
+            return self.backend.failure(cause)
+        if (corrected := self.corrections.get(text)) is not None:
+            return Parse.of(corrected, self.schema, "correction")
+        if not text.strip():
+            return self.backend.answer([])
+        if not query.options and query.chosen is None:
+            return query
+        if not self.settings.context:
+            return Query(text)
+        try:
+            return checked_context(query, self._options)
+        except ValueError as error:
+            return self.backend.failure(str(error))
 
     def _counted(self, parse: Parse) -> Parse:
         self.usage.rows += 1
         self.usage.failures += parse.status == "failed"
         return parse
 
-    def _read_in_batches(self, texts: Iterator[str]) -> Generator[Parse, None, None]:
-        while batch := [(text, self._settled(text)) for text in islice(texts, _LOCAL_BATCH)]:
-            distinct = list(dict.fromkeys(text for text, settled in batch if not settled))
-            read = dict(zip(distinct, self._reader.read(distinct) if distinct else (), strict=True))
-            yield from (settled or read[text] for text, settled in batch)
 
-    def _ask_in_order(self, texts: Iterator[str]) -> Generator[Parse, None, None]:
-        run = Run()
-        answers: deque[Parse | Future[Parse]] = deque()
-        try:
-            for text in texts:
-                answers.append(self._start(text, run))
-                while answers and (_is_ready(answers[0]) or len(answers) >= _LOOK_AHEAD):
-                    yield _take_first(answers)
-            while answers:
-                yield _take_first(answers)
-        finally:
-            _cancel(answers)
-
-    def _start(self, text: str, run: Run) -> Parse | Future[Parse]:
-        assert self._llm is not None
-        if parse := self._settled(text) or self._llm.without_asking(text):
-            return parse
-        with self._starting:
-            if self._loop is None:
-                self._loop = BackgroundLoop(on_close=self._llm.close)
-                self._stop_loop = weakref.finalize(self, self._loop.close)
-            elif not (self._stop_loop and self._stop_loop.alive):
-                raise InputError("this parser is closed; make a new one")
-        return self._loop.submit(self._llm.parse(text, run))
-
-
-def _each(texts: Iterable[str]) -> Iterator[str]:
-    if isinstance(texts, str):
-        raise InputError("expected many texts, but got one string; use `parse` for one text")
-    return iter(texts)
-
-
-def _is_ready(answer: Parse | Future[Parse]) -> bool:
-    return isinstance(answer, Parse) or answer.done()
-
-
-def _take_first(answers: deque[Parse | Future[Parse]]) -> Parse:
-    parse = answers[0] if isinstance(answers[0], Parse) else answers[0].result()
-    answers.popleft()
-    return parse
-
-
-def _cancel(answers: deque[Parse | Future[Parse]]) -> None:
-    # Last first, so that a cancelled request does not hand its slot to one that is waiting.
-    for answer in reversed(answers):
-        if isinstance(answer, Future):
-            answer.cancel()
+def _fault_of(text: object) -> str | None:
+    if not isinstance(text, str):
+        return f"the text is a {type(text).__name__}, not a string"
+    if len(text) > MAX_TEXT_CHARACTERS:
+        return f"the text has {len(text):,} characters; the limit is {MAX_TEXT_CHARACTERS:,}"
+    if not text.isascii() and text.encode(errors="ignore").decode() != text:
+        return "the text is not valid Unicode: it has a lone surrogate"
+    return None

@@ -3,12 +3,14 @@
 import asyncio
 import threading
 from asyncio import to_thread
+from collections import ChainMap
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from pathlib import Path
 
 from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import InputError, shown
+from pragpref.core.parse import Mention
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.choices import read_options
@@ -25,7 +27,9 @@ from pragpref.service.store import Store
 
 class Service:
     def __init__(self, parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> None:
-        self.parser = parser
+        # The one map inside is swapped whole, so a parse never sees half of a change.
+        self._corrections: ChainMap[str, list[Mention]] = ChainMap()
+        self.parser = parser = parser.with_corrections(self._corrections)
         self.schema = parser.schema
         self.picture = Picture(self.schema.picture) if self.schema.picture else None
         self.options = read_options(settings.options, self.schema) if settings.options else None
@@ -103,7 +107,7 @@ class Service:
     def _apply_corrections(self) -> None:
         """Make the log's corrections hold for the parser, and for the reasons already parsed."""
         with self._correcting:
-            corrections = self.parser.corrections = self._log.corrections(self.schema)
+            corrections = self._corrections.maps[0] = self._log.corrections(self.schema)
             self.recent.clear()
             parses = self.parser.parse_many(corrections)
             self.store.set_parses(dict(zip(corrections, parses, strict=True)))

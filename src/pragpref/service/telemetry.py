@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pragpref.parsing.llm.spending import Usage
+from pragpref.parsing.usage import Usage
 from pragpref.service.store import Store
 
 logger = logging.getLogger(__name__)

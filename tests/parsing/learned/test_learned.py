@@ -9,10 +9,12 @@ import pytest
 from benchmarks.reasons import load_reasons
 from pragpref import Parser
 from pragpref.core.errors import InputError, PragprefError
+from pragpref.core.parse import stances_of
 from pragpref.core.schema import Schema
-from pragpref.parsing.learned import Learned, storage
+from pragpref.parsing.learned import storage
+from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.tools.scoring import score, stances_of
+from pragpref.parsing.tools.scoring import score
 
 FORMAT_1 = Path(__file__).parent / "parser-format-1"
 FLATS = Schema.model_validate(
@@ -124,9 +126,7 @@ def test_a_parser_that_does_not_fit_is_refused(tmp_path, change, cause):
 
 
 def test_a_missing_extra_is_named(monkeypatch):
-    for name in [
-        name for name in sys.modules if name.startswith("pragpref.parsing.backends.learn")
-    ]:
+    for name in [name for name in sys.modules if name.startswith("pragpref.parsing.learned.")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     with pytest.raises(PragprefError, match=r"pip install 'pragpref\[learned\]'"):

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
+from pragpref.core.parse import stances_of
 from pragpref.datasets.flightpref import load_games
 from pragpref.datasets.study import load_study
 from pragpref.files.resources import DATA
@@ -16,7 +17,7 @@ from pragpref.files.tables.rows import read_rows
 from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.lexicon.english import CUES
 from pragpref.parsing.parser import Parser
-from pragpref.parsing.tools.scoring import evaluate, stances_of
+from pragpref.parsing.tools.scoring import evaluate
 
 DOMAINS = yaml.safe_load(Path(__file__).with_name("domains.yaml").read_bytes())
 READINGS = [

@@ -34,7 +34,7 @@ def make(request, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     settings = {"model": "gpt-4o-mini", "base_url": URL}
     if request.param == "litellm":
-        from pragpref.parsing.llm.litellm import litellm
+        from pragpref.parsing.llm.providers.litellm import litellm
 
         monkeypatch.setattr(litellm, "disable_aiohttp_transport", True)
         litellm.in_memory_llm_clients_cache.flush_cache()

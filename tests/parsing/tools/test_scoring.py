@@ -2,10 +2,10 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 
 from pragpref.core.errors import InputError
-from pragpref.core.parse import Mention, Parse
+from pragpref.core.parse import Mention, Parse, stances_of
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.output import write_rows
-from pragpref.parsing.tools.scoring import Labelled, read_labelled, score, stances_of
+from pragpref.parsing.tools.scoring import Labelled, read_labelled, score
 
 SCHEMA = load_schema({"features": [{"name": name, "type": "number"} for name in "abc"]})
 

@@ -12,10 +12,11 @@ from pragpref.cli.flags import SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
+from pragpref.core.parse import Stances
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.output import atomic_path, protect_inputs
-from pragpref.parsing.tools.scoring import Evaluation, Scores, Stances, read_labelled, score
+from pragpref.parsing.tools.scoring import Evaluation, Scores, read_labelled, score
 
 _TEXT_SHOWN = 200
 

@@ -12,7 +12,7 @@ from rich.table import Table
 from pragpref.cli.commands.feedback_review import review
 from pragpref.cli.console import counted, err, out
 from pragpref.cli.flags import SchemaFlag, with_flag_groups
-from pragpref.cli.parser_flags import ParserFlags
+from pragpref.cli.parser_flags import DEFAULT_LOG, ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.feedback.log import FeedbackLog
@@ -21,6 +21,7 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.output import write_rows
+from pragpref.parsing.learned import needing_extra
 from pragpref.parsing.tools.scoring import read_labelled
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def train(
     feedback_log: Annotated[
         Path,
         typer.Option(envvar="PRAGPREF_FEEDBACK_LOG", help="The log to learn from otherwise."),
-    ] = ParserFlags.model_fields["feedback_log"].default,
+    ] = DEFAULT_LOG,
     start: Annotated[
         Path | None, typer.Option(help="Go on from this parser, not from the one in --output.")
     ] = None,
@@ -77,12 +78,14 @@ def train(
     elif choices:
         feedback = read_choices(choices, domain, reading)
     elif from_cache:
-        from pragpref.feedback.supervised import cached_labels
+        with needing_extra():
+            from pragpref.feedback.supervised import cached_labels
 
         feedback = cached_labels(domain, cache_dir, teacher)
     else:
         feedback = FeedbackLog(feedback_log)
-    from pragpref.feedback.training import train_parser
+    with needing_extra():
+        from pragpref.feedback.training import train_parser
 
     training = train_parser(domain, feedback, folder, settings, start=start, force=force)
     _print_training(training, folder)

@@ -11,6 +11,7 @@ from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackLog, feedback_entry
 from pragpref.feedback.review import least_certain_first, typed_correction
@@ -47,8 +48,6 @@ def review(
     """
     if texts == "-":
         raise InputError("review reads your answers from standard input, so give the texts' file")
-    if sample and flags.backend != "learned":
-        raise InputError("--sample needs --backend learned, which has probabilities to draw from")
     domain, log = load_schema(schema), FeedbackLog(flags.feedback_log)
     done = {entry.text for entry in log.entries(domain) if not again}
     distinct = dict.fromkeys(row.text for row in read_texts(texts, reading))
@@ -56,10 +55,8 @@ def review(
     with flags.open(domain, corrected=not sample) as parser, watching(parser, len(waiting)):
         # The order is that of the usual parses: it must not depend on what is drawn.
         queue = least_certain_first(waiting, parser.parse_many(waiting))
-    if sample:
-        from pragpref.parsing.learned import Learned
-
-        queue = dict(zip(queue, Learned(domain, flags.model).sample(list(queue)), strict=True))
+        if sample:
+            queue = dict(zip(queue, parser.backend.sample(list(map(Query, queue))), strict=True))
 
     err.print(_HELP if queue else "Nothing is left to review; --again shows the reviewed texts.")
     saved = 0

@@ -47,7 +47,7 @@ def parse(
             )
             return
         total = None
-        if Path(texts).is_file() and (flags.uses_llm or err.is_terminal):
+        if Path(texts).is_file() and (parser.backend.metered or err.is_terminal):
             # Reading it through first finds a broken row before anything is paid.
             total = sum(1 for _ in read_texts(texts, reading))
         shares_terminal = output is None and sys.stdout.isatty()

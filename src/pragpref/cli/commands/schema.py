@@ -48,11 +48,11 @@ def enrich(
     output: SchemaOutput = None,
 ) -> None:
     """Have an LLM add descriptions and synonyms, so that the offline parser serves a new domain."""
-    result = enrich_schema(schema, **flags.model_dump(exclude={"feedback_log"}))
+    result = enrich_schema(schema, **flags.settings)
     _write(result.schema, output)
     for name, cause in result.failures.items():
         err.print(f"{name} is left as it was: {cause}")
-    err.print(f"{flags.backend}: {spending_line(result.usage)}")
+    err.print(f"{result.backend}: {spending_line(result.usage)}")
     if result.failures:
         raise typer.Exit(1)
 

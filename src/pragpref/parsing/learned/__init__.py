@@ -7,13 +7,18 @@ lexicon found, `associations` guesses how else a feature is spoken of, `network`
 Saved parsers depend on what each signal means. A change to that needs a new format in `storage`.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pragpref.core.errors import PragprefError
 
-try:
-    from pragpref.parsing.learned.reader import Learned
-except ModuleNotFoundError as error:
-    raise PragprefError(
-        f"the learned backend needs {error.name}: run `pip install 'pragpref[learned]'`"
-    ) from None
 
-__all__ = ["Learned"]
+@contextmanager
+def needing_extra() -> Iterator[None]:
+    """Around an import, turn a missing library into a message that says what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise PragprefError(
+            f"the learned backend needs {error.name}: run `pip install 'pragpref[learned]'`"
+        ) from None

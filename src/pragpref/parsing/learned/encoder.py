@@ -36,6 +36,12 @@ def embed_with_tokens(phrases: Sequence[str]) -> list[tuple[Tensor, Tensor]]:
     ]
 
 
+def embed_any_language(name: str, texts: Sequence[str]) -> Any:
+    """A unit vector for each text, from the encoder of this name."""
+    with _IN_USE:
+        return _model(name).encode(list(texts), normalize_embeddings=True, show_progress_bar=False)
+
+
 def vocabulary() -> list[str]:
     """The whole English words that the encoder knows."""
     with _IN_USE:
@@ -44,11 +50,11 @@ def vocabulary() -> list[str]:
 
 
 @cache
-def _model() -> SentenceTransformer:
+def _model(name: str = ENCODER) -> SentenceTransformer:
     disable_progress_bar()
     try:
-        return SentenceTransformer(ENCODER, device="cpu")
+        return SentenceTransformer(name, device="cpu")
     except OSError as error:
         raise RunStopped(
-            f"cannot load {ENCODER}, which is downloaded from Hugging Face on first use: {error}"
+            f"cannot load {name}, which is downloaded from Hugging Face on first use: {error}"
         ) from None

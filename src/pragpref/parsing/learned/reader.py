@@ -10,14 +10,13 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from pragpref.core.parse import Mention, Parse, Stance
+from pragpref.core.parse import Mention, Parse, Stance, stances_of
 from pragpref.core.schema import Feature, Schema
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.encoder import embed
 from pragpref.parsing.learned.network import Network, decide, log_probs_of
 from pragpref.parsing.learned.signals import Evidence, Signals
-from pragpref.parsing.tools.scoring import stances_of
 
 # Signals take memory by characters times features, so long texts are read a few at a time.
 _CELLS_AT_ONCE = 2_000_000

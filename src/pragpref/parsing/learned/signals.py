@@ -10,12 +10,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from pragpref.core.parse import Mention
+from pragpref.core.parse import Mention, stances_of
 from pragpref.core.schema import Schema
 from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned.similarity import Similarity
 from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.tools.scoring import stances_of
 
 SIGNALS = 28
 _BREAK = re.compile(r"[.!?;,:](?!\S)|\n|(?<!\S)(?=(?:and|but|plus|because)\s)", re.IGNORECASE)

@@ -1,160 +1,102 @@
-"""Parsing with a chat model: from the cache if it can, and otherwise once per distinct text."""
+"""What the backends that ask a chat model share: many requests at once, and answers in order."""
 
 import asyncio
-import hashlib
-import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+import threading
+import weakref
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 
-from pragpref.core.errors import PragprefError, RunStopped
-from pragpref.core.parse import Mention, Parse
+from pragpref.core.errors import InputError
+from pragpref.core.parse import Parse
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
-from pragpref.parsing.llm.base import RowFailed
-from pragpref.parsing.llm.cache import CacheEntry, ParseCache
-from pragpref.parsing.llm.chat import chat_model
-from pragpref.parsing.llm.prices import estimate_tokens, find_price
-from pragpref.parsing.llm.prompt import Prompt
-from pragpref.parsing.llm.reply import reply_model
+from pragpref.parsing.backend import Backend
+from pragpref.parsing.llm.answers import Answers
+from pragpref.parsing.llm.background import BackgroundLoop
+from pragpref.parsing.llm.chat import Provider
 from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.spending import Usage
-from pragpref.parsing.llm.stub import StubModel
-from pragpref.parsing.llm.voting import vote
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import LlmSettings
+from pragpref.parsing.usage import Usage
 
-if TYPE_CHECKING:
-    from pragpref.parsing.llm.conversation import Conversation
-
-_REMEMBERED_FAILURES = 20_000
-_REPLY_TOKENS_PER_TEXT_TOKEN = 4
+# How far the run may get ahead of a slow row, since answers leave in order.
+_LOOK_AHEAD = 4096
 
 
-@dataclass
-class _Flight:
-    """Callers that want the same answer at once queue here, and only the first asks."""
+class LlmBackend(Backend):
+    """A backend that asks `provider`'s model, through the cache and within the limits."""
 
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    failure: str | None = None
+    Settings = LlmSettings
+    metered = True
 
+    def __init__(self, schema: Schema, settings: LlmSettings, provider: Provider) -> None:
+        super().__init__(schema, settings)
+        self.provider = provider
+        self._answers = Answers(schema, settings, provider, self.usage)
+        self._loop: BackgroundLoop | None = None
+        self._stop_loop: weakref.finalize[[], LlmBackend] | None = None
+        self._starting = threading.Lock()
 
-class LlmParser:
-    def __init__(
-        self, schema: Schema, settings: ParserSettings, usage: Usage, http_client: Any = None
-    ) -> None:
-        self._schema = schema
-        self._settings = settings
-        self._usage = usage
-        self._http_client = http_client
-        self._prompt = Prompt(schema, settings.prompt)
-        self._cache = ParseCache(settings.cache_dir)
-        self._slots = asyncio.Semaphore(settings.concurrency)
-        self._flights: WeakValueDictionary[str, _Flight] = WeakValueDictionary()
-        self._conversation: Conversation[Any] | None = None
-        self._stub = StubModel(schema, settings.script) if settings.backend == "stub" else None
-        if settings.max_cost is not None and not settings.cache_only:
-            find_price(settings)  # Refuses a cap that it could not keep.
-        shared = [
-            self._prompt.opening,
-            schema.model_dump(exclude={"picture"}, exclude_defaults=True),
-            settings.model_dump(include={"backend", "model", "reply_mode", "temperature"}),
-            [settings.endpoint, settings.max_tokens],
-        ]
-        self._key_start = hashlib.sha256(json.dumps(shared, sort_keys=True).encode())
+    def read(self, queries: Sequence[Query]) -> list[Parse]:
+        return list(self.stream(iter(queries)))
 
-    def without_asking(self, text: str) -> Parse | None:
-        """The parse if it needs no request. Safe on any thread."""
-        entries = [self._cache.get(key) for key in self._keys(text)]
-        samples = [entry.mentions for entry in entries if entry]
-        if len(samples) == len(entries):
-            self._usage.cache_hits += 1
-            return vote(samples, self._schema, self._settings.backend)
-        if self._settings.cache_only:
-            cause = "not in the cache under these settings, and --cache-only allows no request"
-            return Parse.failure(cause, self._settings.backend)
-        return None
-
-    async def parse(self, text: str, run: Run) -> Parse:
+    def stream(self, items: Iterator[Query | Parse]) -> Generator[Parse, None, None]:
+        run = Run()
+        answers: deque[Parse | Future[Parse]] = deque()
         try:
-            answers = [await self._sample(key, text, run) for key in self._keys(text)]
-        except RowFailed as failure:
-            return Parse.failure(str(failure), self._settings.backend)
-        except PragprefError as error:
-            run.stopped = run.stopped or RunStopped(str(error))
-            raise
-        self._usage.cache_hits += all(cached for _, cached in answers)
-        return vote([mentions for mentions, _ in answers], self._schema, self._settings.backend)
+            for item in items:
+                answers.append(self._start(item, run))
+                while answers and (_is_ready(answers[0]) or len(answers) >= _LOOK_AHEAD):
+                    yield _take_first(answers)
+            while answers:
+                yield _take_first(answers)
+        finally:
+            _cancel(answers)
 
-    def estimate(self, texts: Iterable[str]) -> Usage:
-        """What parsing these would use if every first reply were valid."""
-        usage = Usage()
-        fixed = estimate_tokens(
-            [self._prompt.opening, reply_model(self._schema).model_json_schema()]
-        )
-        seen: set[int] = set()
-        for text in texts:
-            keys = [key for key in self._keys(text) if hash(key) not in seen]
-            seen.update(map(hash, keys))
-            calls = sum(self._cache.get(key) is None for key in keys)
-            reply = 20 + _REPLY_TOKENS_PER_TEXT_TOKEN * estimate_tokens(text)
-            usage.cache_hits += not calls
-            usage.requests += calls
-            usage.input_tokens += calls * (fixed + estimate_tokens(self._prompt.question(text)))
-            usage.output_tokens += calls * min(reply, self._settings.max_tokens)
-        usage.reprice(find_price(self._settings))
-        return usage
+    async def aread(self, items: Sequence[Query | Parse]) -> list[Parse]:
+        run = Run()
+        answers = deque(self._start(item, run) for item in items)
+        try:
+            return [
+                each if isinstance(each, Parse) else await asyncio.wrap_future(each)
+                for each in answers
+            ]
+        finally:
+            _cancel(answers)
 
-    async def close(self) -> None:
-        if self._conversation:
-            await self._conversation.close()
-        self._cache.close()
+    def estimate(self, queries: Iterable[Query]) -> Usage:
+        return self._answers.estimate(queries)
 
-    def _keys(self, text: str) -> list[str]:
-        """One key per sample, from all that can change the answer."""
-        script = self._stub and repr(self._stub.replies(text))
-        question = self._prompt.question(text)["content"]
-        keys = []
-        for sample in range(self._settings.samples):
-            digest = self._key_start.copy()
-            digest.update(json.dumps([question, text, script, sample]).encode())
-            keys.append(digest.hexdigest())
-        return keys
+    def close(self) -> None:
+        if self._stop_loop:
+            self._stop_loop()
 
-    async def _sample(self, key: str, text: str, run: Run) -> tuple[list[Mention], bool]:
-        """One sample's mentions, and whether they came from the cache."""
-        flight = self._flights.setdefault(key, _Flight())
-        # The slot is held until the answer is stored, so a crash loses `concurrency` at most.
-        async with flight.turn, self._slots:
-            run.check()
-            if failure := flight.failure or run.failures.get(key):
-                raise RowFailed(failure)
-            if entry := self._cache.get(key):
-                return entry.mentions, True
-            try:
-                reply = await self._converse().ask(text, run)
-            except RowFailed as error:
-                flight.failure = str(error)
-                if len(run.failures) < _REMEMBERED_FAILURES:
-                    run.failures[key] = flight.failure
-                raise
-            said = (Mention(**mention) for mention in reply.model_dump()["mentions"])
-            entry = CacheEntry(
-                key=key,
-                schema_name=self._schema.name,
-                backend=self._settings.backend,
-                model=self._settings.model,
-                text=text,
-                mentions=list(dict.fromkeys(said)),
-            )
-            self._cache.put(entry)
-            return entry.mentions, False
+    def _start(self, item: Query | Parse, run: Run) -> Parse | Future[Parse]:
+        if isinstance(item, Parse):
+            return item
+        if parse := self._answers.without_asking(item):
+            return parse
+        with self._starting:
+            if self._loop is None:
+                self._loop = BackgroundLoop(on_close=self._answers.close)
+                self._stop_loop = weakref.finalize(self, self._loop.close)
+            elif not (self._stop_loop and self._stop_loop.alive):
+                raise InputError("this parser is closed; make a new one")
+        return self._loop.submit(self._answers.parse(item, run))
 
-    def _converse(self) -> "Conversation[Any]":
-        if self._conversation is None:
-            from pragpref.parsing.llm.conversation import Conversation
 
-            model = self._stub or chat_model(self._schema, self._settings, self._http_client)
-            self._conversation = Conversation(
-                model, self._prompt, reply_model(self._schema), self._settings, self._usage
-            )
-        return self._conversation
+def _is_ready(answer: Parse | Future[Parse]) -> bool:
+    return isinstance(answer, Parse) or answer.done()
+
+
+def _take_first(answers: deque[Parse | Future[Parse]]) -> Parse:
+    parse = answers[0] if isinstance(answers[0], Parse) else answers[0].result()
+    answers.popleft()
+    return parse
+
+
+def _cancel(answers: deque[Parse | Future[Parse]]) -> None:
+    # Last first, so that a cancelled request does not hand its slot to one that is waiting.
+    for answer in reversed(answers):
+        if isinstance(answer, Future):
+            answer.cancel()

@@ -13,13 +13,13 @@ from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
 from pragpref.core.errors import RunStopped, explain
-from pragpref.parsing.llm.base import ChatModel, ProviderFailed, RowFailed
+from pragpref.parsing.llm.chat import ChatModel, ProviderFailed, RowFailed
 from pragpref.parsing.llm.faults import redact
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.spending import Usage
+from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.llm.transport import Request, Transport
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.usage import Usage
 
 _MODES = {
     "json-schema": Mode.JSON_SCHEMA,
@@ -39,7 +39,7 @@ class Conversation(Generic[Reply]):
         model: ChatModel,
         prompt: Prompt,
         reply: type[Reply],
-        settings: ParserSettings,
+        settings: LlmSettings,
         usage: Usage,
     ) -> None:
         self.close = model.close

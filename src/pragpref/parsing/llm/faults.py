@@ -10,8 +10,8 @@ from email.utils import parsedate_to_datetime
 import openai
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.base import ProviderFailed, RowFailed, TryAgain, Unreachable
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.chat import ProviderFailed, RowFailed, TryAgain, Unreachable
+from pragpref.parsing.llm.settings import LlmSettings
 
 MAX_RETRY_AFTER_SECONDS = 900
 _SHOWN_CHARACTERS = 300
@@ -46,7 +46,7 @@ _NO_CONNECTION = re.compile(
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 
-def classify(error: Exception, settings: ParserSettings, text: str) -> RowFailed | RunStopped:
+def classify(error: Exception, settings: LlmSettings, text: str) -> RowFailed | RunStopped:
     """The fault that an error from a request stands for, with no key in its message."""
     chain = list(_causes(error))
     if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):

@@ -5,13 +5,13 @@ import time
 
 from aiolimiter import AsyncLimiter
 
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import LlmSettings
 
 
 class Pacer:
     """Spreads requests evenly. A bucket that held a minute's worth could send two in one minute."""
 
-    def __init__(self, settings: ParserSettings) -> None:
+    def __init__(self, settings: LlmSettings) -> None:
         requests, tokens = settings.requests_per_minute, settings.tokens_per_minute
         self._requests = AsyncLimiter(1, 60 / requests) if requests else None
         self._tokens = AsyncLimiter(tokens / 60, 1) if tokens else None

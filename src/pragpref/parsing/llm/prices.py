@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from pragpref.core.errors import InputError
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import LlmSettings
+from pragpref.parsing.usage import Usage
 
 _BYTES_PER_TOKEN = 3.5  # English prose has about 4, JSON about 3.
 
@@ -24,14 +25,19 @@ class Price:
         return input_tokens * self.input + output_tokens * self.output
 
 
+def reprice(usage: Usage, price: Price | None) -> None:
+    """Set the cost from the tokens."""
+    usage.cost = price.of(usage.input_tokens, usage.output_tokens) if price else None
+
+
 def estimate_tokens(content: object) -> int:
     return round(len(str(content).encode()) / _BYTES_PER_TOKEN)
 
 
-def find_price(settings: ParserSettings) -> Price | None:
+def find_price(settings: LlmSettings) -> Price | None:
     """The price that was given, else the list price. A spending cap needs one of them."""
-    listed = {} if settings.backend == "stub" else listing(settings.model or "")
-    default = 0.0 if settings.backend == "stub" else None
+    listed = {} if settings.free else listing(settings.model or "")
+    default = 0.0 if settings.free else None
     per_input, per_output = (
         listed.get(f"{side}_cost_per_token", default) if given is None else given / 1e6
         for side, given in [("input", settings.input_price), ("output", settings.output_price)]

@@ -3,35 +3,19 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 
-from pragpref.parsing.llm.base import RowFailed
-from pragpref.parsing.llm.prices import Price, find_price
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.chat import RowFailed
+from pragpref.parsing.llm.prices import find_price, reprice
+from pragpref.parsing.llm.settings import LlmSettings
+from pragpref.parsing.usage import Usage
 
 _TYPICAL_REPLY_TOKENS = 100
-
-
-@dataclass
-class Usage:
-    """What a parser has done. `cost` is in dollars, and None when the model's price is unknown."""
-
-    rows: int = 0
-    failures: int = 0
-    cache_hits: int = 0
-    requests: int = 0
-    input_tokens: int = 0
-    output_tokens: int = 0
-    cost: float | None = 0.0
-
-    def reprice(self, price: Price | None) -> None:
-        self.cost = price.of(self.input_tokens, self.output_tokens) if price else None
 
 
 class Budget:
     """Sets aside the most that a request can cost, so that those in flight cannot pass the cap."""
 
-    def __init__(self, settings: ParserSettings, usage: Usage) -> None:
+    def __init__(self, settings: LlmSettings, usage: Usage) -> None:
         self._settings = settings
         self._usage = usage
         self._price = find_price(settings)
@@ -76,7 +60,7 @@ class Budget:
         self._token_ratio = max(self._token_ratio, input_tokens / estimated_input)
         self._usage.input_tokens += input_tokens
         self._usage.output_tokens += output_tokens
-        self._usage.reprice(self._price)
+        reprice(self._usage, self._price)
 
     def charge_unanswered(self, estimated_input: int) -> None:
         """A request that got no reply may still be billed, so the cap assumes the worst."""

@@ -13,7 +13,7 @@ from tenacity import (
 )
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.base import (
+from pragpref.parsing.llm.chat import (
     ChatModel,
     ProviderFailed,
     RowFailed,
@@ -24,8 +24,9 @@ from pragpref.parsing.llm.faults import classify
 from pragpref.parsing.llm.pacing import Pacer
 from pragpref.parsing.llm.prices import estimate_tokens
 from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.spending import Budget, Usage
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import LlmSettings
+from pragpref.parsing.llm.spending import Budget
+from pragpref.parsing.usage import Usage
 
 _BACKOFF = wait_exponential_jitter(multiplier=0.25, max=30, jitter=0.25)
 _GARBLED = 5
@@ -41,7 +42,7 @@ class Request:
 
 
 class Transport:
-    def __init__(self, model: ChatModel, settings: ParserSettings, usage: Usage) -> None:
+    def __init__(self, model: ChatModel, settings: LlmSettings, usage: Usage) -> None:
         self._model = model
         self._settings = settings
         self._usage = usage

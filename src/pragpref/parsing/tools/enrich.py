@@ -8,17 +8,17 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.resources import PROMPTS
 from pragpref.files.schemas import SchemaSource, load_schema
+from pragpref.parsing.llm.backend import LlmBackend
 from pragpref.parsing.llm.background import BackgroundLoop
-from pragpref.parsing.llm.base import RowFailed
-from pragpref.parsing.llm.chat import chat_model
+from pragpref.parsing.llm.chat import RowFailed
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.spending import Usage
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.registry import open_backend
+from pragpref.parsing.usage import Usage
 
 _MOST_WORDS = 12
 _LONGEST_PHRASE = 60
@@ -46,20 +46,35 @@ class Enrichment:
     schema: Schema
     failures: dict[str, str]
     usage: Usage
+    backend: str
 
 
 def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
-    """Ask about each feature in turn. What the schema already says is kept, and only added to."""
+    """Ask an LLM about each feature. What the schema already says is kept, and only added to.
+
+    Args:
+        schema: The schema to add to.
+        **settings: As for `Parser`, with a `backend` that asks an LLM.
+
+    Returns:
+        The richer schema, the features that failed, and the usage.
+
+    Raises:
+        InputError: The backend asks no LLM, or a setting is bad.
+        RunStopped: The provider can answer nothing.
+    """
     from pragpref.parsing.llm.conversation import Conversation
 
-    original, checked = load_schema(schema), checked_settings(ParserSettings, **settings)
-    if not checked.uses_llm or checked.cache_only:
+    original = load_schema(schema)
+    backend = open_backend(original, settings)
+    checked = backend.settings
+    if not isinstance(backend, LlmBackend) or checked.cache_only:
         raise InputError("enriching a schema asks an LLM: give --backend and --model")
-    if checked.backend == "stub" and not checked.script:
+    if not backend.provider.knows_words:
         raise InputError("the stub knows no synonyms: give a --script whose texts are the features")
     usage, run, slots = Usage(), Run(), asyncio.Semaphore(checked.concurrency)
     prompt = Prompt(original, checked.prompt or PROMPTS / "enrich.j2")
-    conversation = Conversation(chat_model(original, checked), prompt, FeatureWords, checked, usage)
+    conversation = Conversation(backend.provider.connect(), prompt, FeatureWords, checked, usage)
     failures: dict[str, str] = {}
 
     async def ask(name: str) -> FeatureWords | None:
@@ -78,7 +93,8 @@ def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
         for feature, reply in zip(original.features, replies, strict=True)
     ]
     usage.rows, usage.failures = len(features), len(failures)
-    return Enrichment(Schema(**original.model_dump() | {"features": features}), failures, usage)
+    richer = Schema(**original.model_dump() | {"features": features})
+    return Enrichment(richer, failures, usage, checked.backend)
 
 
 def _words_of(feature: Feature) -> list[str]:

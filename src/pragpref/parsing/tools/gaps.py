@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pragpref.core.parse import Parse
 from pragpref.parsing.lexicon.english import GENERIC
 from pragpref.parsing.lexicon.features import feature_infos
 from pragpref.parsing.lexicon.measures import UNITS
@@ -40,7 +39,10 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     examples: dict[Stems, tuple[str, str]] = {}
     for (text, times), parse in zip(repeats.items(), parser.stream(repeats), strict=True):
         if parse.status == "ok":
-            for stems, phrase in dict(_phrases(_unexplained(text, parse, vocabulary))).items():
+            # Otherwise a quote can span unknown words, which the vocabulary tells apart.
+            quoted = parse.mentions if parser.backend.reads_whole_quotes else []
+            quotes = [mention.quote for mention in quoted if mention.quote]
+            for stems, phrase in dict(_phrases(_unexplained(text, quotes, vocabulary))).items():
                 if not subject.issuperset(stems):
                     counts[stems] += times
                     examples.setdefault(stems, (phrase, text))
@@ -48,12 +50,10 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     return [Gap(examples[stems][0], counts[stems], examples[stems][1]) for stems in ranked[:top]]
 
 
-def _unexplained(text: str, parse: Parse, vocabulary: Vocabulary) -> Iterator[list[str]]:
+def _unexplained(text: str, quotes: list[str], vocabulary: Vocabulary) -> Iterator[list[str]]:
     """Runs of adjacent words that are in no quote, and are neither schema nor grammar."""
-    # The lexicon's quotes can span words that it doesn't know, which the scan below tells apart.
-    if parse.backend != "lexicon":
-        for quote in filter(None, (mention.quote for mention in parse.mentions)):
-            text = text.replace(quote, ".")
+    for quote in quotes:
+        text = text.replace(quote, ".")
     run: list[str] = []
     end = 0
     for term in vocabulary.scan(text):

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from os import PathLike
 from typing import Any, NamedTuple, Self
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from pydantic import BaseModel, TypeAdapter
 
 from pragpref.core.errors import InputError, explain, shown
-from pragpref.core.parse import Mention, Parse, Stance
+from pragpref.core.parse import Mention, Parse, Stances, stances_of
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
@@ -22,11 +22,8 @@ from pragpref.parsing.parser import Parser
 
 logger = logging.getLogger(__name__)
 
-Stances = dict[str, Stance]
 _MENTIONS = TypeAdapter(list[Mention])
 _STANCES = TypeAdapter(Stances)
-# Of several mentions of a feature, the first of the most telling kind gives its stance.
-_TELLING = {"more": 2, "less": 2, "matters": 1, "indifferent": 0}
 
 
 class Labelled(NamedTuple):
@@ -92,16 +89,6 @@ def evaluate(source: Source, parser: Parser, reading: ReadOptions | None = None)
     """Parse a labelled file's texts, and score the parses."""
     labelled = read_labelled(source, parser.schema, reading)
     return score(labelled, parser.parse_many(row.text for row in labelled), parser.schema)
-
-
-def stances_of(mentions: Iterable[Mention]) -> Stances:
-    """One stance per feature that is mentioned."""
-    stances: Stances = {}
-    for mention in mentions:
-        held = stances.setdefault(mention.feature, mention.stance)
-        if _TELLING[mention.stance] > _TELLING[held]:
-            stances[mention.feature] = mention.stance
-    return stances
 
 
 def score(labelled: Sequence[Labelled], parses: Sequence[Parse], schema: Schema) -> Evaluation:

@@ -5,7 +5,7 @@ from typing import Any
 
 from openai.types.chat import ChatCompletion
 
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import LlmSettings
 
 # Without these, the import fetches a price list from the network and loads any `.env`.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
@@ -17,7 +17,7 @@ litellm.suppress_debug_info = True  # It prints to standard output, where the da
 
 
 class LiteLLMModel:
-    def __init__(self, settings: ParserSettings) -> None:
+    def __init__(self, settings: LlmSettings) -> None:
         self._fixed: dict[str, Any] = {
             "model": settings.model,
             "api_base": settings.base_url,

@@ -1,30 +1,26 @@
-"""Everything that configures a parser. The CLI's parser flags are made from these fields."""
+"""The settings of the backends that ask a chat model."""
 
 import os
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, ClassVar, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
-Backend = Literal["lexicon", "litellm", "openai", "stub", "learned"]
+from pragpref.core.errors import InputError
+from pragpref.parsing.backend import BackendSettings
+
 ReplyMode = Literal["json-schema", "tools", "json", "text"]
 
 
-class ParserSettings(BaseSettings):
-    """Parser settings. One that is not given is read from `PRAGPREF_<NAME>`."""
+class LlmSettings(BackendSettings):
+    """What any chat model needs. One that is `free` needs no name and has no price."""
 
-    model_config = SettingsConfigDict(
-        env_prefix="PRAGPREF_", env_ignore_empty=True, frozen=True, allow_inf_nan=False
-    )
+    free: ClassVar[bool] = False
 
-    backend: Backend = Field("lexicon", description="What reads the texts.")
-    model: str | None = Field(
-        None, description="The LLM's name, or the folder of a trained `learned` parser."
-    )
+    model: str | None = Field(None, description="The LLM's name.")
     base_url: str | None = Field(None, description="The LLM server, such as http://localhost/v1.")
     prompt: Path | None = Field(None, description="Your own Jinja prompt template.")
-    script: Path | None = Field(None, description="Scripted replies for the stub backend.")
     reply_mode: ReplyMode = Field("json-schema", description="How the LLM is asked for JSON.")
     temperature: float | None = Field(
         None, ge=0, le=2, description="Sampling temperature. Without it, the provider's own."
@@ -50,34 +46,59 @@ class ParserSettings(BaseSettings):
     output_price: float | None = Field(
         None, ge=0, description="Dollars per million reply tokens, in place of the list price."
     )
-    cache_dir: Path | None = Field(None, description="Where LLM answers are kept.")
     cache_only: bool = Field(
         False, description="Replay cached answers with no network or key; other texts fail."
     )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.backend in ("openai", "litellm") and not self.model:
+        if not (self.model or self.free):
             raise ValueError(f"the {self.backend} backend needs --model")
         if self.base_url and not self.base_url.startswith(("http://", "https://")):
             raise ValueError("--base-url must start with http:// or https://")
         return self
 
     @property
-    def uses_llm(self) -> bool:
-        return self.backend in ("openai", "litellm", "stub")
-
-    @property
     def provider(self) -> str:
-        """The prefix of a litellm model's name, as in `anthropic/claude-haiku-4-5`."""
-        prefix, slash, _ = (self.model or "").partition("/")
-        return prefix if slash and self.backend == "litellm" else "openai"
+        """Whose variables name the key and the server."""
+        return "openai"
 
     @property
     def endpoint(self) -> str | None:
         """The server that was asked for, by flag or by the provider's own variable."""
-        if self.backend == "stub":
-            return None
         variables = (f"{self.provider.upper()}_{name}" for name in ("BASE_URL", "API_BASE"))
         url = self.base_url or next(filter(None, map(os.environ.get, variables)), None)
         return url and url.rstrip("/")
+
+    def portable(self) -> dict[str, Any]:
+        values, url = super().portable(), urlsplit(self.base_url or "")
+        if url.username or url.password or url.query:
+            if self.base_url != os.environ.get("PRAGPREF_BASE_URL"):
+                raise InputError(
+                    "--base-url may hold a key, so it cannot be sent to another process: "
+                    "give it as PRAGPREF_BASE_URL instead"
+                )
+            del values["base_url"]
+        return values
+
+
+class OpenAISettings(LlmSettings):
+    http_client: Any = Field(None, exclude=True, description="An `httpx.AsyncClient` to use.")
+
+
+class LiteLLMSettings(LlmSettings):
+    @property
+    def provider(self) -> str:
+        """The prefix of the model's name, as in `anthropic/MODEL`."""
+        prefix, slash, _ = (self.model or "").partition("/")
+        return prefix if slash else "openai"
+
+
+class StubSettings(LlmSettings):
+    free = True
+
+    script: Path | None = Field(None, description="Scripted replies for the stub backend.")
+
+    @property
+    def endpoint(self) -> None:
+        return None

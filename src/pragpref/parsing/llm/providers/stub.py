@@ -11,7 +11,7 @@ from pragpref.core.errors import InputError, RunStopped, explain
 from pragpref.core.schema import Schema
 from pragpref.files.tables.rows import read_rows
 from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.llm.base import TryAgain
+from pragpref.parsing.llm.chat import TryAgain
 
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion

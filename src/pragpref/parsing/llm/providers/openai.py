@@ -8,11 +8,11 @@ from openai.types.chat import ChatCompletion
 from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.settings import ParserSettings
+from pragpref.parsing.llm.settings import OpenAISettings
 
 
 class OpenAIModel:
-    def __init__(self, settings: ParserSettings, http_client: Any = None) -> None:
+    def __init__(self, settings: OpenAISettings) -> None:
         key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not key and not settings.endpoint:
             raise RunStopped("set OPENAI_API_KEY, or give --base-url for a server of your own")
@@ -21,7 +21,7 @@ class OpenAIModel:
             base_url=settings.endpoint,
             timeout=settings.timeout,
             max_retries=0,
-            http_client=http_client or DefaultAioHttpClient(),
+            http_client=settings.http_client or DefaultAioHttpClient(),
         )
         # OpenAI's newer models refuse `max_tokens`, and some other servers know nothing else.
         hosted = self._client.base_url.host.endswith((".openai.com", ".azure.com"))

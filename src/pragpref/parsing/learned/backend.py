@@ -1,0 +1,49 @@
+"""The `learned` backend."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pydantic import Field
+
+from pragpref.core.parse import Parse
+from pragpref.core.query import Query
+from pragpref.core.schema import Schema
+from pragpref.parsing.backend import Backend, BackendSettings
+from pragpref.parsing.decisions import digest
+from pragpref.parsing.learned import needing_extra
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class LearnedSettings(BackendSettings):
+    model: str | None = Field(None, description="Or the folder of a trained `learned` parser.")
+
+
+class LearnedBackend(Backend):
+    """Reads with a small network over a sentence encoder, which is downloaded on first use."""
+
+    Settings = LearnedSettings
+    encoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+    def __init__(self, schema: Schema, settings: LearnedSettings) -> None:
+        super().__init__(schema, settings)
+        with needing_extra():
+            from pragpref.parsing.learned.reader import Learned
+
+        self._reader = Learned(schema, settings.model)
+
+    def read(self, queries: Sequence[Query]) -> list[Parse]:
+        return self._reader.read([query.text for query in queries])
+
+    def sample(self, queries: Sequence[Query]) -> list[Parse]:
+        return self._reader.sample([query.text for query in queries])
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        from pragpref.parsing.learned.encoder import embed_any_language
+
+        return embed_any_language(self.encoder, texts)
+
+    def was_trained_on(self, text: str) -> bool:
+        return digest(text) in self._reader.seen

@@ -1,0 +1,16 @@
+"""The counts of what a parser has done."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Usage:
+    """What a parser has done. `cost` is in dollars, and None when the model's price is unknown."""
+
+    rows: int = 0
+    failures: int = 0
+    cache_hits: int = 0
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
