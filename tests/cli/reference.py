@@ -51,7 +51,10 @@ def reference():
     for path, command in commands(typer.main.get_command(app), "pragpref"):
         panels = {}
         for parameter in command.params:
-            panels.setdefault(getattr(parameter, "rich_help_panel", None), []).append(parameter)
+            panel = getattr(parameter, "rich_help_panel", None)
+            if parameter.opts[0] in ("--backend", "--model"):
+                panel = "Parser"  # They lead in --help.
+            panels.setdefault(panel, []).append(parameter)
         groups = {name: panels.pop(name) for name in ("Parser", "Input") if name in panels}
         shared |= groups
         own = [parameter for panel in panels.values() for parameter in panel]

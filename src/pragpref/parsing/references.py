@@ -50,7 +50,9 @@ _NOT_A_NOUN = _any_of(
     est était a avait co[uû]te pèse fait n ne et mais car
     è ha costa non é tem custa não heeft kost jest ma nie"""
 )
-_ALONE = _any_of(rf"_(?:ones?|(?!choice){_OPTION})\b (?=['’]s\b|_?(?:[,.;:!?)\n]|$)|_{_NOT_A_NOUN}\b)")
+_ALONE = _any_of(
+    rf"_(?:ones?|(?!choice){_OPTION})\b (?=['’]s\b|_?(?:[,.;:!?)\n]|$)|_{_NOT_A_NOUN}\b)"
+)
 _ARTICLE = _any_of("the de[rnm]? die das beim im vom el la al del le du au il lo o a het")
 _ORDINALS = (
     _any_of("first 1st former erste[nrs]? primer[oa] premi[eè]re? prim[oa] primeir[oa] eerste"),

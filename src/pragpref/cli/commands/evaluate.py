@@ -47,7 +47,7 @@ def evaluate(
     with flags.open(load_schema(schema), corrected=False) as parser:
         rows = read_labelled(labelled, parser.schema, reading)
         with watching(parser, len(rows)):
-            parses = parser.parse_many(row.text for row in rows)
+            parses = parser.parse_many(row.query for row in rows)
     evaluation = score(rows, parses, parser.schema)
     _print_scores(evaluation)
     _print_wrong(evaluation, show)
@@ -83,6 +83,8 @@ def _print_scores(evaluation: Evaluation) -> None:
     out.print(
         f"Exact matches: masks {evaluation.exact_masks:,} of {evaluation.rows:,}, stances {exact}"
     )
+    if evaluation.stance:
+        out.print(f"Backwards: {evaluation.backwards:,} of {evaluation.directions:,} directions")
 
 
 def _cells(mask: Scores, stance: Scores | None) -> list[str]:

@@ -39,7 +39,7 @@ def parse(
     """
     with flags.open(load_schema(schema)) as parser:
         if dry_run:
-            usage = parser.estimate(row.text for row in read_texts(texts, reading))
+            usage = parser.estimate(row.query for row in read_texts(texts, reading, parser.schema))
             out.print(
                 f"Estimate for {usage.rows:,} rows, {usage.cache_hits:,} cached or repeated, "
                 f"before any retries: {spending_line(usage)}",
@@ -53,7 +53,7 @@ def parse(
         shares_terminal = output is None and sys.stdout.isatty()
         with (
             watching(parser, total, bar=not shares_terminal),
-            closing(parse_rows(read_texts(texts, reading), parser)) as records,
+            closing(parse_rows(read_texts(texts, reading, parser.schema), parser)) as records,
         ):
             write_rows(_showing_failures(records), output)
     exit_if_any_failed(parser)

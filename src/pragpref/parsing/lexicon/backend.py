@@ -23,7 +23,7 @@ class LexiconBackend(Backend):
 
     def read(self, queries: Sequence[Query]) -> list[Parse]:
         name = self.settings.backend
-        return [Parse.of(self._lexicon.mentions(each.text), self.schema, name) for each in queries]
+        return [Parse.of(self._lexicon.read_query(each), self.schema, name) for each in queries]
 
     async def aread(self, items: Sequence[Query | Parse]) -> list[Parse]:
         if sum(len(each.text) for each in items if isinstance(each, Query)) < _QUICK_CHARACTERS:

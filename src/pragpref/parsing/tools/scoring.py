@@ -9,8 +9,10 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, TypeAdapter
 
+from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse, Stances, stances_of
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
@@ -33,6 +35,12 @@ class Labelled(NamedTuple):
     text: str
     stances: Stances
     only_mask: bool = False
+    options: Sequence[Option] = ()
+    chosen: int | None = None
+
+    @property
+    def query(self) -> Query:
+        return Query(self.text, self.options, self.chosen)
 
 
 class Scores(BaseModel):
@@ -71,7 +79,8 @@ class WrongRow(BaseModel):
 class Evaluation(BaseModel):
     """Micro-averaged scores. Those of stances are None when no label has a direction.
 
-    `backends` counts the rows that each backend answered.
+    `backends` counts the rows that each backend answered. `backwards` counts the directions that
+    are the opposite of their label, out of the `directions` that the parser gave.
     """
 
     rows: int
@@ -81,14 +90,29 @@ class Evaluation(BaseModel):
     stance: Scores | None
     exact_masks: int
     exact_stances: int | None
+    directions: int
+    backwards: int
     features: dict[str, FeatureScores]
     wrong: list[WrongRow]
 
 
 def evaluate(source: Source, parser: Parser, reading: ReadOptions | None = None) -> Evaluation:
-    """Parse a labelled file's texts, and score the parses."""
+    """Parse a labelled file's texts, each in its context, and score the parses.
+
+    Args:
+        source: Rows as `read_labelled` takes them.
+        parser: The parser to score.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        The scores, overall and per feature, and every wrong row.
+
+    Raises:
+        InputError: A row has no label, or one that does not fit the schema.
+        RunStopped: The backend can parse nothing.
+    """
     labelled = read_labelled(source, parser.schema, reading)
-    return score(labelled, parser.parse_many(row.text for row in labelled), parser.schema)
+    return score(labelled, parser.parse_many(row.query for row in labelled), parser.schema)
 
 
 def score(labelled: Sequence[Labelled], parses: Sequence[Parse], schema: Schema) -> Evaluation:
@@ -98,10 +122,14 @@ def score(labelled: Sequence[Labelled], parses: Sequence[Parse], schema: Schema)
     )
     masks, stances = _Tally(), _Tally()
     wrong = []
+    directions = backwards = 0
     for row, parse in zip(labelled, parses, strict=True):
         parsed = stances_of(parse.mentions) if parse.status == "ok" else None
         same_mask = masks.add(_relevant(row.stances), None if parsed is None else _relevant(parsed))
         right = stances.add(row.stances, parsed) if directed and not row.only_mask else same_mask
+        for name, stance in (parsed or {}).items():
+            directions += stance in ("more", "less")
+            backwards += {stance, row.stances.get(name)} == {"more", "less"}
         if not right:
             wrong.append(
                 WrongRow(
@@ -116,6 +144,8 @@ def score(labelled: Sequence[Labelled], parses: Sequence[Parse], schema: Schema)
         stance=stances.scores(schema.names) if directed else None,
         exact_masks=masks.exact,
         exact_stances=stances.exact if directed else None,
+        directions=directions,
+        backwards=backwards,
         features={
             name: FeatureScores(
                 mask=masks.scores([name]), stance=stances.scores([name]) if directed else None
@@ -159,12 +189,23 @@ def read_labelled(
     """Read texts that each have `stances`, `mentions` or a `mask`, from any table.
 
     The output of `parse` is such a table. Its failed rows carry no label, and are left out.
+
+    Args:
+        source: A file, a DataFrame or mappings. Rows may have `options` and `chosen` too.
+        schema: The schema that the labels speak of.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        The labelled rows, in order.
+
+    Raises:
+        InputError: There are none, or a row has no label or one that does not fit the schema.
     """
     schema = load_schema(schema)
     name = source if isinstance(source, str | PathLike) else None
     labelled = []
     failed = 0
-    for row in read_texts(source, reading):
+    for row in read_texts(source, reading, schema):
         if row.columns.get("status") == "failed" and is_blank(row.columns.get("stances")):
             failed += 1
             continue
@@ -196,7 +237,7 @@ def _labelled(row: TextRow, schema: Schema) -> Labelled:
         raise ValueError("it has no label: give `stances`, `mentions` or `mask` ({} for nothing)")
     if label and not row.text.strip():
         raise ValueError("it has a label but no text")
-    return Labelled(row.id, row.text, label, only_mask)
+    return Labelled(row.id, row.text, label, only_mask, row.options, row.chosen)
 
 
 def _checked_stances(cell: Any, schema: Schema) -> Stances:

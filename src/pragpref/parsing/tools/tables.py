@@ -7,6 +7,7 @@ from contextlib import closing
 from typing import Any
 
 from pragpref.core.parse import Parse
+from pragpref.core.query import Query
 from pragpref.core.schema import fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.texts import TextRow, read_texts
@@ -18,9 +19,20 @@ _PARSE_COLUMNS = frozenset(Parse.model_fields)
 def parse_table(source: Any, parser: Parser, *, reading: ReadOptions | None = None) -> Any:
     """Parse the texts of a file, a DataFrame or some rows, and keep their other columns.
 
-    A pandas or polars DataFrame gives one of its own kind, and anything else a list of dicts.
+    Args:
+        source: Rows with a text each. A row that is a choice gives the parser its context.
+        parser: What reads them.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        A row per input row. A pandas or polars DataFrame gives one of its own kind, and anything
+        else a list of dicts.
+
+    Raises:
+        InputError: The source cannot be read.
+        RunStopped: The backend can parse nothing.
     """
-    records = list(parse_rows(read_texts(source, reading), parser))
+    records = list(parse_rows(read_texts(source, reading, parser.schema), parser))
     library = type(source).__module__.partition(".")[0]
     if library == "pandas":
         return sys.modules[library].DataFrame(records, index=source.index)
@@ -33,12 +45,12 @@ def parse_rows(rows: Iterable[TextRow], parser: Parser) -> Generator[dict[str, A
     """Each row's columns followed by its parse, lazily."""
     waiting: deque[TextRow] = deque()
 
-    def texts() -> Iterator[str]:
+    def queries() -> Iterator[Query]:
         for row in rows:
             waiting.append(row)
-            yield row.text
+            yield row.query
 
-    with closing(parser.stream(texts())) as parses:
+    with closing(parser.stream(queries())) as parses:
         for parse in parses:
             row = waiting.popleft()
             yield {"id": row.id, **_kept_columns(row), **parse.to_record()}
