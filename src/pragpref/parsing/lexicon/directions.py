@@ -4,6 +4,7 @@ The words come first. The usual direction reads praise and complaint, and the op
 them a description is about. Neither overrules a wish that is stated outright.
 """
 
+from functools import cached_property
 from itertools import pairwise
 
 from pragpref.core.parse import Stance
@@ -17,6 +18,7 @@ from pragpref.parsing.lexicon.terms import Term
 _SIGNS = {"more": 1, "less": -1}
 _OPINIONS = ("wish", "judgement", "importance", "tolerance", "needless")
 _DEFINITE = frozenset({"the", "its", "their", "this", "that"})
+_CHOOSING = frozenset({"choose", "chose", "choosing", "pick", "picked", "go", "going", "take"})
 # With more unknown words than this, a clause may say anything of what it names.
 _MOST_UNKNOWN = 2
 
@@ -34,8 +36,9 @@ class Directions:
         feature = meaning.info.feature
         if meaning.rank == DESCRIBED and _is_incidental(term, clause):
             return None
-        if term.comparative and term.direction and term.amount and not term.amount.bound:
-            term.amount = None  # "$500 less" is a difference, not a target.
+        if term.amount and term.direction and not term.amount.bound:
+            # Neither "$500 less" nor "$500 is too much" names a target.
+            term.amount = None if term.comparative or clause.has("too") else term.amount
         stance = literal_stance(term, clause)
         if stance == "indifferent" or clause.attitude.kind == "concession" or term.midrange:
             return stance
@@ -54,7 +57,7 @@ class Directions:
         """In "I like A's colour" the value is the one that A has."""
         kind, sign, _ = clause.attitude
         option = clause.option.option if clause.option else None
-        if option is None or kind not in ("wish", "judgement"):
+        if option is None or kind not in ("wish", "judgement") or _is_only_cited(clause):
             return 0
         feature = term.info.feature
         values = [feature.find_value(str(each.get(feature.name))) for each in self._query.options]
@@ -69,22 +72,28 @@ class Directions:
         graded = (term.amount and term.amount.bound) or any(
             cue.role in ("too", "enough") for cue in clause.cues
         )
+        if not (graded or term.amount) and _is_only_cited(clause):
+            return 0
         if clause.option and not graded:
             # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
             if kind in ("wish", "judgement"):
                 held = sign * (advantage(query, term, clause.option.option) or 0)
                 return usual if term.info.feature.better else held or usual
-            if term.amount and kind == "plain" and not clause.cues:
-                held = advantage(query, term, query.chosen) or 0
-                return held if held * usual >= 0 else 0
+            if kind == "plain" and clause.option.chosen is not None:
+                if clause.cues and not term.amount:
+                    held = sign  # "B has no storage"
+                else:
+                    held = (advantage(query, term, query.chosen) or 0) if term.amount else 0
+                return held if held * usual >= 0 and term.meanings[0].rank != DESCRIBED else 0
         if not (graded or term.amount):
             # "Stairs are bad" is about having them, and "parking is bad" about its quality.
-            counted = term.word.endswith("s") and clause.cues_trail and not usual
+            counted = term.info.feature.name.endswith("s") and term.word.endswith("s")
+            counted = counted and clause.cues_trail and not usual
             definite = term.previous_word in _DEFINITE
             if (kind == "judgement" and not counted) or (kind == "wish" and definite):
                 said = term.meanings[0].rank != DESCRIBED or kind == "judgement"
                 return usual if said and _is_near_opinion(term, clause, 1) else 0
-            if kind == "wish" and sign * usual < 0 and clause.unknown:
+            if kind == "wish" and sign * usual < 0 and (clause.unknown or usual > 0):
                 return 0
             if kind == "plain" and literal < 0 <= usual and _is_lack(term, clause):
                 return 1 if self._is_sure(term, clause, 1) else 0
@@ -98,18 +107,22 @@ class Directions:
         borrowed = meaning.rank == DESCRIBED or (info.inverted and meaning.rank != STATED)
         if borrowed and not (meaning.value or meaning.direction):
             return info.feature.type == "boolean" and direction > 0 and not clause.unknown
+        vague = meaning.partial and info.feature.type == "boolean" and not info.group
+        if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
+            return False
         if direction == info.better:
             # One word of a name, as "cab" for `crew_cab`, may be part of something else.
             loose = meaning.rank == RELATED and not (term.direction or term.several_words)
             return not (loose and clause.unknown and not clause.option)
         if clause.attitude.kind in _OPINIONS:
-            return _is_clear_opinion(term, clause)
+            inherited = info.feature.better and not (clause.cues or self._is_terse)
+            return not inherited and _is_clear_opinion(term, clause)
         return self._is_clear_fact(term, clause, direction)
 
     def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
         """Words with no opinion ask for something, praise the chosen option or fault another."""
         info, option = term.info, clause.option
-        if self._is_questioned(clause):
+        if id(clause) in self._retracted:
             return False
         if option:
             if info.better or option.chosen is None or clause.unknown > _MOST_UNKNOWN:
@@ -118,30 +131,41 @@ class Directions:
         fit = advantage(self._query, term, self._query.chosen)
         if info.group:
             return clause.unknown <= 1 or (fit == direction and clause.unknown <= _MOST_UNKNOWN)
-        stated = term.meanings[0].rank == STATED or "if" in clause.links
+        stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
         if info.feature.type == "number" and stated and not info.feature.better:
             return clause.unknown <= (0 if info.better else 1) or fit == direction
-        if info.feature.better or clause.unknown:
+        if info.feature.better or clause.unknown or (info.better and not self._is_terse):
             return False
         # A bare description is of whichever option it fits. Of a rejected one, it is no wish.
         if fit:
             return fit == direction
-        terse = not any(each.unknown for each in self._clauses)
-        return terse and not clause.describes
+        return self._is_terse and not clause.describes
 
-    def _is_questioned(self, clause: Clause) -> bool:
-        """Whether the next words turn on this clause: "leather? no", "red, never again"."""
-        for this, following in pairwise(self._clauses):
-            if this is clause:
-                against = following.attitude.sign < 0 and not following.targets
-                return against and following.listed and not (clause.cues or following.option)
-        return False
+    @cached_property
+    def _is_terse(self) -> bool:
+        """Whether the whole text is a list of requests, with no story and no talk of options."""
+        return not any(clause.unknown or clause.option for clause in self._clauses)
+
+    @cached_property
+    def _retracted(self) -> set[int]:
+        """The ids of the clauses that the next words turn on: "leather? no", "red, never again"."""
+        return {
+            id(clause)
+            for clause, following in pairwise(self._clauses)
+            if following.attitude.sign < 0 and following.listed
+            if not (clause.cues or following.targets or following.option)
+        }
 
 
 def _is_incidental(term: Term, clause: Clause) -> bool:
     """Whether a word of a description only turns up among others, with nothing said of it."""
     return bool(clause.unknown) and not (term.specific or clause.cues or clause.option)
+
+
+def _is_only_cited(clause: Clause) -> bool:
+    """Whether it only gives a feature as the reason for a choice: "I chose A for the size"."""
+    return any(cue.word in _CHOOSING for cue in clause.cues) and clause.attitude.kind == "wish"
 
 
 def _is_quality_judged(term: Term, clause: Clause) -> bool:

@@ -200,9 +200,8 @@ _CONTEXT_CUES = {
     Cue("despite"): """even tho, altho, admittedly, granted, i admit, albeit, even if,
         worth it for""",
     Cue("but"): "tho",
-    Cue(
-        "is"
-    ): "tastes like, feels like, looks like, sounds like, smells like, seems like, gives me",
+    Cue("is"): """tastes like, feels like, looks like, sounds like, smells like, seems like,
+        gives me, was so, were so, are so""",
     Cue("stop"): "cos, coz, cuz, bc",
     Cue("filler"): """just a feeling, gut feeling, a feeling, gut instinct, no idea, coin flip,
         coin toss, at random, no reason, felt right, feels right, at the end of the day, long story,
@@ -213,6 +212,7 @@ _CONTEXT_CUES = {
 CONTEXT_CUES = CUES | {
     phrase: cue for cue, listed in _CONTEXT_CUES.items() for phrase in phrases(listed)
 }
+del CONTEXT_CUES["a lot of times"]  # Its stems would hide "a lot of time".
 
 # Words that are no cue, but that add no opinion to a clause either.
 NEUTRAL = frozenset(

@@ -72,6 +72,8 @@ class Meaning(NamedTuple):
     direction: int = 0
     value: str | None = None
     complaint: bool = False
+    # Whether it is one word of several that name the feature, as "cab" is of `crew_cab`.
+    partial: bool = False
 
 
 _ATTRIBUTES = {stem(name): each for each in ATTRIBUTES for name in phrases(each.names)}
@@ -127,7 +129,8 @@ def _name_parts(info: FeatureInfo, shared: set[str]) -> Iterator[tuple[Words, Me
         yield tuple(parts), Meaning(info, RELATED, -opposed)
     if feature.unit and not info.unit:
         parts += _content(words_of(feature.unit), shared)
-    yield from (((part,), Meaning(info, RELATED, -opposed)) for part in parts)
+    meaning = Meaning(info, RELATED, -opposed, partial=len(parts) > 1)
+    yield from (((part,), meaning) for part in parts)
     for value in feature.values:
         for part in _content(name_words(value), shared)[:1]:
             yield (part,), Meaning(info, DESCRIBED, value=value)
