@@ -1,5 +1,7 @@
 """The attitude of each clause: stated in it, or taken from the list or comparison it is in."""
 
+from typing import get_args
+
 from pragpref.core.parse import Strength
 from pragpref.parsing.lexicon.clauses import (
     OPINIONS,
@@ -18,6 +20,7 @@ _KINDS: dict[str, Kind] = {
     "verb": "wish",
     "mind": "wish",
 }
+_PLAIN = {strength: Attitude(strength=strength) for strength in get_args(Strength)}
 
 
 def assign_attitudes(clauses: list[Clause]) -> None:
@@ -26,7 +29,9 @@ def assign_attitudes(clauses: list[Clause]) -> None:
         if clause.cues:
             clause.attitude, clause.explicit = _stated(clause), True
         elif len(clause.terms) > len(clause.targets):
-            clause.attitude = Attitude(strength=_strength(clause, []))
+            clause.attitude = _PLAIN[_strength(clause, [])]
+    if len(clauses) == 1 and clauses[0].links == {"stop"}:
+        return  # A lone clause has nothing to take an attitude from.
     for at in range(1, len(clauses)):
         earlier, clause = clauses[at - 1], clauses[at]
         if clause.refers_back and not clause.targets and earlier.attitude.kind == "plain":
@@ -44,10 +49,15 @@ def assign_attitudes(clauses: list[Clause]) -> None:
 
 
 def _stated(clause: Clause) -> Attitude:
-    roles = {cue.role: cue for cue in clause.cues}
+    roles: dict[str, Term] = {}
+    negations, against = [], False
+    for cue in clause.cues:
+        roles[cue.role] = cue
+        against |= cue.cue.sign < 0 or cue.role == "mind"
+        if cue.role == "not":
+            negations.append(cue)
     if "indifferent" in roles:
         return Attitude("indifference")
-    negations = [cue for cue in clause.cues if cue.role == "not"]
     if negations and OPINIONS.isdisjoint(roles):
         negations = _in_reach(negations, clause)
     weighed = roles.get("matter") or roles.get("mind")
@@ -59,12 +69,13 @@ def _stated(clause: Clause) -> Attitude:
         return Attitude("wish", -1, strength)
     if "enough" in roles:
         return Attitude("wish", 1, strength)
-    against = "mind" in roles or any(cue.cue.sign < 0 for cue in clause.cues)
     sign = -1 if (len(negations) + against) % 2 else 1
     if sign < 0 and any(cue.cue.kind == "need" and _is_denied(cue, clause) for cue in clause.cues):
         return Attitude("needless", -1, "weak")
-    kind: Kind = next((_KINDS[role] for role in _KINDS if role in roles), "plain")
-    return Attitude(kind, sign, strength)
+    for role, kind in _KINDS.items():
+        if role in roles:
+            return Attitude(kind, sign, strength)
+    return Attitude("plain", sign, strength)
 
 
 def _in_reach(negations: list[Term], clause: Clause) -> list[Term]:

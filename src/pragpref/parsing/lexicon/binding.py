@@ -16,21 +16,26 @@ _NOTHING = frozenset({"filler"})
 _BEFORE = _NOTHING | {"word", "degree"}
 _AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter", "option"}
 _OPINIONS = frozenset({"matter", "judge", "verb", "mind"})
+_MODIFIERS = frozenset({"amount", "scale", "middle", "bound"})
 _NO_TERM = Term("stop", Cue("stop"), 0, 0)
 
 
 def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
     """Fold modifiers into their features' terms. `numbers` are the schema's number features."""
+    # No step turns a term into a modifier, so those found here are all that there will be.
+    modifiers = []
     for at, term in enumerate(terms):
+        if term.role in _MODIFIERS:
+            modifiers.append(at)
         if term.role == "feature" and len(term.meanings) == 1:
             term.direction = term.meanings[0].direction
         elif term.meanings and (meaning := _choose_meaning(terms, at)):
             _set_meaning(term, meaning)
-    for at, term in enumerate(terms):
-        if term.role == "amount" and term.amount:
+    for at in modifiers:
+        if (term := terms[at]).role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
     # Right to left, so that in "much less noise" each word finds the feature next to it.
-    for at in range(len(terms) - 1, -1, -1):
+    for at in reversed(modifiers):
         term = terms[at]
         if term.role in ("scale", "middle"):
             _bind_scale(terms, at)
@@ -42,10 +47,10 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
 
 def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> Term:
     """The nearest term on one side whose role is not among `across`."""
-    side = terms[at + 1 : at + 1 + _REACH] if step > 0 else terms[max(at - _REACH, 0) : at][::-1]
-    for term in side:
-        if term.role not in across:
-            return term
+    beyond = at + step * (_REACH + 1)
+    while (at := at + step) != beyond and 0 <= at < len(terms):
+        if terms[at].role not in across:
+            return terms[at]
     return _NO_TERM
 
 
@@ -65,6 +70,8 @@ def _absorb(feature: Term, modifier: Term) -> None:
 def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
     """Settle a word that could name several features, or could be plain English."""
     term = terms[at]
+    if term.role == "feature" and not any(each.value or each.direction for each in term.meanings):
+        return term.meanings[0]
     following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
     # An adjective goes with the noun beside it: "medium weight", "the screen is big".
     for neighbour in (following, preceding):

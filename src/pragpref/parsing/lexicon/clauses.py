@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from pragpref.core.parse import Strength
+from pragpref.parsing.lexicon.english import UNKNOWN
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.references import Reference
 
@@ -11,6 +12,7 @@ OPINIONS = frozenset({"verb", "judge", "matter", "indifferent", "mind"})
 LIST_LINKS = frozenset({"and", "or", "comma"})
 _LINKS = LIST_LINKS | {"subject", "but", "stop", "except", "rival", "despite", "other"}
 _TARGETS = frozenset({"feature", "group", "others"})
+_DESCRIBING = frozenset({"has", "costs", "weighs"})
 _CUES = OPINIONS | {"not", "too", "enough"}
 
 Kind = Literal[
@@ -51,7 +53,7 @@ class Clause:
     def add(self, term: Term) -> None:
         self.terms.append(term)
         # "It is big" describes an option, while "one that is big" and "big is for me" ask for one.
-        tells = (term.role == "is" and term.word != "be") or term.word in ("has", "costs", "weighs")
+        tells = (term.role == "is" and term.word != "be") or term.word in _DESCRIBING
         if tells and term.previous_word != "that":
             self.describes |= not any(t.direction and t.end < term.end for t in self.targets[-1:])
         if term.role in _TARGETS:
@@ -88,6 +90,11 @@ def split(terms: list[Term]) -> list[Clause]:
     clauses = [clause]
     prefers = False
     for term in terms:
+        # Most terms of a long text are plain words, which start no clause unless a cost precedes.
+        if term.role == "word" and not clause.targets and term.word not in _DESCRIBING:
+            clause.terms.append(term)
+            clause.unknown += term.cue is UNKNOWN and term.word.isalpha()
+            continue
         if term.word == "nor" and clause.opens_with("neither"):
             continue
         if term.role in _LINKS:

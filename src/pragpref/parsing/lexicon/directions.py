@@ -24,11 +24,12 @@ _MOST_UNKNOWN = 2
 
 
 class Directions:
-    """The stances of one query's terms."""
+    """The stances of one query's terms. `used_choice` tells whether any depended on the choice."""
 
     def __init__(self, query: Query, clauses: list[Clause]) -> None:
         self._query = query
         self._clauses = clauses
+        self.used_choice = False
 
     def stance(self, term: Term, clause: Clause) -> Stance | None:
         """What the speaker wants of a term's feature, or None if it is no mention after all."""
@@ -68,7 +69,7 @@ class Directions:
 
     def _of_bare_number(self, term: Term, clause: Clause, literal: int) -> int:
         """The direction for a number that is named with no "more" or "less"."""
-        query, usual, (kind, sign, _) = self._query, term.info.better, clause.attitude
+        usual, (kind, sign, _) = term.info.better, clause.attitude
         graded = (term.amount and term.amount.bound) or any(
             cue.role in ("too", "enough") for cue in clause.cues
         )
@@ -77,13 +78,13 @@ class Directions:
         if clause.option and not graded:
             # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
             if kind in ("wish", "judgement"):
-                held = sign * (advantage(query, term, clause.option.option) or 0)
+                held = sign * advantage(self._query, term, clause.option.option)
                 return usual if term.info.feature.better else held or usual
             if kind == "plain" and clause.option.chosen is not None:
                 if clause.cues and not term.amount:
                     held = sign  # "B has no storage"
                 else:
-                    held = (advantage(query, term, query.chosen) or 0) if term.amount else 0
+                    held = self._of_chosen(term) if term.amount else 0
                 return held if held * usual >= 0 and term.meanings[0].rank != DESCRIBED else 0
         if not (graded or term.amount):
             # "Stairs are bad" is about having them, and "parking is bad" about its quality.
@@ -122,25 +123,30 @@ class Directions:
     def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
         """Words with no opinion ask for something, praise the chosen option or fault another."""
         info, option = term.info, clause.option
-        if id(clause) in self._retracted:
+        if not clause.cues and clause is not self._clauses[-1] and id(clause) in self._retracted:
             return False
         if option:
             if info.better or option.chosen is None or clause.unknown > _MOST_UNKNOWN:
                 return False
-            return advantage(self._query, term, self._query.chosen) != -direction
-        fit = advantage(self._query, term, self._query.chosen)
+            return self._of_chosen(term) != -direction
         if info.group:
-            return clause.unknown <= 1 or (fit == direction and clause.unknown <= _MOST_UNKNOWN)
+            return clause.unknown <= 1 or (
+                clause.unknown <= _MOST_UNKNOWN and self._of_chosen(term) == direction
+            )
         stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
         if info.feature.type == "number" and stated and not info.feature.better:
-            return clause.unknown <= (0 if info.better else 1) or fit == direction
+            return clause.unknown <= (0 if info.better else 1) or self._of_chosen(term) == direction
         if info.feature.better or clause.unknown or (info.better and not self._is_terse):
             return False
         # A bare description is of whichever option it fits. Of a rejected one, it is no wish.
-        if fit:
+        if fit := self._of_chosen(term):
             return fit == direction
         return self._is_terse and not clause.describes
+
+    def _of_chosen(self, term: Term) -> int:
+        self.used_choice = True
+        return advantage(self._query, term, self._query.chosen)
 
     @cached_property
     def _is_terse(self) -> bool:
@@ -154,7 +160,7 @@ class Directions:
             id(clause)
             for clause, following in pairwise(self._clauses)
             if following.attitude.sign < 0 and following.listed
-            if not (clause.cues or following.targets or following.option)
+            if not (following.targets or following.option)
         }
 
 
@@ -192,9 +198,12 @@ def _is_clear_opinion(term: Term, clause: Clause) -> bool:
     if info.better and (clause.option or any(cue.cue.kind == "lack" for cue in cues)):
         return False
     # "Isn't boring grey" and "don't like it when it breaks" are beyond counting negations.
-    faulted = any(cue.role == "judge" and cue.cue.sign < 0 for cue in cues)
-    if faulted and not clause.cues_trail and any(cue.role == "not" for cue in cues):
-        return False
+    if len(cues) > 1 and not clause.cues_trail:
+        faulted = any(cue.role == "judge" and cue.cue.sign < 0 for cue in cues)
+        if faulted and any(cue.role == "not" for cue in cues):
+            return False
+    if not clause.unknown:
+        return True
     if info.group or (term.meanings[0].rank == STATED and not term.meanings[0].value):
         return _is_near_opinion(term, clause, 1 if info.better else _MOST_UNKNOWN)
     return clause.unknown <= _MOST_UNKNOWN and _is_near_opinion(term, clause, 0)

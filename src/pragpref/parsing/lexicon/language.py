@@ -12,6 +12,10 @@ def _word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+# Reading a foreign text as English is the worse mistake, so one such word outweighs two.
+_FOREIGN_SCORE = -2.1
+# So many characters tell the language.
+_SAMPLE = 1000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
 # Common words of other languages that are also in the English dictionary, or one slip from a cue.
 _FOREIGN = _word_set(
@@ -40,21 +44,22 @@ class LanguageDetector:
     def __init__(self, names: set[str], is_known: Callable[[str], bool]) -> None:
         self._neutral = _SHARED | names
         self._is_known = is_known
-        self._score = lru_cache(20_000)(self._score_new_word)
+        self._score = lru_cache(20_000)(self._score_chunk)
 
     def is_foreign(self, text: str) -> bool:
-        """Whether the text has foreign words, and at least half as many of them as English ones."""
-        scores = list(map(self._score, _WORD.findall(text)))
-        foreign = scores.count(-1)
-        return foreign > 0 and 2 * foreign >= scores.count(1)
+        """Whether the text's foreign words outweigh its English ones."""
+        return sum(map(self._score, text[:_SAMPLE].split())) < 0
 
-    def _score_new_word(self, token: str) -> int:
-        """1 for an English word, -1 for a foreign one, and 0 for one that could be either."""
+    def _score_chunk(self, chunk: str) -> float:
+        return sum(map(self._score_word, _WORD.findall(chunk)))
+
+    def _score_word(self, token: str) -> float:
+        """1 for an English word, less than 0 for a foreign one, and 0 if it could be either."""
         word = plain(re.sub("['’]s$", "", token))
         if word in self._neutral or (len(word) < 2 and token.isascii()):
             return 0
         if word in _FOREIGN or not token.replace("’", "").isascii():
-            return -1
+            return _FOREIGN_SCORE
         if word in _ENGLISH or word in dictionary():
             return 1
-        return 0 if self._is_known(word) else -1
+        return 0 if self._is_known(word) else _FOREIGN_SCORE

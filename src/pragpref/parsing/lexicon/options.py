@@ -1,22 +1,31 @@
 """Which option each clause is about, and what that makes of its words."""
 
+import re
+
 from pragpref.core.query import Query
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.english import Cue
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.references import Reference, references
 
+_LETTER = re.compile(r"[A-Hb](?<![A-Za-z].)(?![A-Za-z])")
+_OPTION_WORD = re.compile(
+    "other|option|choice|alternative|candidate|offer|first|second|third|fourth"
+    "|1st|2nd|3rd|4th|former|latter|this one|the one i|my pick|chosen|rejected"
+)
 _OPTION = Cue("option")
 _PRONOUNS = frozenset({"it", "its", "that", "they", "their", "theyre", "he", "she"})
 
 
+def may_name_option(text: str) -> bool:
+    """A quick test of an English text, which `mark_options` may still refuse."""
+    return bool(_LETTER.search(text) or _OPTION_WORD.search(text.lower()))
+
+
 def mark_options(terms: list[Term], query: Query) -> list[Term]:
     """Put one `option` term in place of the terms of each "B" or "the other one"."""
-    found = references(query)
-    if not found:
-        return terms
     marked, at = [], 0
-    for reference in found:
+    for reference in references(query):
         start, end = reference.start, reference.end
         while at < len(terms) and terms[at].end <= start:
             marked.append(terms[at])
@@ -68,19 +77,19 @@ def reverse_rejected(clauses: list[Clause]) -> None:
                 clause.attitude = clause.attitude._replace(sign=-clause.attitude.sign)
 
 
-def advantage(query: Query, term: Term, option: int | None) -> int | None:
+def advantage(query: Query, term: Term, option: int | None) -> int:
     """Whether an option has more (1) or less (-1) than the others of a term's feature or value.
 
-    It is 0 for a tie or a place in the middle, and None where the query doesn't tell.
+    It is 0 for a tie, for a place in the middle, and where the query doesn't tell.
     """
     name, value = term.info.feature.name, term.meanings[0].value
     cells = [each.get(name) for each in query.options]
     if option is None or not 0 <= option < len(cells):
-        return None
+        return 0
     if value:
         numbers = [float(cell == value) for cell in cells if cell is not None]
     else:
         numbers = [cell for cell in cells if isinstance(cell, int | float)]
     if len(numbers) < len(cells):
-        return None
+        return 0
     return (numbers[option] == max(numbers)) - (numbers[option] == min(numbers))

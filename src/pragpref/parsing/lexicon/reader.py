@@ -1,6 +1,6 @@
 """The lexicon's two readings of a text: in context, and word by word."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 
 from pragpref.core.parse import Mention, Parse, Stance
@@ -12,7 +12,12 @@ from pragpref.parsing.lexicon.clauses import Clause, split
 from pragpref.parsing.lexicon.directions import Directions
 from pragpref.parsing.lexicon.features import feature_infos
 from pragpref.parsing.lexicon.language import LanguageDetector
-from pragpref.parsing.lexicon.options import assign_options, mark_options, reverse_rejected
+from pragpref.parsing.lexicon.options import (
+    assign_options,
+    mark_options,
+    may_name_option,
+    reverse_rejected,
+)
 from pragpref.parsing.lexicon.stances import literal_stance, mentions_of
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tradeoffs import concede
@@ -39,20 +44,44 @@ class Lexicon:
         Returns:
             The mentions in the text's order. In another language, none has a direction.
         """
+        return self._read_in_context(query)[0]
+
+    def read_queries(self, queries: Iterable[Query]) -> list[list[Mention]]:
+        """`read_query` for each query. A repeated text that needs no context is read once."""
+        known: dict[str, list[Mention]] = {}
+        readings = []
+        for query in queries:
+            if (mentions := known.get(query.text)) is None:
+                mentions, used_context = self._read_in_context(query)
+                if not used_context:
+                    known[query.text] = mentions
+            readings.append(mentions.copy())
+        return readings
+
+    def _read_in_context(self, query: Query) -> tuple[list[Mention], bool]:
+        """The mentions, and whether another context could change them."""
         vocabulary, text = self._vocabulary, query.text
         terms = vocabulary.scan(text)
-        if not any(term.meanings or term.role in ("amount", "group") for term in terms):
-            return []
+        for term in terms:
+            if term.meanings or term.role in ("amount", "group"):
+                break
+        else:
+            return [], False
         if self.is_foreign(text):
             named = [Clause({"stop"}, [term], [term]) for term in bind(terms, vocabulary.numbers)]
             named = [clause for clause in named if clause.terms[0].role == "feature"]
-            return mentions_of(named, text, self._schema, partial(_named_only, plain(text)))
-        clauses = split(bind(mark_options(terms, query), vocabulary.numbers))
-        assign_options(clauses)
+            return mentions_of(named, text, self._schema, partial(_named_only, plain(text))), False
+        refers = may_name_option(text)
+        clauses = split(bind(mark_options(terms, query) if refers else terms, vocabulary.numbers))
+        if refers:
+            assign_options(clauses)
         assign_attitudes(clauses)
-        reverse_rejected(clauses)
+        if refers:
+            reverse_rejected(clauses)
         concede(clauses)
-        return mentions_of(clauses, text, self._schema, Directions(query, clauses).stance)
+        directions = Directions(query, clauses)
+        mentions = mentions_of(clauses, text, self._schema, directions.stance)
+        return mentions, refers or directions.used_choice
 
     def mentions(self, text: str) -> list[Mention]:
         """Read a text word by word, with no context and no use of `Feature.better`.

@@ -1,8 +1,9 @@
 """From clauses to mentions."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
-from pragpref.core.parse import Mention, Stance
+from pragpref.core.parse import Mention, Stance, Strength
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.terms import Term
@@ -21,7 +22,11 @@ def mentions_of(
     mentions: list[Mention] = []
     groups = None
     for clause in clauses:
-        features = _merged([term for term in clause.targets if term.role == "feature"])
+        if not clause.targets:
+            continue
+        features = [term for term in clause.targets if term.role == "feature"]
+        if len(features) > 1:
+            features = _merged(features)
         for term in features:
             # The words of opinion belong to the quote of the feature next to them.
             start, end = term.start, term.end
@@ -31,7 +36,7 @@ def mentions_of(
                 end = max(end, clause.cues[-1].end)
             if stance := stance_of(term, clause):
                 mentions.append(_mention(term, clause, stance, text[start:end]))
-        if clause.targets and not features:
+        if not features:
             groups = groups or _Groups(clauses, schema)
             mentions += groups.mentions(clause, text)
     return _distinct(mentions) if len(mentions) > 1 else mentions
@@ -51,15 +56,26 @@ def _merged(features: list[Term]) -> list[Term]:
 
 
 def _mention(term: Term, clause: Clause, stance: Stance, quote: str) -> Mention:
-    meaning = term.meanings[0]
-    amount = term.amount if meaning.info.feature.type == "number" else None
+    info, value = term.meanings[0].info, term.meanings[0].value
+    amount = (
+        term.amount.in_units_of(info) if term.amount and info.feature.type == "number" else None
+    )
+    strength = "normal" if stance == "indifferent" else clause.attitude.strength
+    return _shared_mention(info.feature.name, stance, strength, quote, value, amount)
+
+
+@lru_cache(maxsize=2000)
+def _shared_mention(
+    feature: str,
+    stance: Stance,
+    strength: Strength,
+    quote: str,
+    value: str | None,
+    amount: float | None,
+) -> Mention:
+    """Mentions are frozen, short ones recur, and validating one costs more than finding it."""
     return Mention(
-        feature=meaning.info.feature.name,
-        stance=stance,
-        strength="normal" if stance == "indifferent" else clause.attitude.strength,
-        quote=quote,
-        value=meaning.value,
-        amount=amount.in_units_of(meaning.info) if amount else None,
+        feature=feature, stance=stance, strength=strength, quote=quote, value=value, amount=amount
     )
 
 
@@ -145,6 +161,8 @@ class _Groups:
 
 def _distinct(mentions: list[Mention]) -> list[Mention]:
     """Drop repeats, and a bare naming of a feature that the text also gives a direction."""
+    if len({mention.feature for mention in mentions}) == len(mentions):
+        return mentions
     first: dict[tuple[object, ...], Mention] = {}
     for mention in mentions:
         first.setdefault((mention.feature, mention.stance, mention.value, mention.amount), mention)

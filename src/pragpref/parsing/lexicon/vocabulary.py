@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import islice
 
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.amounts import read_amount, starts_amount
@@ -17,8 +18,8 @@ from pragpref.parsing.lexicon.english import (
 from pragpref.parsing.lexicon.features import FeatureInfo, Meaning, Words, feature_phrases
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, UNITS
 from pragpref.parsing.lexicon.terms import Term
+from pragpref.parsing.lexicon.tokens import LONGEST_WORD, REMEMBERED, Token, Tokenizer
 from pragpref.parsing.lexicon.words import (
-    TOKEN,
     Speller,
     graded,
     name_words,
@@ -29,8 +30,6 @@ from pragpref.parsing.lexicon.words import (
 
 Entry = tuple[Cue, tuple[Meaning, ...]]
 
-_REMEMBERED = 20_000
-_LONGEST_WORD = 60
 _NEUTRAL, _FEATURE, _AMOUNT = Cue("word", kind="neutral"), Cue("feature"), Cue("amount")
 
 
@@ -86,56 +85,54 @@ class Vocabulary:
         self._speller = Speller(known)
         single = [words[0] for words, _ in meanings if len(words) == 1]
         self._compounds = {word + ending: word for ending in ("s", "") for word in single}
-        self._read_word = lru_cache(_REMEMBERED)(self._read_new_word)
-        self._entry = lru_cache(_REMEMBERED)(self._new_entry)
+        self._compound_starts = {
+            word[:n] for word in self._compounds for n in range(2, min(len(word), LONGEST_WORD + 1))
+        }
+        self._article_keys = frozenset(map(self._key, ARTICLES))
+        self._tokenizer = Tokenizer(self._read_word)
+        self._entry = lru_cache(REMEMBERED)(self._new_entry)
 
     def scan(self, text: str) -> list[Term]:
         """The text's terms in order, without filler. The longest phrase wins."""
-        tokens = list(TOKEN.finditer(text))
-        read = [self._read_word(token[0][:_LONGEST_WORD]) for token in tokens]
-        words, keys, numeric = zip(*read, strict=True) if read else ((), (), ())
+        tokens, offsets = self._tokenizer.tokenize(text)
+        if not tokens:
+            return []
+        words, keys = islice(zip(*tokens, strict=True), 2)
+        keys += ("",)
         terms: list[Term] = []
-        at = 0
-        while at < len(words):
-            word, amount = words[at], None
-            end, (cue, meanings) = self._longest(words, keys, at)
-            if end > at + 1:
-                if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
-                    end, (cue, meanings) = at + 1, self._entry((word,))
-            elif numeric[at]:
-                amount, end = read_amount(words, at)
-                if amount:
-                    cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
-            if meanings or cue.role != "filler":
-                start, stop = tokens[at].start(), tokens[end - 1].end()
-                after, several = words[at - 1] if at else "", end > at + 1
-                comparative = word in self._comparatives
-                terms.append(
-                    Term(
-                        cue.role,
-                        cue,
-                        start,
-                        stop,
-                        meanings,
-                        amount,
-                        word,
-                        after,
-                        several,
-                        comparative,
-                    )
-                )
-            at = end
+        end, previous = 0, ""
+        for at, token in enumerate(tokens):
+            word, _, numeric, follows, cue, meanings, comparative, start, stop = token
+            if at >= end:
+                end, amount = at + 1, None
+                # Most words start no longer phrase here, and skip the search for one.
+                if follows is None or keys[end] in follows:
+                    end, (cue, meanings) = self._longest(words, keys, at)
+                if end > at + 1:
+                    if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
+                        end, (cue, meanings) = at + 1, self._entry((word,))
+                elif numeric:
+                    amount, end = read_amount(words, at)
+                    if amount:
+                        cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
+                if meanings or cue.role != "filler":
+                    several = end > at + 1
+                    start += offsets[at]
+                    stop = (tokens[end - 1].end if several else stop) + offsets[end - 1]
+                    rest = (start, stop, meanings, amount, word, previous, several, comparative)
+                    terms.append(Term(cue.role, cue, *rest))
+            previous = word
         return terms
 
     def knows(self, word: str) -> bool:
         """Whether a word is in some phrase, or is a typo of one that is."""
-        return self._read_word(word)[1] in self._keys
+        return self._tokenizer.read_word(word).key in self._keys
 
     def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Entry]:
         """Where the longest phrase that starts at a word ends, and what it means."""
         node, end = self._root.children.get(keys[at]), at + 1
         position = end
-        while node and node.children and position < len(keys):
+        while node and node.children and position < len(words):
             if child := node.children.get(keys[position]):
                 node = child
                 if node.cues or node.meanings:
@@ -155,6 +152,9 @@ class Vocabulary:
         node = self._root
         for word in words:
             node = node.children.get(self._key(word), node)
+        other = _NEUTRAL if stem(words[0]) in self._neutral else UNKNOWN
+        if node is self._root:
+            return other, ()
         exact = node.meanings.get(words, [])
         meanings = [meaning for listed in node.meanings.values() for meaning in listed]
         if cue := node.cues.get(words):
@@ -172,7 +172,6 @@ class Vocabulary:
                 meaning not in exact,
             ),
         )
-        other = _NEUTRAL if stem(words[0]) in self._neutral else UNKNOWN
         return cue or (_FEATURE if meanings else other), tuple(
             self._with_leading_adjective(words, each) for each in meanings
         )
@@ -196,12 +195,21 @@ class Vocabulary:
     def _key(self, word: str) -> str:
         return stem(self._ungraded.get(word, word))
 
-    def _read_new_word(self, token: str) -> tuple[str, str, bool]:
-        """A token's corrected spelling, its key in the trie, and whether it may be an amount."""
-        word = plain(token)
+    def _read_word(self, written: str) -> Token:
+        word = plain(written)
         if self._key(word) not in self._keys:
             word = self._speller.correct(word)
-        return word, self._key(word), starts_amount(word)
+        key = self._key(word)
+        node = self._root.children.get(key)
+        follows = self._article_keys.union(node.children) if node and node.children else frozenset()
+        return Token(
+            word,
+            key,
+            starts_amount(word),
+            None if word in self._compound_starts else follows,
+            *self._entry((word,)),
+            word in self._comparatives,
+        )
 
 
 @cache

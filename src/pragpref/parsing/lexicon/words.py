@@ -1,9 +1,12 @@
 """From characters to words: splitting, inflection and typos."""
 
+import gzip
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from importlib.resources import files
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -33,6 +36,8 @@ _RARE_COUNT = 250
 
 def plain(token: str) -> str:
     """A token without its case, accents and apostrophes."""
+    if token.isascii() and token.isalnum():
+        return token.lower()
     bare = _UNSPOKEN.sub("", token)
     return _UNSPOKEN.sub("", unicodedata.normalize("NFKD", bare)).casefold()
 
@@ -82,7 +87,7 @@ class Speller:
 @cache
 def dictionary() -> frozenset[str]:
     """The common words of English."""
-    from spellchecker import SpellChecker  # Slow to load, and many texts never need it.
-
-    counts = SpellChecker().word_frequency.dictionary
+    # `SpellChecker()` would take twice as long, to index the same file for lookups of its own.
+    packed = files("spellchecker").joinpath("resources", "en.json.gz").read_bytes()
+    counts = json.loads(gzip.decompress(packed))
     return frozenset(word for word, count in counts.items() if count >= _RARE_COUNT)
