@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from pragpref.core.parse import Mention, Parse, Stance
 from pragpref.core.query import Query
@@ -25,6 +26,14 @@ from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import name_words, plain
 
 
+class Reading(NamedTuple):
+    """A query's mentions, whether it is in another language, and whether context could matter."""
+
+    mentions: list[Mention]
+    foreign: bool = False
+    used_context: bool = False
+
+
 class Lexicon:
     """Reads texts about one schema. Threads may share it.
 
@@ -44,33 +53,32 @@ class Lexicon:
         Returns:
             The mentions in the text's order. In another language, none has a direction.
         """
-        return self._read_in_context(query)[0]
+        return self._read_in_context(query).mentions
 
-    def read_queries(self, queries: Iterable[Query]) -> list[list[Mention]]:
-        """`read_query` for each query. A repeated text that needs no context is read once."""
-        known: dict[str, list[Mention]] = {}
+    def read_queries(self, queries: Iterable[Query]) -> list[Reading]:
+        """Read each query as `read_query` does. A text that needs no context is read only once."""
+        known: dict[str, Reading] = {}
         readings = []
         for query in queries:
-            if (mentions := known.get(query.text)) is None:
-                mentions, used_context = self._read_in_context(query)
-                if not used_context:
-                    known[query.text] = mentions
-            readings.append(mentions.copy())
+            reading = known.get(query.text) or self._read_in_context(query)
+            if not reading.used_context:
+                known[query.text] = reading
+            readings.append(reading)
         return readings
 
-    def _read_in_context(self, query: Query) -> tuple[list[Mention], bool]:
-        """The mentions, and whether another context could change them."""
+    def _read_in_context(self, query: Query) -> Reading:
         vocabulary, text = self._vocabulary, query.text
-        terms = vocabulary.scan(text)
+        terms, foreign = vocabulary.scan(text), self.is_foreign(text)
         for term in terms:
             if term.meanings or term.role in ("amount", "group"):
                 break
         else:
-            return [], False
-        if self.is_foreign(text):
-            named = [Clause({"stop"}, [term], [term]) for term in bind(terms, vocabulary.numbers)]
-            named = [clause for clause in named if clause.terms[0].role == "feature"]
-            return mentions_of(named, text, self._schema, partial(_named_only, plain(text))), False
+            return Reading([], foreign)
+        if foreign:
+            features = [term for term in bind(terms, vocabulary.numbers) if term.role == "feature"]
+            clauses = [Clause({"stop"}, [term], [term]) for term in features]
+            stance_of = partial(_named_only, plain(text))
+            return Reading(mentions_of(clauses, text, self._schema, stance_of), foreign=True)
         refers = may_name_option(text)
         clauses = split(bind(mark_options(terms, query) if refers else terms, vocabulary.numbers))
         if refers:
@@ -81,7 +89,7 @@ class Lexicon:
         concede(clauses)
         directions = Directions(query, clauses)
         mentions = mentions_of(clauses, text, self._schema, directions.stance)
-        return mentions, refers or directions.used_choice
+        return Reading(mentions, used_context=refers or directions.used_choice)
 
     def mentions(self, text: str) -> list[Mention]:
         """Read a text word by word, with no context and no use of `Feature.better`.
