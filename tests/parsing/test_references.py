@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pragpref.core.query import Query
-from pragpref.parsing.references import Reference, references
+from pragpref.parsing.references import Reference, english_starts, references
 
 TWO = ({"price": 1}, {"price": 2})
 
@@ -52,6 +52,20 @@ def test_a_letter_follows_the_choice_and_the_other_one_does_not():
     assert references(Query(text, TWO, 1)) == [(0, 1, False, 0), (5, 18, False, 0)]
     assert references(Query(text)) == [(0, 1, None, 0), (5, 18, False, None)]
     assert references(Query("C", [{}] * 3, 2)) == [Reference(0, 1, True, 2)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "B is heavy, (A) isn't; option 2/option 1",
+        "The other one, the others, other option, the alternative, the one I didn't pick",
+        "the first one, THE SECOND, 2nd option, the former, the latter, third one",
+        "this one\nthis option, my pick, the chosen one, the rejected one, candidate b, choice 1",
+    ],
+)
+def test_the_quick_search_finds_the_english_references(text):
+    query = Query(text, [{}] * 3, 0)
+    assert references(query, english_starts(text)) == references(query) != []
 
 
 PIECES = st.sampled_from(["A", "b", "the", "fİrst", "ſecond", "option", "2", "one", "第", "."])

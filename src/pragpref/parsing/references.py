@@ -6,6 +6,8 @@ Korean. They err toward finding nothing.
 """
 
 import re
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from pragpref.core.query import Query
@@ -89,6 +91,13 @@ _PATTERN = re.compile(
     rf"|(?P<cjk_rejected>另外?[一那]{_CLASSIFIER}|もう[一片]方|다른 [쪽것건])"
     rf"|(?P<cjk_chosen>[这這]{_CLASSIFIER}|こっち|こちら|이쪽)"
 )
+# It starts with the character before the word, as a fixed set lets the search skip ahead.
+_ENGLISH_START = re.compile(
+    r"""[ \n\t(\[/,.;:!?"“-](?=[A-Hb]\b"""
+    r"|[Tt](?i:he (?:oth|fi|sec|thi|fo|[1-4]|lat|one|alt|rej|cho)|his [oc]|hird)"
+    r"|[Oo](?i:ther|ption|ffer)|[Mm](?i:y pick|y choice)|[Cc](?i:hoice|andid)|[Aa](?i:lternat)"
+    r"|[Ff](?i:irst|ourth)|[Ss](?i:econd)|[1-4][snrt])"
+)
 # Letters that are grades, sizes or parts of a name: "vitamin C", "USB-C", "A+", "B&B", "A/C".
 _NOT_AN_OPTION_BEFORE = re.compile(
     r"(?:\b(?:vitamin|grade|class|klasse|type|usb|band|rating|rated|size|zone|an|a|\d+) "
@@ -114,7 +123,7 @@ _CJK_DIGITS = str.maketrans("一二三四", "1234")
 _LOOK_BEHIND = 12
 
 
-def references(query: Query) -> list[Reference]:
+def references(query: Query, starts: Iterable[int] | None = None) -> list[Reference]:
     """Find the references to options in a query's text.
 
     "The other one" is rejected and "this one" is chosen even with no context. A letter or number
@@ -122,25 +131,38 @@ def references(query: Query) -> list[Reference]:
 
     Args:
         query: The text, with the options and the choice where they are known.
+        starts: The only places to look, in order, such as `english_starts` gives. It saves time.
 
     Returns:
         The references in the text's order. They don't overlap.
     """
     count = len(query.options) or max(2, (query.chosen or 0) + 1)
     found = []
-    for match in _PATTERN.finditer(query.text):
+    text, end = query.text, 0
+    matches = (
+        _PATTERN.finditer(text) if starts is None else map(partial(_PATTERN.match, text), starts)
+    )
+    for match in matches:
+        if not match or match.start() < end:
+            continue
+        end = match.end()
         kind = (match.lastgroup or "").removeprefix("cjk_")
         if kind == "chosen":
             found.append(Reference(*match.span(), True, query.chosen))
         elif kind == "rejected":
             other = 1 - query.chosen if count == 2 and query.chosen is not None else None
             found.append(Reference(*match.span(), False, other))
-        elif kind != "letter" or _is_option_letter(query.text, match.start()):
+        elif kind != "letter" or _is_option_letter(text, match.start()):
             option = _position(match[match.lastgroup or 0])
             if option < count:
                 chosen = None if query.chosen is None else option == query.chosen
                 found.append(Reference(*match.span(), chosen, option))
     return found
+
+
+def english_starts(text: str) -> list[int]:
+    """The places where an English reference may start, found much faster than the references."""
+    return [match.start() for match in _ENGLISH_START.finditer(f" {text}")]
 
 
 def _position(name: str) -> int:

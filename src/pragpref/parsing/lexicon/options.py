@@ -1,31 +1,19 @@
 """Which option each clause is about, and what that makes of its words."""
 
-import re
-
 from pragpref.core.query import Query
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.english import Cue
 from pragpref.parsing.lexicon.terms import Term
-from pragpref.parsing.references import Reference, references
+from pragpref.parsing.references import Reference
 
-_LETTER = re.compile(r"[A-Hb](?<![A-Za-z].)(?![A-Za-z])")
-_OPTION_WORD = re.compile(
-    "other|option|choice|alternative|candidate|offer|first|second|third|fourth"
-    "|1st|2nd|3rd|4th|former|latter|this one|the one i|my pick|chosen|rejected"
-)
 _OPTION = Cue("option")
 _PRONOUNS = frozenset({"it", "its", "that", "they", "their", "theyre", "he", "she"})
 
 
-def may_name_option(text: str) -> bool:
-    """A quick test of an English text, which `mark_options` may still refuse."""
-    return bool(_LETTER.search(text) or _OPTION_WORD.search(text.lower()))
-
-
-def mark_options(terms: list[Term], query: Query) -> list[Term]:
+def mark_options(terms: list[Term], found: list[Reference]) -> list[Term]:
     """Put one `option` term in place of the terms of each "B" or "the other one"."""
     marked, at = [], 0
-    for reference in references(query):
+    for reference in found:
         start, end = reference.start, reference.end
         while at < len(terms) and terms[at].end <= start:
             marked.append(terms[at])

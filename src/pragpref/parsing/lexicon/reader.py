@@ -16,7 +16,6 @@ from pragpref.parsing.lexicon.language import LanguageDetector
 from pragpref.parsing.lexicon.options import (
     assign_options,
     mark_options,
-    may_name_option,
     reverse_rejected,
 )
 from pragpref.parsing.lexicon.stances import literal_stance, mentions_of
@@ -24,6 +23,7 @@ from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tradeoffs import concede
 from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import name_words, plain
+from pragpref.parsing.references import english_starts, references
 
 
 class Reading(NamedTuple):
@@ -79,17 +79,18 @@ class Lexicon:
             clauses = [Clause({"stop"}, [term], [term]) for term in features]
             stance_of = partial(_named_only, plain(text))
             return Reading(mentions_of(clauses, text, self._schema, stance_of), foreign=True)
-        refers = may_name_option(text)
-        clauses = split(bind(mark_options(terms, query) if refers else terms, vocabulary.numbers))
-        if refers:
+        starts = english_starts(text)
+        found = references(query, starts) if starts else []
+        clauses = split(bind(mark_options(terms, found) if found else terms, vocabulary.numbers))
+        if found:
             assign_options(clauses)
         assign_attitudes(clauses)
-        if refers:
+        if found:
             reverse_rejected(clauses)
         concede(clauses)
         directions = Directions(query, clauses)
         mentions = mentions_of(clauses, text, self._schema, directions.stance)
-        return Reading(mentions, used_context=refers or directions.used_choice)
+        return Reading(mentions, used_context=bool(starts) or directions.used_choice)
 
     def mentions(self, text: str) -> list[Mention]:
         """Read a text word by word, with no context and no use of `Feature.better`.
