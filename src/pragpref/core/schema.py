@@ -18,6 +18,7 @@ from pydantic import (
 
 from pragpref.core.errors import shown
 from pragpref.core.limits import MAX_CATEGORY_VALUES, MAX_FEATURES
+from pragpref.core.survey import Survey
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 # `synonyms: cost` is how people write a list of one.
@@ -120,7 +121,8 @@ class Schema(BaseModel):
     """The ordered features of a domain. Masks follow this order.
 
     `facts` describe a person, not an option, and may shift their weights. Each of `interactions`
-    is two features whose product has a weight of its own.
+    is two features whose product has a weight of its own. `survey` says which column of a table
+    holds what, and has no bearing on a parse or a fit.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
@@ -132,6 +134,7 @@ class Schema(BaseModel):
     picture: str | None = None
     facts: tuple[Feature, ...] = Field((), max_length=MAX_FEATURES)
     interactions: tuple[tuple[Name, Name], ...] = Field((), max_length=MAX_FEATURES)
+    survey: Survey | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:

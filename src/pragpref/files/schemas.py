@@ -39,7 +39,17 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:merge", re.compile("^<<$"), ["<
 
 
 def load_schema(source: SchemaSource) -> Schema:
-    """Load a schema from a built-in name, a YAML or JSON file, or a mapping."""
+    """Load a schema.
+
+    Args:
+        source: A built-in name, the path of a YAML or JSON file, a mapping, or a `Schema`.
+
+    Returns:
+        The checked schema.
+
+    Raises:
+        InputError: The file can't be read, is too big, or isn't a valid schema.
+    """
     if isinstance(source, Schema):
         return source
     if isinstance(source, Mapping):
@@ -113,9 +123,22 @@ def _validated(content: Any, path: Path | None) -> Schema:
 
 
 def dump_schema(schema: Schema) -> str:
-    """The schema as YAML to edit: no defaults, a block per feature, and each list on one line."""
+    """Write a schema as YAML to edit.
+
+    Args:
+        schema: The schema.
+
+    Returns:
+        Text that `load_schema` reads back: no defaults, a block per feature, a line per list.
+    """
     content = {"name": schema.name} | schema.model_dump(mode="json", exclude_defaults=True)
+    if columns := content.get("survey", {}).get("columns"):
+        columns |= {key: _Line(role) for key, role in columns.items() if isinstance(role, dict)}
     return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+
+
+class _Line(dict[str, str]):
+    """A mapping that is written on one line."""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -127,5 +150,9 @@ class _Dumper(yaml.SafeDumper):
         flat = not any(isinstance(item, dict) for item in items)
         return self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=flat)
 
+    def represent_line(self, data: _Line) -> yaml.MappingNode:
+        return self.represent_mapping("tag:yaml.org,2002:map", data, flow_style=True)
+
 
 _Dumper.add_representer(list, _Dumper.represent_list)
+_Dumper.add_representer(_Line, _Dumper.represent_line)

@@ -9,10 +9,11 @@ from pragpref.core.errors import InputError, shown
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.contexts import NO_CONTEXT, Context, with_contexts
+from pragpref.files.surveys.contexts import NO_CONTEXT, Context, ContextReader
 from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.columns import find_column, find_roles, listed
-from pragpref.files.tables.rows import Row, Source, open_table
+from pragpref.files.tables.rows import Source, open_table
+from pragpref.files.tables.table import Row
 
 
 class TextRow(NamedTuple):
@@ -49,6 +50,9 @@ def read_texts(
     """
     options = options or ReadOptions()
     table = open_table(source, options)
+    if schema and schema.survey and not options.text_column:
+        reasons = (find_column(h, table.peek(bool)) for h in schema.survey.having("reason"))
+        options = options.model_copy(update={"text_column": next(filter(None, reasons), None)})
     columns = table.peek(partial(_text_column, options=options))
     # A file of choices need not have a reason in its first rows.
     if columns and not _text_column(columns, options) and "options" not in columns:
@@ -63,7 +67,8 @@ def read_texts(
     if schema is None:
         return _texts(((row, NO_CONTEXT) for row in table.rows), options)
     live = isinstance(source, Iterator) or (isinstance(source, str) and source == "-")
-    return _texts(with_contexts(table, schema, options, live=live), options)
+    contexts = ContextReader(table, schema, options, _text_column(columns, options))
+    return _texts(contexts.rows(live=live), options)
 
 
 def _text_column(columns: Sequence[str], options: ReadOptions) -> str | None:

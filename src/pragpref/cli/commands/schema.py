@@ -1,7 +1,7 @@
 """`pragpref schema`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 from rich.table import Table
@@ -12,9 +12,11 @@ from pragpref.cli.parser_flags import ParserFlags, spending_line
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
+from pragpref.core.survey import Role
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import dump_schema, load_schema
-from pragpref.files.surveys.draft import draft_schema
+from pragpref.files.surveys.choices import count_line
+from pragpref.files.surveys.draft import draft
 from pragpref.files.tables.output import atomic_path, protect_inputs, write_rows
 from pragpref.files.texts import read_texts
 from pragpref.parsing.tools.enrich import enrich_schema
@@ -35,9 +37,29 @@ def init(
     reading: ReadOptions,
     output: SchemaOutput = None,
 ) -> None:
-    """Draft a schema from a table's columns."""
+    """Draft a schema from a table, and say which column holds what."""
     protect_inputs(output, file)
-    _write(draft_schema(file, reading), output)
+    schema, choices = draft(file, reading)
+    _write(schema, output)
+    for role, columns in _columns_by_role(schema).items():
+        err.print(f"{role:<12} {', '.join(columns)}")
+    if choices:
+        err.print(count_line(choices))
+    if schema.survey:
+        err.print(f"To correct this reading, edit `survey` in {output or 'the schema'}.")
+
+
+def _columns_by_role(schema: Schema) -> dict[str, list[str]]:
+    """The columns of each role. A wide table's features and options stand for their columns."""
+    columns = schema.survey.columns if schema.survey else {}
+    roles: dict[str, list[str]] = {role: [] for role in get_args(Role)}
+    for header, column in columns.items():
+        roles[column.role].append(header)
+    features = [column for column in columns.values() if column.role == "feature"]
+    roles["alternative"] += dict.fromkeys(each.option for each in features if each.option)
+    roles["task"] += dict.fromkeys(each.task for each in columns.values() if each.task)
+    roles["feature"] = [f"{feature.name} ({feature.type})" for feature in schema.features]
+    return {role: headers for role, headers in roles.items() if headers}
 
 
 @app.command()

@@ -1,15 +1,16 @@
 """What can be read from a file of choices, but is probably not what its author meant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
 from pragpref.core.schema import Feature, Schema
+from pragpref.files.surveys.answers import MEANINGS, Marks, bare_number, mark_of, places_in
 from pragpref.files.surveys.layouts import Answer
-from pragpref.files.tables.cells import is_blank
-from pragpref.files.tables.rows import Table
+from pragpref.files.tables.cells import is_blank, is_missing
+from pragpref.files.tables.table import Table
 
 # Without a range, a value is far out at this many times the spread of the middle 80%.
 _FAR_SPREADS = 10
@@ -77,3 +78,56 @@ def _usual(values: list[float], feature: Feature) -> _Usual | None:
     sample = sorted(values[:: len(values) // _SAMPLE_VALUES + 1])
     low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
     return _Usual("its usual", low, high, _FAR_SPREADS * (high - low)) if high > low else None
+
+
+def counting_base(answers: Sequence[Answer], codes: Mapping[str, str], table: Table) -> int | None:
+    """What a table counts its options from. None when its numbers are labels, or have `codes`."""
+    if any(code.isdecimal() and means not in MEANINGS for code, means in codes.items()):
+        return None
+    picks = {pick for pick in _numbered_picks(answers) if str(pick[0]) not in codes}
+    if all(str(number) in labels for number, labels in picks):
+        return None
+    has_zero = any(number == 0 for number, _ in picks)
+    base = int(not has_zero and any(number == len(labels) for number, labels in picks))
+    if not has_zero or any("1" in labels and "0" not in labels for _, labels in picks):
+        table.warn(f"the options are taken to be counted from {base} (see --chosen-base)")
+    return base
+
+
+def _numbered_picks(answers: Sequence[Answer]) -> Iterator[tuple[int, tuple[str, ...]]]:
+    for answer in answers:
+        if answer.labels:
+            comparisons, ranking = answer.parts.get("feature_choices"), answer.parts.get("ranking")
+            cells = [answer.parts.get("chosen"), answer.parts.get("worst")]
+            cells += comparisons.values() if isinstance(comparisons, Mapping) else ()
+            cells += [] if ranking is None or isinstance(ranking, Marks) else places_in(ranking)
+            for cell in cells:
+                if not isinstance(cell, list | None) and (number := bare_number(cell)) is not None:
+                    yield number, tuple(answer.labels)
+
+
+def warn_of_unmarked(answers: Sequence[Answer], table: Table) -> None:
+    """Tasks with 0 for every option may have been skipped, or be answers of "none of these"."""
+    marks = [cell for answer in answers if isinstance(cell := answer.parts.get("chosen"), Marks)]
+    unmarked = sum(all(mark_of(c) == 0 and not is_missing(c) for c in each) for each in marks)
+    if unmarked:
+        table.warn(
+            f"{unmarked:,} of the tasks mark no option, and count as unanswered; if they mean "
+            "none of these, put `survey: {unmarked: none}` in the schema"
+        )
+
+
+def settle_weights(choices: list[Choice], table: Table) -> list[Choice]:
+    """A person's weight and facts may stand in only some of their rows."""
+    weights = {c.person: c.weight for c in choices if c.weight is not None}
+    facts = {c.person: c.facts for c in choices if c.facts}
+    if not (weights or facts):
+        return choices
+    settled = []
+    for choice in choices:
+        known = {"weight": weights.get(choice.person), "facts": facts.get(choice.person)}
+        gaps = {k: v for k, v in known.items() if v is not None and getattr(choice, k) is None}
+        settled.append(choice.model_copy(update=gaps) if gaps and choice.person else choice)
+    if weights and (lacking := sum(choice.weight is None for choice in settled)):
+        table.warn(f"{lacking:,} of the choices have no survey weight, though others have")
+    return settled

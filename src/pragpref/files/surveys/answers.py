@@ -1,23 +1,53 @@
 """Which option a cell names: by its letter, its label, its number, or a mark on its row."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from string import ascii_lowercase
-from typing import Any
+from typing import Any, Literal
 
 from pragpref.core.choice import Pick
 from pragpref.core.errors import shown
-from pragpref.files.tables.cells import as_boolean, as_text, is_missing
-from pragpref.files.tables.columns import label_of, words_of
+from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing
+from pragpref.files.tables.columns import is_name, label_of, listed, noun_of, words_of
 
+Picked = Pick | Literal["none"] | None
+
+# What an answer's code may stand for, besides an option.
+MEANINGS: dict[str, Picked] = {"none": "none", "tie": "tie", "unanswered": None}
 _TIES = {"tie", "tied", "equal", "same", "both", "either", "draw", "no_preference", "indifferent"}
+_NONE = re.compile(
+    r"(none|neither)(_(one|option|alternative|of_.+|(\w+_)?\w_nor_(\w+_)?\w|i_would.*))?"
+    r"|no_?(choice|buy|purchase|option)|opt_?out|outside_(good|option)|nothing"
+    r"|(i_)?would(_not|n.?t)_\w+_(any|either)(_of_.+)?|i_would_\w+_(none|neither)(_of_.+)?"
+    r"|kein(e[rs]?|s)(_davon|_von_.+)?|ningun[oa](_de_.+)?|aucune?(_des?_.+)?|nessun[oa]|geen"
+)
 _PLACES = {"first": 0, "second": 1, "third": 2} | {c: n for n, c in enumerate(ascii_lowercase)}
 _SIDES = {"left": 0, "right": 1}
 _WHOLE = re.compile(r"(-?\d{1,9})(?:[.,]0+)?")
+_NOUNS = {"choice", "concept", "profile", "product", "card", "item", "plan", "package", "offer"}
+_AGAINST = re.compile(
+    r"no[trn]?|never|neither|except|but|without|anti|avoid|reject(ed)?|dislike|hate|worst|least"
+    r"|nicht|keine?|ohne|pas|sauf|ni|sin|nunca|niet|não|не"
+)
+_MARKS = {
+    **dict.fromkeys(["chosen", "selected", "best", "most"], 1),
+    **dict.fromkeys(["not chosen", "not selected", "unchosen", "unselected"], 0),
+    **dict.fromkeys(["-1", "-1.0", "worst", "least"], -1),
+}
+
+
+class Marks(list[Any]):
+    """A cell for each option, as opposed to one cell that names options."""
 
 
 def is_tie(cell: Any) -> bool:
     return isinstance(cell, str) and words_of(cell) in _TIES
+
+
+def is_none(cell: Any) -> bool:
+    """Whether a cell says that no option would do."""
+    return isinstance(cell, str) and bool(_NONE.fullmatch(words_of(cell)))
 
 
 def bare_number(cell: Any) -> int | None:
@@ -28,45 +58,155 @@ def bare_number(cell: Any) -> int | None:
     return int(found[1]) if found else None
 
 
-def read_pick(cell: Any, count: int, labels: Sequence[str], base: int | None) -> Pick | None:
-    """The index of one of `count` options. Numbers count from `base`, or else are labels."""
-    if type(cell) is int and base == 0 and 0 <= cell < count:
-        return cell
-    if is_missing(cell):
-        return None
-    if is_tie(cell):
-        return "tie"
-    if isinstance(cell, list) and len(cell) == count and labels:
-        return _marked(cell)
+def code_of(cell: Any) -> str:
+    """The same for every way to write one answer."""
     number = bare_number(cell)
-    if number is not None and base is not None:
-        if not 0 <= number - base < count:
-            raise ValueError(
-                f"{number} is not one of the {count} options, counted from {base} "
-                "(in a file, see --chosen-base)"
-            )
-        return number - base
-    label = label_of(as_text(cell)) if number is None else str(number)
-    if label in labels:
-        return labels.index(label)
-    # Whoever writes "Option 1" means the first.
-    places = _PLACES | _SIDES if count == 2 else _PLACES
-    index = int(label) - 1 if label.isdecimal() else places.get(label, -1)
-    if not 0 <= index < count:
-        raise ValueError(
-            f"{shown(cell)} names none of the {count} options; write its letter, its number or tie"
+    return words_of(as_text(cell)) if number is None else str(number)
+
+
+def mark_of(cell: Any) -> int | None:
+    """1 on the chosen option, -1 on the worst, 0 on another, and None for what is no mark."""
+    truth = False if is_missing(cell) else as_boolean(cell)
+    return _MARKS.get(str(cell).strip().lower()) if truth is None else int(truth)
+
+
+def places_in(ranking: Any) -> list[Any]:
+    """What a ranking has in each place: a list's items, or the parts of `B > A > C`."""
+    if isinstance(ranking, list | tuple):
+        return list(ranking)
+    return [] if is_missing(ranking) else re.split(r"\s*[>,;|]\s*", as_text(ranking).strip())
+
+
+def option_nouns(cells: Iterable[str], names: Iterable[str]) -> set[str]:
+    """The words that a file calls its options by: `Laptop B` is B, but `avoid B` isn't.
+
+    Such a word is among the `names` of the columns or the schema, stands before several labels,
+    or is in every answer.
+    """
+    labels: dict[str | None, set[str]] = {}
+    for cell in cells:
+        if not (is_missing(cell) or is_tie(cell) or is_none(cell)):
+            labels.setdefault(noun_of(cell), set()).add(label_of(cell))
+    known = {word.removesuffix("s") for name in names for word in words_of(name).split("_")}
+    return {
+        noun
+        for noun, used in labels.items()
+        if noun and not _AGAINST.fullmatch(noun)
+        if noun.removesuffix("s") in known or len(used) > 1 or len(labels) == 1
+    }
+
+
+@dataclass(frozen=True)
+class PickReader:
+    """Reads the answers of one file.
+
+    Attributes:
+        base: What bare numbers count from. None where they are the options' labels.
+        codes: What the schema says that answers mean, by `code_of`.
+        nouns: The file's words for an option.
+        unmarked: What a task means in which no option is marked.
+    """
+
+    base: int | None = 0
+    codes: Mapping[str, str] = field(default_factory=dict)
+    nouns: Iterable[str] = ()
+    unmarked: Literal["none"] | None = None
+
+    def pick(self, cell: Any, count: int, labels: Sequence[str]) -> Picked:
+        """The position of one of `count` options, or a ValueError."""
+        if type(cell) is int and self.base == 0 and 0 <= cell < count and not self.codes:
+            return cell
+        if isinstance(cell, list) and len(cell) == count and labels:
+            return self._marked(cell)
+        if is_blank(cell):
+            return None
+        code = code_of(cell)
+        if code in self.codes:
+            return self._coded(cell, self.codes[code], labels)
+        if is_name(code) and code in labels and bare_number(cell) is None:
+            return labels.index(code)
+        if is_none(cell):
+            return "none"
+        if is_missing(cell):
+            return None
+        return "tie" if is_tie(cell) else self._position(cell, count, labels)
+
+    def ranking(self, cell: Any, count: int, labels: Sequence[str]) -> list[int]:
+        """Positions, best first, from a list, from `B > A > C`, or from each option's rank."""
+        if isinstance(cell, Marks):
+            return _by_rank(cell)
+        picks = [self.pick(each, count, labels) for each in places_in(cell)]
+        while picks and picks[-1] is None:
+            picks.pop()
+        if not all(isinstance(pick, int) for pick in picks):
+            raise ValueError(f"{shown(cell)} must name an option for each place, best first")
+        return [pick for pick in picks if isinstance(pick, int)]
+
+    def _coded(self, cell: Any, meaning: str, labels: Sequence[str]) -> Picked:
+        if meaning in MEANINGS:
+            return MEANINGS[meaning]
+        if meaning not in labels:
+            raise ValueError(f"{shown(cell)} stands for {shown(meaning)}, which is no option here")
+        return labels.index(meaning)
+
+    def _position(self, cell: Any, count: int, labels: Sequence[str]) -> int:
+        number = bare_number(cell)
+        if number is not None and self.base is not None:
+            if not 0 <= number - self.base < count:
+                raise ValueError(
+                    f"{number} is not one of the {count} options, counted from {self.base} "
+                    "(in a file, see --chosen-base)"
+                )
+            return number - self.base
+        text = as_text(cell)
+        label, noun = (label_of(text), noun_of(text)) if number is None else (str(number), None)
+        if not noun or noun in _NOUNS or noun in self.nouns:
+            if label in labels:
+                return labels.index(label)
+            # Whoever writes "Option 1" means the first.
+            places = _PLACES | _SIDES if count == 2 else _PLACES
+            index = int(label) - 1 if label.isdecimal() else places.get(label, -1)
+            if 0 <= index < count and number is None:
+                return index
+        known = (
+            f"one of {listed(labels)}" if any(map(is_name, labels)) else "its letter, its number"
         )
-    return index
+        raise ValueError(
+            f"{shown(cell)} names none of the {count} options; write {known}, tie or none"
+            + (", or give its meaning in the schema's `survey.answers`" if labels else "")
+        )
+
+    def _marked(self, cells: list[Any]) -> Picked:
+        if any(map(is_tie, cells)):
+            return "tie"
+        marks = list(map(mark_of, cells))
+        if None in marks:
+            raise ValueError(f"{shown(cells[marks.index(None)])} is neither yes nor no")
+        if marks.count(1) == len(marks):
+            return "tie"
+        if marks.count(1) > 1:
+            raise ValueError("several options are marked; mark one, or all of them for a tie")
+        if 1 in marks:
+            return marks.index(1)
+        return None if -1 in marks or all(map(is_missing, cells)) else self.unmarked
 
 
-def _marked(cells: list[Any]) -> Pick | None:
-    if any(map(is_tie, cells)):
-        return "tie"
-    marks = [False if is_missing(cell) else as_boolean(cell) for cell in cells]
-    if None in marks:
-        raise ValueError(f"{shown(cells[marks.index(None)])} is neither yes nor no")
-    if all(marks):
-        return "tie"
-    if marks.count(True) > 1:
-        raise ValueError("several options are marked; mark one, or all of them for a tie")
-    return marks.index(True) if True in marks else None
+def worst_of(marks: Marks, *, own_column: bool) -> int | None:
+    """The option marked as the worst: in a column for that, or with -1 among the answer's marks."""
+    found = list(map(mark_of, marks))
+    if own_column and None in found:
+        raise ValueError(f"{shown(marks[found.index(None)])} is neither yes nor no")
+    worst = [n for n, mark in enumerate(found) if mark == -1 or (own_column and mark)]
+    if len(worst) > 1:
+        raise ValueError("several options are marked as the worst")
+    return worst[0] if worst else None
+
+
+def _by_rank(cells: Marks) -> list[int]:
+    """An option without a rank, or with 0, was left unranked."""
+    given = {n: bare_number(cell) for n, cell in enumerate(cells) if not is_missing(cell)}
+    places = {rank: n for n, rank in given.items() if rank != 0}
+    ranks = range(1, sum(rank != 0 for rank in given.values()) + 1)
+    if places.keys() != set(ranks):
+        raise ValueError(f"the ranks {shown(list(cells))} must run from 1, with no gap or repeat")
+    return [places[rank] for rank in ranks]

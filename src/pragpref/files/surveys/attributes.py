@@ -14,6 +14,14 @@ from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_k
 from pragpref.files.tables.columns import listed, words_of
 from pragpref.files.tables.numbers import LARGEST, NumberReader
 
+_WEIGHT = Feature(name="survey weight", type="number")
+_REMEMBERED = 100_000
+
+
+@lru_cache(maxsize=1024)
+def _values_by_key(values: tuple[str, ...]) -> dict[str, str]:
+    return {value_key(value): value for value in values}
+
 
 def _squashed(name: str) -> str:
     return words_of(name).replace("_", "")
@@ -43,11 +51,19 @@ class OptionReader:
         self.schema = schema
         self.numbers = NumberReader()
         self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
-        self._values = {f.name: {value_key(v): v for v in f.values} for f in schema.features}
-        self._bounds = {f.name: _bounds(f) for f in schema.features}
+        self._facts = {_squashed(fact.name): fact for fact in schema.facts}
+        self.unread_facts: dict[str, str] = {}
+        self._known: dict[tuple[int, str], bool | float | str] = {}
+        for header, column in schema.survey.columns.items() if schema.survey else ():
+            if column.role == "feature" and column.name in schema.by_name and not column.option:
+                self._names.setdefault(_squashed(header), column.name)
         self._keys = lru_cache(maxsize=256)(self._find_keys)
         fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
         self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
+
+    def use_numbers(self, numbers: NumberReader) -> None:
+        self.numbers = numbers
+        self._known.clear()
 
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
@@ -78,16 +94,47 @@ class OptionReader:
                 raise ValueError(f"{feature.name} is missing: no column or key has that name")
             cell = cells[feature.name]
             try:
-                option[feature.name] = self._value(feature, cell)
+                option[feature.name] = self._remembered(feature, cell)
             except ValueError as error:
                 cause = "missing" if is_missing(str(cell)) else f"{shown(cell)}, {error}"
                 raise ValueError(f"{feature.name} is {cause}") from None
         return option
 
+    def facts(self, written: Any) -> Option | None:
+        """A person's facts. One that is missing or can't be read is unknown, and no fault."""
+        if not self._facts or not isinstance(written, Mapping):
+            return None
+        facts = {}
+        for key, cell in written.items():
+            if fact := self._facts.get(_squashed(str(key))):
+                try:
+                    facts[fact.name] = self._remembered(fact, cell)
+                except ValueError as error:
+                    if not is_missing(cell):
+                        self.unread_facts.setdefault(fact.name, f"{shown(cell)}, {error}")
+        return facts or None
+
+    def weight(self, cell: Any) -> float | None:
+        if cell is None or is_missing(cell):
+            return None
+        try:
+            return float(self._remembered(_WEIGHT, cell))
+        except ValueError as error:
+            raise ValueError(f"the survey weight is {shown(cell)}, {error}") from None
+
+    def _remembered(self, feature: Feature, cell: Any) -> bool | float | str:
+        """A survey shows the same few levels again and again."""
+        if type(cell) is not str or len(self._known) > _REMEMBERED:
+            return self._value(feature, cell)
+        key = id(feature), cell
+        if key not in self._known:
+            self._known[key] = self._value(feature, cell)
+        return self._known[key]
+
     def _value(self, feature: Feature, cell: Any) -> bool | float | str:
         if feature.type == "number":
             number = self.numbers.read(feature, cell)
-            least, most = self._bounds[feature.name]
+            least, most = _bounds(feature)
             if not least < number < most:
                 raise ValueError("too far outside its range: check the value and its unit")
             return number
@@ -96,7 +143,7 @@ class OptionReader:
                 raise ValueError("not yes or no, true or false, 1 or 0")
             return truth
         text = as_text(cell)
-        value = feature.find_value(text) or self._values[feature.name].get(value_key(text))
+        value = feature.find_value(text) or _values_by_key(feature.values).get(value_key(text))
         if value is None or not text.strip():
             raise ValueError(f"not one of {listed(feature.values)}")
         return value

@@ -1,43 +1,49 @@
 """Reading choices, and checking them against a schema."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
-
-from pragpref.core.choice import Choice, Option, Pick
+from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import InputError, explain, shown
-from pragpref.core.limits import MAX_OPTIONS
-from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.surveys.ambiguities import settle_sources, warn_of_far_values
-from pragpref.files.surveys.answers import bare_number, read_pick
+from pragpref.files.surveys.ambiguities import (
+    counting_base,
+    settle_sources,
+    settle_weights,
+    warn_of_far_values,
+    warn_of_unmarked,
+)
+from pragpref.files.surveys.answers import PickReader, code_of, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.layouts import Answer, read_answers
-from pragpref.files.tables.cells import as_mask, as_text, is_blank, is_missing
+from pragpref.files.surveys.gathering import Gathered, gather
+from pragpref.files.surveys.layouts import Answer, label_of_option
+from pragpref.files.surveys.records import NoChoiceError, RowError, to_choice
+from pragpref.files.tables.cells import as_text
+from pragpref.files.tables.columns import find_column
 from pragpref.files.tables.numbers import NumberReader
-from pragpref.files.tables.rows import Source, Table, open_table
+from pragpref.files.tables.rows import Source, open_table
+from pragpref.files.tables.table import Table
 
-_MENTIONS = TypeAdapter(list[Mention])
 _SHOWN_SKIPS = 5
+_NAME_COLUMNS = ("name", "product", "label", "title", "option", "alternative", "alt", "id")
 
 
-class _OptionError(ValueError):
-    """A fault in one option, which in a long table has a row of its own."""
+class NamedOption(NamedTuple):
+    """`name` is None where the file gives none."""
 
-    def __init__(self, cause: str, number: int) -> None:
-        super().__init__(cause)
-        self.number = number
+    name: str | None
+    option: Option
 
 
 @contextmanager
-def _without_gc() -> Iterator[None]:
+def without_gc() -> Iterator[None]:
     """Choices form no cycles, and the collector would spend a third of the time on finding that."""
     was_on = gc.isenabled()
     gc.disable()
@@ -48,193 +54,205 @@ def _without_gc() -> Iterator[None]:
             gc.enable()
 
 
-@_without_gc()
+@without_gc()
 def read_choices(
     source: Source, schema: SchemaSource, reading: ReadOptions | None = None
 ) -> list[Choice]:
-    """Read choices in any format and layout. One without an id gets its position, from 1."""
+    """Read choices in any format and layout.
+
+    Args:
+        source: A path, "-" for standard input, a DataFrame, or `Choice`s or mappings.
+        schema: The features. Its `survey` gives the columns' roles, if the source has those columns.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        The choices, in order. One without an id gets its position, from 1.
+
+    Raises:
+        InputError: The source can't be read, or a choice doesn't fit the schema and
+            `reading.skip_invalid` is off. The message names the row.
+    """
     schema, reading = load_schema(schema), reading or ReadOptions()
-    table = open_table(source, reading, otherwise="csv")
-    reader = OptionReader(schema)
-    answers = read_answers(table, reader.name_of, reading)
-    settle_sources(answers, table)
-    lists = (answer.options for answer in answers if isinstance(answer.options, list))
-    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, reading)
-    base = _base(answers, table) if reading.chosen_base is None else reading.chosen_base
-    choices, skipped = [], []
-    for position, answer in enumerate(answers, 1):
-        counted_from = base if answer.labels else reading.chosen_base or 0
-        try:
-            choices.append(_choice(answer, reader, counted_from, str(position)))
-        except ValueError as error:
-            number = error.number if isinstance(error, _OptionError) else answer.number
-            skipped.append(InputError(explain(error), source=table.name, row=number))
-            if not reading.skip_invalid:
-                raise skipped[0] from None
-    if skipped:
-        if not choices:
-            raise skipped[0]
-        causes = "".join(f"\n  {error}" for error in skipped[:_SHOWN_SKIPS])
-        table.warn(f"left out {len(skipped):,} of {len(answers):,} choices, such as:{causes}")
+    table = open_table(source, reading, otherwise="csv", repeats=True)
+    choices, faults = choices_in(table, schema, reading)
+    if faults:
+        if not (choices and reading.skip_invalid):
+            raise faults[0]
+        causes = "".join(f"\n  {error}" for error in faults[:_SHOWN_SKIPS])
+        total = len(faults) + len(choices)
+        table.warn(f"left out {len(faults):,} of {total:,} choices, such as:{causes}")
     warn_of_far_values(choices, schema, table)
     return choices
 
 
-def read_contexts(
-    table: Table, reader: OptionReader, reading: ReadOptions
-) -> Iterator[tuple[list[int], list[Option], int | None] | InputError]:
-    """For each choice, its rows, its options and its pick's position; or why it can't be read."""
-    answers = read_answers(table, reader.name_of, reading)
+def choices_in(
+    table: Table, schema: Schema, reading: ReadOptions
+) -> tuple[list[Choice], list[InputError]]:
+    """A table's choices and, for those that can't be read, why: just the first, unless skipping."""
+    reader = OptionReader(schema)
+    gathered = gather(table, reader, reading)
+    picks_for = settle(gathered, table, reader, reading)
+    choices, faults, forced = [], [], 0
+    for position, answer in enumerate(gathered.answers, 1):
+        try:
+            choices.append(to_choice(answer, reader, picks_for(answer), str(position)))
+        except NoChoiceError:
+            forced += 1
+        except ValueError as error:
+            faults.append(fault_in(answer, error, table.name))
+            if not reading.skip_invalid:
+                return choices, faults
+    if forced:
+        table.warn(f"left out {forced:,} of the tasks, in which only one option was available")
+    for name, cause in reader.unread_facts.items():
+        table.warn(f"{name} is taken as unknown where it can't be read, as where it is {cause}")
+    if gathered.survey.unmarked is None:
+        warn_of_unmarked(gathered.answers, table)
+    return settle_weights(choices, table), faults
+
+
+def fault_in(answer: Answer, error: ValueError, name: str | None) -> InputError:
+    number = error.number if isinstance(error, RowError) else answer.number
+    return InputError(explain(error), source=name, row=number)
+
+
+def settle(
+    gathered: Gathered, table: Table, reader: OptionReader, reading: ReadOptions
+) -> Callable[[Answer], PickReader]:
+    """Decide what only the whole file shows: its decimal mark, and how it names its options."""
+    answers, survey, headers = gathered
     settle_sources(answers, table)
     lists = (answer.options for answer in answers if isinstance(answer.options, list))
-    reader.numbers = _number_reader(chain.from_iterable(lists), reader, table, reading)
-    base = _base(answers, table) if reading.chosen_base is None else reading.chosen_base
-    for answer in answers:
-        counted_from = base if answer.labels else reading.chosen_base or 0
-        try:
-            options = _options(answer, reader, exclusive=not answer.text("source"))
-            pick = _pick("chosen", answer.parts.get("chosen"), answer, counted_from)
-        except ValueError as error:
-            yield InputError(explain(error), row=answer.number)
-        else:
-            yield answer.numbers or [answer.number], options, pick if type(pick) is int else None
+    weights = (answer.parts.get("weight") for answer in answers)
+    reader.use_numbers(_number_reader(chain.from_iterable(lists), reader, table, reading, weights))
+    cells = (answer.parts.get(part) for answer in answers for part in ("chosen", "worst"))
+    nouns = option_nouns({c for c in cells if isinstance(c, str)}, [reader.schema.name, *headers])
+    codes = {code_of(code): label_of_option(means) for code, means in survey.answers.items()}
+    base = reading.chosen_base
+    listed = PickReader(base or 0, nouns=nouns)
+    if base is None:
+        base = counting_base(answers, codes, table)
+    unmarked = survey.unmarked if survey.unmarked == "none" else None
+    labelled = replace(listed, base=base, codes=codes, unmarked=unmarked)
+    return lambda answer: labelled if answer.labels else listed
 
 
 def read_options(
     source: Source, schema: Schema, options: ReadOptions | None = None
 ) -> list[Option]:
-    """Read a list of options, one per row. Columns that are not features are left out."""
+    """As `read_named_options`, without the names."""
+    return [each.option for each in read_named_options(source, schema, options)]
+
+
+def read_named_options(
+    source: Source, schema: Schema, options: ReadOptions | None = None
+) -> list[NamedOption]:
+    """Read a list of options, such as products, with a row each.
+
+    Args:
+        source: A path, "-" for standard input, a DataFrame, or mappings.
+        schema: The features, each of which needs a column. Other columns are left out.
+        options: How to read the source. Its `id_column` is the column of names, which is otherwise
+            one such as `name` or `product`, or the first whose texts all differ.
+
+    Returns:
+        Each option with its name. The name also serves for a category that has no column, if it
+        is one of its values, as `train` is for a constant per alternative.
+
+    Raises:
+        InputError: The source can't be read, or a row doesn't fit the schema.
+    """
     options = options or ReadOptions()
     table = open_table(source, options, otherwise="csv")
     rows = list(table.rows)
     reader = OptionReader(schema)
-    reader.numbers = _number_reader((row.values for row in rows), reader, table, options)
+    reader.use_numbers(_number_reader((row.values for row in rows), reader, table, options))
+    headers = list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
+    column = _name_column([row.values for row in rows], headers, reader, options)
+    given = set(map(reader.name_of, headers))
+    absent = [feature for feature in schema.features if feature.name not in given]
     found = []
-    for row in rows:
+    for number, values in rows:
+        name = as_text(values.get(column or "")).strip()
+        constants = {feature.name: name for feature in absent if feature.find_value(name)}
         try:
-            found.append(reader.read(row.values))
+            found.append(NamedOption(name or None, reader.read(values | constants)))
         except ValueError as error:
-            raise InputError(str(error), source=table.name, row=row.number) from None
+            raise InputError(str(error), source=table.name, row=number) from None
     return found
 
 
+def _name_column(
+    rows: Sequence[Mapping[str, Any]],
+    headers: list[str],
+    reader: OptionReader,
+    options: ReadOptions,
+) -> str | None:
+    if options.id_column:
+        return find_column(options.id_column, headers)
+
+    def has_names(header: str) -> bool:
+        texts = {as_text(row.get(header)).strip() for row in rows}
+        return len(texts) == len(rows) and all(any(map(str.isalpha, text)) for text in texts)
+
+    others = [header for header in headers if not reader.name_of(header)]
+    usual = (find_column(name, others) for name in _NAME_COLUMNS)
+    features = (h for name in _NAME_COLUMNS if (h := find_column(name, headers)) and has_names(h))
+    return next(chain(filter(None, usual), filter(has_names, others), features), None)
+
+
 def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
-    """One record in the documented form as a choice, or a ValueError that says what is wrong."""
+    """Check one record in the documented form.
+
+    Args:
+        record: The choice, with its `options` as a list.
+        schema: The features.
+
+    Returns:
+        The choice, in the schema's spelling.
+
+    Raises:
+        InputError: It doesn't fit. The message says what is wrong.
+    """
     answer = Answer(1, dict(record), record.get("options"))
+    reader = OptionReader(schema)
+    picks = PickReader(nouns=option_nouns([answer.text("chosen")], [schema.name]))
     try:
-        return _choice(answer, OptionReader(schema), 0, None)
+        choice = to_choice(answer, reader, picks, None)
     except ValueError as error:
         raise InputError(explain(error)) from None
+    for name, cause in reader.unread_facts.items():
+        raise InputError(f"the fact {shown(name)} is {cause}")
+    return choice
+
+
+def count_line(choices: Sequence[Choice]) -> str:
+    """The people and choices, as in "332 people, 5,312 choices (1,343 none of these)"."""
+    people = len({choice.person for choice in choices})
+    silent = sum(c.chosen is None and c.worst is None and not c.ranking for c in choices)
+    kinds = {
+        "none of these": sum(choice.chosen == "none" for choice in choices),
+        "tied": sum(choice.chosen == "tie" for choice in choices),
+        "ranked": sum(bool(choice.ranking) for choice in choices),
+        "with a worst": sum(choice.worst is not None for choice in choices),
+        "unanswered": silent,
+    }
+    details = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
+    return (
+        f"{people:,} {'person' if people == 1 else 'people'}, "
+        f"{len(choices):,} choice{'s' * (len(choices) != 1)}" + (f" ({details})" if details else "")
+    )
 
 
 def _number_reader(
-    written: Iterable[Any], reader: OptionReader, table: Table, options: ReadOptions
+    written: Iterable[Any],
+    reader: OptionReader,
+    table: Table,
+    options: ReadOptions,
+    others: Iterable[Any] = (),
 ) -> NumberReader:
     numbers = {feature.name for feature in reader.schema.features if feature.type == "number"}
     is_number = cache(lambda key: reader.name_of(str(key)) in numbers)
     pairs = (pair for option in written if isinstance(option, dict) for pair in option.items())
     cells = (cell for key, cell in pairs if is_number(key))
-    return NumberReader(options.decimal, cells, semicolons=table.semicolons)
-
-
-def _numbered_picks(answers: list[Answer]) -> Iterator[tuple[int, list[str]]]:
-    for answer in answers:
-        if answer.labels:
-            comparisons = answer.parts.get("feature_choices")
-            others = comparisons.values() if isinstance(comparisons, Mapping) else ()
-            for number in map(bare_number, (answer.parts.get("chosen"), *others)):
-                if number is not None:
-                    yield number, answer.labels
-
-
-def _base(answers: list[Answer], table: Table) -> int | None:
-    """What a table counts its options from. None when its numbers are the options' labels."""
-    picks = list(_numbered_picks(answers))
-    if all(str(number) in labels for number, labels in picks):
-        return None
-    has_zero = any(number == 0 for number, _ in picks)
-    base = int(not has_zero and any(number == len(labels) for number, labels in picks))
-    if not has_zero or any("1" in labels and "0" not in labels for _, labels in picks):
-        table.warn(f"the options are taken to be counted from {base} (see --chosen-base)")
-    return base
-
-
-def _choice(answer: Answer, reader: OptionReader, base: int | None, name: str | None) -> Choice:
-    parts = answer.parts
-    source = answer.text("source") or None
-    options = _options(answer, reader, exclusive=source is None)
-    reason = as_text(parts.get("reason")).replace("\r\n", "\n")
-
-    comparisons = {
-        feature: pick
-        for feature, cell in _comparisons(parts.get("feature_choices"), reader)
-        if (pick := _pick(feature, cell, answer, base)) is not None
-    }
-    mask, mentions = _parse(parts, reason, reader.schema)
-    return Choice(
-        id=answer.text("id") or name,
-        person=answer.text("person") or None,
-        options=options,
-        chosen=_pick("chosen", parts.get("chosen"), answer, base),
-        reason=reason if reason.strip() else None,
-        feature_choices=comparisons or None,
-        mask=mask,
-        mentions=mentions,
-        source=source,
-    )
-
-
-def _pick(what: str, cell: Any, answer: Answer, base: int | None) -> Pick | None:
-    try:
-        return read_pick(cell, len(answer.options), answer.labels or (), base)
-    except ValueError as error:
-        raise ValueError(f"{what}: {error}") from None
-
-
-def _options(answer: Answer, reader: OptionReader, *, exclusive: bool) -> list[Option]:
-    if not isinstance(answer.options, list | tuple):
-        raise ValueError(f"`options` must be a list of objects, not {shown(answer.options)}")
-    if not 2 <= len(answer.options) <= MAX_OPTIONS:
-        raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(answer.options):,}")
-    options: list[Option] = []
-    try:
-        for written in answer.options:
-            options.append(reader.read(written, exclusive=exclusive))
-    except ValueError as error:
-        at = len(options)
-        if answer.numbers:
-            raise _OptionError(str(error), answer.numbers[at]) from None
-        place = f"option {answer.labels[at].upper()}" if answer.labels else f"options[{at}]"
-        raise ValueError(f"{place}: {error}") from None
-    return options
-
-
-def _comparisons(cell: Any, reader: OptionReader) -> Iterator[tuple[str, Any]]:
-    if is_missing(cell):
-        return
-    if not isinstance(cell, Mapping):
-        raise ValueError(f"`feature_choices` must be an object, not {shown(cell)}")
-    for key, pick in cell.items():
-        name = reader.name_of(str(key))
-        if name is None or name not in reader.schema.by_name:
-            raise ValueError(f"`feature_choices` names {shown(key)}, which is not a feature")
-        yield name, pick
-
-
-def _parse(
-    parts: Mapping[str, Any], reason: str, schema: Schema
-) -> tuple[Any, list[Mention] | None]:
-    """The given mask and mentions. A parse that failed, or had no text to read, gives neither."""
-    mask, mentions = parts.get("mask"), parts.get("mentions")
-    mask = None if is_blank(mask) else as_mask(mask, schema)
-    status = parts.get("status")
-    if (status == "failed" and mask is None) or (
-        status == "ok" and not (reason.strip() or mentions or any(mask or ()))
-    ):
-        return None, None
-    if is_blank(mentions):
-        return mask, None
-    try:
-        return mask, [mention.checked(schema) for mention in _MENTIONS.validate_python(mentions)]
-    except ValueError as error:
-        raise ValueError(f"mentions: {explain(error)}") from None
+    return NumberReader(options.decimal, chain(cells, others), semicolons=table.semicolons)

@@ -1,18 +1,22 @@
 """Rows to answers, whether the options are nested, wide, long or chosen/rejected."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
 
-from pragpref.core.errors import InputError, shown
-from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.answers import is_tie
-from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing
-from pragpref.files.tables.columns import find_comparisons, find_roles, find_wide, label_of, listed
-from pragpref.files.tables.rows import Row, Table
+from pragpref.core.errors import shown
+from pragpref.core.schema import Schema
+from pragpref.core.survey import Survey
+from pragpref.files.surveys.answers import Marks, is_tie, mark_of
+from pragpref.files.surveys.findings import FIELD_ROLES, FeatureOf
+from pragpref.files.surveys.roles import RECORD_FIELDS
+from pragpref.files.surveys.sheet import Sheet, tasks_by_restart
+from pragpref.files.tables.cells import as_text, is_blank, is_missing
+from pragpref.files.tables.columns import find_column, in_order, label_of, words_of
+from pragpref.files.tables.table import Row
 
-FeatureOf = Callable[[str], str | None]
+_PARTS = {role: part for part, role in FIELD_ROLES.items()} | {"rank": "ranking"}
 _PARSE_PARTS = ("mask", "mentions", "status")
 
 
@@ -21,7 +25,9 @@ class Answer:
     """A choice with its parts found, but its values still as they were written.
 
     `labels` are the options' names in a table. They are None where the options came as a list,
-    which is always counted from 0. `numbers` has each option's row, where they differ.
+    which is always counted from 0. `numbers` has each option's row, where they differ. `fault` is
+    the row and the cause, if its rows don't make a choice. `implied` has each option's values
+    that follow from its label.
     """
 
     number: int
@@ -29,151 +35,220 @@ class Answer:
     options: Any
     labels: list[str] | None = None
     numbers: list[int] | None = None
+    fault: tuple[int, str] | None = None
+    implied: list[dict[str, Any]] | None = None
+
+    def filled(self, at: int) -> Any:
+        """An option with the values that no column holds."""
+        return self.options[at] | self.implied[at] if self.implied else self.options[at]
 
     def text(self, role: str) -> str:
         """A part as trimmed text, which is empty where the part is absent."""
         return as_text(self.parts.get(role)).strip()
 
 
-class Layout(NamedTuple):
-    """Which columns hold what."""
+@dataclass
+class Layout:
+    """The columns of one task. In a long table, the features are under the label ""."""
 
-    roles: dict[str, str]
-    wide: dict[str, dict[str, str]]
-    features: dict[str, str]
-    comparisons: dict[str, str]
-    unread: Sequence[str] = ()
+    parts: dict[str, list[str]] = field(default_factory=dict)
+    features: dict[str, dict[str, str]] = field(default_factory=dict)
+    marks: dict[str, dict[str, str]] = field(default_factory=dict)
+    objects: dict[str, dict[str, str]] = field(default_factory=dict)
 
-    def parts(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        parts = {role: values[column] for role, column in self.roles.items()}
-        if self.comparisons and is_blank(parts.get("feature_choices")):
-            parts["feature_choices"] = {f: values[c] for f, c in self.comparisons.items()}
+    def parts_of(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        parts = {part: values[headers[0]] for part, headers in self.parts.items()}
+        for part, headers in self.parts.items():
+            if len(headers) > 1:
+                parts[part] = _combined(part, [values[header] for header in headers])
+        for part, headers_by_name in self.objects.items():
+            if is_blank(parts.get(part)):
+                parts[part] = {name: values[header] for name, header in headers_by_name.items()}
         return parts
 
 
-def find_layout(columns: Sequence[str], feature_of: FeatureOf, options: ReadOptions) -> Layout:
-    named = {column: name for column in columns if (name := feature_of(column))}
-    wide = find_wide([column for column in columns if column not in named], feature_of)
-    # Only a long table has columns named like the features, and there a feature may be `source`.
-    features = {} if wide or "options" in columns else named
-    taken = {*features, *(column for side in wide.values() for column in side.values())}
-    free = [column for column in columns if column not in taken]
-    comparisons = find_comparisons(free, feature_of)
-    free = [column for column in free if column not in comparisons.values()]
-    roles = find_roles(free, options)
-    unread = [column for column in free if column not in roles.values()]
-    return Layout(roles, wide, features, comparisons, unread)
+def _combined(part: str, cells: list[Any]) -> Any:
+    if part == "ranking":
+        return cells
+    return ("\n" if part == "reason" else "-").join(
+        filter(None, (as_text(c).strip() for c in cells))
+    )
 
 
-def read_answers(table: Table, feature_of: FeatureOf, options: ReadOptions) -> list[Answer]:
-    layout_of = lru_cache(maxsize=256)(lambda keys: find_layout(keys, feature_of, options))
-    answers: list[Answer] = []
-    groups: dict[tuple[str, str], list[Answer]] = {}
-    for row in table.rows:
-        try:
-            layout = layout_of(tuple(row.values))
-            parts = layout.parts(row.values)
-            if not (answers or groups) and "options" not in parts:
-                _warn_of_unread(layout, table)
-            if answer := one_row_answer(row, parts, layout):
-                answers.append(answer)
+def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) -> dict[str, Layout]:
+    """The layout of each task in a row. A table with a task a row, or less, has one, under ""."""
+    tasks = dict.fromkeys(column.task for column in survey.columns.values() if column.task)
+    layouts = {task: Layout() for task in tasks or [""]}
+    for header, column in survey.columns.items():
+        part, name = _PARTS.get(column.role, column.role), column.name or header
+        for layout in [layouts[column.task]] if column.task else layouts.values():
+            if column.role == "feature" and (feature := feature_of(name)):
+                side = layout.features.setdefault(label_of_option(column.option), {})
+                if side.setdefault(feature, header) != header:
+                    raise ValueError(
+                        f"{shown(side[feature])} and {shown(header)} name the same feature"
+                    )
+            elif column.role in ("fact", "comparison"):
+                whole = "facts" if column.role == "fact" else "feature_choices"
+                layout.objects.setdefault(whole, {})[name] = header
+            elif column.role in ("feature", "ignored"):
+                continue
+            elif column.option:
+                layout.marks.setdefault(part, {})[label_of_option(column.option)] = header
             else:
-                groups.setdefault(_group_of(row, parts, layout), []).append(
-                    Answer(row.number, parts, {c: row.values[c] for c in layout.features})
+                layout.parts.setdefault(column.role if column.role == "rank" else part, []).append(
+                    header
                 )
-        except ValueError as error:
-            raise InputError(str(error), source=table.name, row=row.number) from None
-    marked = _marks_rows(list(groups.values()))
-    return answers + [_joined(group, marked, table.name) for group in groups.values()]
+    parsed = not {"mask", "mentions"}.isdisjoint(headers)
+    free = [
+        h for h in headers if h not in survey.columns or (parsed and h in survey.having("ignored"))
+    ]
+    fields = {part: [header] for part in RECORD_FIELDS if (header := find_column(part, free))}
+    for layout in layouts.values():
+        layout.parts |= fields
+        layout.features = {label: layout.features[label] for label in in_order(layout.features)}
+        for part in {"chosen", "worst", "weight", "option"} & layout.parts.keys():
+            if len(layout.parts[part]) > 1:
+                first, second, *_ = map(shown, layout.parts[part])
+                raise ValueError(f"{first} and {second} have the same role; ignore one of them")
+    return layouts
 
 
-def _warn_of_unread(layout: Layout, table: Table) -> None:
-    """A survey's own headers may hide its people or reasons, and a fit would run without them."""
-    flags = {"person": "--person-column", "reason": "--text-column"}
-    missing = {role: flag for role, flag in flags.items() if role not in layout.roles}
-    if missing and layout.unread and "chosen" in layout.roles:
-        table.warn(
-            f"found no {' and no '.join(missing)} (see {' and '.join(missing.values())}); "
-            f"these columns are not read: {listed(layout.unread)}"
-        )
+def label_of_option(option: str | None) -> str:
+    return words_of(option) if option else ""
 
 
-def one_row_answer(row: Row, parts: dict[str, Any], layout: Layout) -> Answer | None:
-    """The answer of a row that holds all its options."""
-    if not is_blank(parts.get("options")):
-        return Answer(row.number, parts, parts["options"])
-    if isinstance(parts.get("chosen"), Mapping):
-        rejected = parts.get("rejected")
-        others = rejected if isinstance(rejected, list) else [rejected]
-        return Answer(row.number, parts | {"chosen": "a"}, [parts["chosen"], *others])
-    if not layout.wide:
-        return None
-    sides = [{f: row.values[c] for f, c in side.items()} for side in layout.wide.values()]
-    while len(sides) > 2 and all(map(is_missing, sides[-1].values())):
+def wide_answers(sheet: Sheet, layouts: Mapping[str, Layout]) -> Iterator[Answer]:
+    for position, row in enumerate(sheet.rows, 1):
+        for task, layout in layouts.items():
+            answer = _wide_answer(row, layout)
+            if task:
+                if all(is_missing(cell) for side in answer.options for cell in side.values()):
+                    continue  # This person wasn't shown this task.
+                answer.parts["person"] = answer.text("person") or answer.text("id") or position
+                answer.parts["id"] = task
+            yield answer
+
+
+def _wide_answer(row: Row, layout: Layout) -> Answer:
+    values = row.values
+    parts = layout.parts_of(values)
+    sides = [{f: values[h] for f, h in side.items()} for side in layout.features.values()]
+    while len(sides) > 2 and not layout.marks and all(map(is_missing, sides[-1].values())):
         sides.pop()
-    if "rejected" in layout.wide and not is_tie(parts.get("chosen")):
+    labels = list(layout.features)[: len(sides)]
+    for part, headers in layout.marks.items():
+        default = 1 if part == "available" else None
+        parts[part] = Marks(values[headers[k]] if k in headers else default for k in labels)
+    if "rejected" in layout.features and not is_tie(parts.get("chosen")):
         parts["chosen"] = "chosen"
-    return Answer(row.number, parts, sides, list(layout.wide)[: len(sides)])
+    return Answer(row.number, parts, sides, labels)
 
 
-def _group_of(row: Row, parts: dict[str, Any], layout: Layout) -> tuple[str, str]:
-    if not layout.features:
-        raise ValueError(
-            "found no options: give an `options` list, columns such as a_FEATURE and b_FEATURE, "
-            "or a row per option with the schema's features as columns (see --rename); "
-            f"it has {listed(row.values)}"
-        )
-    if is_blank(parts.get("id")):
-        raise ValueError("with a row per option, each row needs its choice's id (see --id-column)")
-    return as_text(parts.get("person")).strip(), as_text(parts["id"]).strip()
+def long_answers(sheet: Sheet, layout: Layout) -> Iterator[Answer]:
+    people = sheet.groups(layout.parts.get("person", ()))
+    tasks: Sequence[Any]
+    if "id" in layout.parts:
+        tasks = list(zip(people, sheet.groups(layout.parts["id"]), strict=True))
+    else:
+        labels = sheet.texts(layout.parts["option"][0]) if "option" in layout.parts else None
+        tasks = tasks_by_restart(people, labels or [""] * len(sheet))
+    features = layout.features[""]
+    groups: dict[Any, list[Answer]] = {}
+    for task, (number, values) in zip(tasks, sheet.rows, strict=True):
+        option = {feature: values[header] for feature, header in features.items()}
+        groups.setdefault(task, []).append(Answer(number, layout.parts_of(values), option))
+    own = [part for part in ("chosen", "worst") if _marks_rows(groups.values(), part, layout)]
+    own += [part for part in ("rank", "available") if part in layout.parts]
+    return (_joined(rows, own, numbered="id" in layout.parts) for rows in groups.values())
 
 
-def _marks_rows(groups: list[list[Answer]]) -> bool:
-    """Whether `chosen` marks the chosen option's own row, rather than naming the option."""
-    cells = [[row.text("chosen") for row in group] for group in groups]
-    if any({True, False} <= set(map(as_boolean, group)) for group in cells):
+def _marks_rows(groups: Iterable[list[Answer]], part: str, layout: Layout) -> bool:
+    """Whether a part marks an option's own row, rather than naming the option."""
+    if part not in layout.parts:
+        return False
+    cells = {frozenset(row.text(part) for row in group) for group in groups}
+    if any({0, 1} <= {mark_of(cell) for cell in group if cell} for group in cells):
         return True
     written = {cell for group in cells for cell in group if not (is_missing(cell) or is_tie(cell))}
-    return all(map(as_boolean, written)) and any("" in group and any(group) for group in cells)
+    return all(map(mark_of, written)) and any("" in group and any(group) for group in cells)
 
 
-def _joined(rows: list[Answer], marked: bool, name: str | None) -> Answer:
+def _joined(rows: list[Answer], own: Sequence[str], *, numbered: bool) -> Answer:
     """One answer from the rows of its options. What they share may stand in any or all."""
-    if len(rows) == 1:
-        cause = (
-            f"no other row has the id {shown(rows[0].parts['id'])} and this person; "
-            "with a row per option, a choice's rows share both (see --id-column)"
-        )
-        raise InputError(cause, source=name, row=rows[0].number)
-    labels = [label_of(as_text(row.parts.pop("option", None))) for row in rows]
-    spoken = any(not is_blank(row.parts.get("reason")) for row in rows)
-    parts: dict[str, Any] = {}
-    comparisons: dict[str, Any] = {}
-    for row in rows:
-        # `parse` gives a row without the reason an empty mask, which is not the choice's.
-        own = _PARSE_PARTS if spoken and is_blank(row.parts.get("reason")) else ()
-        shared = {role: cell for role, cell in row.parts.items() if role not in own}
-        if marked:
-            shared.pop("chosen", None)
-        try:
-            if isinstance(shared.get("feature_choices"), Mapping):
-                _merge(comparisons, shared.pop("feature_choices"))
-            _merge(parts, shared)
-        except ValueError as error:
-            raise InputError(str(error), source=name, row=row.number) from None
-    parts.setdefault("feature_choices", comparisons)
-    if marked:
-        parts["chosen"] = [row.parts.get("chosen") for row in rows]
+    written = [as_text(row.parts.pop("option", None)).strip() for row in rows]
+    labels = list(map(label_of, written))
+    if any(labels) and len(set(labels)) < len(labels):
+        labels = list(map(words_of, written))
     numbers = [row.number for row in rows]
-    return Answer(rows[0].number, parts, [row.options for row in rows], labels, numbers)
+    parts: dict[str, Any] = {"names": written}
+    for part in own:
+        parts["ranking" if part == "rank" else part] = Marks(row.parts.pop(part) for row in rows)
+    answer = Answer(numbers[0], parts, [row.options for row in rows], labels, numbers)
+    spoken = any(not is_blank(row.parts.get("reason")) for row in rows)
+    for row in rows:
+        if spoken and is_blank(row.parts.get("reason")):
+            # `parse` gives a row without the reason an empty mask, which is not the choice's.
+            row.parts = {k: cell for k, cell in row.parts.items() if k not in _PARSE_PARTS}
+        try:
+            _merge(parts, row.parts)
+        except ValueError as error:
+            answer.fault = answer.fault or (row.number, str(error))
+    if numbered and not answer.text("id"):
+        cause = "with a row per option, each row needs its choice's id (see --id-column)"
+        answer.fault = answer.number, cause
+    elif len(rows) == 1:
+        cause = (
+            f"no other row has the id {shown(answer.text('id') or answer.text('person'))} and this "
+            "person; with a row per option, a choice's rows share both (see --id-column)"
+        )
+        answer.fault = answer.number, cause
+    return answer
 
 
 def _merge(known: dict[str, Any], cells: Mapping[str, Any]) -> None:
     for key, cell in cells.items():
-        if is_blank(cell):
+        earlier = known.get(key)
+        if cell == earlier or is_blank(cell):
             continue
-        earlier = known.setdefault(key, cell)
-        if as_text(earlier).strip() != as_text(cell).strip():
+        if key in ("feature_choices", "facts") and isinstance(cell, dict):
+            if isinstance(inner := known.setdefault(key, {}), dict):
+                _merge(inner, cell)
+        elif earlier is None or (is_missing(earlier) and not is_missing(cell)):
+            known[key] = cell
+        elif as_text(earlier).strip() != as_text(cell).strip() and not is_missing(cell):
             raise ValueError(
                 f"{key} is {shown(cell)}, but {shown(earlier)} in an earlier row of this choice"
             )
+
+
+def fill_gaps(
+    answers: Sequence[Answer], layout: Layout, schema: Schema, *, zeros: bool
+) -> list[str]:
+    """Give each option what no column holds: its name as a constant, and 0 for another's feature.
+
+    Returns the features that got a 0.
+    """
+    given = {name for side in layout.features.values() for name in side}
+    absent = [f for f in schema.features if f.type == "category" and f.name not in given]
+    values = {f.name: {words_of(value): value for value in f.values} for f in absent}
+    gaps = {
+        label: {
+            f.name: "none" if f.type == "category" else 0
+            for f in schema.features
+            if zeros and f.name in given and f.name not in side
+        }
+        for label, side in layout.features.items()
+    }
+
+    @cache
+    def implied(label: str, name: str) -> dict[str, Any]:
+        named = {f: known.get(words_of(name)) or known.get(label) for f, known in values.items()}
+        return gaps.get(label, {}) | {feature: value for feature, value in named.items() if value}
+
+    if values or any(gaps.values()):
+        for answer in answers:
+            labels = answer.labels or []
+            names = answer.parts.get("names", labels)
+            answer.implied = list(map(implied, labels, names))
+    return list(dict.fromkeys(name for gap in gaps.values() for name in gap))

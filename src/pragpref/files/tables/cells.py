@@ -11,8 +11,10 @@ from pragpref.core.schema import Schema, fold
 _BOOLEANS = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "wahr", "vrai"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux"], False),
+    **dict.fromkeys(["ja", "oui", "sí", "verdadero"], True),
+    **dict.fromkeys(["nein", "non", "falso"], False),
 }
-_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?"}
+_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.

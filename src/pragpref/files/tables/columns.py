@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -46,7 +46,7 @@ _WIDE_FORMS = [
         rf"(?P<feature>.+)_[^\W\d_]+(?:_|(?=\d)){_LABEL}",
     )
 ]
-_LABEL_ALONE = re.compile(rf"(?:{_OPTION}_?|[^\W\d_]+_)?{_LABEL}")
+_LABEL_ALONE = re.compile(rf"(?:{_OPTION}_?|(?P<noun>[^\W\d_]+)(?:_|(?=\d)))?{_LABEL}")
 _PREFERS = r"(?:feature_choices?|choice|chosen|prefer|preferred|preference|better)"
 _COMPARISON = re.compile(rf"{_PREFERS}_(.+)|(.+?)_{_PREFERS}")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
@@ -127,8 +127,14 @@ def find_wide(
                 raise ValueError(f"{shown(other)} and {shown(column)} name the same thing")
     if "rejected" not in wide:
         wide.pop("chosen", None)  # Then `chosen_price` is a feature comparison.
-    order = sorted(wide, key=lambda label: (_PLACES.get(label, 0), len(label), label))
-    return {label: wide[label] for label in order}
+    return {label: wide[label] for label in in_order(wide)}
+
+
+def in_order(labels: Collection[str]) -> list[str]:
+    """Letters, numbers and sides in their own order, and names as they come."""
+    if any(map(is_name, labels)):
+        return list(labels)
+    return sorted(labels, key=lambda label: (_PLACES.get(label, 0), len(label), label))
 
 
 def _words_in_grids(columns: Sequence[str]) -> dict[str, str]:
@@ -162,6 +168,17 @@ def label_of(text: str) -> str:
     words = words_of(text)
     found = _LABEL_ALONE.fullmatch(words)
     return found["label"] if found else words
+
+
+def noun_of(text: str) -> str | None:
+    """The word before the label, as in `Laptop B`. It may as well be the `not` of `not B`."""
+    found = _LABEL_ALONE.fullmatch(words_of(text))
+    return found["noun"] if found else None
+
+
+def is_name(label: str) -> bool:
+    """Whether a label says what an option is, as `train` does, and not just where it stands."""
+    return bool(label) and not re.fullmatch(rf"{_LABEL}|\d+", label)
 
 
 def listed(names: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from pragpref.core.limits import MAX_LINE_CHARACTERS
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import unescape_formula
 from pragpref.files.tables.columns import is_header, listed
+from pragpref.files.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +45,7 @@ def _is_subheader(record: Record) -> bool:
 
 
 def grid_rows(
-    records: Iterable[Record], name: str, options: ReadOptions
+    records: Iterable[Record], table: Table, options: ReadOptions
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Name each cell by its column, leaving out titles and empty rows."""
     records = iter(records)
@@ -54,12 +55,13 @@ def grid_rows(
         return
     number, header = head[at]
     if not options.header_row and any(_filled(cells) for _, cells in head[:at]):
-        logger.warning("%s: row %d is read as the header (see --header-row)", name, number)
-    names = [cell.strip() for cell in header]
-    repeated = [column for column, count in Counter(names).items() if column and count > 1]
-    if repeated:
-        cause = f"more than one column is named {listed(repeated)}; give each its own name"
-        raise InputError(cause, source=name, row=number)
+        table.warn(f"row {number} is read as the header (see --header-row)")
+    names, seen = [], Counter[str]()
+    for column in map(str.strip, header):
+        seen[column] += 1
+        names.append(f"{column} #{seen[column]}" if column and seen[column] > 1 else column)
+    table.repeated = [column for column, count in seen.items() if column and count > 1]
+    table.header_row = number
     for number, cells in dropwhile(_is_subheader, chain(head[at + 1 :], records)):
         if not "".join(cells).strip() or (cells == header and len(names) > 1):
             continue
@@ -68,7 +70,7 @@ def grid_rows(
                 f"it has {len(cells)} cells but the header has {len(names)}; "
                 "put a text that contains the delimiter in double quotes"
             )
-            raise InputError(cause, source=name, row=number)
+            raise InputError(cause, source=table.name, row=number)
         padded = chain(cells, [""] * (len(names) - len(cells)))
         yield (
             number,

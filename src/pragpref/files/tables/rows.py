@@ -1,18 +1,16 @@
 """Rows from any source: a file, standard input, a DataFrame or Python objects."""
 
 import io
-import logging
 import math
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
 from difflib import get_close_matches
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -21,8 +19,7 @@ from pragpref.files.options import Format, ReadOptions
 from pragpref.files.tables import grids, jsons
 from pragpref.files.tables.columns import find_column, is_header, listed, words_of
 from pragpref.files.tables.decoding import BLOCK_BYTES, decode, split_lines
-
-logger = logging.getLogger(__name__)
+from pragpref.files.tables.table import Row, Table
 
 # A path, "-" for standard input, a polars or pandas DataFrame, or an iterable of mappings.
 Source = str | os.PathLike[str] | Iterable[Any]
@@ -45,42 +42,9 @@ _SIGNATURES: dict[bytes, Format] = {
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([{"\]]|$))')
 # In a table, these columns hold JSON.
 _NESTED = {
-    *("options", "chosen", "rejected", "feature_choices"),
+    *("options", "chosen", "rejected", "feature_choices", "ranking", "facts"),
     *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
 }
-_LOOKAHEAD_ROWS = 1_000
-
-
-class Row(NamedTuple):
-    """`number` is the line in a text file, the row in a sheet, and otherwise the position."""
-
-    number: int
-    values: dict[str, Any]
-
-
-@dataclass
-class Table:
-    """A source that is being read. `name` is for messages."""
-
-    name: str | None
-    rows: Iterator[Row]
-    semicolons: bool = False
-
-    def warn(self, cause: str) -> None:
-        logger.warning("%s: %s", self.name or "input", cause)
-
-    def peek(self, enough: Callable[[Sequence[str]], object]) -> list[str]:
-        """The columns of the first rows, looking only as far as it takes to have `enough`."""
-        head: list[Row] = []
-        columns: dict[str, Any] = {}
-        for row in islice(self.rows, _LOOKAHEAD_ROWS):
-            head.append(row)
-            if not row.values.keys() <= columns.keys():
-                columns |= row.values
-                if enough(list(columns)):
-                    break
-        self.rows = chain(head, self.rows)
-        return list(columns)
 
 
 def read_rows(source: Source, options: ReadOptions | None = None) -> Iterator[Row]:
@@ -88,14 +52,25 @@ def read_rows(source: Source, options: ReadOptions | None = None) -> Iterator[Ro
     return open_table(source, options or ReadOptions()).rows
 
 
-def open_table(source: Source, options: ReadOptions, otherwise: Format = "lines") -> Table:
-    """Start reading. `otherwise` is the format of a file that shows no sign of its own."""
+def open_table(
+    source: Source, options: ReadOptions, otherwise: Format = "lines", *, repeats: bool = False
+) -> Table:
+    """Start reading. `otherwise` is the format of a file that shows no sign of its own.
+
+    With `repeats`, a header that comes again is numbered, as `Why? #2`, and is no error.
+    """
     if not isinstance(source, str | os.PathLike):
         table = Table(None, _rows(_from_python(source), None, in_cells=True))
     else:
         path = os.fspath(source)
         table = Table("standard input" if path == "-" else path, iter(()))
         table.rows = _from_file(path, table, options, otherwise)
+        table.peek(bool)
+        if table.repeated and not repeats:
+            cause = (
+                f"more than one column is named {listed(table.repeated)}; give each its own name"
+            )
+            raise InputError(cause, source=table.name, row=table.header_row)
     if options.rename:
         _require(table, list(options.renames))
         table.rows = (_renamed(row, options.renames) for row in table.rows)
@@ -139,7 +114,7 @@ def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format)
         numbered: Numbered
         if kind == "xlsx":
             records = grids.workbook_records(stream.read(), name, options)
-            numbered = grids.grid_rows(records, name, options)
+            numbered = grids.grid_rows(records, table, options)
         elif kind == "parquet":
             numbered = _from_parquet(stream.read(), name)
         else:
@@ -182,7 +157,7 @@ def _from_text(
         return ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip())
     dialect = grids.find_dialect(head, options)
     table.semicolons = dialect["delimiter"] == ";"
-    return grids.grid_rows(grids.csv_records(lines, dialect, name), name, options)
+    return grids.grid_rows(grids.csv_records(lines, dialect, name), table, options)
 
 
 def _from_parquet(content: bytes, name: str) -> Numbered:

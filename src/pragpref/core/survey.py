@@ -1,0 +1,85 @@
+"""What each column of a survey's table holds."""
+
+from typing import Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    SerializerFunctionWrapHandler,
+    model_serializer,
+    model_validator,
+)
+
+Role = Literal[
+    "person",
+    "task",
+    "alternative",
+    "answer",
+    "reason",
+    "feature",
+    "fact",
+    "weight",
+    "ignored",
+    "available",
+    "worst",
+    "rank",
+    "ranking",
+    "comparison",
+]
+OPTION_ROLES = ("feature", "available", "answer", "worst", "rank")
+
+
+class Column(BaseModel):
+    """One column's role. In a schema file, `person` is short for `{role: person}`.
+
+    Attributes:
+        role: What the column holds. `rank` is an option's own place, from 1, whereas `ranking`
+            names options, best first, in one column or in several.
+        name: The feature or fact, where the column isn't named after it.
+        option: In a wide table, the label of the option that the column is about.
+        task: Where a row has several tasks, the one that the column is about.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    role: Role
+    name: str | None = None
+    option: str | None = None
+    task: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_role(cls, written: Any) -> Any:
+        return {"role": written} if isinstance(written, str) else written
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.option is not None and self.role not in (*OPTION_ROLES, "ignored"):
+            raise ValueError(f"a column with the role {self.role} has no `option`")
+        return self
+
+    @model_serializer(mode="wrap")
+    def _to_role(self, serialize: SerializerFunctionWrapHandler) -> Any:
+        plain = self.name is None and self.option is None and self.task is None
+        return self.role if plain else serialize(self)
+
+
+class Survey(BaseModel):
+    """How to read a table of choices. A file with other columns is read by its own structure.
+
+    Attributes:
+        columns: Each column's role, by its header.
+        answers: What an answer's code means: an option's label, `none`, `tie` or `unanswered`.
+            An alternative whose label means `none` is the opt-out, and not an option.
+        unmarked: What it means when the answer marks no option of a task.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    columns: dict[str, Column] = {}
+    answers: dict[str, str] = {}
+    unmarked: Literal["none", "unanswered"] | None = None
+
+    def having(self, *roles: Role) -> list[str]:
+        """The columns with any of these roles, in order."""
+        return [header for header, column in self.columns.items() if column.role in roles]

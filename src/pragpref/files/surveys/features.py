@@ -1,0 +1,93 @@
+"""The features that columns of cells suggest."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from pragpref.core.limits import MAX_CATEGORY_VALUES
+from pragpref.core.schema import Feature
+from pragpref.files.surveys.names import hints_at
+from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
+from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
+_LONGEST_VALUE, _LONGEST_LEVEL = 60, 200
+_FEW_VALUES = 20
+_MOST_CODES = 12
+
+
+def _texts(cells: Sequence[Any]) -> list[str]:
+    written = dict.fromkeys(cell if type(cell) is str else as_text(cell) for cell in cells)
+    return list(dict.fromkeys(filter(None, map(str.strip, written))))
+
+
+def draft_feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Feature | None:
+    """The feature that a column's cells suggest. None for ids, dates and free text."""
+    if hints_at(name, "bookkeeping") or any(isinstance(cell, list | dict) for cell in cells):
+        return None
+    texts = _texts(cells)
+    given = [text for text in texts if not is_missing(text)]
+    if not given or all(map(_DATE.match, given)):
+        return None
+    # "None" is often a real value, as in `parking: none`.
+    levels = [text for text in texts if not is_missing(text) or text.lower() == "none"]
+    if len(levels) == len(given) or len(cells) < 10 * len(levels):
+        if feature := _measure(name, given, unit):
+            return feature
+    return as_category(name, levels, len(cells))
+
+
+def _measure(name: str, given: list[str], unit: str | None) -> Feature | None:
+    counts = re.match(r"(number|num|n|count)_|.+_count$", name)
+    if all(as_boolean(text) is not None for text in given) and not counts:
+        return Feature(name=name, type="boolean")
+    quantities = [quantity for quantity in map(as_quantity, given) if quantity]
+    units = {unit_key(quantity.unit): quantity.unit for quantity in quantities if quantity.unit}
+    # A stray "about 3" among many numbers is a cell to mend, not a category.
+    if len(quantities) < 0.85 * len(given) or len(units) > 1:
+        return None
+    unit = units.popitem()[1] if units else unit
+    return Feature(name=name, type="number", unit=unit and CURRENCIES.get(unit, unit))
+
+
+def as_category(name: str, spellings: Sequence[str], count: int) -> Feature | None:
+    """A category with these values, unless they are too many or too long for `count` cells."""
+    values = list({value_key(text): text for text in reversed(spellings)}.values())
+    longest = _LONGEST_LEVEL if count >= 10 * len(values) else _LONGEST_VALUE
+    most = min(MAX_CATEGORY_VALUES, max(_FEW_VALUES, count // 2))
+    if len(values) > most or max(map(len, values)) > longest:
+        return None
+    values.sort(key=lambda value: value_key(value).zfill(9 * value.isdecimal()))
+    return Feature(name=name, type="category", values=tuple(values))
+
+
+def level_codes(cells: Sequence[Any]) -> list[str] | None:
+    """The values of a column that has 1, 2, 3 and so on, as a design's codes for its levels are."""
+    texts = {text.removesuffix(".0") for text in _texts(cells) if not is_missing(text)}
+    codes = [str(code) for code in range(1, len(texts) + 1)]
+    often = len(cells) >= 5 * len(codes)
+    return codes if often and 1 < len(codes) <= _MOST_CODES and texts == set(codes) else None
+
+
+def one_hot_groups(booleans: dict[str, list[Any]]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Runs of neighbouring booleans of which exactly one is true in every option."""
+    names = list(booleans)
+    start = 0
+    while start < len(names):
+        count = len(booleans[names[start]])
+        covered: set[int] = set()
+        members: list[str] = []
+        for name in names[start:]:
+            true = {n for n, cell in enumerate(booleans[name]) if as_boolean(cell)}
+            if not true or true & covered:
+                break
+            covered |= true
+            members.append(name)
+        stems = {name.rpartition("_")[0] for name in members}
+        stem = stems.pop() if len(stems) == 1 else ""
+        # In a handful of options, unrelated booleans may complement each other by chance.
+        if len(members) > 1 and len(covered) == count and (stem or count >= 12):
+            yield stem or f"{members[0]}_group", tuple(members)
+            start += len(members)
+        else:
+            start += 1

@@ -1,0 +1,49 @@
+"""What a header hints at. A hint only chooses among the readings that the cells allow."""
+
+import re
+
+from pragpref.files.tables.columns import words_of
+
+_NUMBER = r"_?(id|no|nr|num|number|code|key|index|idx|order|seq|seq_order)"
+_PERSON = (
+    r"person|respondent|resp|participant|user|subject|subj|individual|indiv|household|hh|customer"
+    r"|consumer|panelist|panellist|worker|patient|voter|member|panel|who"
+)
+_TASK = (
+    r"task|question|qes|ques|choice_?(set|task|situation)|set|scenario|situation|trial|round"
+    r"|contest|pair|obs|observation|case|str|strata|stratum|occasion|cs|screen|menu"
+)
+_HINTS = {
+    "person": rf"(.+_)?({_PERSON})({_NUMBER})?|id_?({_PERSON})|[pru]_?id|response_?id|.*e_?mail.*",
+    "task": rf"(.+_)?({_TASK})({_NUMBER})?|id_?({_TASK})|(.+_)?(ch|choice|q|g|group){_NUMBER}|seq",
+    "design": rf"(.+_)?(block|version|vers|design|wave|batch|revision)({_NUMBER}|_cbconjoint)?",
+    "id": r"(.+_)?(id|uuid)|id_.+|id\d",
+    "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side)"
+    rf"({_NUMBER})?",
+    "answer": r"(.+_)?(choices?|chosen|chose|choose|selected|picked|preferred|answer|response|best"
+    r"|most|bought|purchased?|decision|vote)(_.+|\d+)?|res|resp|y|dv|dep_?var|outcome|ch|wahl",
+    "worst": r"(.+_)?(worst|least)(_.+|\d+)?",
+    "rank": r"(.+_)?(rank|ranks|ranked|ranking|preference_order)(_.+|\d+)?",
+    "place": r"(second|third|fourth|fifth|2nd|3rd|[4-9]th)(_.+)?",
+    "available": r"av|avl|avail|available|availability|is_available|offered",
+    "weight": r"((survey|sample|sampling|person|respondent|resp|case|final|design|pop|post_?strat"
+    r"|p|f|w)_?)?(weights?|wts?|wgts?|wght|gewicht)(_?(final|var|\d))?",
+    "reason": r"(.+_)?(why|reasons?|explain|explanation|comments?)(_.+|\d+)?",
+    "bookkeeping": r"(.+_)?(id|uuid|timestamp|date|email|url|ip_address)|\w+ed_at"
+    r"|(start|end|response|completion)_time|time_taken|name|title|label|description|notes?"
+    r"|index|row|row_?names?|unnamed_\d+|column_\d+|backend|error|confidence",
+    # What survey tools record about a response. In a list of options these may be features.
+    "paradata": r"status|progress|finished|duration.*|ipaddress|recipient_.+|external_reference"
+    r"|location_l\w+|distribution_channel|user_language|sys_.+|seconds|rt|elapsed.*|consent"
+    r"|.+_(first_click|last_click|page_submit|click_count)|(first|last)_name|time_spent",
+}
+_PATTERNS = {kind: re.compile(pattern) for kind, pattern in _HINTS.items()}
+
+
+def hints_at(header: str, *kinds: str) -> bool:
+    words = words_of(header)
+    return any(_PATTERNS[kind].fullmatch(words) for kind in kinds)
+
+
+def is_identifier(header: str) -> bool:
+    return hints_at(header, "person", "task", "design", "id")

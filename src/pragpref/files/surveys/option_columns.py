@@ -1,0 +1,190 @@
+"""Which columns of a wide table describe which option, be it lettered, numbered or named."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from statistics import fmean, pvariance
+
+from pragpref.files.surveys.answers import bare_number, code_of, is_none, is_tie
+from pragpref.files.surveys.findings import FeatureOf, Findings
+from pragpref.files.surveys.names import hints_at
+from pragpref.files.surveys.sheet import Sheet
+from pragpref.files.tables.columns import find_wide, is_name, label_of, words_of
+from pragpref.files.tables.numbers import as_quantity
+
+# For each option's label, in order: the stem of each of its columns' names, and that column.
+Sides = dict[str, dict[str, str]]
+Split = Callable[[str], tuple[str, str] | None]
+
+_MOST_NAMES = 100
+_QUESTION = re.compile(r"q|v|qid|question|column|unnamed|q_?\d+|why|reason|comment")
+
+
+def stem_reader(feature_of: FeatureOf | None) -> FeatureOf:
+    """What the rest of a header means once the option's label is taken out, if anything."""
+
+    def stem_of(stem: str) -> str | None:
+        if feature_of is None:
+            return None if _QUESTION.fullmatch(stem) else stem
+        about_option = "_" not in stem and hints_at(stem, "available", "answer", "worst", "rank")
+        return feature_of(stem) or (stem if about_option else None)
+
+    return stem_of
+
+
+def size_of(sides: Sides) -> int:
+    return sum(map(len, sides.values()))
+
+
+def find_sides(found: Findings) -> Sides:
+    """The reading of the headers that accounts for most columns. Empty if the table isn't wide."""
+    batteries = _about_people(found)
+    headers = [header for header in found.free if header not in batteries]
+    stem_of = stem_reader(found.feature_of)
+    lettered = find_wide(headers, stem_of)
+    if found.feature_of is None:
+        lettered = _agreed(lettered, found)
+    elif any(map(found.feature_of, _stems(lettered))):
+        return lettered
+    else:
+        lettered = {}
+    named = max(_by_answers(found, headers, stem_of), key=size_of, default={})
+    if not named and len(_stems(lettered)) < 2:
+        named = _by_headers(found, headers, stem_of)
+    return named if size_of(named) >= size_of(lettered) else lettered
+
+
+def _stems(sides: Sides) -> Counter[str]:
+    return Counter(stem for side in sides.values() for stem in side)
+
+
+def _about_people(found: Findings) -> set[str]:
+    """A battery of questions such as `trust_1` to `trust_5` has one answer for each person."""
+    sheet = found.sheet
+    hinted = (header for header in found.free if hints_at(header, "person", "id"))
+    person = found.drafting and (found.usual("person") or next(hinted, None))
+    if not person or not 5 <= len(sheet.counts(person)) <= len(sheet) / 3:
+        return set()
+    batteries: dict[str, list[str]] = {}
+    for header in found.free:
+        batteries.setdefault(re.sub(r"\d+", "#", header), []).append(header)
+    people = sheet.texts(person)
+    return {
+        header
+        for battery in batteries.values()
+        if len(battery) > 1
+        and all(len(sheet.counts(h)) > 1 and sheet.is_constant(h, people) for h in battery)
+        for header in battery
+    }
+
+
+def _agreed(sides: Sides, found: Findings) -> Sides:
+    """Keep the labels that most stems have, or that the answers need, and stems that pair up."""
+    labels = {stem: frozenset(k for k in sides if stem in sides[k]) for stem in _stems(sides)}
+    sets = Counter(each for each in labels.values() if len(each) > 1)
+    if not sets:
+        return {}
+    answer = found.usual("chosen")
+    picked = set(map(label_of, found.sheet.counts(answer))) if answer else set()
+    usual = max(sets, key=lambda each: (each == picked, sets[each], len(each)))
+    kept = {stem for stem, each in labels.items() if len(each) > 1 and each <= usual}
+    return {
+        label: {stem: header for stem, header in side.items() if stem in kept}
+        for label, side in sides.items()
+        if label in usual
+    }
+
+
+def _gathered(headers: Sequence[str], split: Split, stem_of: FeatureOf) -> Sides:
+    """Every label with a stem that another label has too, in the order of its first feature."""
+    sides: Sides = {}
+    parts = {header: part for header in headers if (part := split(words_of(header)))}
+    for header in sorted(parts, key=lambda header: hints_at(parts[header][1], "available")):
+        label, written = parts[header]
+        if label and written and (stem := stem_of(written)):
+            sides.setdefault(label, {}).setdefault(stem, header)
+    stems = _stems(sides)
+    sides = {label: side for label, side in sides.items() if max(map(stems.__getitem__, side)) > 1}
+    return sides if len(sides) > 1 else {}
+
+
+def _splitter(known: Sequence[str], *, first: bool, gap: str, are_labels: bool) -> Split:
+    """Split a name at one of the `known` labels or stems, which comes `first` or last in it."""
+    either = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+    pattern = re.compile(
+        rf"(?P<known>{either}){gap}(?P<rest>.+)"
+        if first
+        else rf"(?P<rest>.+?){gap}(?P<known>{either})"
+    )
+    order = ("known", "rest") if are_labels else ("rest", "known")
+    return lambda words: (m[order[0]], m[order[1]]) if (m := pattern.fullmatch(words)) else None
+
+
+def _by_answers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Iterator[Sides]:
+    """The readings in which some column's values, such as `gc`, are in the headers: `ic.gc`."""
+    answer = found.usual("chosen")
+    for candidate in [answer] if answer else headers:
+        counts = found.sheet.counts(candidate)
+        if len(counts) > _MOST_NAMES:
+            continue
+        names = {code_of(text) for text in counts if not (is_tie(text) or is_none(text))}
+        if not names or not all(map(is_name, names)):
+            continue
+        others = [header for header in headers if header != candidate]
+        for first, gap in (False, "_"), (True, "_"), (False, ""), (True, ""):
+            split = _splitter([*names], first=first, gap=gap, are_labels=True)
+            if not (sides := _gathered(others, split, stem_of)) or 2 * len(sides) < len(names):
+                continue
+            # An alternative that nobody chose has the same stems as the others.
+            shared = [stem for stem, count in _stems(sides).items() if count > 1]
+            split = _splitter(shared, first=not first, gap=gap, are_labels=False)
+            more = _gathered(others, split, stem_of)
+            labels = [*sides, *(k for k, side in more.items() if 2 * len(side) > len(shared))]
+            split = _splitter(labels, first=first, gap=gap, are_labels=True)
+            yield _gathered(others, split, stem_of)
+            break
+
+
+def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Sides:
+    """Names such as `TRAIN_TT` form a grid. Its options are on one side, its features on the other."""
+    answers = [h for h in [found.usual("chosen"), *headers] if h and hints_at(h, "answer")]
+    answer = found.usual("chosen") or next(iter(answers), None)
+    codes = {bare_number(text) for text in found.sheet.counts(answer)} if answer else set()
+    splits: list[Split] = [
+        lambda words: (words.partition("_")[0], words.partition("_")[2]),
+        lambda words: (words.rpartition("_")[2], words.rpartition("_")[0]),
+        lambda words: (words.partition("_")[2], words.partition("_")[0]),
+        lambda words: (words.rpartition("_")[0], words.rpartition("_")[2]),
+    ]
+    grids = [_gathered(headers, split, stem_of) for split in splits]
+    if found.feature_of:
+        return max(
+            (g for g in grids if any(map(found.feature_of, _stems(g)))), key=size_of, default={}
+        )
+    ranked = any(hints_at(stem, "rank", "answer") for grid in grids for stem in _stems(grid))
+
+    def likelihood(sides: Sides) -> tuple[bool, bool, float, int]:
+        kinds = ("available", "rank", "answer")
+        sound = not any(hints_at(label, *kinds) for label in sides)
+        counted = len(sides) <= len(codes) <= len(sides) + 1
+        return sound, counted, -_unlikeness(found.sheet, sides), size_of(sides)
+
+    # A lone stem makes a grid only if the answers count its options.
+    grids = [grid for grid in grids if grid and (len(_stems(grid)) > 1 or len(grid) == len(codes))]
+    largest = max(map(size_of, grids), default=0)
+    grids = [grid for grid in grids if size_of(grid) >= 0.7 * largest]
+    return max(grids, key=likelihood, default={}) if codes or ranked else {}
+
+
+def _unlikeness(sheet: Sheet, sides: Sides) -> float:
+    """How much the columns of one stem differ in size. Prices resemble prices, whatever the option."""
+    sizes: dict[str, list[float]] = {}
+    for side in sides.values():
+        for stem, header in side.items():
+            quantities = filter(
+                None, (as_quantity(t) for t, _ in sheet.counts(header).most_common(20))
+            )
+            numbers = [abs(min(quantity.readings.values())) for quantity in quantities]
+            sizes.setdefault(stem, []).append(math.log1p(fmean(numbers)) if numbers else -3)
+    return fmean(pvariance(each) for each in sizes.values() if len(each) > 1)

@@ -1,0 +1,184 @@
+"""The structure of a table with a row per choice: its people, tasks and answers."""
+
+from collections.abc import Sequence
+
+from pragpref.core.errors import shown
+from pragpref.core.survey import Column, Role
+from pragpref.files.surveys.answers import (
+    PickReader,
+    bare_number,
+    is_none,
+    mark_of,
+    option_nouns,
+)
+from pragpref.files.surveys.codes import find_codes
+from pragpref.files.surveys.findings import Findings
+from pragpref.files.surveys.long import are_ranks
+from pragpref.files.surveys.names import hints_at, is_identifier
+from pragpref.files.surveys.option_columns import Sides
+from pragpref.files.surveys.people import find_person
+from pragpref.files.surveys.sheet import Sheet
+from pragpref.files.tables.columns import is_name, label_of, words_of
+
+_MOST_ANSWERS = 200
+
+
+def read_wide(found: Findings, sides: Sides) -> None:
+    """Give the roles that a wide table has."""
+    give_sides(found, sides)
+    found.give("reason", found.usual("reason"))
+    answer = found.usual("chosen")
+    found.give("answer", answer)
+    found.give("person", find_person(found, range(len(found.sheet))))
+    hinted = (header for header in found.free if found.drafting and hints_at(header, "task"))
+    found.give("task", found.usual("id") or next(hinted, None))
+    labels = list(sides)
+    if "rejected" in sides:
+        return
+    if not found.having("answer", "rank"):
+        answer = _find_answer(found, labels)
+        found.give("answer", answer)
+    for header in found.free:
+        if hints_at(header, "worst") and names_options(found.sheet, header, labels):
+            found.give("worst", header)
+        elif hints_at(header, "rank", "place") and names_options(found.sheet, header, labels):
+            found.give("ranking", header)
+    if found.drafting and not found.having("answer", "rank", "ranking"):
+        _find_unnamed_marks(found, sides)
+    if answer:
+        find_codes(found, [answer], labels)
+
+
+def give_sides(found: Findings, sides: Sides, task: str | None = None) -> None:
+    """Each option's columns hold its features, but for those about its availability or its fate."""
+    for stem in dict.fromkeys(stem for side in sides.values() for stem in side):
+        headers = {label: side[stem] for label, side in sides.items() if stem in side}
+        role = _role_of(found, stem, headers)
+        for label, header in headers.items():
+            name = stem if role == "feature" else None
+            if role:
+                found.columns[header] = Column(role=role, name=name, option=label, task=task)
+
+
+def _role_of(found: Findings, stem: str, headers: dict[str, str]) -> Role | None:
+    if found.feature_of and found.feature_of(stem):
+        return "feature"
+    sheet, columns = found.sheet, list(headers.values())
+    if hints_at(stem, "available") and _are_marks(sheet, columns) and _bars(found, headers):
+        return "available"
+    if hints_at(stem, "worst") and _mark_one(sheet, columns):
+        return "worst"
+    if not found.usual("chosen") and hints_at(stem, "answer") and _mark_one(sheet, columns):
+        return "answer"
+    if hints_at(stem, "rank", "answer") and _are_ranks(sheet, columns):
+        return "rank" if _agrees(found, headers) else "feature" if found.drafting else None
+    return "feature" if found.drafting else None
+
+
+def _are_marks(sheet: Sheet, columns: Sequence[str]) -> bool:
+    return all(mark_of(text) is not None for header in columns for text in sheet.counts(header))
+
+
+def _rows(sheet: Sheet, columns: Sequence[str]) -> list[list[str]]:
+    return list(map(list, zip(*map(sheet.texts, columns), strict=True)))
+
+
+def _mark_one(sheet: Sheet, columns: Sequence[str]) -> bool:
+    if len(columns) < 2 or not _are_marks(sheet, columns):
+        return False
+    marks = [list(map(mark_of, row)).count(1) for row in _rows(sheet, columns)]
+    several = sum(1 < count < len(columns) for count in marks)
+    return several <= len(marks) / 20 and marks.count(1) >= len(marks) / 2
+
+
+def _are_ranks(sheet: Sheet, columns: Sequence[str]) -> bool:
+    return are_ranks(iter(_rows(sheet, columns)))
+
+
+def _cells_of_picks(found: Findings, headers: dict[str, str]) -> list[str]:
+    """The chosen option's cell, in each row whose answer is plainly a label."""
+    if not (answer := found.usual("chosen")):
+        return []
+    sheet = found.sheet
+    plain = [(row, label_of(text)) for row, text in enumerate(sheet.texts(answer))]
+    if "0" in sheet.counts(answer) and "0" not in headers:
+        return []
+    return [sheet.texts(headers[label])[row] for row, label in plain if label in headers]
+
+
+def _bars(found: Findings, headers: dict[str, str]) -> bool:
+    """Unlike a feature that is called `available`, availability rules an option out."""
+    cells = _cells_of_picks(found, headers)
+    return sum(not mark_of(cell) for cell in cells) <= len(cells) / 20
+
+
+def _agrees(found: Findings, headers: dict[str, str]) -> bool:
+    """Unlike a feature that is called `rank`, a person's ranks start with their pick."""
+    cells = _cells_of_picks(found, headers)
+    return all(bare_number(cell) == 1 for cell in cells) and bool(
+        cells or not found.usual("chosen")
+    )
+
+
+def names_options(sheet: Sheet, header: str, labels: Sequence[str]) -> bool:
+    """Whether nearly all of a column's cells name an option, or several in order."""
+    counts = sheet.counts(header)
+    ranks = hints_at(header, "rank")
+    if not counts or (len(counts) > _MOST_ANSWERS and not ranks):
+        return False
+    reader = PickReader(base=None, nouns=option_nouns(counts, labels))
+
+    def fits(text: str) -> bool:
+        if (number := bare_number(text)) is not None:
+            return 0 <= number <= len(labels) + 1 or str(number) in labels
+        try:
+            read = reader.ranking if ranks else reader.pick
+            read(text, len(labels), labels)
+        except ValueError:
+            return ranks and text.startswith("[")
+        return True
+
+    fitting = sum(times for text, times in counts.items() if fits(text))
+    return fitting >= 0.95 * counts.total() and not all(map(is_none, counts))
+
+
+def _find_answer(found: Findings, labels: Sequence[str]) -> str | None:
+    sheet, people = found.sheet, found.having("person")
+    candidates = [
+        header
+        for header in found.free
+        if not (is_identifier(header) and not hints_at(header, "answer"))
+        and not hints_at(header, "worst", "rank", "place", "paradata")
+        and names_options(sheet, header, labels)
+    ]
+    if people and len(sheet.counts(people[0])) < len(sheet):
+        groups = sheet.groups(people)
+        candidates = [
+            h for h in candidates if hints_at(h, "answer") or not sheet.is_constant(h, groups)
+        ]
+    # Small numbers may count anything, whereas a label such as `gc` or `Option B` is telling.
+    worded = [h for h in candidates if any(bare_number(text) is None for text in sheet.counts(h))]
+    if len(worded) == 1 and any(
+        is_name(words_of(t)) and words_of(t) in labels for t in sheet.counts(worded[0])
+    ):
+        return worded[0]
+    hinted = [header for header in candidates if hints_at(header, "answer")]
+    return found.only_answer(
+        hinted or worded or [h for h in candidates if len(sheet.counts(h)) > 1]
+    )
+
+
+def _find_unnamed_marks(found: Findings, sides: Sides) -> None:
+    """With no other answer, a stem that ranks the options or marks one of them is the answer."""
+    stems = [stem for stem in next(iter(sides.values())) if all(stem in s for s in sides.values())]
+    roles: dict[str, Role] = {}
+    for stem in stems if len(found.sheet) >= 20 else []:
+        columns = [side[stem] for side in sides.values()]
+        if _are_ranks(found.sheet, columns):
+            roles[stem] = "rank"
+        elif _mark_one(found.sheet, columns):
+            roles[stem] = "answer"
+    if len(roles) == 1:
+        [(stem, role)] = roles.items()
+        found.columns |= {side[stem]: Column(role=role, option=k) for k, side in sides.items()}
+        found.notes.append(f"the columns of {shown(stem)} are taken for each option's {role}")
