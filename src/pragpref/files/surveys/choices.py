@@ -62,7 +62,7 @@ def read_choices(
 
     Args:
         source: A path, "-" for standard input, a DataFrame, or `Choice`s or mappings.
-        schema: The features. Its `survey` gives the columns' roles, if the source has those columns.
+        schema: The features. Its `survey` gives the roles, if the source has those columns.
         reading: How to read the source, where the defaults don't fit.
 
     Returns:

@@ -48,7 +48,7 @@ class ContextReader:
         self._stems = {words_of(name).replace("_", "") for name in names}
 
     def rows(self, *, live: bool) -> Iterator[tuple[Row, Context]]:
-        """Each row with its context. From a `live` source, a row with nested options doesn't wait."""
+        """Each row with its context. From a `live` source, a nested row doesn't wait."""
         block: list[Row] = []
         size = _BLOCK_ROWS
         for row in self._table.rows:

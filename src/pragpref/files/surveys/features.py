@@ -31,10 +31,9 @@ def draft_feature(name: str, cells: Sequence[Any], unit: str | None = None) -> F
         return None
     # "None" is often a real value, as in `parking: none`.
     levels = [text for text in texts if not is_missing(text) or text.lower() == "none"]
-    if len(levels) == len(given) or len(cells) < 10 * len(levels):
-        if feature := _measure(name, given, unit):
-            return feature
-    return as_category(name, levels, len(cells))
+    is_level = len(levels) > len(given) and len(cells) >= 10 * len(levels)
+    measure = None if is_level else _measure(name, given, unit)
+    return measure or as_category(name, levels, len(cells))
 
 
 def _measure(name: str, given: list[str], unit: str | None) -> Feature | None:

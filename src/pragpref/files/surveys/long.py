@@ -232,10 +232,10 @@ def _find_answer(found: Findings, tasks: Groups, rows: list[list[int]]) -> None:
     plain = [h for h in found.free if not is_identifier(h) and not hints_at(h, "worst")]
     picks = [header for header in plain if _is_pick(found, header, tasks, rows)]
     found.give("answer", found.only_answer(_without_dummies(sheet, picks, rows)))
-    if found.drafting and not found.having("answer") and len(rows) > 2:
-        if rank := found.only_answer(list(filter(ranks, plain))):
-            found.give("rank", rank)
-            found.notes.append(f"{shown(rank)} is read as ranks, with 1 for the best")
+    unanswered = found.drafting and not found.having("answer") and len(rows) > 2
+    if unanswered and (rank := found.only_answer(list(filter(ranks, plain)))):
+        found.give("rank", rank)
+        found.notes.append(f"{shown(rank)} is read as ranks, with 1 for the best")
 
 
 def _without_dummies(sheet: Sheet, picks: list[str], tasks: list[list[int]]) -> list[str]:

@@ -147,7 +147,7 @@ def _by_answers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> 
 
 
 def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Sides:
-    """Names such as `TRAIN_TT` form a grid. Its options are on one side, its features on the other."""
+    """Names such as `TRAIN_TT` form a grid, with options on one side and features on the other."""
     answers = [h for h in [found.usual("chosen"), *headers] if h and hints_at(h, "answer")]
     answer = found.usual("chosen") or next(iter(answers), None)
     codes = {bare_number(text) for text in found.sheet.counts(answer)} if answer else set()
@@ -178,7 +178,7 @@ def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> 
 
 
 def _unlikeness(sheet: Sheet, sides: Sides) -> float:
-    """How much the columns of one stem differ in size. Prices resemble prices, whatever the option."""
+    """How much the columns of one stem differ in size. Prices are like prices in any option."""
     sizes: dict[str, list[float]] = {}
     for side in sides.values():
         for stem, header in side.items():

@@ -13,7 +13,7 @@ _FEWEST_PEOPLE = 5
 
 
 def find_person(found: Findings, tasks: Groups, key: Sequence[str] = ()) -> str | None:
-    """The column that gathers whole tasks as people do. `key` is the columns that tell tasks apart."""
+    """The column that gathers whole tasks as people do. The `key` columns tell tasks apart."""
     if person := found.usual("person"):
         return person
     sheet = found.sheet

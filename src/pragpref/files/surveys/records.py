@@ -40,7 +40,7 @@ class NoChoiceError(ValueError):
 
 
 class Offer(NamedTuple):
-    """The options that were on offer. `places` has, by written position, each one's new position."""
+    """The options that were on offer. `places` maps their written positions to these."""
 
     options: list[Option]
     places: dict[int, int | None]

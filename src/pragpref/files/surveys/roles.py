@@ -167,7 +167,7 @@ def _find_structure(found: Findings) -> Groups | None:
 
 
 def _is_wide(found: Findings, sides: Sides, named: list[str]) -> bool:
-    """A long table's dummies, such as `brand1` and `brand2`, pair up as a wide table's columns do."""
+    """A long table's dummies, such as `brand1` and `brand2`, pair up like a wide one's columns."""
     if not found.drafting:
         return not (named and any(map(is_name, sides)))
     lone = len({stem for side in sides.values() for stem in side}) == 1

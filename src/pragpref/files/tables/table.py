@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Table:
-    """A source that is being read. `name` is for messages, and `repeated` has its repeated headers."""
+    """A source that is being read. `name` is for messages. `repeated` headers come twice."""
 
     name: str | None
     rows: Iterator[Row]
