@@ -14,13 +14,25 @@ from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
 from pragpref.parsing.lexicon.options import advantage
 from pragpref.parsing.lexicon.stances import STANCES, literal_stance
 from pragpref.parsing.lexicon.terms import Term
+from pragpref.parsing.lexicon.wording import (
+    DEFINITE,
+    MOST_UNKNOWN,
+    is_clear_opinion,
+    is_incidental,
+    is_lack,
+    is_near_opinion,
+    is_only_cited,
+    is_plenty,
+    is_quality_judged,
+    is_unbroken,
+)
 
 _SIGNS = {"more": 1, "less": -1}
 _OPINIONS = ("wish", "judgement", "importance", "tolerance", "needless")
-_DEFINITE = frozenset({"the", "its", "their", "this", "that"})
-_CHOOSING = frozenset({"choose", "chose", "choosing", "pick", "picked", "go", "going", "take"})
-# With more unknown words than this, a clause may say anything of what it names.
-_MOST_UNKNOWN = 2
+# With more than this in all, a text tells a story, and most of its facts are not requests.
+_STORY = 4
+# No clause that can be followed has more terms, and testing one would take quadratic time.
+_LONGEST_CLAUSE = 60
 
 
 class Directions:
@@ -29,14 +41,17 @@ class Directions:
     def __init__(self, query: Query, clauses: list[Clause]) -> None:
         self._query = query
         self._clauses = clauses
+        self._is_story = sum(clause.unknown for clause in clauses) > _STORY
         self.used_choice = False
 
     def stance(self, term: Term, clause: Clause) -> Stance | None:
         """What the speaker wants of a term's feature, or None if it is no mention after all."""
         meaning = term.meanings[0]
         feature = meaning.info.feature
-        if meaning.rank == DESCRIBED and _is_incidental(term, clause):
+        if meaning.rank == DESCRIBED and is_incidental(term, clause):
             return None
+        if len(clause.terms) > _LONGEST_CLAUSE:
+            return "matters"
         if term.amount and term.direction and not term.amount.bound:
             # Neither "$500 less" nor "$500 is too much" names a target.
             term.amount = None if term.comparative or clause.has("too") else term.amount
@@ -50,7 +65,7 @@ class Directions:
         direction = _SIGNS.get(stance, 0)
         if feature.type == "number" and not term.direction:
             return STANCES[self._of_bare_number(term, clause, direction)]
-        if feature.type == "boolean" and _is_quality_judged(term, clause):
+        if feature.type == "boolean" and is_quality_judged(term, clause):
             return STANCES[meaning.info.better]
         return STANCES[direction if direction and self._is_sure(term, clause, direction) else 0]
 
@@ -58,11 +73,11 @@ class Directions:
         """In "I like A's colour" the value is the one that A has."""
         kind, sign, _ = clause.attitude
         option = clause.option.option if clause.option else None
-        if option is None or kind not in ("wish", "judgement") or _is_only_cited(clause):
+        if option is None or kind not in ("wish", "judgement") or is_only_cited(clause):
             return 0
         feature = term.info.feature
         values = [feature.find_value(str(each.get(feature.name))) for each in self._query.options]
-        if len(set(values)) < 2 or not values[option]:
+        if len(set(values)) < 2 or not any(values[option : option + 1]):
             return 0
         term.meanings = (term.meanings[0]._replace(value=values[option]),)
         return sign
@@ -73,7 +88,7 @@ class Directions:
         graded = (term.amount and term.amount.bound) or any(
             cue.role in ("too", "enough") for cue in clause.cues
         )
-        if not (graded or term.amount) and _is_only_cited(clause):
+        if not (graded or term.amount) and is_only_cited(clause):
             return 0
         if clause.option and not graded:
             # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
@@ -90,13 +105,13 @@ class Directions:
             # "Stairs are bad" is about having them, and "parking is bad" about its quality.
             counted = term.info.feature.name.endswith("s") and term.word.endswith("s")
             counted = counted and clause.cues_trail and not usual
-            definite = term.previous_word in _DEFINITE
+            definite = term.previous_word in DEFINITE
             if (kind == "judgement" and not counted) or (kind == "wish" and definite):
                 said = term.meanings[0].rank != DESCRIBED or kind == "judgement"
-                return usual if said and _is_near_opinion(term, clause, 1) else 0
+                return usual if said and is_near_opinion(term, clause, 1) else 0
             if kind == "wish" and sign * usual < 0 and (clause.unknown or usual > 0):
                 return 0
-            if kind == "plain" and literal < 0 <= usual and _is_lack(term, clause):
+            if kind == "plain" and literal < 0 <= usual and is_lack(term, clause):
                 return 1 if self._is_sure(term, clause, 1) else 0
         return literal if literal and self._is_sure(term, clause, literal) else 0
 
@@ -111,13 +126,17 @@ class Directions:
         vague = meaning.partial and info.feature.type == "boolean" and not info.group
         if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
             return False
+        if clause.cues and is_plenty(clause):
+            return False
         if direction == info.better:
             # One word of a name, as "cab" for `crew_cab`, may be part of something else.
             loose = meaning.rank == RELATED and not (term.direction or term.several_words)
             return not (loose and clause.unknown and not clause.option)
         if clause.attitude.kind in _OPINIONS:
             inherited = info.feature.better and not (clause.cues or self._is_terse)
-            return not inherited and _is_clear_opinion(term, clause)
+            if self._is_story and not (info.group or is_unbroken(term, clause)):
+                return False
+            return not inherited and is_clear_opinion(term, clause)
         return self._is_clear_fact(term, clause, direction)
 
     def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
@@ -126,13 +145,15 @@ class Directions:
         if not clause.cues and clause is not self._clauses[-1] and id(clause) in self._retracted:
             return False
         if option:
-            if info.better or option.chosen is None or clause.unknown > _MOST_UNKNOWN:
+            if info.better or option.chosen is None or clause.unknown > MOST_UNKNOWN:
                 return False
             return self._of_chosen(term) != -direction
         if info.group:
             return clause.unknown <= 1 or (
-                clause.unknown <= _MOST_UNKNOWN and self._of_chosen(term) == direction
+                clause.unknown <= MOST_UNKNOWN and self._of_chosen(term) == direction
             )
+        if self._is_story or ("subject" in clause.links and clause.cues and not term.amount):
+            return False
         stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
         if info.feature.type == "number" and stated and not info.feature.better:
@@ -162,58 +183,3 @@ class Directions:
             if following.attitude.sign < 0 and following.listed
             if not (following.targets or following.option)
         }
-
-
-def _is_incidental(term: Term, clause: Clause) -> bool:
-    """Whether a word of a description only turns up among others, with nothing said of it."""
-    return bool(clause.unknown) and not (term.specific or clause.cues or clause.option)
-
-
-def _is_only_cited(clause: Clause) -> bool:
-    """Whether it only gives a feature as the reason for a choice: "I chose A for the size"."""
-    return any(cue.word in _CHOOSING for cue in clause.cues) and clause.attitude.kind == "wish"
-
-
-def _is_quality_judged(term: Term, clause: Clause) -> bool:
-    """In "the parking was awful" a thing is there but poor, which is no wish to be without it."""
-    judged = clause.attitude.kind == "judgement" and not (term.direction or term.info.group)
-    if not judged or any(cue.role == "not" for cue in clause.cues):
-        return False
-    if term.info.better:
-        return clause.attitude.sign < 0 < term.info.better
-    definite = term.previous_word in _DEFINITE or clause.option is not None
-    return clause.attitude.sign < 0 and (definite or not clause.cues_trail)
-
-
-def _is_lack(term: Term, clause: Clause) -> bool:
-    """Whether the speaker is without something: "we have no water"."""
-    return "subject" in clause.links and term.previous_word in ("have", "any", "no")
-
-
-def _is_clear_opinion(term: Term, clause: Clause) -> bool:
-    """Whether a clause's words of opinion are few, and next to the term."""
-    info, cues = term.info, clause.cues
-    if not cues:
-        return clause.unknown <= (0 if info.better else _MOST_UNKNOWN)
-    if info.better and (clause.option or any(cue.cue.kind == "lack" for cue in cues)):
-        return False
-    # "Isn't boring grey" and "don't like it when it breaks" are beyond counting negations.
-    if len(cues) > 1 and not clause.cues_trail:
-        faulted = any(cue.role == "judge" and cue.cue.sign < 0 for cue in cues)
-        if faulted and any(cue.role == "not" for cue in cues):
-            return False
-    if not clause.unknown:
-        return True
-    if info.group or (term.meanings[0].rank == STATED and not term.meanings[0].value):
-        return _is_near_opinion(term, clause, 1 if info.better else _MOST_UNKNOWN)
-    return clause.unknown <= _MOST_UNKNOWN and _is_near_opinion(term, clause, 0)
-
-
-def _is_near_opinion(term: Term, clause: Clause, most_unknown: int) -> bool:
-    """Whether at most so many unknown words part a term from the nearest word of opinion."""
-    if clause.unknown <= most_unknown or not clause.cues:
-        return clause.unknown <= most_unknown
-    nearest = min(clause.cues, key=lambda cue: abs(cue.start - term.start))
-    low, high = sorted((nearest.start, term.start))
-    between = [each for each in clause.terms if low < each.start < high and each.is_unknown]
-    return len(between) <= most_unknown

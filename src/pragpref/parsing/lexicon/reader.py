@@ -25,6 +25,9 @@ from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import name_words, plain
 from pragpref.parsing.references import english_starts, references
 
+# With no options given, every letter may name one, so that giving them never adds a mention.
+_ANY_OPTIONS: list[dict[str, float]] = [{}] * 9
+
 
 class Reading(NamedTuple):
     """A query's mentions, whether it is in another language, and whether context could matter."""
@@ -80,7 +83,8 @@ class Lexicon:
             stance_of = partial(_named_only, plain(text))
             return Reading(mentions_of(clauses, text, self._schema, stance_of), foreign=True)
         starts = english_starts(text)
-        found = references(query, starts) if starts else []
+        named = query if query.options or not starts else Query(text, _ANY_OPTIONS, query.chosen)
+        found = references(named, starts) if starts else []
         clauses = split(bind(mark_options(terms, found) if found else terms, vocabulary.numbers))
         if found:
             assign_options(clauses)

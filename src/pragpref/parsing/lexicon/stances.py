@@ -7,9 +7,9 @@ from pragpref.core.parse import Mention, Stance, Strength
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.terms import Term
+from pragpref.parsing.lexicon.wording import DEFINITE
 
 STANCES: dict[int, Stance] = {1: "more", -1: "less", 0: "matters"}
-_DEFINITE = frozenset({"the", "its", "their", "that", "this"})
 
 
 def mentions_of(
@@ -119,7 +119,7 @@ def _bare_number_direction(term: Term, clause: Clause) -> int:
     if attitude.kind in ("plain", "importance"):
         return min(attitude.sign, 0)
     # "A bad battery" and "the battery is bad" ask for a better one, "stairs are bad" for fewer.
-    of_quality = better > 0 or term.previous_word in _DEFINITE or _follows(term, "judge", clause)
+    of_quality = better > 0 or term.previous_word in DEFINITE or _follows(term, "judge", clause)
     if better < 0 or (of_quality and attitude.kind == "judgement"):
         return better or 1
     return attitude.sign
