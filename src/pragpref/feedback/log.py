@@ -12,10 +12,13 @@ from typing import Annotated, Literal, Self
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.feedback.statements import gist, statements
+from pragpref.feedback.verdicts import Verdict, quoted
 from pragpref.files.tables.output import atomic_path
 
 _FORMAT = 1
@@ -29,7 +32,8 @@ class FeedbackEntry(BaseModel):
 
     Each mapping is by feature. `propensity` is the probability with which the decision was shown:
     1 unless the parse was sampled. A feature that `ticks` leaves out was not judged. A correction
-    is the mentions that the parse should have had, none for silence.
+    is the mentions that the parse should have had, none for silence. `options` and `chosen` are
+    the context that the parser was given, if any.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -42,6 +46,8 @@ class FeedbackEntry(BaseModel):
     propensity: dict[str, Annotated[float, Field(gt=0, le=1)]]
     ticks: dict[str, bool]
     corrections: dict[str, list[Mention]] = {}
+    options: list[Option] | None = None
+    chosen: int | None = None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -49,10 +55,34 @@ class FeedbackEntry(BaseModel):
             raise ValueError("every ticked feature needs a propensity")
         return self
 
+    @property
+    def query(self) -> Query:
+        """What the parser was asked."""
+        return Query(self.text, self.options or (), self.chosen)
+
+    def added_to(self, verdict: Verdict, schema: Schema) -> Verdict:
+        """The verdict on the text once this entry, the latest, is counted too."""
+        shown = _still_valid(self.parse.mentions, schema)
+        fixes = {
+            name: _still_valid(mentions, schema)
+            for name, mentions in self.corrections.items()
+            if name in schema.by_name
+        }
+        rejected = {name: each for name, each in verdict.rejected.items() if name not in fixes}
+        for name in self.ticks.keys() & schema.by_name.keys() - fixes.keys():
+            if not self.ticks[name]:
+                rejected[name] = [each for each in shown if each.feature == name]
+            elif gist(rejected.get(name, []), name) == gist(shown, name):
+                rejected.pop(name, None)
+        latest = Verdict(fixes=verdict.fixes | fixes, rejected=rejected, mentions=verdict.mentions)
+        if fixes:
+            latest.mentions = latest.corrected(shown)
+        return latest
+
 
 def feedback_entry(
     schema: Schema,
-    text: str,
+    text: str | Query,
     parse: Parse,
     ticks: Mapping[str, bool],
     corrections: Mapping[str, Sequence[Mention]] | None = None,
@@ -61,27 +91,40 @@ def feedback_entry(
 ) -> FeedbackEntry:
     """Check a person's verdict on the statements of a parse, and make it an entry for the log.
 
-    `ticks` says, by feature, whether its statement is right. A correction settles its feature's
-    tick. Set `sampled` if each decision was drawn with the probability in `parse.confidence`.
+    Args:
+        schema: The features.
+        text: What was parsed: a text, or a `Query` with its context.
+        parse: What the person was shown.
+        ticks: By feature, whether its statement is right.
+        corrections: By feature, all the mentions that it should have. One with no quote keeps
+            that of the mention that it corrects. A correction settles its feature's tick.
+        sampled: Whether each decision was drawn with the probability in `parse.confidence`.
+
+    Raises:
+        InputError: The parse failed, or a feature, value or quote is unknown.
     """
-    corrections = corrections or {}
+    query, corrections = text if isinstance(text, Query) else Query(text), corrections or {}
     try:
         said = {each.feature: each.mentions for each in statements(parse, schema)}
         for name in [*ticks, *corrections]:
             if name not in said:
                 raise ValueError(f"unknown feature {shown(name)}; use one of {', '.join(said)}")
         checked = {
-            name: [_checked(mention, name, text, schema) for mention in mentions]
+            name: [
+                quoted(_checked(each, name, query.text, schema), said[name]) for each in mentions
+            ]
             for name, mentions in corrections.items()
         }
         settled = {name: gist(checked[name], name) == gist(said[name], name) for name in checked}
         return FeedbackEntry(
             schema_name=schema.name,
-            text=text,
+            text=query.text,
             parse=parse,
             propensity=parse.confidence if sampled else dict.fromkeys(said, 1.0),
             ticks={**ticks, **settled},
             corrections=checked,
+            options=list(map(dict, query.options)) or None,
+            chosen=query.chosen,
         )
     except ValueError as error:
         raise InputError(explain(error)) from None
@@ -103,7 +146,11 @@ class FeedbackLog:
         self.path = Path(path)
 
     def append(self, entry: FeedbackEntry) -> None:
-        """Add an entry. It is on disk when this returns."""
+        """Add an entry. It is on disk when this returns.
+
+        Raises:
+            OSError: The file cannot be written.
+        """
         line = _line(entry)
         self.path.parent.mkdir(parents=True, exist_ok=True)
         self.path.touch(mode=0o600)  # it holds people's words
@@ -117,7 +164,11 @@ class FeedbackLog:
             os.fsync(file.fileno())
 
     def entries(self, schema: Schema | None = None) -> Iterator[FeedbackEntry]:
-        """The entries, oldest first: all of them, or those made under the schema's name."""
+        """The entries, oldest first: all of them, or those made under the schema's name.
+
+        Raises:
+            InputError: A line is not an entry, or is of a newer format.
+        """
         if not self.path.exists():
             return
         with self.path.open("rb") as file:
@@ -128,22 +179,22 @@ class FeedbackLog:
 
     def corrections(self, schema: Schema) -> dict[str, list[Mention]]:
         """The mentions of each corrected text: its latest corrections, and the rest as shown."""
-        fixes: dict[str, dict[str, list[Mention]]] = {}
-        corrected = {}
+        verdicts = self.verdicts(schema).items()
+        return {text: each.mentions for text, each in verdicts if each.mentions is not None}
+
+    def verdicts(self, schema: Schema) -> dict[str, Verdict]:
+        """What the entries made under the schema's name come to, by text."""
+        verdicts: dict[str, Verdict] = {}
         renamed = set()
         for entry in self.entries():
-            if entry.schema_name != schema.name:
-                if entry.corrections and entry.propensity.keys() == schema.by_name.keys():
-                    renamed.add(entry.schema_name)
-            elif entry.corrections.keys() & schema.by_name.keys():
-                fixed = fixes[entry.text] = fixes.get(entry.text, {}) | entry.corrections
-                kept = [each for each in entry.parse.mentions if each.feature not in fixed]
-                mentions = kept + [each for group in fixed.values() for each in group]
-                corrected[entry.text] = list(_still_valid(mentions, schema))
+            if entry.schema_name == schema.name:
+                verdicts[entry.text] = entry.added_to(verdicts.get(entry.text, Verdict()), schema)
+            elif entry.corrections and entry.propensity.keys() == schema.by_name.keys():
+                renamed.add(entry.schema_name)
         for name in sorted(renamed):
             cause = f"corrections for the schema {shown(name)} don't apply to {shown(schema.name)}"
             logger.warning("%s: %s", self.path, cause)
-        return corrected
+        return verdicts
 
     def forget(self, texts: Collection[str]) -> int:
         """Erase these texts' entries, for a person who asks, and return how many there were.
@@ -183,11 +234,14 @@ class FeedbackLog:
 
 
 def _line(entry: FeedbackEntry) -> bytes:
-    return entry.model_dump_json().encode() + b"\n"
+    absent = None if entry.options else {"options", "chosen"}
+    return entry.model_dump_json(exclude=absent).encode() + b"\n"
 
 
-def _still_valid(mentions: Iterable[Mention], schema: Schema) -> Iterator[Mention]:
+def _still_valid(mentions: Iterable[Mention], schema: Schema) -> list[Mention]:
     """Leave out mentions of the features and values that the schema has since lost."""
+    valid = []
     for mention in mentions:
         with suppress(ValueError):
-            yield mention.checked(schema)
+            valid.append(mention.checked(schema))
+    return valid

@@ -24,12 +24,36 @@ def least_certain_first(texts: Sequence[str], parses: Sequence[Parse]) -> dict[s
     return dict(sorted(pairs, key=lambda pair: certainty(pair[1], pair[0])))
 
 
-def typed_correction(answer: str, feature: str, schema: Schema) -> list[Mention]:
-    """The mentions that `none`, `less` or `more red` stands for, or a ValueError."""
+def typed_correction(
+    answer: str, feature: str, schema: Schema, said: Sequence[Mention] = ()
+) -> list[Mention]:
+    """The mentions that a typed answer stands for.
+
+    Args:
+        answer: Such as `none`, `less`, `more red`, or `more red; less blue`.
+        feature: The name of the feature that it corrects.
+        schema: The features.
+        said: The statement's mentions. An answer that is only about values among them, such as
+            `less red` or `none red`, keeps the other values. Any other replaces them all.
+
+    Raises:
+        ValueError: The answer is not of that form, or names no value of the feature.
+    """
+    whole = schema.by_name[feature].find_value(answer.partition(" ")[2])
+    parts = [answer] if whole else answer.split(";")
+    typed = [_typed(part.strip(), feature, schema) for part in parts]
+    values = {value for value, _ in typed}
+    is_partial = values <= {each.value for each in said} - {None}
+    kept = [each for each in said if is_partial and each.value not in values]
+    return kept + [mention for _, mention in typed if mention]
+
+
+def _typed(answer: str, feature: str, schema: Schema) -> tuple[str | None, Mention | None]:
+    """The value that an answer is about, and its mention."""
     word, _, value = answer.partition(" ")
     stance = word.lower()
     if stance == "none":
-        return []
+        return value and _typed(f"matters {value}", feature, schema)[0], None
     if stance not in DECISIONS:
         raise ValueError("that is not one of the answers")
     values = schema.by_name[feature].values
@@ -37,4 +61,5 @@ def typed_correction(answer: str, feature: str, schema: Schema) -> list[Mention]
         raise ValueError(f"{feature} has no values, so type the stance alone")
     if values and not value and stance in ("more", "less"):
         raise ValueError(f"say of which value, as in: {stance} {values[0]}")
-    return [Mention(feature=feature, stance=stance, value=value or None).checked(schema)]
+    mention = Mention(feature=feature, stance=stance, value=value or None).checked(schema)
+    return mention.value, mention

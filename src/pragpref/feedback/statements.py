@@ -34,7 +34,15 @@ class Statement:
 
 
 def statements(parse: Parse, schema: Schema) -> list[Statement]:
-    """One statement per feature, in the schema's order. Silence is a decision too."""
+    """One statement per feature, in the schema's order. Silence is a decision too.
+
+    Args:
+        parse: What a parser made of a text.
+        schema: The parser's features.
+
+    Raises:
+        InputError: The parse failed.
+    """
     if parse.status == "failed":
         raise InputError(f"a failed parse makes no statements: {parse.error}")
     said: dict[str, list[Mention]] = {name: [] for name in schema.names}
