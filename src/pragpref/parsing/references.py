@@ -101,7 +101,7 @@ _ENGLISH_START = re.compile(
 # Letters that are grades, sizes or parts of a name: "vitamin C", "USB-C", "A+", "B&B", "A/C".
 _NOT_AN_OPTION_BEFORE = re.compile(
     r"(?:\b(?:vitamin|grade|class|klasse|type|usb|band|rating|rated|size|zone|an|a|\d+) "
-    r"|\w[-&/.'’]|°)$",
+    r"|\w[-&/.'’]|°|</?)$",
     re.IGNORECASE,
 )
 _NOT_AN_OPTION_AFTER = re.compile(r"\+|[-&/.]\w| (?:rating|rated|grade)\b")

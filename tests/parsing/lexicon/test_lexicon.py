@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import stances_of
+from pragpref.core.query import Query
 from pragpref.datasets.flightpref import load_games
 from pragpref.datasets.study import load_study
 from pragpref.files.resources import DATA
@@ -121,45 +122,61 @@ def test_threads_share_one_lexicon():
 
 
 @pytest.mark.parametrize(
-    ("half", "least_f1", "most_unfounded"), [("development", 0.85, 6), ("held_out", 0.85, 8)]
+    ("half", "cautious", "least_f1", "most_unfounded"),
+    [
+        ("development", False, 0.85, 6),
+        ("held_out", False, 0.85, 8),
+        # These rows don't say which option was chosen, so "B has a sunroof" gets no direction.
+        ("development", True, 0.82, 3),
+        ("held_out", True, 0.84, 5),
+    ],
 )
-def test_survey_scores(half, least_f1, most_unfounded):
+def test_survey_scores(half, cautious, least_f1, most_unfounded):
     labelled, parsed = set(), set()
     surveys = yaml.safe_load(Path(__file__).with_name("surveys.yaml").read_bytes())
     for name, survey in surveys.items():
         lexicon = Lexicon(load_schema({"name": name, "features": survey["features"]}))
         for text, label in survey[half].items():
             labelled |= {(text, mark[0], mark[1:]) for mark in label.split()}
-            stances = stances_of(lexicon.mentions(text))
+            mentions = lexicon.read_query(Query(text)) if cautious else lexicon.mentions(text)
+            stances = stances_of(mentions)
             parsed |= {(text, STANCES[stance], feature) for feature, stance in stances.items()}
     f1 = 2 * len(labelled & parsed) / (len(labelled) + len(parsed))
     directions = {each for each in parsed if each[1] in "+-"}
     unfounded = len(directions - labelled)
-    print(f"\nsurveys, {half}: stance F1 {f1:.3f}; {unfounded} of {len(directions)} unfounded")
+    print(f"\n{half}, {cautious=}: stance F1 {f1:.3f}; {unfounded} of {len(directions)} unfounded")
     assert f1 >= least_f1
     assert unfounded <= most_unfounded
 
 
-def scored(name, texts):
+def scored(name, rows_by_id, caplog):
     """Join the shipped labels with their texts, and print the figures of docs/lexicon.md."""
     labels = (row.values for row in read_rows(DATA / "labels" / f"{name}.jsonl"))
-    rows = [label | {"text": texts[label["id"]]} for label in labels]
+    rows = [label | rows_by_id[label["id"]] for label in labels]
     scores = evaluate(rows, Parser(name.split("-")[0]))
     print(f"\n{name}: {scores.rows} rows; mask {scores.mask}; stance {scores.stance}")
+    assert not caplog.messages
     return scores
 
 
+@pytest.mark.parametrize("context", [False, True])
 @pytest.mark.parametrize(("split", "rows"), [("train", 600), ("dev", 455)])
-def test_flights_scores(data_dir, split, rows):
+def test_flights_scores(data_dir, split, rows, context, caplog):
     games = load_games(split, data_dir)
-    texts = {each.id: each.utterance for game in games for each in game.rounds}
-    scores = scored(f"flights-{split}", texts)
+    texts = {
+        each.id: {"text": each.utterance}
+        | ({"options": each.options, "chosen": each.chosen} if context else {})
+        for game in games
+        for each in game.rounds
+    }
+    scores = scored(f"flights-{split}", texts, caplog)
     assert scores.rows == rows
     assert scores.mask.f1 >= 0.97
     assert scores.stance.f1 >= 0.92
 
 
-def test_mushrooms_scores(data_dir):
+def test_mushrooms_scores(data_dir, caplog):
     roles = load_study(data_dir)["reasons"].answers
-    scores = scored("mushrooms-dev", {each.id: each.reason for role in roles for each in role})
+    texts = {each.id: {"text": each.reason} for role in roles for each in role}
+    scores = scored("mushrooms-dev", texts, caplog)
     assert scores.mask.f1 >= 0.97

@@ -18,6 +18,7 @@ from pragpref.parsing.lexicon.wording import (
     DEFINITE,
     MOST_UNKNOWN,
     is_clear_opinion,
+    is_complaint,
     is_incidental,
     is_lack,
     is_near_opinion,
@@ -60,6 +61,8 @@ class Directions:
             return stance
         if meaning.complaint:
             return STANCES[meaning.info.better]
+        if len(clause.targets) > 1 and is_complaint(clause):
+            return "matters"
         if feature.type == "category" and not meaning.value:
             return STANCES[self._of_category(term, clause)]
         direction = _SIGNS.get(stance, 0)
@@ -148,11 +151,15 @@ class Directions:
             if info.better or option.chosen is None or clause.unknown > MOST_UNKNOWN:
                 return False
             return self._of_chosen(term) != -direction
+        if "other" in clause.links and not (info.better or clause.unknown > 1):
+            return True  # "the other flat has no lift", which is reversed already
         if info.group:
             return clause.unknown <= 1 or (
                 clause.unknown <= MOST_UNKNOWN and self._of_chosen(term) == direction
             )
-        if self._is_story or ("subject" in clause.links and clause.cues and not term.amount):
+        if self._is_story or (
+            "subject" in clause.links and len(clause.cues) == 1 and not term.amount
+        ):
             return False
         stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
@@ -163,7 +170,10 @@ class Directions:
         # A bare description is of whichever option it fits. Of a rejected one, it is no wish.
         if fit := self._of_chosen(term):
             return fit == direction
-        return self._is_terse and not clause.describes
+        if clause.describes:
+            # With nothing to tell which option "it" is, only "it has a lift" is likely praise.
+            return info.feature.type == "boolean" and direction > 0
+        return self._is_terse
 
     def _of_chosen(self, term: Term) -> int:
         self.used_choice = True

@@ -203,9 +203,9 @@ _CONTEXT_CUES = {
     Cue("is"): """tastes like, feels like, looks like, sounds like, smells like, seems like,
         gives me, was so, were so, are so""",
     Cue("stop"): "cos, coz, cuz, bc",
-    Cue("filler"): """just a feeling, gut feeling, a feeling, gut instinct, no idea, coin flip,
+    Cue("filler"): """gut feeling, a feeling, gut instinct, no idea, coin flip,
         coin toss, at random, no reason, felt right, feels right, at the end of the day, long story,
-        in the long run, on the other hand, the other day, pls, plz, lol, tbh, imo, idk,
+        long run, other hand, the other day, pls, plz, lol, tbh, imo, idk,
         btw, dunno, yeah, gonna""",
 }
 # What reading in context knows besides. `CUES` is frozen, because trained parsers depend on it.

@@ -58,8 +58,10 @@ class LanguageDetector:
         word = plain(re.sub("['’]s$", "", token))
         if word in self._neutral or (len(word) < 2 and token.isascii()):
             return 0
-        if word in _FOREIGN or not token.replace("’", "").isascii():
+        if word in _FOREIGN:
             return _FOREIGN_SCORE
+        if not token.replace("’", "").isascii():
+            return 0 if word in dictionary() else _FOREIGN_SCORE  # "café", "naïve"
         if word in _ENGLISH or word in dictionary():
             return 1
         return 0 if self._is_known(word) else _FOREIGN_SCORE

@@ -157,6 +157,7 @@ CONTEXT_ATTRIBUTES = (
     Attribute("reliability", more="reliable, dependable", less="unreliable, flaky"),
     Attribute("durability", more="durable, sturdy", less="flimsy, fragile"),
     Attribute("service, support, design, accuracy, efficiency, reputation, security, convenience"),
+    Attribute("mpg, economy"),
 )
 # In a name, these make more of the feature less of what is named: `noise_damping`, `tax_relief`.
 INVERTERS = frozenset(

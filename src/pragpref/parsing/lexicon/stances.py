@@ -48,7 +48,9 @@ def _merged(features: list[Term]) -> list[Term]:
     for term in features[1:]:
         last = merged[-1]
         if last.info is term.info and not (last.specific and term.specific):
-            merged[-1] = term if term.specific else last
+            complains = last.meanings[0].complaint
+            wins = term.meanings[0].complaint or (term.specific and not complains)
+            merged[-1] = term if wins else last
             merged[-1].start, merged[-1].end = last.start, term.end
         else:
             merged.append(term)

@@ -44,6 +44,11 @@ def is_unbroken(term: Term, clause: Clause) -> bool:
     return not any(start < each.start < end and each.is_unknown for each in clause.terms)
 
 
+def is_complaint(clause: Clause) -> bool:
+    """Whether it faults one feature, which says nothing of the rest: "can't afford a garden"."""
+    return any(term.meanings and term.meanings[0].complaint for term in clause.targets)
+
+
 def is_lack(term: Term, clause: Clause) -> bool:
     """Whether the speaker is without something: "we have no water"."""
     return "subject" in clause.links and term.previous_word in ("have", "any", "no")
@@ -58,7 +63,9 @@ def is_clear_opinion(term: Term, clause: Clause) -> bool:
         return False
     # "Isn't boring grey" and "don't like it when it breaks" are beyond counting negations.
     if len(cues) > 1 and not clause.cues_trail:
-        faulted = any(cue.role == "judge" and cue.cue.sign < 0 for cue in cues)
+        faulted = any(
+            cue.role == "judge" and cue.cue.sign < 0 and cue.start < term.start for cue in cues
+        )
         if faulted and any(cue.role == "not" for cue in cues):
             return False
     if not clause.unknown:
