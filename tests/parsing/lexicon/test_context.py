@@ -78,6 +78,9 @@ IN_CONTEXT = {
     "the warranty is a joke": "+warranty",
     "the grip is awful": "?grip",
     "my old phone was so heavy": "?weight",
+    "the Sony handles like a brick": "?maker=Sony",
+    "so light that it blows away": "?weight",
+    "I have my own warranty": "?warranty",
     "Sony? no thanks": "?maker=Sony",
     "Sony phones overheat constantly": "?maker=Sony",
     # No direction, or none that is sure.

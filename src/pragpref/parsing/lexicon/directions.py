@@ -10,7 +10,7 @@ from itertools import pairwise
 from pragpref.core.parse import Stance
 from pragpref.core.query import Query
 from pragpref.parsing.lexicon.clauses import Clause
-from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
+from pragpref.parsing.lexicon.features import DESCRIBED, STATED
 from pragpref.parsing.lexicon.options import advantage
 from pragpref.parsing.lexicon.stances import STANCES, literal_stance
 from pragpref.parsing.lexicon.terms import Term
@@ -21,10 +21,12 @@ from pragpref.parsing.lexicon.wording import (
     is_complaint,
     is_incidental,
     is_lack,
+    is_loose,
     is_near_opinion,
     is_only_cited,
     is_plenty,
     is_quality_judged,
+    is_simile,
     is_unbroken,
 )
 
@@ -125,16 +127,17 @@ class Directions:
         # "Less noise" is more of `noise_damping`, and of a `quietness` that is described by it.
         borrowed = meaning.rank == DESCRIBED or (info.inverted and meaning.rank != STATED)
         if borrowed and not (meaning.value or meaning.direction):
-            return info.feature.type == "boolean" and direction > 0 and not clause.unknown
+            plain = clause.attitude.kind == "plain" and not clause.unknown
+            return info.feature.type == "boolean" and direction > 0 and plain
         vague = meaning.partial and info.feature.type == "boolean" and not info.group
         if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
             return False
-        if clause.cues and is_plenty(clause):
+        if term.previous_word == "own" or (
+            clause.cues and (is_plenty(clause) or is_simile(clause))
+        ):
             return False
         if direction == info.better:
-            # One word of a name, as "cab" for `crew_cab`, may be part of something else.
-            loose = meaning.rank == RELATED and not (term.direction or term.several_words)
-            return not (loose and clause.unknown and not clause.option)
+            return not (clause.unknown and is_loose(term, clause))
         if clause.attitude.kind in _OPINIONS:
             inherited = info.feature.better and not (clause.cues or self._is_terse)
             if self._is_story and not (info.group or is_unbroken(term, clause)):

@@ -191,7 +191,7 @@ _CONTEXT_CUES = {
         ripped me off, gave me trouble, nothing but trouble, makes me sick, hurts""",
     Cue("verb", 1): "swear by, loyal to, sucker for, crave, trust, stick with, could use",
     Cue("verb", -1): """bored of, done with, had enough, had enough of, scared of, afraid of,
-        terrified of, wary of, boycott, distrust, dread, cant face, cant do,
+        terrified of, wary of, boycott, distrust, dread, cant face, cant do, want off,
         cant be doing with, last time i buy""",
     Cue("enough", kind="lack"): """run out of, ran out of, run low on, ran low on, short on,
         short of, low on, low in, shortage, lack, lacking, missing, scarce, insufficient""",

@@ -12,6 +12,7 @@ from pragpref.parsing.lexicon.measures import (
     CONTEXT_ATTRIBUTES,
     INVERTERS,
     NUMBERS,
+    TASTES,
     UNITS,
     Attribute,
     Unit,
@@ -34,6 +35,8 @@ class FeatureInfo:
     better: int
     group: str | None
     inverted: bool = False
+    # Whether `better` is only a guess from the name, on a feature where tastes often differ.
+    matter_of_taste: bool = False
 
     @classmethod
     def of(cls, feature: Feature, group: str | None, *, in_context: bool) -> Self:
@@ -61,7 +64,8 @@ class FeatureInfo:
             better = 1 if feature.better == "more" else -1
         elif in_context and (inverted or feature.type != "number"):
             better = 0
-        return cls(feature, attributes, unit, dimension, better, group, inverted)
+        taste = not (feature.better or TASTES.isdisjoint(words))
+        return cls(feature, attributes, unit, dimension, better, group, inverted, taste)
 
 
 class Meaning(NamedTuple):

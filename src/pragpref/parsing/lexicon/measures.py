@@ -159,6 +159,8 @@ CONTEXT_ATTRIBUTES = (
     Attribute("service, support, design, accuracy, efficiency, reputation, security, convenience"),
     Attribute("mpg, economy"),
 )
+# Most people want less of these, but many want a heavy blanket, a thick mattress or an old wine.
+TASTES = frozenset(phrases("weight, mass, thickness, age, duration, distance"))
 # In a name, these make more of the feature less of what is named: `noise_damping`, `tax_relief`.
 INVERTERS = frozenset(
     phrases(

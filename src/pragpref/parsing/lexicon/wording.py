@@ -1,7 +1,7 @@
 """Tests of a clause's wording, for whether its direction can be taken at face value."""
 
 from pragpref.parsing.lexicon.clauses import Clause
-from pragpref.parsing.lexicon.features import STATED
+from pragpref.parsing.lexicon.features import RELATED, STATED
 from pragpref.parsing.lexicon.terms import Term
 
 DEFINITE = frozenset({"the", "its", "their", "this", "that"})
@@ -47,6 +47,28 @@ def is_unbroken(term: Term, clause: Clause) -> bool:
 def is_complaint(clause: Clause) -> bool:
     """Whether it faults one feature, which says nothing of the rest: "can't afford a garden"."""
     return any(term.meanings and term.meanings[0].complaint for term in clause.targets)
+
+
+def is_loose(term: Term, clause: Clause) -> bool:
+    """Whether unknown words beside a term may well turn it against the usual direction."""
+    info, plain = term.info, clause.attitude.kind == "plain"
+    if plain and info.matter_of_taste:
+        return True
+    if clause.option:
+        return False
+    if plain and info.feature.type == "boolean" and clause.unknown > 1:
+        return True
+    # One word of a name, as "cab" for `crew_cab`, may be part of something else.
+    return term.meanings[0].rank == RELATED and not (term.direction or term.several_words)
+
+
+def is_simile(clause: Clause) -> bool:
+    """Whether its "like" compares, as in "the diesel pulls like a train"."""
+    cue = clause.cues[-1]
+    if cue.word != "like" or not clause.cues_trail:
+        return False
+    verbs = (each.word for each in clause.terms if each.role in ("word", "verb"))
+    return cue.previous_word in verbs
 
 
 def is_lack(term: Term, clause: Clause) -> bool:
