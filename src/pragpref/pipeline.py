@@ -2,11 +2,13 @@
 
 import logging
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.query import Query
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
@@ -16,14 +18,18 @@ from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
+from pragpref.rewards.people import is_picked
 from pragpref.rewards.settings import FitSettings
 
 if TYPE_CHECKING:
+    from pragpref.rewards.bayes.wording import ReasonVectors
     from pragpref.rewards.model import RewardModel
 
 logger = logging.getLogger(__name__)
 
 _FAILURES_SHOWN = 5
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
+_MAX_SENTENCES = 50
 
 
 def with_mentions(choices: Sequence[Choice], parser: Parser) -> list[Choice]:
@@ -32,17 +38,43 @@ def with_mentions(choices: Sequence[Choice], parser: Parser) -> list[Choice]:
     A reason that fails is reported, and its choice keeps no mentions: unknown, rather than silent.
     """
     unparsed = {
-        position: choice.reason
+        position: Query.of(choice)
         for position, choice in enumerate(choices)
         if choice.mask is None and choice.mentions is None and (choice.reason or "").strip()
     }
     parsed, failures = list(choices), 0
-    for position, parse in zip(unparsed, parser.stream(map(str, unparsed.values())), strict=True):
+    for position, parse in zip(unparsed, parser.stream(unparsed.values()), strict=True):
         if parse.status == "ok":
             parsed[position] = choices[position].model_copy(update={"mentions": parse.mentions})
         elif (failures := failures + 1) <= _FAILURES_SHOWN:
             logger.warning("The reason of choice %s failed: %s", choices[position].id, parse.error)
     return parsed
+
+
+def sentences_of(reason: str) -> list[str]:
+    """The texts of a reason that get a vector each: its first 50 different sentences."""
+    sentences = filter(None, map(str.strip, _SENTENCE_END.split(reason)))
+    return list(dict.fromkeys(sentences))[:_MAX_SENTENCES]
+
+
+def reason_vectors(choices: Iterable[Choice], parser: Parser) -> "ReasonVectors | None":
+    """The vectors from which `bayes` learns wording. None without an encoder, or any reason."""
+    from pragpref.rewards.bayes.wording import ReasonVectors
+
+    if not parser.encoder:
+        return None
+    reasons = {choice.reason: sentences_of(choice.reason) for choice in choices if choice.reason}
+    texts = list(dict.fromkeys(text for sentences in reasons.values() for text in sentences))
+    if not texts:
+        return None
+    columns = [
+        ": ".join(filter(None, (feature.label, value or feature.description)))
+        for feature in parser.schema.features
+        for value in feature.values or [None]
+    ]
+    vectors = dict(zip(texts, parser.embed(texts), strict=True))
+    by_reason = {reason: {text: vectors[text] for text in own} for reason, own in reasons.items()}
+    return ReasonVectors(parser.encoder, parser.embed(columns), by_reason)
 
 
 def augment(
@@ -87,11 +119,13 @@ def fit(
     answers = read_choices(choices, schema, reading)
     if not answers:
         raise InputError("there are no choices to fit", source=_name_of(choices))
-    if all(choice.chosen is None for choice in answers):
+    if not any(choice.chosen == "tie" or is_picked(choice) for choice in answers):
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
     if report or checked.method not in ("rlhf", "fp"):
         answers = _parsed(answers, schema, parser)
-    model = fit_model(answers, schema, checked)
+    worded = parser and checked.method == "bayes" and not checked.independent
+    vectors = reason_vectors(answers, parser) if parser and worded else None
+    model = fit_model(answers, schema, checked, vectors)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
@@ -108,7 +142,16 @@ def update(
 ) -> "RewardModel":
     """A new model with these answers too. Only their people are fitted again."""
     answers = read_choices(choices, model.schema, reading)
-    return model.update(*_parsed(answers, model.schema, parser))
+    answers, vectors = _parsed(answers, model.schema, parser), None
+    if model.encoder and parser and parser.encoder == model.encoder:
+        vectors = reason_vectors(answers, parser)
+    elif model.encoder and any(choice.reason for choice in answers):
+        logger.warning(
+            "The model has learned wording with the encoder %s, which this parser lacks: "
+            "only the new reasons' mentions count.",
+            model.encoder,
+        )
+    return model.update(*answers, vectors=vectors)
 
 
 def rank(

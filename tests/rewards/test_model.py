@@ -77,7 +77,7 @@ def test_format_1_still_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format": 2}, "needs a newer pragpref"),
+        ({"format": 3}, "needs a newer pragpref"),
         ({"format": None}, "no `format`"),
         ({"weights": {"0": [1.0]}}, "needs 3 numbers"),
         ({"scaling": {}}, "`scaling` needs a range"),

@@ -5,17 +5,18 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
 from pragpref.files.schemas import load_schema
-from pragpref.rewards.bayes.gaussian import Belief
-from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.bayes.belief import Belief
+from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 
-FLIGHTS = Encoding.of(load_schema("flights"), [])
+FLIGHTS = fit_model([], load_schema("flights")).encoding
 # arrival, four airlines, longest stop, stops, price
 MEAN = np.array([0, 2, 1, 1, 0, 0, -7.6, -5.0])
 
 
 def belief(deviation):
-    return Belief(MEAN, np.full(8, deviation**2), np.zeros((0, 8)), scale_doubt=0)
+    samples = np.random.default_rng(1).normal(MEAN, deviation, (50_000, 8))
+    return Belief(MEAN, samples, np.full(50_000, 1 / 50_000), log_scale_variance=0)
 
 
 def stops(tradeoffs):

@@ -6,7 +6,11 @@ from pydantic import BaseModel, ConfigDict
 
 
 class Ranking(BaseModel):
-    """Each option's linear reward and its chance of being picked, in the options' order."""
+    """Each option's linear reward and its chance of being picked, in the options' order.
+
+    `none` is the chance of "none of these", if the model's data had that answer. It and the
+    `probabilities` then add up to 1. `best` is always an option.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -15,6 +19,9 @@ class Ranking(BaseModel):
     scores: list[float]
     probabilities: list[float]
     best: int
+    none: float | None = None
 
     def to_record(self) -> dict[str, Any]:
-        return self.model_dump(exclude={"person"} if self.person is None else None)
+        return self.model_dump(
+            exclude={key for key in ("person", "none") if getattr(self, key) is None}
+        )

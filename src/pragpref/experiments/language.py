@@ -15,7 +15,7 @@ from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import with_mentions
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.model import by_person
+from pragpref.rewards.people import by_person
 
 Array = NDArray[np.float64]
 Fit = Callable[[Sequence[Sequence[Choice]]], Array]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from pragpref.core.choice import Choice, Pick
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.datasets.mushrooms import all_mushrooms, mushroom_rewards, mushrooms_schema
 from pragpref.experiments.protocol import (
@@ -121,7 +121,7 @@ def _draw(task: Task, reward: int, seed: int, noise: float) -> list[Choice]:
     # Flips have a stream of their own, so that every noise level sees the same pairs.
     pairs, flips = random.Random(f"pairs {reward} {seed}"), random.Random(f"flips {reward} {seed}")
 
-    def noisy(pick: Pick | None) -> Pick | None:
+    def noisy(pick: object) -> object:
         return 1 - pick if isinstance(pick, int) and flips.random() < noise else pick
 
     mushrooms = all_mushrooms()

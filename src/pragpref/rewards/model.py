@@ -1,46 +1,64 @@
 """A fitted reward model: each person's weights, and all that follows from them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy.special import softmax
 
-from pragpref.core.choice import Choice
+from pragpref.core.choice import Choice, Option
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.core.weights import Tradeoff, Weight
-from pragpref.rewards.bayes.evidence import People
-from pragpref.rewards.bayes.gaussian import Belief, moderation
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.bayes.learner import Learner
-from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.model_file import ModelFile, pack
-from pragpref.rewards.paper.methods import fit_paper
+from pragpref.rewards.bayes.trust import ReasonCheck
+from pragpref.rewards.bayes.wording import ReasonVectors
+from pragpref.rewards.design import Design
+from pragpref.rewards.model_file import Stored, read_model, write_model
+from pragpref.rewards.people import (
+    ANONYMOUS,
+    People,
+    by_person,
+    facts_of,
+    independent_answers,
+    survey_weight,
+)
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 from pragpref.rewards.settings import FitSettings
 
-# Choices that name no person are all one person's.
-ANONYMOUS = ""
+if TYPE_CHECKING:
+    from pragpref.rewards.format1.learner import Format1Learner
 
 
 @dataclass(frozen=True, eq=False)
 class RewardModel:
     """Linear rewards for each person. Get one from `fit` or `RewardModel.load`.
 
-    `vectors` holds each person's weights on the columns of `encoding`. Where a method takes a
-    `person`, None means everyone on average, and a stranger gets what is expected of a newcomer.
+    Where a method takes a `person`, None means everyone on average, by their survey weights, and a
+    stranger gets what is expected of a newcomer.
+
+    Attributes:
+        settings: How it was fitted.
+        encoding: Takes options to rows.
+        learner: What `bayes` learned of the population. The paper's methods have none.
+        answers: Each person's.
+        vectors: Each person's coefficients on those rows.
+        check: Whether the reasons helped at the fit, if `bayes` had enough of them to tell.
     """
 
     settings: FitSettings
-    encoding: Encoding = field(repr=False)
-    learner: Learner | None = field(repr=False)
+    encoding: Design = field(repr=False)
+    learner: "Learner | Format1Learner | None" = field(repr=False)
     answers: dict[str, list[Choice]] = field(default_factory=dict, repr=False)
-    vectors: dict[str, NDArray[np.float64]] = field(default_factory=dict, repr=False)
+    vectors: dict[str, Array] = field(default_factory=dict, repr=False)
+    check: ReasonCheck | None = field(default=None, repr=False)
 
     @property
     def schema(self) -> Schema:
@@ -50,16 +68,47 @@ class RewardModel:
     def people(self) -> list[str]:
         return list(self.vectors)
 
+    @property
+    def encoder(self) -> str | None:
+        """The name of the encoder whose vectors the model has learned to read, if any."""
+        return self.learner.wording.encoder if self.learner and self.learner.wording else None
+
+    def facts(self, person: str) -> Option:
+        """A person's facts, as far as they are known."""
+        return facts_of(self.answers.get(person, ()))
+
+    def survey_weight(self, person: str) -> float:
+        """A person's survey weight, which is 1 unless their rows gave one."""
+        return survey_weight(self.answers.get(person, ()))
+
     def rank(self, choices: Iterable[Choice]) -> list[Ranking]:
-        """Score each choice's options under its `person`. Nothing else in the choice is read."""
+        """Score each choice's options under its `person`, or a stranger's under its `facts`.
+
+        Raises:
+            InputError: A number is absurdly far outside its range.
+        """
         choices = list(choices)
-        rows: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        groups: dict[Hashable, list[int]] = defaultdict(list)
         for row, choice in enumerate(choices):
-            rows[choice.person or ANONYMOUS][len(choice.options)].append(row)
+            person = choice.person or ANONYMOUS
+            known = person in self.vectors
+            groups[person if known else frozenset((choice.facts or {}).items())].append(row)
+        beliefs: Iterable[tuple[Hashable, Belief | None]] = chain(
+            self.beliefs(key for key in groups if isinstance(key, str)),
+            (
+                (key, self._newcomer(choices[rows[0]]))
+                for key, rows in groups.items()
+                if not isinstance(key, str)
+            ),
+        )
         rankings: dict[int, Ranking] = {}
-        for person, belief in self._beliefs(rows):
-            for alike in rows[person].values():
-                ranked = self._rankings([choices[row] for row in alike], self._mean(person), belief)
+        for key, belief in beliefs:
+            mean = belief.mean if belief else self._mean(key if isinstance(key, str) else None)
+            by_size = defaultdict(list)
+            for row in groups[key]:
+                by_size[len(choices[row].options)].append(row)
+            for alike in by_size.values():
+                ranked = self._rankings([choices[row] for row in alike], mean, belief)
                 rankings.update(zip(alike, ranked, strict=True))
         return [rankings[row] for row in range(len(choices))]
 
@@ -70,119 +119,114 @@ class RewardModel:
         return describe_weights(self._mean(person), self.belief(person), answers, self.encoding)
 
     def tradeoffs(self, person: str | None = None, against: str | None = None) -> list[Tradeoff]:
-        """What each feature is worth in the number `against`: by default, one in a currency."""
+        """What each feature is worth in the number `against`: by default, one in a currency.
+
+        Raises:
+            InputError: `against` is not a number feature.
+        """
         return describe_tradeoffs(self._mean(person), self.belief(person), self.encoding, against)
 
     def belief(self, person: str | None = None) -> Belief | None:
-        """The posterior over the weights, which the paper's methods lack."""
-        return self._overall if person is None else next(self._beliefs([person]))[1]
+        """The posterior over the coefficients, which the paper's methods lack."""
+        return self._overall if person is None else next(self.beliefs([person]))[1]
 
-    def update(self, *choices: Choice) -> Self:
+    def beliefs(self, people: Iterable[str]) -> Iterator[tuple[str, Belief | None]]:
+        """Many people's posteriors, in no particular order, and far faster than one by one.
+
+        They are not stored, since they are large and quick to work out again.
+        """
+        known = []
+        for person in people:
+            if self.learner and person in self.answers:
+                known.append(person)
+            else:
+                yield person, self._newcomer()
+        if self.learner:
+            for position, belief in self.learner.beliefs([self.answers[name] for name in known]):
+                yield known[position], replace(belief, mean=self.vectors[known[position]])
+
+    def update(self, *choices: Choice, vectors: ReasonVectors | None = None) -> Self:
         """A new model with these checked and parsed answers too. See `pragpref.update`."""
+        if vectors and isinstance(self.learner, Learner) and self.learner.wording:
+            choices = tuple(self.learner.wording.attach(choices, vectors))
         answers = {
             person: [*self.answers.get(person, []), *new]
             for person, new in by_person(choices).items()
         }
         if self.learner:
             answers = {person: independent_answers(own) for person, own in answers.items()}
-        vectors = dict(zip(answers, self._fit(list(answers.values())), strict=True))
-        return replace(self, answers=self.answers | answers, vectors=self.vectors | vectors)
+        fitted = dict(zip(answers, self._fit(list(answers.values())), strict=True))
+        return replace(self, answers=self.answers | answers, vectors=self.vectors | fitted)
+
+    def only(self, *people: str) -> Self:
+        """The model of just these people, under the same population, at a cost of theirs alone."""
+        known = [person for person in people if person in self.vectors]
+        return replace(
+            self,
+            answers={person: self.answers[person] for person in known},
+            vectors={person: self.vectors[person] for person in known},
+        )
 
     def save(self, path: str | Path) -> None:
-        ModelFile.model_construct(
-            settings=self.settings,
-            domain=self.schema,
-            scaling=self.encoding.scaling,
-            population=self.learner.population if self.learner else None,
-            weights={person: vector.tolist() for person, vector in self.vectors.items()},
-            # Packed as they are written, so that they are never all in memory twice.
-            answers={
-                person: (pack(choice, self.schema) for choice in own)  # type: ignore[misc]
-                for person, own in self.answers.items()
-            },
-        ).write(path)
+        """Write the model as JSON, in one step that a crash cannot leave half done."""
+        write_model(Stored(*(getattr(self, name) for name in Stored._fields)), path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
-        stored, answers = ModelFile.read(path)
-        encoding = stored.encoding
-        learner = (
-            Learner(encoding, stored.settings, stored.population) if stored.population else None
-        )
-        vectors = {person: np.array(vector) for person, vector in stored.weights.items()}
-        return cls(stored.settings, encoding, learner, answers, vectors)
+        """Read a model of any format.
 
-    def _fit(self, people: People) -> NDArray[np.float64]:
+        Raises:
+            InputError: The file is not a usable model.
+        """
+        return cls(*read_model(path))
+
+    def _fit(self, people: People) -> Array:
         if self.learner:
             return self.learner.weights(people)
+        from pragpref.rewards.paper.methods import fit_paper  # Only they need torch.
+
         method, beta, seed = self.settings.method, self.settings.beta, self.settings.seed
         return fit_paper(people, self.encoding, method, beta=beta, seed=seed).weights
 
-    def _mean(self, person: str | None) -> NDArray[np.float64]:
-        return self._average if person is None else self.vectors.get(person, self._average)
+    def _mean(self, person: str | None) -> Array:
+        own = None if person is None else self.vectors.get(person)
+        return self._average if own is None else own
 
     @cached_property
-    def _average(self) -> NDArray[np.float64]:
-        return np.mean(
-            list(self.vectors.values()) or [np.zeros(len(self.encoding.columns))], axis=0
-        )
+    def _average(self) -> Array:
+        if not self.vectors:
+            if isinstance(self.learner, Learner):
+                return self.learner.weights([[]])[0]
+            return np.zeros(len(self.encoding.terms))
+        weights = [self.survey_weight(person) for person in self.vectors]
+        return np.average(list(self.vectors.values()), 0, weights if any(weights) else None)
 
     @cached_property
     def _overall(self) -> Belief | None:
         if self.learner and len(self.vectors) > 1:
-            people = list(self.answers.values())
-            return self.learner.average(people, self._average)
+            return self.learner.average(list(self.answers.values()), self._average)
         return self.belief(next(iter(self.vectors), ANONYMOUS))
 
-    def _beliefs(self, people: Iterable[str]) -> Iterator[tuple[str, Belief | None]]:
-        """Covariances are not stored, since they are large and quick to work out again."""
-        known = []
-        for person in people:
-            if self.learner and person in self.answers:
-                known.append(person)
-            else:
-                yield person, self.learner.newcomer(self._average) if self.learner else None
-        if self.learner:
-            for position, belief in self.learner.beliefs([self.answers[name] for name in known]):
-                yield known[position], belief._replace(mean=self.vectors[known[position]])
+    def _newcomer(self, *asked: Choice) -> Belief | None:
+        return self.learner.newcomer(self._average, asked) if self.learner else None
 
     def _rankings(
-        self, choices: Sequence[Choice], mean: NDArray[np.float64], belief: Belief | None
+        self, choices: Sequence[Choice], mean: Array, belief: Belief | None
     ) -> Iterator[Ranking]:
         """For one person's choices among equally many options."""
-        options = self.encoding.encode([option for choice in choices for option in choice.options])
-        options = options.reshape(len(choices), -1, len(mean))
-        scores = options @ mean
-        logits = scores - scores.max(axis=1, keepdims=True)
-        if belief:
-            # Doubt about the weights evens the odds, by the mean variance of a pair's margin.
-            spread = belief.variance(options - options.mean(axis=1, keepdims=True))
-            logits *= moderation(2 * spread.sum(axis=1, keepdims=True) / (options.shape[1] - 1))
-        odds = np.exp(logits)
-        odds /= odds.sum(axis=1, keepdims=True)
-        for choice, own, chances in zip(choices, scores.tolist(), odds.tolist(), strict=True):
-            best = own.index(max(own))
+        design, count = self.encoding, len(choices[0].options)
+        tasks = design.rows([option for choice in choices for option in choice.options])
+        tasks = tasks.reshape(len(choices), count, -1)
+        scores = tasks @ mean
+        if design.none:
+            tasks = np.hstack([tasks, np.tile(design.none_row(), (len(choices), 1, 1))])
+        chances = belief.probabilities(tasks) if belief else softmax(scores, axis=1)
+        for choice, own, each in zip(choices, scores.tolist(), chances.tolist(), strict=True):
             yield Ranking(
-                id=choice.id, person=choice.person, scores=own, probabilities=chances, best=best
+                id=choice.id,
+                person=choice.person,
+                scores=own,
+                probabilities=each[:count],
+                best=own.index(max(own)),
+                none=each[count] if design.none else None,
             )
-
-
-def by_person(choices: Sequence[Choice]) -> dict[str, list[Choice]]:
-    """Each person's choices, in the order in which people first appear."""
-    people = defaultdict(list)
-    for choice in choices:
-        people[choice.person or ANONYMOUS].append(choice)
-    return dict(people)
-
-
-def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
-    """Drop one person's augmented rows, which restate a source. One stands in for a missing one."""
-    seen = {choice.id for choice in choices if choice.source is None}
-    kept = []
-    for choice in choices:
-        if choice.source is None:
-            kept.append(choice)
-        elif choice.source not in seen:
-            seen.add(choice.source)
-            kept.append(choice)
-    return kept

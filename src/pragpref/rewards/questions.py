@@ -4,14 +4,15 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
+from scipy.special import entr
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.gaussian import Normal
-from pragpref.rewards.bayes.likelihoods import win_chance
-from pragpref.rewards.model import ANONYMOUS, RewardModel
+from pragpref.rewards.bayes.likelihood import LOGISTIC, expected_cdf
+from pragpref.rewards.model import RewardModel
+from pragpref.rewards.people import ANONYMOUS
 from pragpref.rewards.random_options import distinct_sample, random_options
 
 _POOL = 300
@@ -23,14 +24,24 @@ def next_question(
     candidates: Sequence[Option] | None = None,
     seed: int | str = 0,
 ) -> tuple[Option, Option]:
-    """The most informative pair among up to 300 candidates, or as many made-up options."""
+    """The most informative pair among up to 300 candidates, or as many made-up options.
+
+    Args:
+        model: A `bayes` model.
+        person: Who is to be asked. A stranger is taken for a newcomer.
+        candidates: The options to ask about. By default they are made up from the schema.
+        seed: Of the sample of candidates.
+
+    Raises:
+        InputError: The model is of another method, or there are no two different options.
+    """
     belief = model.belief(person or ANONYMOUS)
     if belief is None:
         raise InputError(f"choosing questions needs a bayes model, not {model.settings.method}")
     if candidates is None:
         candidates = random_options(model.schema, _POOL, seed, model.encoding.scaling)
     pool = distinct_sample(candidates, _POOL, seed)
-    options = model.encoding.encode(pool)
+    options = model.encoding.rows(pool)
     scores, covariance = options @ belief.mean, belief.covariance(options)
     first, second = np.triu_indices(len(pool), 1)
     variance = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
@@ -38,15 +49,13 @@ def next_question(
     return pool[first[best]], pool[second[best]]
 
 
-def information_gain(
-    mean: NDArray[np.float64], variance: NDArray[np.float64]
-) -> NDArray[np.float64]:
+def information_gain(mean: Array, variance: Array) -> Array:
     """Nats that a choice is expected to reveal, given its margin (Houlsby et al. 2011).
 
     This is the entropy of the answer, less what would remain if the weights were known.
     """
-    chance = win_chance(Normal(torch.tensor(mean), torch.tensor(variance)), torch.tensor(1.0))
-    entropy = (torch.special.entr(chance) + torch.special.entr((1 - chance).clamp(min=0))).numpy()
+    chance = expected_cdf(LOGISTIC, Normal(mean, variance))[0]
+    entropy = entr(chance) + entr((1 - chance).clip(min=0))
     # A choice's entropy is nearly a Gaussian bump in its margin, here with the same area.
     bump = (math.pi**2 / 3 / math.log(2)) ** 2 / (2 * math.pi)
     width = bump + variance

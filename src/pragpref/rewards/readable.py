@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
 from pragpref.core.units import currency_symbol, with_unit
 from pragpref.core.weights import Tradeoff, Weight
-from pragpref.rewards.bayes.gaussian import Belief
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.belief import Belief
+from pragpref.rewards.design import Design, Term
 from pragpref.rewards.encoding import Encoding
 
 _Z90 = NormalDist().inv_cdf(0.95)
@@ -20,24 +21,30 @@ _QUOTES = 5
 
 
 def describe_weights(
-    mean: NDArray[np.float64], belief: Belief | None, answers: Iterable[Choice], encoding: Encoding
+    mean: Array, belief: Belief | None, answers: Iterable[Choice], design: Design
 ) -> list[Weight]:
-    """One weight per column, with intervals where there is a `belief`."""
-    contrasts, quotes = _contrasts(encoding), _quotes(answers)
-    bounds = [(None, None)] * len(mean) if belief is None else belief.interval(contrasts).tolist()
+    """One weight per term, with intervals where there is a `belief`."""
+    quotes, bounds = _quotes(answers), [(None, None)] * len(mean)
+    if belief:
+        draws = in_display_units(belief.draws(2 * len(belief.mass)), design)
+        bounds = np.quantile(draws, [0.05, 0.95], axis=0).T.tolist()
     weights = []
-    for (name, value), weight, (low, high) in zip(
-        encoding.columns, contrasts @ mean, bounds, strict=True
+    for term, weight, span, (low, high) in zip(
+        design.terms, in_display_units(mean, design), _spans(design), bounds, strict=True
     ):
-        feature = encoding.domain.by_name[name]
-        said = quotes[name, value] + quotes[name, None] if value else quotes[name, None]
+        label, said = term_label(term, design), Counter[str]()
+        name, value, unit = label, None, None
+        if term.kind == "feature":
+            name, value = design.columns[term.columns[0]]
+            said = quotes[name, value] + quotes[name, None] if value else quotes[name, None]
+            unit = design.domain.by_name[name].unit
         weights.append(
             Weight(
                 feature=name,
                 value=value,
-                label=f"{feature.label}: {value}" if value else feature.label,
-                unit=feature.unit,
-                span=encoding.display_span(name),
+                label=label,
+                unit=unit,
+                span=span,
                 weight=weight,
                 low=low,
                 high=high,
@@ -48,24 +55,32 @@ def describe_weights(
 
 
 def describe_tradeoffs(
-    mean: NDArray[np.float64], belief: Belief | None, encoding: Encoding, against: str | None
+    mean: Array, belief: Belief | None, design: Design, against: str | None
 ) -> list[Tradeoff]:
-    """Price each other column in a number: `against`, else money, else the weightiest."""
-    weights, contrasts = describe_weights(mean, belief, (), encoding), _contrasts(encoding)
-    base = _currency(weights, encoding, against)
+    """Price each other column in a number: `against`, else money, else the weightiest.
+
+    Raises:
+        InputError: `against` is not a number feature.
+    """
+    weights = describe_weights(mean, None, (), design)[: design.width]
+    base = _currency(weights, design, against)
     if base is None:
         return []
+    variances, covariances = np.zeros((2, len(mean)))
+    if belief:
+        errors = in_display_units(belief.samples - belief.mass @ belief.samples, design)
+        variances, covariances = belief.mass @ errors**2, belief.mass * errors[:, base] @ errors
     money, tradeoffs = weights[base], []
     for column, weight in enumerate(weights):
         if column == base:
             continue
-        size = step_of(weight) if weight.feature in encoding.scaling else 1.0
+        size = step_of(weight) if weight.feature in design.scaling else 1.0
+        pair, cross = np.array([weight.weight, money.weight]), covariances[column]
         # Both point to the better, so that the ratio is a willingness to pay.
-        scales = np.copysign([size, 1.0], [weight.weight, money.weight])
-        pair = contrasts[[column, base]] * scales[:, None]
-        covariance = np.zeros((2, 2)) if belief is None else belief.covariance(pair)
-        worth, low, high = _fieller(pair @ mean, covariance)
-        change = _change(weight, encoding)
+        scales = np.copysign([size, 1.0], pair)
+        covariance = np.array([[variances[column], cross], [cross, variances[base]]])
+        worth, low, high = _fieller(pair * scales, covariance * np.outer(scales, scales))
+        change = _change(weight, design)
         text = f"{change} has no clear price: {money.label} itself may not matter"
         if worth is not None:
             text = f"{change} is worth {amount(worth, money.unit)}"
@@ -99,18 +114,43 @@ def amount(number: float, unit: str | None) -> str:
     return with_unit(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}", unit)
 
 
-def _contrasts(encoding: Encoding) -> NDArray[np.float64]:
-    """Rows that take weights to display units. Choices show only differences within a group."""
-    schema = encoding.domain
-    contrasts = np.diag([1 / encoding.display_span(name) for name, _ in encoding.columns])
-    groups: list[list[tuple[str, str | None]]]
-    groups = [[(name, None) for name in members] for members in schema.exclusive.values()]
-    groups += [[(each.name, value) for value in each.values] for each in schema.features]
+def in_display_units(coefficients: Array, design: Design) -> Array:
+    """[..., terms] per unit that people speak in. Values of a group are less their average.
+
+    Choices show only the differences within a category or an exclusive group.
+    """
+    weights, schema = coefficients / _spans(design), design.domain
+    groups = [
+        [design.column_of[name, None] for name in members] for members in schema.exclusive.values()
+    ]
+    # For each side of each term: the terms that differ from it in that side's value alone.
+    siblings = defaultdict(list)
+    for position, (kind, columns) in enumerate(design.terms):
+        for side, column in enumerate(columns):
+            others = columns[:side] + columns[side + 1 :]
+            siblings[kind, side, design.owners[column], others].append(position)
+    groups += [siblings[key] for key in sorted(siblings)]
     for group in groups:
         if len(group) > 1:
-            columns = [encoding.column_of[key] for key in group]
-            contrasts[np.ix_(columns, columns)] -= 1 / len(columns)
-    return contrasts
+            weights[..., group] -= weights[..., group].mean(axis=-1, keepdims=True)
+    return weights
+
+
+def term_label(term: Term, design: Design) -> str:
+    """Such as `price`, `brand: acme`, `price²`, `price × brand: acme` or `none of these`."""
+    labels = [
+        design.domain.by_name[name].label + (f": {value}" if value else "")
+        for name, value in (design.columns[column] for column in term.columns)
+    ]
+    return f"{labels[0]}²" if term.kind == "curvature" else " × ".join(labels) or "none of these"
+
+
+def _spans(design: Design) -> list[float]:
+    spans = {name: design.display_span(name) for name in design.domain.names}
+    return [
+        math.prod((spans[design.columns[column][0]] for column in term.columns), start=1.0)
+        for term in design.terms
+    ]
 
 
 def _quotes(answers: Iterable[Choice]) -> dict[tuple[str, str | None], Counter[str]]:
@@ -139,7 +179,7 @@ def _currency(weights: Sequence[Weight], encoding: Encoding, against: str | None
 
 
 def _fieller(
-    means: NDArray[np.float64], covariance: NDArray[np.float64]
+    means: Array, covariance: Array
 ) -> tuple[float, float, float] | tuple[None, None, None]:
     """The ratio of two normal variables and its 90% interval, if that is bounded (Fieller 1954)."""
     (top, cross), (_, bottom) = np.outer(means, means) - _Z90**2 * covariance

@@ -48,9 +48,9 @@ def test_overall_intervals_hold_the_population_mean_of_a_large_survey():
 
 
 @pytest.mark.parametrize("scale", [0.3, 1])
-def test_sharpness_follows_the_noise(scale):
+def test_the_scale_follows_the_noise(scale):
     model = fit_model(simulate(scale * DENSE, 30), SCHEMA)
-    assert model.learner.population.sharpness == pytest.approx(4 * scale, rel=0.15)
+    assert model.learner.population.scale == pytest.approx(4 * scale, rel=0.15)
 
 
 def test_true_reasons_help_and_shuffled_ones_cost_under_a_point():

@@ -4,9 +4,8 @@ import logging
 
 import numpy as np
 import pytest
-import torch
-from scipy.special import log_softmax
-from scipy.stats import norm
+from scipy.special import log_softmax, softmax
+from scipy.stats import gumbel_r, logistic, norm
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.simulated import numeric_schema, simulate
@@ -14,9 +13,9 @@ from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention
 from pragpref.rewards.bayes import posterior
 from pragpref.rewards.bayes.calibration import SHIPPED
-from pragpref.rewards.bayes.evidence import gather_evidence
-from pragpref.rewards.bayes.gaussian import Normal, explained_part
-from pragpref.rewards.bayes.likelihoods import comparison_slopes
+from pragpref.rewards.bayes.gaussian import Normal
+from pragpref.rewards.bayes.likelihood import GUMBEL, LOGISTIC, expected_cdf, expected_density
+from pragpref.rewards.bayes.readings import IRRELEVANT
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.settings import FitSettings
 
@@ -24,9 +23,13 @@ AXIS = np.linspace(-5, 5, 301)
 GRID = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
 
 
+def deviations(model):
+    """The prior's standard deviation of each coefficient, for a person who is fitted alone."""
+    return model.learner.population.scale / np.array(model.encoding.scale)
+
+
 def pick_likelihood(model, choices):
-    sharpness = model.learner.population.sharpness
-    rewards = (sharpness * GRID @ model.encoding.encode(choice.options).T for choice in choices)
+    rewards = (deviations(model) * GRID @ model.encoding.rows(c.options).T for c in choices)
     return np.exp(
         sum(log_softmax(r, axis=1)[:, c.chosen] for r, c in zip(rewards, choices, strict=True))
     )
@@ -36,19 +39,28 @@ def assert_matches_grid(model, mass, tolerance):
     """Means and deviations, in the prior's standard deviations."""
     mean = np.average(GRID, axis=0, weights=mass)
     deviation = np.average((GRID - mean) ** 2, axis=0, weights=mass) ** 0.5
-    belief, sharpness = model.belief(), model.learner.population.sharpness
-    assert belief.mean / sharpness == pytest.approx(mean, abs=tolerance)
-    assert belief.variance(np.eye(2)) ** 0.5 / sharpness == pytest.approx(deviation, abs=tolerance)
+    belief, unit = model.belief(), deviations(model)
+    assert belief.mean / unit == pytest.approx(mean, abs=tolerance)
+    assert belief.variance(np.eye(2)) ** 0.5 / unit == pytest.approx(deviation, abs=tolerance)
 
 
 @pytest.mark.parametrize(
-    ("answers", "options", "tolerance"), [(1, 2, 0.01), (8, 2, 0.03), (5, 4, 0.1)]
+    ("answers", "options", "tolerance"), [(1, 2, 0.01), (8, 2, 0.03), (5, 4, 0.05), (3, 30, 0.05)]
 )
 def test_picks_agree_with_brute_force_integration(answers, options, tolerance):
     choices = simulate(np.array([[4.0, -2.0]]), answers, options=options)
     model = fit_model(choices, numeric_schema(2))
     mass = norm.pdf(GRID).prod(axis=1) * pick_likelihood(model, choices)
     assert_matches_grid(model, mass, tolerance)
+
+
+def test_predictions_agree_with_brute_force_integration_where_the_posterior_is_skewed():
+    choices = simulate(np.array([[40.0, -20.0]]), 8, options=3)
+    model = fit_model(choices, numeric_schema(2))
+    mass = norm.pdf(GRID).prod(axis=1) * pick_likelihood(model, choices)
+    for asked, ranking in zip(choices, model.rank(choices), strict=True):
+        chances = softmax(deviations(model) * GRID @ model.encoding.rows(asked.options).T, axis=1)
+        assert ranking.probabilities == pytest.approx(mass @ chances / mass.sum(), abs=0.015)
 
 
 def test_words_and_silence_agree_with_brute_force_integration():
@@ -60,44 +72,49 @@ def test_words_and_silence_agree_with_brute_force_integration():
     holds = 1 / (1 + np.exp(-SHIPPED.credence))
     reading = norm.pdf(GRID[:, 0], SHIPPED.normal, SHIPPED.blur)
     stated = 1 - holds + holds * reading / norm.pdf(SHIPPED.normal, 0, np.hypot(1, SHIPPED.blur))
-    silent = 0.5 * norm.pdf(GRID[:, 1]) + 0.5 * norm.pdf(GRID[:, 1], 0, 0.005**0.5)
+    silent = 0.5 * norm.pdf(GRID[:, 1]) + 0.5 * norm.pdf(GRID[:, 1], 0, IRRELEVANT**0.5)
     mass = norm.pdf(GRID[:, 0]) * stated * silent * pick_likelihood(model, [said, *rest])
-    assert_matches_grid(model, mass, 0.08)
+    assert_matches_grid(model, mass, 0.05)
 
 
-def sklearn_mode(model, choices):
-    encode = model.encoding.encode
-    margins = np.array([np.subtract(*encode(choice.options)) for choice in choices])
-    prior_variance = model.learner.population.sharpness**2
-    peer = LogisticRegression(C=prior_variance, fit_intercept=False, tol=1e-8)
-    return peer.fit(margins, [choice.chosen == 0 for choice in choices]).coef_[0]
+@pytest.mark.parametrize(("mean", "variance"), [(0.5, 0.5), (2, 1), (-2, 9), (4, 100)])
+@pytest.mark.parametrize(
+    ("ours", "exact"),
+    [
+        (lambda belief: expected_cdf(LOGISTIC, belief)[1:], logistic.cdf),
+        (lambda belief: expected_cdf(GUMBEL, belief)[1:], gumbel_r.cdf),
+        (lambda belief: expected_density(GUMBEL, belief), gumbel_r.pdf),
+    ],
+)
+def test_slopes_and_curvatures_agree_with_quadrature(ours, exact, mean, variance):
+    points = mean + variance**0.5 * np.linspace(-7, 7, 2001)
+    mass = norm.pdf(points, mean, variance**0.5) * exact(points)
+    tilted = np.average(points, weights=mass)
+    spread = np.average((points - tilted) ** 2, weights=mass)
+    expected = (tilted - mean) / variance, (variance - spread) / variance**2
+    found = np.ravel(ours(Normal(np.array([mean], float), np.array([variance], float))))
+    assert found == pytest.approx(expected, rel=0.1, abs=0.01)
 
 
-def test_the_mode_is_scikit_learns():
-    choices = simulate(np.array([[2.0, -1.0, 0.5]]), 25)
-    model = fit_model(choices, numeric_schema(3))
-    rows = next(gather_evidence([choices], model.encoding, SHIPPED)).comparisons
-    mode = sklearn_mode(model, choices)
-    # With no variance the slopes are the log-likelihood's own, which cancel the prior's.
-    margin = rows.difference @ torch.from_numpy(mode)
-    slopes, _ = comparison_slopes(rows, Normal(margin, 0 * margin), torch.tensor(1.0))
-    pull = (slopes[0] @ rows.difference[0]).numpy()
-    assert pull == pytest.approx(mode / model.learner.population.sharpness**2, abs=0.005)
-
-
-def test_the_reported_mean_nears_that_mode_with_many_choices():
+def test_the_mean_nears_scikit_learns_mode_with_many_choices():
     choices = simulate(np.array([[2.0, -1.0, 0.5]]), 400)
     model = fit_model(choices, numeric_schema(3))
-    assert model.vectors["0"] == pytest.approx(sklearn_mode(model, choices), rel=0.02)
+    unit = deviations(model)
+    margins = np.array([np.subtract(*model.encoding.rows(c.options)) for c in choices]) * unit
+    peer = LogisticRegression(C=1, fit_intercept=False, tol=1e-8)
+    peer.fit(margins, [choice.chosen == 0 for choice in choices])
+    assert model.vectors["0"] == pytest.approx(peer.coef_[0] * unit, rel=0.02)
 
 
-@pytest.mark.parametrize("rows", [2, 30])
-def test_the_low_rank_covariance_is_the_inverse(rows):
-    rng = np.random.default_rng(0)
-    diagonal, data = rng.random(4) + 0.1, rng.normal(size=(rows, 4))
-    explained = explained_part(torch.from_numpy(diagonal), torch.from_numpy(data)).numpy()
-    exact = np.linalg.inv(np.diag(1 / diagonal) + data.T @ data)
-    assert np.diag(diagonal) - explained.T @ explained == pytest.approx(exact)
+@pytest.mark.parametrize("options", [2, 3])
+def test_a_person_gets_the_same_result_from_the_space_of_rows_and_that_of_weights(options):
+    truth = np.random.default_rng(0).normal(size=(2, 12))
+    few, many = simulate(truth[:1], 3, options=options), simulate(truth[1:], 15, options=options)
+    learner = fit_model(few + many, numeric_schema(12)).learner
+    # The second person pads the first to more rows than there are weights.
+    alone, padded = (dict(learner.beliefs(people))[0] for people in ([few], [few, many]))
+    assert alone.mean == pytest.approx(padded.mean, abs=0.03)
+    assert alone.variance(np.eye(12)) == pytest.approx(padded.variance(np.eye(12)), rel=0.03)
 
 
 @pytest.mark.parametrize(("answers", "options", "reasons"), [(15, 2, 0), (8, 4, 0), (15, 2, 1)])

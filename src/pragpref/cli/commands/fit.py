@@ -13,6 +13,7 @@ from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
+from pragpref.files.surveys.choices import count_line
 from pragpref.files.tables.output import protect_inputs
 from pragpref.rewards.settings import FitSettings
 
@@ -45,6 +46,9 @@ def fit(
     from pragpref.rewards.analysis.summary import summary
 
     model.save(output)
+    err.print(count_line([choice for own in model.answers.values() for choice in own]))
     out.print(summary(model))
+    if model.check:
+        out.print(str(model.check), soft_wrap=True)
     err.print(f"Wrote {output}" + (f" and {report}" if report else ""))
     exit_if_any_failed(parser)

@@ -33,11 +33,8 @@ def headline(model: RewardModel) -> str:
         f"from {people:,} {'person' if people == 1 else 'people'}"
     )
     if model.learner and any(choice.mentions or choice.mask for choice in answers):
-        population = model.learner.population
-        text += (
-            f"; trust in words {population.word_trust:.0%}, "
-            f"in silence {population.silence_trust:.0%}"
-        )
+        trust = model.learner.trust
+        text += f"; trust in words {trust.directions:.0%}, in silence {trust.silence:.0%}"
     return text
 
 

@@ -12,7 +12,7 @@ from scipy import stats
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.model import by_person, independent_answers
+from pragpref.rewards.people import by_person, independent_answers
 from pragpref.rewards.settings import FitSettings, Method
 
 FOLDS = 5

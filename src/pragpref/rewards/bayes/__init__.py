@@ -1,5 +1,4 @@
-"""The `bayes` method: choices and words as evidence, by expectation propagation (Minka 2001).
+"""The `bayes` method: a hierarchical logit, with reasons as evidence. docs/model.md defines it.
 
-Inside this package a weight is in standard units, in which a typical one is about 1. The
-population's `sharpness` turns those into log-odds of being chosen.
+Inside this package, rows are divided by `Design.scale`, and weights are log-odds per such unit.
 """

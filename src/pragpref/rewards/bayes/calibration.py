@@ -25,6 +25,9 @@ class Calibration(NamedTuple):
     points_furthest: float = 1.89
     points_near: float = 2.82
     points_attribute: float = 3.03
+    # The odds of a whole vote for a direction: by that option, and by a pick with a bare mention.
+    pointed_odds: float = 1.0
+    bare_odds: float = 1.5
 
 
 SHIPPED = Calibration()

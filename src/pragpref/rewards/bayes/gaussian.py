@@ -1,68 +1,102 @@
-"""Gaussians kept as a diagonal minus a low-rank part, which stays small for wide schemas."""
+"""Gaussians whose covariance is full on some columns and diagonal on the rest."""
 
 import math
-from statistics import NormalDist
-from typing import NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
-_Numbers = TypeVar("_Numbers", float, Tensor, NDArray[np.float64])
-_QUANTILES = np.array([NormalDist().inv_cdf((n + 0.5) / 191) for n in range(191)])
+from pragpref.rewards.arrays import Array
 
 
 class Normal(NamedTuple):
     """Independent normal distributions, element by element."""
 
-    mean: Tensor
-    variance: Tensor
+    mean: Array
+    variance: Array
 
 
-class Belief(NamedTuple):
-    """One weight vector, with covariance `diag(diagonal) - explained.T @ explained`.
+class Sites(NamedTuple):
+    """Gaussian stand-ins for likelihood terms: exp(shift * u - precision * u**2 / 2)."""
 
-    `scale_doubt` is the variance of the log of a factor on all the weights at once. It widens
-    their intervals, and leaves their signs and ratios alone.
+    precision: Array
+    shift: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """One matrix, or one per person along a first axis.
+
+    Attributes:
+        diagonal: [..., terms]: the variances of the terms outside the block. The others are unread.
+        block: [..., columns, columns]: the covariance among `columns`.
+        columns: The terms that may be correlated.
     """
 
-    mean: NDArray[np.float64]
-    diagonal: NDArray[np.float64]
-    explained: NDArray[np.float64]
-    scale_doubt: float
+    diagonal: Array
+    block: Array
+    columns: list[int]
 
-    def interval(self, directions: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
-        deviation = np.sqrt(self.variance(directions))
-        unscaled = (directions @ self.mean)[:, None] + np.outer(deviation, _QUANTILES)
-        draws = unscaled[:, :, None] * np.exp(math.sqrt(self.scale_doubt) * _QUANTILES[5::10])
-        return np.quantile(draws, [0.05, 0.95], axis=(1, 2)).T
+    def __post_init__(self) -> None:
+        if self.block.shape == (0,):  # JSON does not keep the shape of an empty matrix.
+            object.__setattr__(self, "block", np.zeros((0, 0)))
 
-    def variance(self, directions: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The variance of each row's product with the weights."""
-        explained = np.square(directions @ self.explained.T).sum(axis=-1)
-        return np.maximum(np.square(directions) @ self.diagonal - explained, 0)
+    @classmethod
+    def independent(cls, variances: Array, columns: list[int]) -> Self:
+        return cls(variances, np.diag(variances[columns]), columns)
 
-    def covariance(self, directions: NDArray[np.float64]) -> NDArray[np.float64]:
-        """The covariance matrix of the rows' products with the weights."""
-        explained = directions @ self.explained.T
-        return (directions * self.diagonal) @ directions.T - explained @ explained.T
+    @property
+    def variances(self) -> Array:
+        variances = self.diagonal.copy()
+        variances[..., self.columns] = self.block.diagonal(axis1=-2, axis2=-1)
+        return variances
+
+    def times(self, rows: Array) -> Array:
+        """The product of [..., rows, terms] with the matrix."""
+        if len(self.columns) == rows.shape[-1]:
+            return rows @ self.block
+        product = rows * self.diagonal[..., None, :]
+        product[..., self.columns] = rows[..., self.columns] @ self.block
+        return product
+
+    def apply(self, vectors: Array) -> Array:
+        """The product with one vector per person."""
+        return self.times(vectors[:, None])[:, 0]
+
+    def scaled(self, factor: float) -> Self:
+        return type(self)(self.diagonal * factor, self.block * factor, self.columns)
+
+    def sample(self, normals: Array) -> Array:
+        """Turn standard normal [draws, terms] into [..., draws, terms] with this covariance."""
+        block = self.block * (1 + 1e-10 * np.eye(len(self.columns)))
+        root = type(self)(np.sqrt(self.diagonal), np.linalg.cholesky(block).mT, self.columns)
+        return root.times(normals)
+
+    def conditioned(self, precision: Array) -> Self:
+        """The covariances once each person's [people, terms] is added to the precision."""
+        inner = np.eye(len(self.columns)) + self.block * precision[:, None, self.columns]
+        block = np.linalg.solve(inner, np.broadcast_to(self.block, inner.shape))
+        diagonal = self.diagonal / (1 + self.diagonal * precision)
+        return type(self)(diagonal, (block + block.mT) / 2, self.columns)
 
 
-def explained_part(diagonal: Tensor, rows: Tensor) -> Tensor:
-    """F such that `inverse(diag(1 / diagonal) + rows.T @ rows) = diag(diagonal) - F.T @ F`.
+class Prior(NamedTuple):
+    """What is believed of some people's weights, apart from their picks.
 
-    This is Woodbury's identity, batched. It costs the square of the smaller side of `rows`.
+    `precision` is what readings of single weights have added to that of the population.
     """
-    if rows.shape[-2] > 2 * rows.shape[-1]:
-        rows = torch.linalg.qr(rows, mode="r").R
-    scaled = rows * diagonal.unsqueeze(-2)
-    inner = scaled @ rows.mT
-    inner.diagonal(dim1=-2, dim2=-1).add_(1)
-    return torch.linalg.solve_triangular(torch.linalg.cholesky(inner), scaled, upper=False)
+
+    mean: Array
+    covariance: Covariance
+    precision: Array | None = None
+
+    def conditioned(self, sites: Sites) -> "Prior":
+        """The prior times a site on each weight."""
+        covariance = self.covariance.conditioned(sites.precision)
+        mean = self.mean + covariance.apply(sites.shift - sites.precision * self.mean)
+        return Prior(mean, covariance, sites.precision)
 
 
-def moderation(variance: _Numbers) -> _Numbers:
+def moderation(variance: Array) -> Array:
     """MacKay's factor k, for which E[sigmoid(u)] is close to sigmoid(k E[u])."""
-    return (1 + math.pi / 8 * variance) ** -0.5
+    return 1 / np.sqrt(1 + math.pi / 8 * variance)

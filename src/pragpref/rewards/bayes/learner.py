@@ -1,112 +1,181 @@
-"""From people's answers to beliefs about their weights, in log-odds."""
+"""From people's answers to beliefs about their weights, under a given population."""
 
 import logging
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Self
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
 
-from pragpref.core.errors import InputError
+from pragpref.core.choice import Choice
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.belief import Belief, sample_posterior, standard_normals
 from pragpref.rewards.bayes.calibration import SHIPPED, Calibration
-from pragpref.rewards.bayes.evidence import People, gather_evidence
-from pragpref.rewards.bayes.gaussian import Belief
-from pragpref.rewards.bayes.population import (
-    learn_population,
-    shared_information,
-    usual_population,
-)
-from pragpref.rewards.bayes.posterior import Hearing, Population, Posterior
-from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.bayes.contests import Contests, batches, gather
+from pragpref.rewards.bayes.gaussian import Covariance, Normal, Prior
+from pragpref.rewards.bayes.population import Population, derivatives
+from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.bayes.readings import Said, Trust, bind_signs, read_claims, sites_between
+from pragpref.rewards.bayes.wording import Wording, mean_shifts
+from pragpref.rewards.design import Design
+from pragpref.rewards.people import Covariate, People, covariate_rows, is_picked, survey_weight
 from pragpref.rewards.settings import FitSettings
 
-Array = NDArray[np.float64]
-
-MAX_COLUMNS = 5_000
-# The population is learned from a random sample of people: more would cost time and change little.
-_SAMPLE_ANSWERS = 10_000
-_SAMPLE_CELLS = 1_000_000
+# The log-odds of a feature comparison, per typical weight.
+_STATED_SHARPNESS = 4.0
+# What people share is learned from a random sample: more would cost time and change little.
+SAMPLE_ANSWERS = 12_000
+_SAMPLE_CELLS = 4_000_000
+_MIN_SAMPLED_PEOPLE = 20
+_DRAW_CELLS = 2_000_000
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Learner:
-    """A population, and the inference of anyone's weights under it."""
+    """A population, and the inference of anyone's weights under it.
 
-    encoding: Encoding
+    Its methods give coefficients on the design's own rows, not in standard units.
+    """
+
+    design: Design
     settings: FitSettings
+    covariates: list[Covariate]
     population: Population
+    trust: Trust
+    wording: Wording | None = None
     calibration: Calibration = SHIPPED
 
-    @classmethod
-    def fit(cls, people: People, encoding: Encoding, settings: FitSettings) -> Self:
-        columns = len(encoding.columns)
-        if columns > MAX_COLUMNS:
-            raise InputError(
-                f"bayes takes at most {MAX_COLUMNS:,} numbers, booleans and category values in "
-                f"all, and this schema has {columns:,}"
-            )
-        start = cls(encoding, settings, usual_population(columns, settings))
-        sample = list(start._posteriors(start._sample(people)))
-        return cls(encoding, settings, learn_population(sample, start.population, settings))
-
     def weights(self, people: People) -> Array:
-        """The posterior means, as [people, columns]."""
-        means = torch.zeros(len(people), len(self.encoding.columns), dtype=torch.float64)
-        for posterior in self._settled(people):
-            means[posterior.evidence.people] = posterior.mean * self.population.sharpness
-        return means.numpy()
+        """The posterior means, as [people, terms]."""
+        if not self.design.none and any(c.chosen == "none" for own in people for c in own):
+            _log.warning('Answers of "none" count for nothing until the model is fitted again.')
+        means = np.zeros((len(people), len(self.design.terms)))
+        for batch, posterior in self._settled(people):
+            means[batch] = posterior.mean
+        return self._signed(means) / self.design.scale
 
     def beliefs(self, people: People) -> Iterator[tuple[int, Belief]]:
         """Each person's position and posterior, in no particular order."""
-        for batch in self._settled(people):
-            means = batch.mean.numpy() * self.population.sharpness
-            beliefs = map(self._belief, means, batch.diagonal.numpy(), batch.explained.numpy())
-            yield from zip(batch.evidence.people.tolist(), beliefs, strict=True)
+        normals = self._normals
+        for batch, posterior in self._settled(people, _DRAW_CELLS // normals.shape[1]):
+            samples, masses = sample_posterior(posterior, self.population.uncertainty, normals)
+            yield from zip(batch, map(self._belief, posterior.mean, samples, masses), strict=True)
 
     def average(self, people: People, mean: Array) -> Belief:
-        """How well `mean`, these people's average weights, is known as the population's."""
-        sample = list(self._settled(self._sample(people)))
-        information, axes = torch.linalg.eigh(shared_information(sample, self.population.prior))
-        explained = axes * (information / (1 + information)).clamp(min=0).sqrt()
-        return self._belief(mean, np.ones(len(mean)), explained.T.numpy())
-
-    def newcomer(self, mean: Array) -> Belief:
-        """Someone who has not answered yet, where `mean` is the others' average."""
-        return self._belief(mean, np.array(self.population.variance), np.zeros((0, len(mean))))
-
-    def _belief(self, mean: Array, diagonal: Array, explained: Array) -> Belief:
-        """A mean in log-odds, with a covariance that is still in standard units."""
-        scale = self.population.sharpness
-        return Belief(mean, diagonal * scale**2, explained * scale, self.population.sharpness_doubt)
-
-    def _settled(self, people: People) -> Iterator[Posterior]:
-        unsettled = 0
-        for posterior in self._posteriors(people):
-            unsettled += posterior.settle(self.population)
-            yield posterior
-        if unsettled:
-            _log.warning(
-                f"The fit did not converge for {unsettled:,} of {len(people):,} people: "
-                "treat their weights as rough."
-            )
-
-    def _posteriors(self, people: People) -> Iterator[Posterior]:
-        owners, literal = (
-            torch.tensor(self.encoding.owners),
-            self.settings.silence_trust is not None,
+        """How well `mean`, these people's weighted average, is known as the population's."""
+        sample = sampled(people, self.design, self.settings.seed, SAMPLE_ANSWERS)
+        curvature = derivatives([posterior for _, posterior in self._settled(sample)]).curvature
+        weights = np.array([survey_weight(answers) for answers in sample])
+        # Unequal weights leave fewer people, in effect (Kish 1965).
+        share = weights.mean() ** 2 / np.square(weights).mean() if weights.any() else 1.0
+        columns, vague = curvature.columns, self.population.scale**-2
+        error = Covariance(
+            1 / (share * curvature.diagonal.sum(axis=0) + vague),
+            np.linalg.inv(share * curvature.block.sum(axis=0) + vague * np.eye(len(columns))),
+            columns,
         )
-        for evidence in gather_evidence(people, self.encoding, self.calibration):
-            yield Posterior(evidence, Hearing(owners, self.calibration.blur, literal))
+        centre = mean * self.design.scale
+        return self._belief(centre, centre + error.sample(self._normals[0]))
 
-    def _sample(self, people: People) -> People:
-        shuffled = random.Random(self.settings.seed).sample(people, len(people))
-        room = min(_SAMPLE_ANSWERS, _SAMPLE_CELLS // len(self.encoding.columns))
-        # However much each one answers, at least 50 people get in.
-        before = accumulate((min(len(answers), room / 50) for answers in shuffled), initial=0)
-        return [answers for answers, used in zip(shuffled, before, strict=False) if used < room]
+    def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> Belief:
+        """Someone with no answers yet: the others' average `mean`, shifted by any facts given."""
+        population, (own, shared) = self.population, self._normals
+        shift = covariate_rows([asked], self.covariates)[0, 1:] @ population.effects[1:]
+        centre = mean * self.design.scale + shift
+        spread = population.covariance.sample(own) + population.uncertainty.sample(shared)
+        return self._belief(centre, centre + spread)
+
+    def contests(self, people: People) -> Contests:
+        """A batch's picks, ties and feature comparisons."""
+        return gather(people, self.design, _STATED_SHARPNESS / self.population.scale)
+
+    def prior(self, people: People, worded: bool = True) -> Prior:
+        """What these people's facts, and their wording if `worded`, lead one to expect."""
+        prior = self.population.prior(covariate_rows(people, self.covariates))
+        if not (worded and self.wording):
+            return prior
+        # Wording partly restates the picks, so it counts in full only for someone who made none.
+        trust = [self.trust.wording if any(map(is_picked, own)) else 1.0 for own in people]
+        return prior._replace(mean=prior.mean + np.c_[trust] * self.shifts(people))
+
+    def shifts(self, people: People) -> Array:
+        """[people, terms]: how far each one's wording moves their mean."""
+        shifts = np.zeros((len(people), len(self.design.terms)))
+        if self.wording:
+            shifts[:, self.wording.columns] = mean_shifts(people, len(self.wording.columns))
+        return shifts
+
+    def said(self, people: People) -> Said:
+        """A batch's claims."""
+        literal = self.settings.silence_trust is not None
+        return Said.of(people, self.design, self.calibration, literal)
+
+    def read(self, said: Said | None, trust: Trust, marginals: Normal, prior: Prior) -> Prior:
+        """The prior, times the sites of the claims and of the known signs."""
+        after = marginals
+        if said:
+            after = read_claims(said, trust, after, prior, self.design, self.calibration.blur)
+        if (signs := self.design.signs).any():
+            after = bind_signs(signs, after, prior)
+        return prior.conditioned(sites_between(marginals, after))
+
+    @property
+    def _normals(self) -> Array:
+        return standard_normals(len(self.design.terms), self.settings.seed)
+
+    def _signed(self, weights: Array) -> Array:
+        """A Gaussian stand-in reaches past a bound of zero, and is reflected there."""
+        signs = self.design.signs
+        return np.where(signs, signs * abs(weights), weights) if signs.any() else weights
+
+    def _belief(self, mean: Array, samples: Array, mass: Array | None = None) -> Belief:
+        mass = np.full(len(samples), 1 / len(samples)) if mass is None else mass
+        mean, samples = (self._signed(each) / self.design.scale for each in (mean, samples))
+        return Belief(mean, samples, mass, self.population.log_scale_variance)
+
+    def _settled(
+        self, people: People, room: int | None = None
+    ) -> Iterator[tuple[list[int], Posterior]]:
+        """Batches of positions with their posteriors. `room` bounds a batch's rows and terms."""
+        unsettled = 0
+        for batch in batches(people, self.design, room):
+            own = [people[person] for person in batch]
+            answers = [choice for each in own for choice in each]
+            posterior, prior = Posterior(self.contests(own)), self.prior(own)
+            moving = posterior.settle(prior)
+            spoke = any(choice.mentions or any(choice.mask or ()) for choice in answers)
+            if spoke or self.design.signs.any():
+                said = self.said(own) if spoke else None
+                moving = posterior.settle(self.read(said, self.trust, posterior.marginals(), prior))
+            unsettled += moving
+            yield batch, posterior
+        warn_if_unsettled(unsettled, len(people))
+
+
+def warn_if_unsettled(unsettled: int, people: int) -> None:
+    """Say for how many of the people inference did not converge, if for any."""
+    if unsettled:
+        _log.warning(
+            f"The fit did not converge for {unsettled:,} of {people:,} people: "
+            "treat their weights as rough."
+        )
+
+
+def sampled(people: People, design: Design, seed: int, answers: int) -> People:
+    """Random people, with about this many answers in all, or fewer if each is large."""
+    rng = random.Random(seed)
+    shuffled = rng.sample(people, min(len(people), answers))
+    sizes = [len(choice.options) for own in shuffled[:100] for choice in own] or [2]
+    cells = len(design.terms) * sum(sizes) / len(sizes)
+    room = max(min(answers, int(_SAMPLE_CELLS * answers / SAMPLE_ANSWERS / cells)), 100)
+    # However much each one answers, several people get in.
+    most = room // min(max(len(people), 1), _MIN_SAMPLED_PEOPLE)
+    before = accumulate((min(len(own), most) for own in shuffled), initial=0)
+    return [
+        own if len(own) <= most else rng.sample(own, most)
+        for own, used in zip(shuffled, before, strict=False)
+        if used < room
+    ]

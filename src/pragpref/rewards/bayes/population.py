@@ -1,176 +1,280 @@
-"""Empirical Bayes: the population's tastes, sharpness and trust, learned from the people in it.
+"""Empirical Bayes: the population's mean, covariance and scale, from its people's picks.
 
-Tastes and sharpness come from picks alone, which leaves them free of how people like to talk.
-Trust then measures how much better the picks are predicted once the words are heard.
+Words play no part, which leaves these free of how people like to talk. Each step is one of Fisher
+scoring on the marginal likelihood, with the mean integrated out as in REML.
 """
 
 import logging
 import math
-from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-import torch
-from torch import Tensor
 
-from pragpref.rewards.bayes.gaussian import Normal, moderation
-from pragpref.rewards.bayes.posterior import TOLERANCE, Population, Posterior
-from pragpref.rewards.bayes.trust import level_prior
-from pragpref.rewards.settings import FitSettings
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.gaussian import Covariance, Prior
+from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.bayes.shrinkage import (
+    CORRELATIONS,
+    EFFECTS,
+    LOG_VARIANCES,
+    heavy_tailed,
+    prior_variance,
+)
 
 # Broad hyperpriors, which matter for a handful of answers and fade with more.
-_USUAL_SHARPNESS, _LOG_SHARPNESS_VARIANCE = 3.0, 1.0
-_MAX_SHARPNESS = 50.0  # People who never err would send it to infinity.
-_LOG_VARIANCE_PRECISION = 4.0
-_EFFECT_VARIANCES = torch.tensor([0, 0.03, 0.15, 0.7], dtype=torch.float64)
-_EFFECT_ODDS = torch.tensor([25.0, 1, 1, 1])
-_USUAL_TRUST = {"word_trust": 0.9, "silence_trust": 0.75}
-# A set of reasons tends to be sound or to be noise, so the prior on a trust favours both ends.
-_TRUST_EDGES = torch.linspace(0, 1, 101, dtype=torch.float64)
-_TRUSTS = (_TRUST_EDGES[1:] + _TRUST_EDGES[:-1]) / 2
-_TRUST_PRIOR = -0.7 * _TRUSTS.log() - 0.9 * (1 - _TRUSTS).log()
-
-_FIRST_STEP = 0.8
+_USUAL_SCALE, _MAX_USUAL_MARGIN, _LOG_SCALE_VARIANCE = 3.0, 4.5, 1.0
+_MAX_SCALE = 50.0  # People who never err would send it to infinity.
+_LOG_SPREAD_PRECISION = 1.0
+_TOLERANCE = 0.004
 _MAX_STEPS = 100
-# With fewer, the weights lag behind the population and its steps overshoot.
-_SWEEPS_PER_STEP = 3
+_SWEEPS_PER_STEP = 2
 
-Step = Callable[[Sequence[Posterior], Population, float], dict[str, Any]]
 _log = logging.getLogger(__name__)
 
 
-def usual_population(columns: int, settings: FitSettings) -> Population:
-    """What is assumed before any pick."""
-    trusts = _USUAL_TRUST | settings.model_dump(include=set(_USUAL_TRUST), exclude_none=True)
-    return Population(
-        mean=[0.0] * columns,
-        variance=[1.0] * columns,
-        sharpness=_USUAL_SHARPNESS,
-        sharpness_doubt=_LOG_SHARPNESS_VARIANCE,
-        **trusts,
-    )
+@dataclass(frozen=True, eq=False)
+class Population:
+    """What is expected of a person before they answer.
 
-
-def learn_population(
-    sample: Sequence[Posterior], population: Population, settings: FitSettings
-) -> Population:
-    """Climb the marginal likelihood of the sample's picks, starting from `population`."""
-    sample = [batch for batch in sample if batch.evidence.comparisons.picked.any()]
-    steps: list[Step] = [_sharpness]
-    if not settings.independent and sum(len(batch.mean) for batch in sample) > 1:
-        steps.append(_tastes)
-    picks = [Posterior(batch.evidence.picks_alone(), batch.hearing) for batch in sample]
-    population = _climb(picks, population, steps)
-    # Reasons and silence would vouch for each other, so each is tested without the other.
-    speakers = [batch for batch in sample if batch.spoke]
-    if settings.word_trust is None:
-        deaf = population.model_copy(update={"silence_trust": 0.0})
-        trust = _climb(speakers, deaf, [partial(_trust, "word_trust")]).word_trust
-        population = population.model_copy(update={"word_trust": trust})
-    if settings.silence_trust is None:
-        plain = [Posterior(batch.evidence.without_reasons(), batch.hearing) for batch in speakers]
-        speakers = [batch for batch in plain if batch.spoke]
-        population = _climb(speakers, population, [partial(_trust, "silence_trust")])
-    return population
-
-
-def shared_information(posteriors: Sequence[Posterior], prior: Normal) -> Tensor:
-    """How much the people's answers say of their mean weights, as a precision matrix."""
-    information = torch.zeros(len(prior.mean), len(prior.mean), dtype=torch.float64)
-    for posterior in posteriors:
-        explained = (posterior.explained / prior.variance).flatten(end_dim=1)
-        from_words = ((prior.variance - posterior.diagonal) / prior.variance**2).sum(dim=0)
-        information += explained.T @ explained + from_words.diag()
-    return information
-
-
-def _climb(
-    sample: Sequence[Posterior], population: Population, steps: Sequence[Step]
-) -> Population:
-    """Alternate sweeps with ever shorter steps, until the population stands still."""
-    if not sample:
-        return population
-    for number in range(_MAX_STEPS):
-        for posterior in list(sample) * _SWEEPS_PER_STEP:
-            posterior.sweep(population)
-        before, length = population, _FIRST_STEP / (1 + number / 20)
-        learned: dict[str, Any] = {}
-        for step in steps:
-            learned |= step(sample, population, length)
-        population = population.model_copy(update=learned)
-        if (_coordinates(population) - _coordinates(before)).abs().max() < TOLERANCE * length:
-            return population
-    _log.warning("The fit did not converge on what people share: treat it as rough.")
-    return population
-
-
-def _coordinates(population: Population) -> Tensor:
-    mean, variance = population.prior
-    rest = [math.log(population.sharpness), population.word_trust, population.silence_trust]
-    return torch.cat([mean, variance.sqrt(), torch.tensor(rest)])
-
-
-def _sharpness(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:
-    """Fisher scoring: picks are sharper than assumed if they push weights wider than the prior."""
-    prior, sharpness = population.prior, population.sharpness
-    slope = math.log(_USUAL_SHARPNESS / sharpness) / _LOG_SHARPNESS_VARIANCE
-    bend, learned = 1 / _LOG_SHARPNESS_VARIANCE, 0.0
-    for batch in sample:
-        width = (batch.mean * (batch.mean - prior.mean) + batch.variance) / prior.variance
-        lever = batch.margins.mean * moderation(sharpness**2 * batch.margins.variance) ** 2
-        slope += float((width - 1).sum())
-        bend += float((batch.bends * lever**2).sum())
-        learned += float((1 - batch.variance / prior.variance).sum())
-    # Steps stay short even where sharper picks would look just the same.
-    change = max(-0.5, min(0.5, slope / (bend + learned / 20)))
-    sharpness = min(sharpness * math.exp(step * change), _MAX_SHARPNESS)
-    return {"sharpness": sharpness, "sharpness_doubt": 1 / bend}
-
-
-def _tastes(sample: Sequence[Posterior], population: Population, step: float) -> dict[str, Any]:
-    """A Newton step on the mean weights, and on each feature's log-variance."""
-    prior, owners = population.prior, sample[0].hearing.owners
-    offset = torch.cat([batch.mean for batch in sample]) - prior.mean
-    variance = torch.cat([batch.variance for batch in sample])
-    information, axes = torch.linalg.eigh(shared_information(sample, prior))
-    pull = (offset.sum(dim=0) / prior.variance) @ axes + information * (prior.mean @ axes)
-    mean = prior.mean.lerp(axes @ _shrunk(pull, information.clamp(min=0)), step)
-
-    known = (1 - variance / prior.variance) ** 2
-    slope = ((offset**2 + variance) / prior.variance - 1).sum(dim=0) / 2
-    bend = (known + offset**2 / prior.variance / 4).sum(dim=0) / 2
-    log_variance = prior.variance.log()
-    pull, bend = (owners.bincount(part) for part in (slope + bend * log_variance, bend))
-    # However alike a few people seem, the next one may differ.
-    common = pull.sum() / (bend.sum() + _LOG_VARIANCE_PRECISION)
-    target = common + _shrunk(pull - bend * common, bend)[owners]
-    spread = (log_variance + step * (target - log_variance).clamp(-1, 1)).exp()
-    # Sharpness alone carries the scale.
-    size = (mean**2 + spread).mean()
-    return {"mean": (mean / size.sqrt()).tolist(), "variance": (spread / size).tolist()}
-
-
-def _shrunk(pull: Tensor, information: Tensor) -> Tensor:
-    """Posterior means of effects seen as `pull / information`, which may well all be nothing.
-
-    This keeps unrelated people from being pooled on a chance resemblance.
+    Attributes:
+        effects: [1 + covariates, terms]: the mean weights, and how each covariate shifts them.
+        covariance: Of people's weights around their mean.
+        uncertainty: The covariance of the error in that mean.
+        log_scale_variance: That of the error in the log of a factor on all the weights at once.
     """
-    gain = _EFFECT_VARIANCES[:, None] / (1 + _EFFECT_VARIANCES[:, None] * information)
-    evidence = (gain * pull**2 + (1 - gain * information).log()).sum(dim=1) / 2
-    return (evidence + _EFFECT_ODDS.log()).softmax(dim=0) @ gain * pull
+
+    effects: Array
+    covariance: Covariance
+    uncertainty: Covariance
+    log_scale_variance: float
+
+    @property
+    def scale(self) -> float:
+        """The root mean square of a weight."""
+        return math.sqrt((self.effects[0] ** 2 + self.covariance.variances).mean())
+
+    def prior(self, covariates: Array) -> Prior:
+        """For people with these rows of covariates."""
+        return Prior(covariates @ self.effects, self.covariance)
+
+    def scaled(self, factor: float) -> "Population":
+        spread, error = (each.scaled(factor**2) for each in (self.covariance, self.uncertainty))
+        return Population(self.effects * factor, spread, error, self.log_scale_variance)
 
 
-def _trust(
-    name: str, sample: Sequence[Posterior], population: Population, step: float
-) -> dict[str, Any]:
-    """Towards the posterior median of a trust, given how each picker's claims have fared."""
-    score, levels = _TRUST_PRIOR.clone(), level_prior(_TRUSTS).exp().T
-    for batch in sample:
-        # An option that words point to was inferred from them, and so cannot vouch for them.
-        evidence = batch.record[name][batch.evidence.comparisons.picked.any(dim=1)]
-        score += (evidence.softmax(dim=1) @ levels).log().sum(dim=0)
-    median = float(
-        np.interp(0.5, [0, *score.softmax(dim=0).cumsum(dim=0).tolist()], _TRUST_EDGES.numpy())
+class Batch(NamedTuple):
+    """Some people's picks, and their [people, 1 + covariates]."""
+
+    posterior: Posterior
+    covariates: Array
+
+
+class Derivatives(NamedTuple):
+    """Of each person's log marginal likelihood, in their prior mean."""
+
+    gradient: Array  # [people, terms]
+    curvature: Covariance  # minus the second derivative, where the covariance has entries
+
+
+def derivatives(posteriors: Sequence[Posterior]) -> Derivatives:
+    """Those of all the batches' people, one after another."""
+    columns = posteriors[0].prior.covariance.columns
+    gradients, diagonals, blocks = [], [], []
+    for posterior in posteriors:
+        basis = posterior.basis
+        half = posterior.curvature @ basis
+        gradients.append(posterior.gradient)
+        diagonals.append((half * basis).sum(axis=1))
+        blocks.append(basis[..., columns].mT @ half[..., columns])
+    curvature = Covariance(np.concatenate(diagonals), np.concatenate(blocks), columns)
+    return Derivatives(np.concatenate(gradients), curvature)
+
+
+def usual_population(
+    sample: Sequence[Batch], covariates: int, terms: int, correlated: list[int]
+) -> Population:
+    """What is assumed before any pick. More features make each smaller, not the picks surer."""
+    contests = [batch.posterior.contests for batch in sample]
+    squares = sum(float(np.square(each.rows).sum()) for each in contests)
+    length = math.sqrt(squares / max(sum(int(each.rivals.sum()) for each in contests), 1))
+    scale = _MAX_USUAL_MARGIN / max(length, _MAX_USUAL_MARGIN / _USUAL_SCALE)
+    covariance = Covariance.independent(np.full(terms, scale**2), correlated)
+    effects = np.zeros((1 + covariates, terms))
+    return Population(effects, covariance, covariance.scaled(1e-9), _LOG_SCALE_VARIANCE)
+
+
+def learn_population(sample: Sequence[Batch], usual: Population, pooled: bool) -> Population:
+    """Climb from `usual` until the population stands still. Unless `pooled`, in scale alone."""
+    if not any(batch.posterior.contests.rivals.any() for batch in sample):
+        return usual
+    population, pace = usual, _Pace()
+    for _ in range(_MAX_STEPS):
+        before = population
+        for posterior, covariates in sample:
+            posterior.sweep(population.prior(covariates), population.uncertainty, _SWEEPS_PER_STEP)
+        found = derivatives([batch.posterior for batch in sample])
+        slope, information = _scale_derivatives(sample, found, population, usual.scale)
+        # Steps stay short even where sharper picks would look just the same.
+        freedom = (found.curvature.diagonal @ population.covariance.variances).sum()
+        change = pace.step("scale", np.array(slope / (information + freedom / 20)), 0.5)
+        if pooled:
+            population, found = _step_effects(sample, found, population, pace)
+            population = _step_covariance(sample, found, population, pace)
+        scale = min(before.scale * math.exp(change), _MAX_SCALE)
+        population = population.scaled(scale / population.scale)
+        population = replace(population, log_scale_variance=1 / information)
+        if (moved := abs(_coordinates(population) - _coordinates(before)).max()) < _TOLERANCE:
+            break
+    if moved > 10 * _TOLERANCE:
+        _log.warning("The fit did not converge on what people share: treat it as rough.")
+    return population
+
+
+class _Pace:
+    """Lengthens a kind of step while it keeps its direction, and shortens it when it turns back."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[Array, float]] = {}
+
+    def step(self, kind: str, proposed: Array, limit: float, most: float = 4.0) -> Array:
+        last, gain = self._last.get(kind, (0 * proposed, 0.8))
+        turn = (last * proposed).sum()
+        gain = min(gain * 1.25, most) if turn > 0 else gain * 0.6 if turn < 0 else gain
+        self._last[kind] = proposed, gain
+        return (gain * proposed).clip(-limit, limit)
+
+
+def _coordinates(population: Population) -> Array:
+    scale, covariance = population.scale, population.covariance
+    parts = population.effects / scale, np.sqrt(covariance.variances) / scale
+    return np.r_[*map(np.ravel, parts), covariance.block.ravel() / scale**2 / 2, math.log(scale)]
+
+
+def _covariance_gradient(found: Derivatives, uncertainty: Covariance) -> Covariance:
+    """Twice the gradient of the restricted log-likelihood in the covariance."""
+    gradient, curvature = found
+    inside = gradient[:, curvature.columns]
+    block = (curvature.block @ uncertainty.block @ curvature.block - curvature.block).sum(axis=0)
+    diagonal = gradient**2 - curvature.diagonal + curvature.diagonal**2 * uncertainty.diagonal
+    return Covariance(diagonal.sum(axis=0), block + inside.T @ inside, curvature.columns)
+
+
+def _product_diagonal(first: Covariance, second: Covariance) -> Array:
+    diagonal = first.diagonal * second.diagonal
+    diagonal[..., first.columns] = (first.block * second.block).sum(axis=-1)
+    return diagonal
+
+
+def _scale_derivatives(
+    sample: Sequence[Batch], found: Derivatives, population: Population, usual: float
+) -> tuple[float, float]:
+    """The slope and the information in the log of a factor on all the weights."""
+    means = np.concatenate([batch.posterior.prior.mean for batch in sample])
+    spread = _covariance_gradient(found, population.uncertainty)
+    slope = (found.gradient * means).sum() + _product_diagonal(spread, population.covariance).sum()
+    slope -= _product_diagonal(found.curvature, population.uncertainty).sum()
+    information = sum(batch.posterior.scale_information for batch in sample)
+    slope += math.log(usual / population.scale) / _LOG_SCALE_VARIANCE
+    return slope, information + 1 / _LOG_SCALE_VARIANCE
+
+
+def _step_effects(
+    sample: Sequence[Batch], found: Derivatives, population: Population, pace: _Pace
+) -> tuple[Population, Derivatives]:
+    """A Newton step for each covariate on its own, and then a line search along them all."""
+    covariates = np.concatenate([batch.covariates for batch in sample])
+    effects, columns, unit = population.effects, found.curvature.columns, population.scale**2
+    squares = np.square(covariates).T
+    information = Covariance(
+        squares @ found.curvature.diagonal, np.tensordot(squares, found.curvature.block, 1), columns
     )
-    return {name: (1 - step) * getattr(population, name) + step * median}
+    gradient = covariates.T @ found.gradient
+    pull, spectrum = gradient + information.apply(effects), information.diagonal.copy()
+    spectrum[:, columns], axes = np.linalg.eigh(information.block)
+    pull[:, columns] = (pull[:, None, columns] @ axes)[:, 0]
+    usual = prior_variance(pull * math.sqrt(unit), spectrum.clip(min=0) * unit, EFFECTS)
+    variances = heavy_tailed(unit * usual[:, None], effects)
+    inverse = np.linalg.inv(information.block + np.eye(len(columns)) / variances[:, None, columns])
+    errors = Covariance(1 / (information.diagonal + 1 / variances), inverse, columns)
+
+    gradient -= effects / variances
+    step = errors.apply(gradient)
+    response = _response(sample, step)
+    curvature = (response * (covariates @ step)).sum() + (step**2 / variances).sum()
+    length = (gradient * step).sum() / (curvature + 1e-300)
+    shares = squares.mean(axis=1)
+    uncertainty = Covariance(shares @ errors.diagonal, np.tensordot(shares, inverse, 1), columns)
+    step = pace.step("effects", length * step, math.sqrt(unit), most=1.0)
+    return (
+        replace(population, effects=effects + step, uncertainty=uncertainty),
+        found._replace(gradient=found.gradient - _response(sample, step)),
+    )
+
+
+def _response(sample: Sequence[Batch], step: Array) -> Array:
+    """How far each person's gradient falls if the effects take this step."""
+    parts = []
+    for posterior, covariates in sample:
+        moved = (covariates @ step)[:, None] @ posterior.basis.mT
+        parts.append((moved @ posterior.curvature @ posterior.basis)[:, 0])
+    return np.concatenate(parts)
+
+
+def _step_covariance(
+    sample: Sequence[Batch], found: Derivatives, population: Population, pace: _Pace
+) -> Population:
+    """One step for the mean log-variance, and one for the variances' ratios and correlations."""
+    covariance, columns = population.covariance, population.covariance.columns
+    gradient, variances = _covariance_gradient(found, population.uncertainty), covariance.variances
+    slopes = _product_diagonal(gradient, covariance) / 2
+    logs = np.log(variances / population.scale**2)
+    explained = [each.curvature @ each.kernel for each, _ in sample]
+    information = sum((each * each.mT).sum() for each in explained) / 2 + _LOG_SPREAD_PRECISION
+    common = (slopes.sum() - _LOG_SPREAD_PRECISION * logs.mean()) / information
+
+    known = found.curvature.diagonal * variances
+    own, logs = np.square(known).sum(axis=0) / 2, logs - logs.mean()
+    usual = prior_variance(slopes - slopes.mean() + own * logs, own, LOG_VARIANCES)
+    precision = 1 / heavy_tailed(usual, logs)
+    extra = -precision * logs - (slopes - precision * logs).mean()
+    outside = pace.step("variances", (slopes + extra) / (2 * own + precision), 1.0)
+    diagonal = variances * np.exp(outside)
+    block = covariance.block
+    if columns:
+        total = gradient.block + np.diag(2 * (extra / variances)[columns])
+        block = _step_block(block, total, found.curvature.block, precision[columns].mean(), pace)
+    moved = Covariance(diagonal, block, columns)
+    change = pace.step("spread", np.array(common), 0.7) - np.log(moved.variances / variances).mean()
+    return replace(population, covariance=moved.scaled(math.exp(change)))
+
+
+def _step_block(
+    block: Array, gradient: Array, curvatures: Array, precision: float, pace: _Pace
+) -> Array:
+    """A step in the matrix logarithm, under an LKJ prior on the correlations."""
+    deviations = np.sqrt(block.diagonal())
+    outer, upper = np.outer(deviations, deviations), np.triu_indices(len(block), 1)
+    information = _pair_information(curvatures * outer)[upper]
+    pull = (gradient * outer)[upper] + information * (block / outer)[upper]
+    strength = 1 / prior_variance(pull, information, CORRELATIONS)
+    gradient = gradient + strength * (np.linalg.inv(block) - np.diag(deviations**-2))
+
+    # Where the covariance is the identity and the mean curvature diagonal, entries hardly interact.
+    root = np.linalg.cholesky(block)
+    axes = np.linalg.eigh(root.T @ curvatures.sum(axis=0) @ root)[1]
+    frame = root @ axes
+    whitened = frame.T @ curvatures @ frame
+    information = _pair_information(whitened)
+    np.fill_diagonal(information, np.square(whitened).sum(axis=(0, 1)))
+    step = frame.T @ gradient @ frame / (information + strength + 2 * precision)
+    rates, turn = np.linalg.eigh(pace.step("block", axes @ step @ axes.T, math.inf))
+    root = root @ turn * np.exp(rates.clip(-1, 1) / 2)
+    return root @ root.T
+
+
+def _pair_information(curvatures: Array) -> Array:
+    """The Fisher information of each covariance entry."""
+    diagonals = curvatures.diagonal(axis1=1, axis2=2)
+    return diagonals.T @ diagonals + np.square(curvatures).sum(axis=0)

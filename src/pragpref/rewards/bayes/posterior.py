@@ -1,154 +1,209 @@
-"""Expectation propagation for a batch of people, under a given population."""
+"""Expectation propagation (Minka 2001) over the contests of a batch of people.
 
-from typing import Annotated, NamedTuple
+A pair has one logistic site. A larger contest has the winner's noisy reward as an auxiliary
+variable, as in Riihimäki et al. (2013): the winner's noise has a Gumbel density, and each rival's
+must fall short. So every site is one-dimensional, and the cost is linear in the options.
+"""
 
-import torch
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat
-from torch import Tensor
+from typing import NamedTuple
 
-from pragpref.rewards.bayes.evidence import Evidence
-from pragpref.rewards.bayes.gaussian import Normal, explained_part
-from pragpref.rewards.bayes.likelihoods import comparison_slopes
-from pragpref.rewards.bayes.trust import doubt_reasons, hear_silence, hear_words
+import numpy as np
+
+from pragpref.rewards.arrays import Array, Flags, Indices
+from pragpref.rewards.bayes.contests import Contests
+from pragpref.rewards.bayes.gaussian import Covariance, Normal, Prior, Sites, moderation
+from pragpref.rewards.bayes.likelihood import (
+    GUMBEL,
+    LOGISTIC,
+    TIE_VARIANCE,
+    expected_cdf,
+    expected_density,
+)
 
 TOLERANCE = 0.01
 MAX_SWEEPS = 200
-# Of everything that is said rather than picked. That of picks is learned.
-_STATED_SHARPNESS = 4.0
-_FIRST_STEP = 0.85
+_FIRST_STEP = 0.9
+_GUMBEL_MEAN, _GUMBEL_VARIANCE = np.euler_gamma, np.pi**2 / 6
 _TINY = 1e-9
 
-_Positive = Annotated[FiniteFloat, Field(gt=0)]
-_Share = Annotated[float, Field(ge=0, le=1)]
 
+class _Solution(NamedTuple):
+    """The prior times the sites, in the coordinates of `Posterior.basis`."""
 
-class Population(BaseModel):
-    """What is expected of a person before they answer."""
-
-    model_config = ConfigDict(frozen=True)
-
-    mean: list[FiniteFloat]
-    variance: list[_Positive]
-    sharpness: _Positive
-    sharpness_doubt: Annotated[float, Field(ge=0, le=10)]  # the variance of its log
-    word_trust: _Share
-    silence_trust: _Share
-
-    @property
-    def prior(self) -> Normal:
-        return Normal(*torch.tensor([self.mean, self.variance], dtype=torch.float64))
-
-
-class Sites(NamedTuple):
-    """Gaussian stand-ins for likelihood terms: exp(shift * u - precision * u**2 / 2)."""
-
-    precision: Tensor
-    shift: Tensor
-
-    def removed_from(self, belief: Normal) -> Normal:
-        """The cavity: what all the other evidence says."""
-        rest = (1 - self.precision * belief.variance).clamp(min=_TINY)
-        return Normal((belief.mean - self.shift * belief.variance) / rest, belief.variance / rest)
-
-    def towards(self, precision: Tensor, shift: Tensor, step: Tensor) -> "Sites":
-        return Sites(self.precision.lerp(precision, step), self.shift.lerp(shift, step))
-
-
-class Hearing(NamedTuple):
-    """What is fixed about how claims are heard."""
-
-    owners: Tensor  # each column's feature
-    blur: float
-    # The user has set the trust in silence, so it stands however partial the reasons look.
-    literal_silence: bool
+    mean: Array
+    covariance: Array
+    precision: Array  # of the sites alone
+    shift: Array
+    retained: Array  # the derivative of the mean in the prior's mean
+    centred: Array  # each site's direction
 
 
 class Posterior:
-    """The weights of a batch of people. Each `sweep` brings it closer to their evidence."""
+    """The weights of a batch of people, as a Gaussian each.
 
-    variance: Tensor
-    diagonal: Tensor  # with `explained`, the covariance, as in a Belief
-    explained: Tensor
-    margins: Normal  # of each comparison, as all the other evidence predicts it
-    bends: Tensor  # the curvature of each comparison's likelihood there
+    The work is done in the smaller of two spaces: that of the weights, or that of a person's rows.
 
-    def __init__(self, evidence: Evidence, hearing: Hearing) -> None:
-        self.evidence, self.hearing = evidence, hearing
-        self.mean = self._moved = torch.zeros_like(evidence.claims.size)
-        # Each person's log-likelihood by level of reliability, under the name of its trust.
-        self.record: dict[str, Tensor] = {}
-        self._reasoned = bool((evidence.comparisons.explains >= 0).any())
-        self.spoke = self._reasoned or any(claim.any() for claim in evidence.claims)
-        self._rows = Sites(*[torch.zeros_like(evidence.comparisons.doubt)] * 2)
-        self._words = Sites(self.mean, self.mean)
-        self._step = torch.full((len(self.mean), 1), _FIRST_STEP, dtype=torch.float64)
+    Attributes:
+        basis: [people or 1, size, terms]: takes weights to that space.
+        prior: What the latest solution was under.
+        scale_information: What the latest sweep's picks say of the log of all weights' scale.
+    """
 
-    def settle(self, population: Population) -> int:
-        """Sweep until the weights stand still. Returns how many people's never did."""
-        self.sweep(population)
-        for _ in range(MAX_SWEEPS):
-            settled = self.sweep(population) < TOLERANCE
-            if settled.all():
+    basis: Array
+    prior: Prior
+    solution: _Solution
+
+    def __init__(self, contests: Contests) -> None:
+        self.contests = contests
+        people, count, slots, terms = contests.rows.shape
+        if count * slots >= terms:
+            self.basis, self._rows = np.eye(terms)[None], contests.rows
+        else:
+            self.basis = contests.rows.reshape(people, -1, terms)
+            own = np.eye(count * slots).reshape(count, slots, -1)
+            self._rows = own * contests.rivals[..., None]
+        self._sites = Sites(*np.zeros((2, people, count, slots)))
+        if slots > 1:
+            self._sites.precision[..., 0] = 1 / _GUMBEL_VARIANCE
+            self._sites.shift[..., 0] = _GUMBEL_MEAN / _GUMBEL_VARIANCE
+        self._step, self._moved = np.full(people, _FIRST_STEP), np.zeros(self._rows.shape[::3])
+        self._last = self._moved.copy()
+        self.scale_information = 0.0
+
+    def solve(self, prior: Prior) -> None:
+        """Combine the sites, as they stand, with this prior."""
+        self._project(prior)
+        self.solution = self._solve(slice(None))
+
+    def sweep(self, prior: Prior, shared: Covariance, times: int) -> None:
+        """Refit every site, allowing for `shared`, the uncertainty of the prior's mean."""
+        self._project(prior)
+        uncertainty = shared.times(self.basis) @ self.basis.mT
+        for _ in range(times):
+            self.solution = solved = self._solve(slice(None))
+            widened = solved.covariance + solved.retained @ uncertainty @ solved.retained.mT
+            self._track(slice(None), solved.mean)
+            cavity, curvature = self._refit(slice(None), solved._replace(covariance=widened))
+        lead = cavity.mean
+        if lead.shape[2] > 1:
+            total = curvature.sum(axis=2, keepdims=True) + _TINY
+            lead = lead - (curvature * lead).sum(axis=2, keepdims=True) / total
+        self.scale_information = (curvature * (lead * moderation(cavity.variance) ** 2) ** 2).sum()
+
+    def settle(self, prior: Prior) -> int:
+        """Sweep until the weights stand still. Returns how many people's never did.
+
+        Each person stops on their own, so the result does not depend on who else is in the batch.
+        """
+        self._project(prior)
+        active = np.arange(len(self._step))
+        self._step[:], self._moved[:] = _FIRST_STEP, 0
+        for number in range(MAX_SWEEPS):
+            solved = self._solve(active)
+            moving = self._track(active, solved.mean) | (number == 0)
+            if number == 0:
+                self.solution, self._moved[:] = solved, 0
+            for whole, part in zip(self.solution, solved, strict=True):
+                whole[active] = part
+            if not moving.all():
+                active, solved = active[moving], _Solution(*(part[moving] for part in solved))
+            if not len(active):
                 break
-        return int((~settled).sum())
+            self._refit(active, solved)
+        return len(active)
 
-    def sweep(self, population: Population) -> Tensor:
-        """Solve for the weights and refit every site. Returns how far each person's moved."""
-        before, prior = self.mean, population.prior
-        self._solve(prior)
-        reasons = self._refit_rows(population, prior)
-        if self.spoke:
-            self._refit_words(population, prior, reasons)
-        moved = self.mean - before
-        # Sites are refitted all at once, so similar ones can overshoot together.
-        overshot = (moved * self._moved).sum(dim=1, keepdim=True) < 0
-        self._step = (self._step * torch.where(overshot, 0.7, 1.05)).clamp(max=_FIRST_STEP)
-        self._moved = moved
-        return moved.abs().amax(dim=1)
+    @property
+    def gradient(self) -> Array:
+        """[people, terms]: of the log marginal likelihood, in the prior's mean."""
+        solved = self.solution
+        residual = solved.shift[:, None] - solved.mean[:, None] @ solved.precision
+        return (residual @ self.basis)[:, 0]
 
-    def _solve(self, prior: Normal) -> None:
-        rows = self.evidence.comparisons.difference
-        self.diagonal = 1 / (1 / prior.variance + self._words.precision)
-        weighted = rows * self._rows.precision.sqrt()[..., None]
-        self.explained = explained_part(self.diagonal, weighted)
-        pull = prior.mean / prior.variance + self._words.shift
-        pull = pull + (self._rows.shift[:, None, :] @ rows)[:, 0]
-        explained_pull = (pull[:, None, :] @ self.explained.mT @ self.explained)[:, 0]
-        self.mean = self.diagonal * pull - explained_pull
-        self.variance = (self.diagonal - self.explained.square().sum(dim=1)).clamp(min=_TINY)
+    @property
+    def curvature(self) -> Array:
+        """[people, size, size]: minus the second derivative, in the basis's coordinates."""
+        return self.solution.precision @ self.solution.retained
 
-    def _refit_rows(self, population: Population, prior: Normal) -> Tensor:
-        """Returns what the reasons among the rows say of each person's reliability."""
-        rows = self.evidence.comparisons
-        mean = (rows.difference @ self.mean[..., None])[..., 0]
-        variance = (rows.difference.square() @ self.diagonal[..., None])[..., 0]
-        variance -= (rows.difference @ self.explained.mT).square().sum(dim=2)
-        self.margins = cavity = self._rows.removed_from(Normal(mean, variance.clamp(min=0)))
-        sharpness = torch.where(rows.picked, population.sharpness, _STATED_SHARPNESS)
-        reasons = torch.zeros(1)
-        if self._reasoned:
-            rows, verdict = doubt_reasons(rows, cavity, prior, sharpness, population.word_trust)
-            reasons = verdict.evidence
-        slope, self.bends = comparison_slopes(rows, cavity, sharpness)
-        rest = (1 - self.bends * cavity.variance).clamp(min=_TINY)
-        shift = (slope + self.bends * cavity.mean) / rest
-        self._rows = self._rows.towards(self.bends / rest, shift, self._step)
-        return reasons
+    @property
+    def mean(self) -> Array:
+        """[people, terms]."""
+        return self.prior.mean + self.prior.covariance.apply(self.gradient)
 
-    def _refit_words(self, population: Population, prior: Normal, reasons: Tensor) -> None:
-        claims, (owners, blur, literal_silence) = self.evidence.claims, self.hearing
-        cavity = self._words.removed_from(Normal(self.mean, self.variance))
-        heard, words = hear_words(claims, cavity, prior, blur, population.word_trust, reasons)
-        # What someone leaves out means little unless what they do say is right.
-        credence = claims.silence * words.reliability[:, None] ** 2
-        if literal_silence:
-            credence = claims.unnamed
-        heard, silence = hear_silence(credence, heard, prior, owners, population.silence_trust)
-        self.record = {"word_trust": words.evidence, "silence_trust": silence.evidence}
-        # Words that contradict the choices move the mean, but may not widen the belief.
-        variance = heard.variance.minimum(cavity.variance)
-        self._words = self._words.towards(
-            1 / variance - 1 / cavity.variance,
-            heard.mean / variance - cavity.mean / cavity.variance,
-            self._step,
+    def marginals(self) -> Normal:
+        """Each weight on its own, as [people, terms]."""
+        explained = (self.curvature @ self.cross * self.cross).sum(axis=1)
+        variances = self.prior.covariance.variances
+        return Normal(self.mean, np.maximum(variances - explained, _TINY * variances))
+
+    def margins(self, rows: Array) -> Normal:
+        """The products of each person's weights with their [people, rows, terms]."""
+        reach = rows @ self.cross.mT
+        variance = (self.prior.covariance.times(rows) * rows).sum(axis=2)
+        variance -= (reach @ self.curvature * reach).sum(axis=2)
+        return Normal((rows @ self.mean[..., None])[..., 0], variance.clip(min=0))
+
+    def _project(self, prior: Prior) -> None:
+        self.prior = prior
+        self.cross = prior.covariance.times(self.basis)
+        self.kernel = np.broadcast_to(
+            self.cross @ self.basis.mT, (*self._moved.shape, self.basis.shape[1])
         )
+        self._start = (self.basis @ prior.mean[..., None])[..., 0]
+
+    def _solve(self, who: Indices | slice) -> _Solution:
+        rows, kernel = self._rows[who], self.kernel[who]
+        precision, shift = (each[who] for each in self._sites)
+        if rows.shape[2] > 1:  # Integrating the auxiliary variable out centres the rows.
+            rows = rows - (precision / precision.sum(axis=2, keepdims=True))[:, :, None] @ rows
+        people, size = len(rows), rows.shape[3]
+        rows = rows.reshape(people, -1, size)
+        total = (rows * precision.reshape(people, -1, 1)).mT @ rows
+        pull = (shift.reshape(people, 1, -1) @ rows)[:, 0]
+        retained = np.linalg.inv(np.eye(size) + kernel @ total)
+        covariance = retained @ kernel
+        mean = retained @ self._start[who][..., None] + covariance @ pull[..., None]
+        return _Solution(mean[..., 0], covariance, total, pull, retained, rows)
+
+    def _track(self, who: Indices | slice, mean: Array) -> Flags:
+        """Adapt each person's damping, and say who is still moving."""
+        deviation = np.sqrt(self.kernel.diagonal(axis1=1, axis2=2)[who] + _TINY)
+        moved, step = (mean - self._last[who]) / deviation, self._step[who]
+        moving = abs(moved).max(axis=1) > TOLERANCE * step
+        # Sites are refitted all at once, so similar ones can overshoot together.
+        overshot = (moved * self._moved[who]).sum(axis=1) < 0
+        self._step[who] = np.minimum(step * np.where(overshot, 0.75, 1.1), _FIRST_STEP)
+        self._last[who], self._moved[who] = mean, moved
+        return moving
+
+    def _refit(self, who: Indices | slice, solved: _Solution) -> tuple[Normal, Array]:
+        """Match each site's moments. Returns the cavities, and the likelihood's curvature there."""
+        precision, shift = (each[who] for each in self._sites)
+        rows, rivals = solved.centred, self.contests.rivals[who]
+        mean = (rows @ solved.mean[..., None]).reshape(shift.shape)
+        variance = np.einsum("prs,prs->pr", rows @ solved.covariance, rows).reshape(shift.shape)
+        auxiliary = shift.shape[2] > 1
+        if auxiliary:
+            total = precision.sum(axis=2, keepdims=True)
+            mean, variance = mean + shift.sum(axis=2, keepdims=True) / total, variance + 1 / total
+        rest = (1 - precision * variance).clip(min=_TINY)
+        cavity = Normal((mean - shift * variance) / rest, variance.clip(min=0) / rest)
+
+        _, slope, curvature = expected_cdf(GUMBEL if auxiliary else LOGISTIC, cavity)
+        slope, curvature = slope * rivals, curvature.clip(min=0) * rivals
+        if auxiliary:
+            winner = Normal(cavity.mean[..., 0], cavity.variance[..., 0])
+            slope[..., 0], own = expected_density(GUMBEL, winner)
+            curvature[..., 0] = np.maximum(own, 1 / (winner.variance + 50))
+        rest = (1 - curvature * cavity.variance).clip(min=_TINY)
+        new = Sites(curvature / rest, (slope + curvature * cavity.mean) / rest)
+        tied = self.contests.tied[who]
+        if tied.any():
+            sides = rivals[tied] | (np.arange(shift.shape[2]) == 0)
+            new.precision[tied], new.shift[tied] = sides * (1 + auxiliary) / TIE_VARIANCE, 0
+        if auxiliary:  # Padding keeps its first site, as it has no cavity.
+            empty = ~rivals.any(axis=2)
+            new.precision[empty], new.shift[empty], curvature[empty] = precision[empty], 0, 0
+        step = self._step[who][:, None, None]
+        self._sites.precision[who] = precision + step * (new.precision - precision)
+        self._sites.shift[who] = shift + step * (new.shift - shift)
+        return cavity, curvature

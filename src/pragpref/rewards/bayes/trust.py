@@ -1,113 +1,187 @@
-"""How far each claim is believed, and what it then does to the weights.
+"""Trust in each kind of evidence, from how well it predicts picks that were held out.
 
-A claim either holds or is noise. It holds by its own credence, times its speaker's reliability,
-times its support: how much better it fits the speaker's other answers than it would fit anyone's.
+A pick is held out together with its own reason, which would give it away. The population stays as
+it is, so only the people who gave reasons are fitted again.
 """
 
-from typing import NamedTuple
+import math
+import random
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
-import torch
-from torch import Tensor
+import numpy as np
+from pydantic import BaseModel, ConfigDict
 
-from pragpref.rewards.bayes.evidence import Comparisons
-from pragpref.rewards.bayes.gaussian import Normal
-from pragpref.rewards.bayes.likelihoods import comparison_slopes, win_chance
-from pragpref.rewards.bayes.words import Claims
+from pragpref.core.choice import Choice
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.contests import batches, gather
+from pragpref.rewards.bayes.gaussian import moderation
+from pragpref.rewards.bayes.learner import Learner
+from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.bayes.readings import Said, Trust, direction_claims
+from pragpref.rewards.people import People, is_picked
 
-# People differ: each has one of these levels of reliability, and their choices show which.
-_LEVELS = torch.linspace(0, 0.995, 4, dtype=torch.float64)
-_CONCENTRATION = 2.0
-# The variance of a weight that "doesn't matter".
-_IRRELEVANT = 0.005
-# How often a true reason names only what the options share, as against a random one.
-_IF_ALIKE = 0.2
-# Even a reliable person makes some picks by mistake, which no reason explains.
-_REASON_CREDENCE = 0.8
-_MAX_SUPPORT = 30.0
-
-
-class Verdict(NamedTuple):
-    holds: Tensor  # [people, claims]: the chance of each
-    evidence: Tensor  # [people, levels]: the log-likelihood of each level of reliability
-    reliability: Tensor  # [people]
-
-
-def level_prior(trust: Tensor) -> Tensor:
-    """Log-probabilities of the levels: a beta-binomial whose mean is `trust`."""
-    held = torch.arange(len(_LEVELS), dtype=torch.float64)
-    failed = held.flip(0)
-    a, b = (_CONCENTRATION * share[..., None] + 1e-100 for share in (trust, 1 - trust))
-    ways = (held + a).lgamma() + (failed + b).lgamma() - (held + 1).lgamma() - (failed + 1).lgamma()
-    return ways.log_softmax(dim=-1)
+FOLDS = 5
+MIN_PICKS = 10
+# With fewer people than this, the standard error is over picks, and speaks of these people only.
+_MIN_PEOPLE = 8
+_TRIED = np.array([0, 0.15, 0.5, 0.85, 1])
+# A set of reasons tends to be sound or to be noise, so the prior on a trust favours both ends.
+_LEVELS = np.linspace(0, 1, 21)
+_BETWEEN = [0.3 / 19] * 19
+_PRIORS = {
+    "wording": [0.6, *_BETWEEN, 0.1],
+    "directions": [0.15, *_BETWEEN, 0.55],
+    "unchosen": [0.15, *_BETWEEN, 0.55],
+    "bare": [0.15, *_BETWEEN, 0.55],
+    "silence": [0.22, *_BETWEEN, 0.48],
+}
+_MAX_WORDING = 2.0
 
 
-def doubt_reasons(
-    rows: Comparisons, margins: Normal, prior: Normal, sharpness: Tensor, trust: float
-) -> tuple[Comparisons, Verdict]:
-    """Set the doubt in each "it won on these features", by the person's other answers.
+class ReasonCheck(BaseModel):
+    """Held-out picks, predicted without reasons and with them. Each pair is in that order."""
 
-    Any features tend to favour the pick, so only what goes beyond that vouches for a reason.
+    model_config = ConfigDict(frozen=True)
+
+    picks: int
+    log_loss: tuple[float, float]
+    hit_rate: tuple[float, float]
+    standard_error: float  # of the difference in log-loss
+
+    @property
+    def verdict(self) -> Literal["helped", "hurt", "unclear"]:
+        gain, reach = self.log_loss[0] - self.log_loss[1], 2 * self.standard_error + 1e-4
+        return "helped" if gain > reach else "hurt" if gain < -reach else "unclear"
+
+    def __str__(self) -> str:
+        verdicts = {"helped": "helped", "hurt": "hurt", "unclear": "made no clear difference"}
+        (without, given), hits = self.log_loss, self.hit_rate
+        return (
+            f"The reasons {verdicts[self.verdict]}: on {self.picks:,} held-out choices, log-loss "
+            f"went from {without:.3f} to {given:.3f} ({given - without:+z.3f} "
+            f"±{self.standard_error:.3f}), and hit rate from {hits[0]:.1%} to {hits[1]:.1%}."
+        )
+
+
+class _Fold(NamedTuple):
+    person: int
+    kept: list[Choice]
+    held: list[Choice]
+
+
+class _Trial:
+    """A batch of folds, whose picks are fitted once and then combined with any trust."""
+
+    def __init__(self, learner: Learner, people: People, folds: Sequence[_Fold]) -> None:
+        design, self.learner = learner.design, learner
+        self.kept, whole = [fold.kept for fold in folds], [people[fold.person] for fold in folds]
+        self.held = gather([fold.held for fold in folds], design)
+        self.scored = self.held.rivals.any(axis=2)
+        self.people = np.repeat([fold.person for fold in folds], self.scored.sum(axis=1))
+        self.posterior = Posterior(learner.contests(self.kept))
+        self.prior = learner.prior(whole, worded=False)
+        self.shift = learner.shifts(self.kept)
+        self.said = learner.said(self.kept)
+        own = direction_claims(whole, design, learner.calibration)
+        self.with_own_reasons = self.said._replace(directions=own)
+        self.settle(0)
+
+    def has(self, kind: str) -> bool:
+        return bool(self.shift.any()) if kind == "wording" else self.said.has(kind)
+
+    def settle(self, wording: float) -> None:
+        self.shifted = self.prior._replace(mean=self.prior.mean + wording * self.shift)
+        self.posterior.settle(self.shifted)
+        self.marginals = self.posterior.marginals()
+
+    def scores(self, trust: Trust, said: Said | None = None) -> Array:
+        """[2, held-out picks]: the log-probability of each, and whether it was the likeliest."""
+        prior = self.prior._replace(mean=self.prior.mean + trust.wording * self.shift)
+        self.posterior.solve(self.learner.read(said or self.said, trust, self.marginals, prior))
+        rows, rivals = self.held.rows, self.held.rivals[self.scored]
+        margins = self.posterior.margins(rows.reshape(len(rows), -1, rows.shape[3]))
+        leads = (margins.mean * moderation(margins.variance)).reshape(rows.shape[:3])[self.scored]
+        leads = np.where(rivals, leads, np.inf)
+        hits = (leads > -1e-9).all(axis=1) / (1 + (leads < 1e-9).sum(axis=1))
+        return np.array([-np.logaddexp(0, np.logaddexp.reduce(-leads, axis=1)), hits])
+
+
+def learn_trust(learner: Learner, people: People) -> tuple[Trust, ReasonCheck | None]:
+    """Each trust in turn, given those before it, and how the reasons then fare.
+
+    Args:
+        learner: With its population. Its settings may fix some of the trusts.
+        people: Those who gave reasons.
+
+    Returns:
+        The trusts, and the check, which is None with fewer than 10 picks to hold out.
     """
-    reason, pick = rows.explains >= 0, rows.explains.clamp(min=0)
-    unasked = Normal(rows.difference @ prior.mean, rows.difference.square() @ prior.variance)
-    slope, bend = (part.gather(1, pick) for part in comparison_slopes(rows, unasked, sharpness))
-    mean, variance = unasked
-    anyway = Normal(mean + variance * slope, (variance - variance**2 * bend).clamp(min=0))
-    wins = win_chance(margins, sharpness)
-    support = (wins / win_chance(anyway, sharpness)).log()
-    if_differing = (1 - _IF_ALIKE * (1 - rows.luck)) / rows.luck
-    support += torch.where(reason & (variance > 0), if_differing, _IF_ALIKE).log()
-    verdict = _weigh(support, reason * _REASON_CREDENCE, trust)
-    # The doubt under which the row's own posterior would come to this verdict.
-    against = wins * (1 - verdict.holds)
-    doubt = torch.where(reason, against / (against + verdict.holds), rows.doubt)
-    return rows._replace(doubt=doubt), verdict
-
-
-def hear_words(
-    claims: Claims, belief: Normal, prior: Normal, blur: float, trust: float, earlier: Tensor
-) -> tuple[Normal, Verdict]:
-    """A stated like, dislike or indifference is a noisy reading of one weight."""
-    typical = (prior.mean**2 + prior.variance).sqrt()
-    noise = torch.where(claims.size == 0, _IRRELEVANT, (blur * typical) ** 2)
-    support, stated = _observe(Normal(claims.size * typical, noise), belief, prior)
-    verdict = _weigh(support, claims.credence, trust, earlier)
-    return _mix(verdict.holds, stated, belief), verdict
-
-
-def hear_silence(
-    credence: Tensor, belief: Normal, prior: Normal, owners: Tensor, trust: float
-) -> tuple[Normal, Verdict]:
-    """Silence reads a feature's weights as zero: those of a category, all or none."""
-    support, zeroed = _observe(Normal(*torch.tensor([0, _IRRELEVANT])), belief, prior)
-    verdict = _weigh(torch.zeros_like(credence).index_add_(1, owners, support), credence, trust)
-    return _mix(verdict.holds[:, owners], zeroed, belief), verdict
-
-
-def _observe(reading: Normal, belief: Normal, prior: Normal) -> tuple[Tensor, Normal]:
-    """A reading's support, in logs, and the belief if it holds."""
-
-    def surprise(expected: Normal) -> Tensor:
-        variance = expected.variance + reading.variance
-        return (variance.log() + (reading.mean - expected.mean) ** 2 / variance) / 2
-
-    gain = belief.variance / (belief.variance + reading.variance)
-    after = Normal(belief.mean + gain * (reading.mean - belief.mean), gain * reading.variance)
-    return surprise(prior) - surprise(belief), after
-
-
-def _weigh(support: Tensor, credence: Tensor, trust: float, earlier: Tensor | float = 0) -> Verdict:
-    ratio = support.clamp(-_MAX_SUPPORT, _MAX_SUPPORT).exp()[:, None, :]
-    chance = _LEVELS[:, None] * credence[:, None, :]
-    likelihood = 1 + chance * (ratio - 1)
-    evidence = likelihood.log().sum(dim=2) + earlier
-    levels = (evidence + level_prior(torch.tensor(trust, dtype=torch.float64))).softmax(dim=1)
-    holds = (levels[:, :, None] * chance * ratio / likelihood).sum(dim=1)
-    return Verdict(holds, evidence, levels @ _LEVELS)
-
-
-def _mix(share: Tensor, first: Normal, second: Normal) -> Normal:
-    between = share * (1 - share) * (first.mean - second.mean) ** 2
-    return Normal(
-        second.mean.lerp(first.mean, share), second.variance.lerp(first.variance, share) + between
+    settings = learner.settings
+    folds = list(_folds(people, random.Random(settings.seed)))
+    trials = [
+        _Trial(learner, people, [folds[n] for n in batch])
+        for batch in batches([fold.kept for fold in folds], learner.design)
+    ]
+    words = dict.fromkeys(("directions", "unchosen", "bare"), settings.word_trust)
+    fixed = {**words, "silence": settings.silence_trust}
+    trust = Trust()
+    without = [trial.scores(trust) for trial in trials]
+    for kind in Trust.model_fields:
+        given = fixed.get(kind)
+        share = _learned(kind, trust, trials) if given is None else given
+        trust = trust.model_copy(update={kind: share})
+        if kind == "wording" and share:
+            for trial in trials:
+                trial.settle(share)
+    if sum(len(trial.people) for trial in trials) < MIN_PICKS:
+        return trust, None
+    return trust, check_reasons(
+        np.hstack(without),
+        np.hstack([trial.scores(trust) for trial in trials]),
+        np.concatenate([trial.people for trial in trials]),
     )
+
+
+def check_reasons(without: Array, given: Array, people: Array) -> ReasonCheck:
+    """Compare two [2, picks] of log-probabilities and hits. `people` numbers each pick's person."""
+    gains = given[0] - without[0]
+    units = np.unique(people, return_inverse=True)[1]
+    if units.max() + 1 < _MIN_PEOPLE:
+        units = np.arange(len(gains))
+    totals = np.bincount(units, gains - gains.mean())
+    return ReasonCheck(
+        picks=len(gains),
+        log_loss=(-without[0].mean(), -given[0].mean()),
+        hit_rate=(without[1].mean(), given[1].mean()),
+        standard_error=totals.std(ddof=1) * math.sqrt(len(totals)) / len(gains),
+    )
+
+
+def _folds(people: People, rng: random.Random) -> Iterator[_Fold]:
+    for person, answers in enumerate(people):
+        picks = [n for n, choice in enumerate(answers) if is_picked(choice)]
+        rng.shuffle(picks)
+        for fold in range(min(FOLDS, len(picks))):
+            held = set(picks[fold::FOLDS])
+            kept = [choice for n, choice in enumerate(answers) if n not in held]
+            yield _Fold(person, kept, [answers[n] for n in sorted(held)])
+
+
+def _learned(kind: str, trust: Trust, trials: Sequence[_Trial]) -> float:
+    """The posterior median of one trust."""
+    top = _MAX_WORDING if kind == "wording" else 1.0
+    tried = [trust.model_copy(update={kind: top * share}) for share in _TRIED]
+    score = np.zeros(len(tried))
+    for trial in trials:
+        if trial.has(kind):
+            score += [trial.scores(each)[0].sum() for each in tried]
+    if kind == "directions":
+        # A reason that fits its own pick proves nothing, but one that contradicts it is suspect.
+        own = np.zeros(len(tried))
+        for trial in trials:
+            if trial.with_own_reasons.has(kind):
+                own += [trial.scores(each, trial.with_own_reasons)[0].sum() for each in tried]
+        score = np.minimum(score - score.max(), 0) + own - np.maximum.accumulate(own)
+    mass = np.exp(np.interp(_LEVELS, _TRIED, score - score.max())) * _PRIORS[kind]
+    return top * round(float(_LEVELS[np.searchsorted(mass.cumsum(), mass.sum() / 2)]), 2)

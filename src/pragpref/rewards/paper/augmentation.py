@@ -15,6 +15,7 @@ from typing import Literal, get_args
 from pragpref.core.choice import Choice, Option, Pick
 from pragpref.core.errors import InputError, shown
 from pragpref.core.schema import Feature, Schema
+from pragpref.rewards.people import best_of
 
 Mode = Literal["swaps", "any-value", "single-swaps"]
 DEFAULT_CAP = 256
@@ -87,12 +88,15 @@ class _Pair:
         self.size = math.prod(len(alternatives) + 1 for alternatives in edits) - 1
         self._edits = edits
         self._feature_choices = _feature_choices(choice, positions)
+        best = best_of(choice)
         self._template = Choice.model_construct(
             person=choice.person,
             options=self.options,
-            chosen=positions.index(choice.chosen) if isinstance(choice.chosen, int) else "tie",
+            chosen="tie" if best is None else positions.index(best),
             mask=[1 if flag else 0 for flag in mask],
             source=choice.id,
+            weight=choice.weight,
+            facts=choice.facts,
         )
 
     def variant(self, number: int, new_id: str) -> Choice:
@@ -119,13 +123,15 @@ class _Pair:
 
 def _pairs(choice: Choice, schema: Schema, mode: Mode, possible_only: bool) -> list[_Pair]:
     mask = choice.relevance(schema)
-    if mask is None or choice.chosen is None:
+    # A reason is taken to be for the first pick, so "none" and later places add nothing.
+    pick: Pick | None = "tie" if choice.chosen == "tie" else best_of(choice)
+    if mask is None or pick is None:
         return []
     mentioned = {name for name, flag in zip(schema.names, mask, strict=True) if flag}
     units = _units(schema, possible_only)
     rivals = {
         frozenset(choice.options[other].items()): sorted((lead, other))
-        for lead, other in compared_positions(choice.chosen, len(choice.options))
+        for lead, other in compared_positions(pick, len(choice.options))
     }
     pairs = []
     for positions in rivals.values():

@@ -13,6 +13,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from pragpref.core.choice import Choice, Option
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.augmentation import compared_positions
+from pragpref.rewards.stages import stages
 
 
 class Comparison(NamedTuple):
@@ -25,12 +26,14 @@ class Comparison(NamedTuple):
 
 
 def option_comparisons(choices: Iterable[Choice]) -> list[Comparison]:
-    """The chosen option against each other one."""
+    """The chosen option against each other one, and so on down a ranking. "None" gives none."""
     return [
         Comparison(choice.options[lead], choice.options[other], choice.chosen == "tie")
         for choice in choices
-        if choice.chosen is not None
-        for lead, other in compared_positions(choice.chosen, len(choice.options))
+        for stage in stages(
+            len(choice.options), choice.chosen, choice.ranking or (), choice.worst, none=False
+        )
+        for lead, other in stage
     ]
 
 

@@ -1,12 +1,20 @@
 """What one comparison does to a normal belief about its margin."""
 
 import math
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
-from pragpref.rewards.bayes.evidence import Comparisons
-from pragpref.rewards.bayes.gaussian import Normal, moderation
+from pragpref.rewards.format1.evidence import Comparisons
+
+
+class Normal(NamedTuple):
+    """Independent normal distributions, element by element."""
+
+    mean: Tensor
+    variance: Tensor
+
 
 # The logistic curve as two normal ones, by share and slope (Monahan and Stefanski 1992).
 _PROBITS = ((0.5644, 0.7686), (0.4356, 0.4353))
@@ -24,19 +32,21 @@ def comparison_slopes(
     held still. Words without a pick are a mixture of picks.
     """
     lead, variance = sharpness * margin.mean, sharpness**2 * margin.variance
-    softness = moderation(variance)
+    softness = (1 + math.pi / 8 * variance) ** -0.5
     odds = (-softness * lead).clamp(max=_MAX_LOG_ODDS).exp()
     crowd = 1 + _other_rivals(odds, comparisons.contest)
     wins, rise, fall = _expected_logistic(lead + crowd.log(), variance)
 
-    doubt = comparisons.doubt
-    gain = (1 + _other_rivals(odds * doubt, comparisons.contest)) / crowd - doubt
-    scale = gain / (doubt + gain * wins)
+    rival_odds = comparisons.rival_odds
+    gain = (1 + _other_rivals(odds * rival_odds, comparisons.contest)) / crowd - rival_odds
+    scale = gain / (rival_odds + gain * wins)
     # Rivals share their favourite, so half of what they seem to say of each other is said twice.
-    bend = ((scale * rise) ** 2 + scale * fall) * (1 - softness * (1 - 1 / crowd) / 2)
+    curvature = ((scale * rise) ** 2 + scale * fall) * (1 - softness * (1 - 1 / crowd) / 2)
     level = 1 / (variance + _TIE_VARIANCE)
     slope = torch.where(comparisons.tied, -lead * level, scale * rise)
-    return sharpness * slope, sharpness**2 * torch.where(comparisons.tied, level, bend.clamp(min=0))
+    return sharpness * slope, sharpness**2 * torch.where(
+        comparisons.tied, level, curvature.clamp(min=0)
+    )
 
 
 def win_chance(margin: Normal, sharpness: Tensor) -> Tensor:

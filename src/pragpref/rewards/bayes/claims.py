@@ -1,4 +1,7 @@
-"""What reasons claim about a person's weights, and which option they point to."""
+"""What reasons claim about a person's weights: one claim of each kind per person and weight.
+
+So ten mentions are one firm claim, not ten witnesses.
+"""
 
 import math
 from collections import Counter
@@ -6,50 +9,37 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
-from numpy.typing import NDArray
-from torch import Tensor
 
 from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.calibration import Calibration
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.people import People
 
 _SIGNS = {"more": 1.0, "less": -1.0}
-# An option this far from a stated amount, as a share of the range, fits it 1/e as well.
+# An option this far from a stated amount, as a share of the usual range, fits it 1/e as well.
 _NEAR = 0.1
 _INDIFFERENCE_CREDENCE = 0.9
 
 
 class Claims(NamedTuple):
-    """One claim per person and weight: ten mentions are one firm claim, not ten witnesses.
+    """Readings of single weights, as [people, columns].
 
-    A credence is the chance that the claim holds if the person is wholly reliable, and is 0 where
-    there is no claim.
+    Attributes:
+        size: The signed size that was claimed, in typical weights. It is 0 for indifference.
+        credence: The chance that the claim holds if such claims are wholly trusted, else 0.
     """
 
-    size: Tensor  # [people, columns]: the signed size that was claimed, 0 for indifference
-    credence: Tensor  # [people, columns]
-    silence: Tensor  # [people, features]: the credence that a neglected feature is irrelevant
-    unnamed: Tensor  # [people, features]: 1 where a person's reasons never name it
+    size: Array
+    credence: Array
 
 
-def tally_claims(
-    people: Sequence[Sequence[Choice]], encoding: Encoding, calibration: Calibration
-) -> Claims:
-    """Sum up each person's mentions and masks."""
+def stated_claims(people: People, encoding: Encoding, calibration: Calibration) -> Claims:
+    """What each person's mentions say outright: more, less or indifferent."""
     count, net_odds, odds, size = np.zeros((4, len(people), len(encoding.columns)))
-    times_named = np.zeros((len(people), len(encoding.positions)))
-    # Where a person has said which way they lean, or that they don't, silence has nothing to add.
-    stated, dismissed = np.zeros((2, *times_named.shape), dtype=bool)
-    complete = np.zeros((len(people), 1))
+    dismissed = np.zeros((len(people), len(encoding.positions)), dtype=bool)
     for person, choices in enumerate(people):
-        reasons = [named for choice in choices if (named := named_features(choice, encoding))]
-        if reasons:
-            np.add.at(times_named[person], [each for reason in reasons for each in reason], 1)
-            masks_only = not any(choice.mentions for choice in choices)
-            complete[person] = _completeness(reasons, masks_only, calibration)
-            stated[person, _compared_features(choices, encoding)] = True
         for mentions in filter(None, (choice.mentions for choice in choices)):
             for mention in mentions:
                 if mention.stance == "indifferent":
@@ -57,20 +47,37 @@ def tally_claims(
                 elif sign := direction(mention, encoding):
                     column = encoding.column_of[mention.feature, mention.value]
                     weight = _odds(mention, len(mentions), encoding, calibration)
-                    stated[person, encoding.owners[column]] = True
                     count[person, column] += sign
                     odds[person, column] += weight
                     net_odds[person, column] += sign * weight
                     size[person, column] += weight * getattr(calibration, mention.strength)
+        if dismissed[person].any():
+            dismissed[person, [n for each in choices for n in named_features(each, encoding)]] = 0
 
     size = size / odds.clip(min=1e-9) + calibration.repeated * np.log(abs(count).clip(min=1))
-    indifferent = (dismissed & (times_named == 0))[:, encoding.owners]
-    credence = np.where(indifferent, _INDIFFERENCE_CREDENCE, abs(net_odds) / (1 + odds))
+    credence = abs(net_odds) / (1 + odds)
+    credence[dismissed[:, encoding.owners]] = _INDIFFERENCE_CREDENCE
+    return Claims(np.sign(net_odds) * size, credence)
+
+
+def silences(people: People, encoding: Encoding, calibration: Calibration, literal: bool) -> Array:
+    """[people, features]: the credence that a feature is irrelevant, since reasons neglect it.
+
+    If `literal`, it is 1 for a feature that is never named, however partial the reasons look.
+    """
+    times_named = np.zeros((len(people), len(encoding.positions)))
+    complete = times_named.copy()
+    for person, choices in enumerate(people):
+        reasons = [named for choice in choices if (named := named_features(choice, encoding))]
+        if reasons:
+            np.add.at(times_named[person], [each for reason in reasons for each in reason], 1)
+            masks_only = not any(choice.mentions for choice in choices)
+            complete[person] = _completeness(reasons, masks_only, calibration)
+            complete[person, _settled_features(choices, encoding)] = 0
+    if literal:
+        return np.sign(complete) * (times_named == 0)
     # A feature named once in many reasons is nearly as neglected as one never named.
-    neglect = 1 - times_named / times_named.max(axis=1, keepdims=True).clip(min=1)
-    silence = complete * neglect * ~(stated | dismissed)
-    unnamed = np.sign(silence) * (times_named == 0)
-    return Claims(*map(torch.from_numpy, (np.sign(net_odds) * size, credence, silence, unnamed)))
+    return complete * (1 - times_named / times_named.max(axis=1, keepdims=True).clip(min=1))
 
 
 def direction(mention: Mention, encoding: Encoding) -> float:
@@ -86,10 +93,14 @@ def named_features(choice: Choice, encoding: Encoding) -> set[int]:
     return {encoding.positions[each.feature] for each in mentions if each.stance != "indifferent"}
 
 
-def _compared_features(choices: Sequence[Choice], encoding: Encoding) -> list[int]:
-    """The features of which the person preferred one value to another."""
+def _settled_features(choices: Sequence[Choice], encoding: Encoding) -> list[int]:
+    """Those on which the person has said how they lean, or that they don't care."""
     picks = (pair for choice in choices for pair in (choice.feature_choices or {}).items())
-    return [encoding.positions[name] for name, pick in picks if pick != "tie"]
+    names = [name for name, pick in picks if pick != "tie"]
+    for mention in (mention for choice in choices for mention in choice.mentions or ()):
+        if mention.stance == "indifferent" or direction(mention, encoding):
+            names.append(mention.feature)
+    return [encoding.positions[name] for name in names]
 
 
 def _completeness(reasons: Sequence[set[int]], masks_only: bool, calibration: Calibration) -> float:
@@ -120,11 +131,15 @@ def _odds(mention: Mention, listed: int, encoding: Encoding, calibration: Calibr
 
 def pointing(
     mentions: Sequence[Mention],
-    options: NDArray[np.float64],
+    options: Array,
+    scale: Sequence[float],
     encoding: Encoding,
     calibration: Calibration,
-) -> NDArray[np.float64]:
-    """The log-odds that the words were said of each encoded option, up to a constant."""
+) -> Array:
+    """The log-odds that the words were said of each encoded option, up to a constant.
+
+    `scale` has each column's standard unit.
+    """
     fit = np.zeros(len(options))
     for mention in mentions:
         column = encoding.column_of.get((mention.feature, mention.value))
@@ -132,7 +147,7 @@ def pointing(
             continue
         values = options[:, column]
         size = getattr(calibration, mention.strength) / calibration.normal
-        lean = direction(mention, encoding) * size * values
+        lean = direction(mention, encoding) * size * values / scale[column]
         if mention.feature not in encoding.scaling:
             fit += calibration.points_attribute * lean
         elif mention.amount is None:
@@ -142,7 +157,7 @@ def pointing(
         else:
             low, high = encoding.scaling[mention.feature]
             target = encoding.domain.by_name[mention.feature].from_display(mention.amount)
-            distance = abs(values - (target - low) / (high - low))
+            distance = abs(values - (target - low) / (high - low)) / scale[column]
             fit += calibration.points_along * lean + calibration.points_near * np.exp(
                 -distance / _NEAR
             )

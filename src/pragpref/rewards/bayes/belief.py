@@ -1,0 +1,116 @@
+"""Posteriors as weighted draws, for predictions and intervals."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtri, softmax
+
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.gaussian import Covariance
+from pragpref.rewards.bayes.likelihood import log_likelihoods
+from pragpref.rewards.bayes.posterior import Posterior
+
+_DRAWS, _WIDE_DRAWS, _WIDE = 1024, 256, 500
+# Importance weights are tempered until this share of the draws is effective.
+_MIN_EFFECTIVE = 0.1
+_TEMPERATURES = (1.0, 0.7, 0.5, 0.3, 0.15, 0.05, 0.0)
+_CELLS = 4_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Belief:
+    """The posterior of one vector of coefficients.
+
+    Attributes:
+        mean: [terms].
+        samples: [draws, terms].
+        mass: [draws]: each sample's probability.
+        log_scale_variance: That of the log of a factor on all the coefficients at once. It widens
+            their intervals, and leaves their signs and ratios alone.
+    """
+
+    mean: Array
+    samples: Array
+    mass: Array
+    log_scale_variance: float
+
+    def draws(self, count: int, seed: int = 0) -> Array:
+        """[count, terms]: equally likely draws, with the uncertainty of the scale."""
+        rng = np.random.default_rng(seed)
+        evenly = (np.arange(count) + rng.random()) / count
+        taken = np.searchsorted(self.mass.cumsum(), evenly).clip(max=len(self.mass) - 1)
+        logs = math.sqrt(self.log_scale_variance) * ndtri((np.arange(count) + 0.5) / count)
+        return rng.permutation(self.samples[taken]) * np.exp(rng.permutation(logs))[:, None]
+
+    def interval(self, directions: Array) -> Array:
+        """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
+        return np.quantile(self.draws(2 * len(self.mass)) @ directions.T, [0.05, 0.95], axis=0).T
+
+    def covariance(self, directions: Array) -> Array:
+        """The covariance matrix of the rows' products with the weights."""
+        values = (self.samples - self.mass @ self.samples) @ directions.T
+        return values.T * self.mass @ values
+
+    def variance(self, directions: Array) -> Array:
+        """The variance of each row's product with the weights."""
+        return self.mass @ np.square((self.samples - self.mass @ self.samples) @ directions.T)
+
+    def probabilities(self, tasks: Array) -> Array:
+        """For [tasks, alternatives, terms], each alternative's chance of being picked."""
+        step = max(1, _CELLS // (tasks.shape[1] * len(self.mass)))
+        parts = (tasks[start : start + step] for start in range(0, len(tasks), step))
+        return np.concatenate(
+            [softmax(part @ self.samples.T, axis=1) @ self.mass for part in parts]
+        )
+
+
+@lru_cache(maxsize=4)
+def standard_normals(terms: int, seed: int) -> Array:
+    """Two sets of [draws, terms], stratified and antithetic. Everyone gets the same ones."""
+    half = (_DRAWS if terms <= _WIDE else _WIDE_DRAWS) // 2
+    rng = np.random.default_rng(seed)
+    sizes = ndtri(0.5 + (np.arange(half) + 0.5) / half / 2)
+    normals = rng.permuted(np.tile(sizes, (2 * terms, 1)), axis=1)
+    normals *= rng.choice([-1, 1], normals.shape)
+    if 8 * terms <= half:  # Their covariance is then made exact.
+        normals = np.linalg.solve(np.linalg.cholesky(normals @ normals.T / half), normals)
+    return np.hstack([normals, -normals]).reshape(2, terms, -1).mT.copy()
+
+
+def sample_posterior(
+    posterior: Posterior, uncertainty: Covariance, normals: Array
+) -> tuple[Array, Array]:
+    """Draws from each person's Gaussian, weighted by the exact likelihood over its sites.
+
+    Returns:
+        The [people, draws, terms] samples, and their [people, draws] probabilities.
+    """
+    prior, solved, basis = posterior.prior, posterior.solution, posterior.basis
+    own, shared = prior.covariance.sample(normals[0]), uncertainty.sample(normals[1])
+    if prior.precision is not None:
+        shared = shared - prior.covariance.times(shared * prior.precision[:, None])
+    # A square root of the posterior's covariance, from that of the prior (Andrews 1968).
+    identity = np.eye(basis.shape[1])
+    sites = np.linalg.cholesky(solved.precision * (1 + 1e-9 * identity) + 1e-12 * identity)
+    root = np.linalg.cholesky(identity + sites.mT @ posterior.kernel @ sites)
+    gain = sites @ np.linalg.solve(root @ (root + identity).mT, sites.mT)
+    explained = own @ basis.mT @ gain + shared @ basis.mT @ posterior.curvature
+    samples = posterior.mean[:, None] + own + shared - explained @ posterior.cross
+
+    seen = samples @ basis.mT
+    stand_in = (seen * (solved.shift[:, None] - seen @ solved.precision / 2)).sum(axis=2)
+    rows = posterior.contests.rows
+    margins = (rows.reshape(len(rows), -1, rows.shape[3]) @ samples.mT).astype(np.float32)
+    exact = log_likelihoods(posterior.contests, margins.reshape(*rows.shape[:3], -1))
+    return samples, _tempered(exact.sum(axis=1, dtype=float) - stand_in)
+
+
+def _tempered(log_ratios: Array) -> Array:
+    """Normalised weights. Where a few draws would carry them all, the Gaussian stands instead."""
+    mass, todo = np.empty_like(log_ratios), np.arange(len(log_ratios))
+    for temperature in _TEMPERATURES:
+        mass[todo] = softmax(temperature * log_ratios[todo], axis=1)
+        todo = todo[np.square(mass[todo]).sum(axis=1) * mass.shape[1] * _MIN_EFFECTIVE > 1]
+    return mass

@@ -1,0 +1,170 @@
+"""Answers as contests, in each of which one alternative beats its rivals, in padded batches."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pragpref.core.choice import Choice
+from pragpref.rewards.arrays import Array, Flags, Indices
+from pragpref.rewards.design import Design
+from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.people import People
+from pragpref.rewards.stages import MAX_PLACES, NONE, stages
+
+_BATCH_CELLS = 400_000
+_PADDING_CELLS = 20_000
+# A person who compares the same two values again mostly repeats themselves.
+_MAX_REPEATS = 3
+
+
+class Contests(NamedTuple):
+    """The contests of a batch of people.
+
+    Attributes:
+        rows: [people, contests, slots, terms]: the winner minus the alternative in each slot. If
+            all are pairs, the rival has the only slot. Otherwise slot 0 is the winner's own.
+        rivals: [people, contests, slots]: which slots hold a rival.
+        tied: [people, contests]: which are ties with a single rival.
+    """
+
+    rows: Array
+    rivals: Flags
+    tied: Flags
+
+
+def batches(people: People, design: Design, room: int | None = None) -> Iterator[list[int]]:
+    """The people's positions, in batches that are bounded in size and need little padding.
+
+    `room` is a further bound, on the sum over a batch's people of their rows and terms.
+    """
+    shapes = [_shape(answers, design) for answers in people]
+    terms = len(design.terms)
+    batch: list[int] = []
+    filled = 0
+    for person in sorted(range(len(people)), key=shapes.__getitem__):
+        slots, count = shapes[person]
+        cells = (slots * count + min(terms, 100)) * terms
+        padded = cells * len(batch)
+        if batch and (
+            slots != shapes[batch[0]][0]
+            or padded + cells > _BATCH_CELLS
+            or padded - filled > _PADDING_CELLS
+            or (room and (len(batch) + 1) * (slots * count + terms) > room)
+        ):
+            yield batch
+            batch, filled = [], 0
+        batch.append(person)
+        filled += cells
+    if batch:
+        yield batch
+
+
+def _shape(answers: Sequence[Choice], design: Design) -> tuple[int, int]:
+    """The most alternatives in a task, and about how many contests there are."""
+    slots, count = 2, 0
+    for choice in answers:
+        count += min(len(choice.ranking), MAX_PLACES) if choice.ranking else 1
+        if len(choice.options) > slots:
+            slots = len(choice.options)
+    return slots + design.none, count
+
+
+def gather(people: People, design: Design, stated_sharpness: float | None = None) -> Contests:
+    """The contests of one batch, in standard units.
+
+    Args:
+        people: Each person's answers.
+        design: The terms.
+        stated_sharpness: The log-odds of a feature comparison per unit of weight. With None,
+            feature comparisons and ties are left out, so that only outright picks remain.
+    """
+    choices = [choice for answers in people for choice in answers]
+    alternatives = design.offered([option for choice in choices for option in choice.options])
+    alternatives /= design.scale
+    sizes = np.array([len(choice.options) for choice in choices], dtype=np.intp)
+    owner = np.repeat(np.arange(len(people)), list(map(len, people)))
+    choice_of, _, slot, winner, rival, tied = _entries(choices, design.none, stated_sharpness).T
+    starts = (sizes.cumsum() - sizes)[choice_of]
+    winner, rival = (np.where(each == NONE, NONE, starts + each) for each in (winner, rival))
+    person, rows = owner[choice_of], alternatives[winner] - alternatives[rival]
+    if stated_sharpness is not None:
+        who, compared, level = feature_rows(people, design, len(design.terms))
+        person, slot, tied = np.r_[person, who], np.r_[slot, 0 * who], np.r_[tied, level]
+        rows = np.vstack([rows, stated_sharpness * compared])
+
+    order = np.argsort(person, kind="stable")
+    person, slot, tied, rows = person[order], slot[order], tied[order], rows[order]
+    counts = np.bincount(person[slot == 0], minlength=len(people))
+    contest = (slot == 0).cumsum() - 1 - (counts.cumsum() - counts)[person]
+    slots = int(sizes.max(initial=2)) + design.none
+    shape = (len(people), max(int(counts.max()), 1), slots if slots > 2 else 1)
+    contests = Contests(
+        np.zeros((*shape, rows.shape[1])), np.zeros(shape, bool), np.zeros(shape[:2], bool)
+    )
+    place = person, contest, slot + (slots > 2)
+    contests.rows[place], contests.rivals[place], contests.tied[place[:2]] = rows, True, tied
+    return contests
+
+
+def _entries(choices: Sequence[Choice], none: bool, ties: float | None) -> Indices:
+    """A line per rival: its choice, contest, slot, the winner, itself, and whether they tie."""
+    alike = defaultdict(list)
+    for number, choice in enumerate(choices):
+        if choice.chosen != "tie" or ties is not None:
+            ranking = tuple(choice.ranking) if choice.ranking else ()
+            alike[len(choice.options), choice.chosen, ranking, choice.worst].append(number)
+    parts = [np.zeros((0, 6), dtype=np.intp)]
+    for answer, numbers in alike.items():
+        lines = [
+            (contest, slot, *pair, answer[1] == "tie")
+            for contest, pairs in enumerate(stages(*answer, none))
+            for slot, pair in enumerate(pairs)
+        ]
+        if lines:
+            parts.append(np.c_[np.repeat(numbers, len(lines)), np.tile(lines, (len(numbers), 1))])
+    entries = np.concatenate(parts)
+    return entries[np.argsort(entries[:, 0], kind="stable")]
+
+
+def feature_rows(people: People, encoding: Encoding, terms: int) -> tuple[Indices, Array, Flags]:
+    """Feature comparisons, which give a weight's sign however small the gap between the values.
+
+    Returns:
+        For each comparison: its person, its row of `terms` numbers, and whether it is a tie.
+    """
+    outcomes: dict[tuple[int, int, int | None], Counter[int]] = defaultdict(Counter)
+    for person, choices in enumerate(people):
+        for choice in choices:
+            if choice.feature_choices:
+                for column, against, outcome in _feature_outcomes(choice, encoding):
+                    outcomes[person, column, against][outcome] += 1
+    found = []
+    for key, counts in outcomes.items():
+        lead = counts[1] - counts[-1]
+        sign = 0 if counts[0] >= abs(lead) else np.sign(lead)
+        found += [(*key, sign)] * min(abs(counts[0] - abs(lead)), _MAX_REPEATS)
+    rows = np.zeros((len(found), terms))
+    for row, (_, column, against, sign) in zip(rows, found, strict=True):
+        row[column] = sign or 1
+        if against is not None:
+            row[against] = -row[column]
+    persons = np.array([person for person, *_ in found], dtype=np.intp)
+    return persons, rows, np.array([sign == 0 for *_, sign in found], dtype=bool)
+
+
+def _feature_outcomes(choice: Choice, encoding: Encoding) -> Iterator[tuple[int, int | None, int]]:
+    """A column, the one that it stood against (None for "less of it"), and 1, 0 or -1."""
+    for name, pick in (choice.feature_choices or {}).items():
+        values: list[Any] = [option[name] for option in choice.options]
+        favourite = values[0 if pick == "tie" else pick]
+        for rival in dict.fromkeys(values):
+            if rival == favourite:
+                continue
+            outcome = 0 if pick == "tie" else 1 if favourite > rival else -1
+            if isinstance(rival, str):
+                low, high = (encoding.column_of[name, v] for v in sorted((rival, favourite)))
+                yield high, low, outcome
+            else:
+                yield encoding.column_of[name, None], None, outcome

@@ -1,0 +1,58 @@
+"""One logit for everyone, by maximum likelihood: the baseline that analysts know."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from pragpref.core.choice import Choice
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.contests import batches, gather
+from pragpref.rewards.design import Design
+
+# Too faint to show in an estimate. It settles what choices cannot, such as a category's mean.
+_RIDGE = 1e-6
+
+
+class PooledLogit(NamedTuple):
+    """Coefficients on a design's rows, and the log-likelihood that they reach."""
+
+    coefficients: Array
+    log_likelihood: float
+
+    def probabilities(self, alternatives: Array) -> Array:
+        """The chance of each of [..., alternatives, terms], such as `Design.offered` gives."""
+        return softmax(alternatives @ self.coefficients, axis=-1)
+
+
+def pooled_logit(choices: Sequence[Choice], design: Design, weighted: bool = False) -> PooledLogit:
+    """Fit picks, rankings and best-worst answers. Ties, reasons and known signs are ignored.
+
+    Args:
+        choices: Checked answers.
+        design: From `Design.measured`, or a `bayes` model's `encoding`.
+        weighted: Whether each choice counts by its survey weight.
+    """
+    alone = [[choice] for choice in choices]
+    weights = np.array([c.weight if weighted and c.weight is not None else 1.0 for c in choices])
+    parts = [
+        (gather([alone[n] for n in batch], design), weights[batch, None])
+        for batch in batches(alone, design)
+    ]
+
+    def loss(coefficients: Array) -> tuple[float, Array]:
+        value, gradient = _RIDGE * coefficients @ coefficients / 2, _RIDGE * coefficients
+        for (rows, rivals, _), counts in parts:
+            logits = np.where(rivals, -rows @ coefficients, -np.inf)
+            losses = np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))
+            value += (counts * losses).sum()
+            gradient -= np.tensordot(
+                counts[..., None] * np.exp(logits - losses[..., None]), rows, 3
+            )
+        return float(value), gradient
+
+    start, options = np.zeros(len(design.terms)), {"ftol": 1e-13, "maxiter": 500, "maxcor": 30}
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
+    return PooledLogit(fitted.x / design.scale, _RIDGE * fitted.x @ fitted.x / 2 - fitted.fun)
