@@ -86,6 +86,7 @@ IN_CONTEXT = {
     # No direction, or none that is sure.
     "I looked at the price": "?price",
     "I chose A for the battery": "?battery",
+    "I want a heavy one that won't slide": "?weight",
     "less noise": "?noise_reduction",
     # A wish stands, whatever was chosen.
     "I want an expensive one": "+price",

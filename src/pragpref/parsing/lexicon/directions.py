@@ -17,6 +17,7 @@ from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.wording import (
     DEFINITE,
     MOST_UNKNOWN,
+    has_stray_cue,
     is_clear_opinion,
     is_complaint,
     is_incidental,
@@ -26,7 +27,6 @@ from pragpref.parsing.lexicon.wording import (
     is_only_cited,
     is_plenty,
     is_quality_judged,
-    is_simile,
     is_unbroken,
 )
 
@@ -99,7 +99,9 @@ class Directions:
             # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
             if kind in ("wish", "judgement"):
                 held = sign * advantage(self._query, term, clause.option.option)
-                return usual if term.info.feature.better else held or usual
+                if term.info.feature.better or not held:
+                    return usual
+                return held if held * usual >= 0 or term.info.matter_of_taste else 0
             if kind == "plain" and clause.option.chosen is not None:
                 if clause.cues and not term.amount:
                     held = sign  # "B has no storage"
@@ -133,7 +135,7 @@ class Directions:
         if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
             return False
         if term.previous_word == "own" or (
-            clause.cues and (is_plenty(clause) or is_simile(clause))
+            clause.cues and (is_plenty(clause) or has_stray_cue(term, clause))
         ):
             return False
         if direction == info.better:

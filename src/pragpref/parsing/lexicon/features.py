@@ -47,7 +47,7 @@ class FeatureInfo:
         if in_context and "rate" in words:
             # It shares its stem with "rating", but a rate is as often a cost.
             attributes = tuple(each for each in attributes if "rating" not in each.names)
-        inverted = len(words) > 1 and not INVERTERS.isdisjoint(words)
+        inverted = len(words) > 1 and (not INVERTERS.isdisjoint(words) or _qualifies(words))
         if in_context and feature.type == "number" and not inverted:
             attributes += tuple(
                 each
@@ -81,6 +81,15 @@ class Meaning(NamedTuple):
 
 
 _ATTRIBUTES = {stem(name): each for each in ATTRIBUTES for name in phrases(each.names)}
+
+
+def _qualifies(words: Words) -> bool:
+    """Whether a name is of something done to a common attribute, as `noise_filtering` is."""
+    return (
+        stem(words[-2]) in _ATTRIBUTES
+        and words[-1].endswith("ing")
+        and stem(words[-1]) not in _ATTRIBUTES
+    )
 
 
 def feature_infos(schema: Schema, *, in_context: bool = False) -> list[FeatureInfo]:

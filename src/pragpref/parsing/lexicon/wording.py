@@ -62,9 +62,11 @@ def is_loose(term: Term, clause: Clause) -> bool:
     return term.meanings[0].rank == RELATED and not (term.direction or term.several_words)
 
 
-def is_simile(clause: Clause) -> bool:
-    """Whether its "like" compares, as in "the diesel pulls like a train"."""
+def has_stray_cue(term: Term, clause: Clause) -> bool:
+    """Whether its last cue is not about the term: "a big one that won't tip", "runs like a dog"."""
     cue = clause.cues[-1]
+    if cue.role == "not":
+        return cue.previous_word == "that" and cue.start > term.start
     if cue.word != "like" or not clause.cues_trail:
         return False
     verbs = (each.word for each in clause.terms if each.role in ("word", "verb"))
