@@ -1,4 +1,5 @@
 import csv
+import datetime
 import errno
 import json
 import os
@@ -8,6 +9,7 @@ import sys
 from pathlib import Path
 
 import openpyxl
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -15,6 +17,7 @@ from hypothesis import strategies as st
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
+from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.output import atomic_path, write_choices, write_rows
 from pragpref.files.tables.rows import read_rows
@@ -136,3 +139,54 @@ def test_devices_are_written_in_place(capsys):
     write_rows([{"text": "a\u2028b"}], "/dev/stdout")
     (line,) = capsys.readouterr().out.splitlines()
     assert json.loads(line) == {"text": "a\u2028b"}
+
+
+@formats
+def test_every_kind_of_answer_reads_back(prices, extension, caplog):
+    age = {"name": "age", "type": "number"}
+    schema = load_schema(prices.model_dump() | {"facts": [age]})
+    options = [{"price": n} for n in range(4)]
+    shared = {"person": "p", "weight": 0.5, "facts": {"age": 30}}
+    choices = [
+        Choice(id="1", options=options[:2], chosen="none", **shared),
+        Choice(id="2", options=options, chosen=2, ranking=[2, 0, 3], **shared),
+        Choice(id="3", options=options[:3], chosen=1, worst=0, **shared),
+    ]
+    write_choices([c.to_record() | {"seconds": 2.5} for c in choices], schema, f"out.{extension}")
+    assert read_choices(f"out.{extension}", schema) == choices
+
+
+def test_no_choices_still_have_a_header(prices):
+    write_choices([], prices, "out.csv")
+    assert Path("out.csv").read_text() == "id,person,a_price,b_price,chosen,reason\n"
+
+
+def test_accents_get_the_mark_that_excel_needs():
+    write_rows([{"text": "plain"}], "plain.csv")
+    write_rows([{"text": "plain"}, {"text": "café"}], "accents.csv")
+    assert Path("plain.csv").read_bytes().startswith(b"text")
+    assert Path("accents.csv").read_bytes().startswith(b"\xef\xbb\xbftext")
+
+
+def test_parquet_keeps_its_types():
+    frame = pl.DataFrame(
+        {
+            "id": pl.Series([1, 2], dtype=pl.Int32),
+            "day": [datetime.date(2024, 3, 1), None],
+            "at": pl.Series([0, 1000], dtype=pl.Datetime("ms", "Europe/Paris")),
+            "cost": pl.Series(["1.50", "2.25"]).cast(pl.Decimal(6, 2)),
+            "share": pl.Series([0.1, 2], dtype=pl.Float32),
+            "tags": [["a"], []],
+            "place": [{"x": 1}, {"x": 2}],
+            "team": pl.Series(["red", "red"], dtype=pl.Categorical),
+            "nothing": pl.Series([None, None], dtype=pl.Int8),
+        }
+    )
+    frame.write_parquet("in.parquet")
+    rows = [row.values | {"id": str(row.values["id"])} for row in read_rows("in.parquet")]
+    write_rows(rows, "out.parquet", like="in.parquet")
+    written = pl.read_parquet("out.parquet")
+    assert (written.schema, written.rows()) == (frame.schema, frame.rows())
+    write_rows(rows, "out.parquet")
+    kept = pl.read_parquet("out.parquet").select("day", "tags", "place")
+    assert kept.rows() == frame.select("day", "tags", "place").rows()

@@ -172,3 +172,65 @@ def test_a_pipe_streams_without_polars():
 
 def test_a_text_cannot_pose_as_the_header_of_another_delimiter(file):
     assert values(file('id,text\n1,"a\ntext\nb"\n')) == [{"id": "1", "text": "a\ntext\nb"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Дешево и без пересадок", "cp1251"),
+        ("安くて軽いから", "cp932"),
+        ("价格便宜而且很轻", "gb18030"),
+    ],
+)
+def test_a_code_page_is_detected_and_named(file, caplog, text, encoding):
+    content = "id,text\n" + "1,cheap\n" * 300 + f"2,{text}\n"
+    assert values(file(content, encoding=encoding))[-1]["text"] == text
+    assert encoding[-3:] in caplog.text.rpartition("read as")[2]
+    assert "--encoding" in caplog.text
+
+
+def test_a_stray_byte_never_passes_in_silence(file, caplog):
+    mixed = "id,text\n1,I don’t want it\n".encode() + "2,café\n".encode("cp1252")
+    values(file(mixed))
+    assert "read as" in caplog.text
+    late = "é\n".encode() + b"x\n" * 200_000 + b"caf\xe9\n"
+    with pytest.raises(InputError, match=r"row 200002: this is not utf-8 text.*--encoding"):
+        values(file(late, "in.txt"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("in.jsonl", '{"id": "1"}\n{"id": "2\n{"id": "3"}\n'),
+        ("in.jsonl", '{"id": "1"}\n[2]\n{"id": "3"}\n'),
+        ("in.csv", "id,text\n2,a,b\n1,a\n3,a\n"),
+    ],
+)
+def test_a_broken_row_can_be_left_out(file, caplog, name, content):
+    assert [row["id"] for row in values(file(content, name), skip_invalid=True)] == ["1", "3"]
+    assert "row 2: " in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("Respondent ID,Q1,Q2\n,Response,Open-Ended Response", ["Respondent ID", "Q1", "Q2"]),
+        ("id,price,weight\nnumber,in euros,in kg", ["id", "price", "weight"]),
+        ("id,Price,\n,A,B", ["id", "Price A", "Price B"]),
+        (",Option A,Option B\nid,price,price", ["id", "Option A price", "Option B price"]),
+    ],
+)
+def test_a_header_of_two_rows(file, top, names):
+    expected = [dict(zip(names, cells, strict=True)) for cells in ("123", "456")]
+    assert values(file(f"{top}\n1,2,3\n4,5,6\n")) == expected
+
+
+@pytest.mark.parametrize("last", ["Total,3,", "Grand Total:,3,", "Mean,1.5,", ",Summe,"])
+def test_a_row_of_totals_is_left_out(file, caplog, last):
+    assert len(values(file(f"id,price,chosen\n1,1,A\n2,2,B\n{last}\n"))) == 2
+    assert "row 4" in caplog.text
+
+
+@pytest.mark.parametrize("content", ["text,id\ngood,1\ntotal,2\n", "size,id\nbig,1\naverage,2\n"])
+def test_a_value_that_sounds_like_a_total_stays(file, content):
+    assert len(values(file(content))) == 2

@@ -18,7 +18,7 @@ class ReadOptions(BaseModel):
         None, description="The input's format, where its extension doesn't tell."
     )
     encoding: str | None = Field(
-        None, description="The text encoding, if not UTF-8, UTF-16 or Windows-1252."
+        None, description="The text encoding, where it isn't detected rightly."
     )
     sheet: str | None = Field(None, description="The name of the sheet to read from a workbook.")
     header_row: int | None = Field(None, ge=1, description="The row that has the column names.")
@@ -36,7 +36,7 @@ class ReadOptions(BaseModel):
         None, description="The decimal mark, which settles numbers such as 1,200."
     )
     skip_invalid: bool = Field(
-        False, description="Leave out choices with a missing or bad value, with a warning."
+        False, description="Leave out broken rows and bad choices, with a warning."
     )
 
     @field_validator("encoding")

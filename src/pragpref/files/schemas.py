@@ -59,8 +59,8 @@ def load_schema(source: SchemaSource) -> Schema:
     text = ""
     try:
         with path.open("rb") as file:
-            for block in decode(file, None, str(path)):
-                text += block
+            for line in decode(file, None, str(path)):
+                text += line
                 if len(text) > MAX_SCHEMA_BYTES:
                     raise InputError(_TOO_BIG, source=path)
     except OSError as error:

@@ -15,6 +15,11 @@ _BOOLEANS = {
     **dict.fromkeys(["nein", "non", "falso"], False),
 }
 _NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+# In a table, these columns hold JSON.
+JSON_COLUMNS = {
+    *("options", "chosen", "rejected", "feature_choices", "ranking", "facts"),
+    *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
+}
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A spreadsheet runs a cell that starts like this, unless an apostrophe comes first.

@@ -1,76 +1,70 @@
-"""Rows from grids of cells: CSV, TSV and workbooks."""
+"""Rows from grids of cells, and such grids from CSV and TSV."""
 
 import csv
 import io
-import logging
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, dropwhile, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from pragpref.core.errors import InputError, shown
 from pragpref.core.limits import MAX_LINE_CHARACTERS
 from pragpref.files.options import ReadOptions
-from pragpref.files.tables.cells import unescape_formula
-from pragpref.files.tables.columns import is_header, listed
+from pragpref.files.tables.cells import is_missing, unescape_formula
+from pragpref.files.tables.columns import find_roles, is_header
+from pragpref.files.tables.headers import (
+    HEAD_ROWS,
+    Cells,
+    Record,
+    filled,
+    find_header,
+    is_subheader,
+    joined,
+    numbered,
+    under_groups,
+)
+from pragpref.files.tables.numbers import as_quantity
 from pragpref.files.tables.table import Table
 
-logger = logging.getLogger(__name__)
-
-Record = tuple[int, Sequence[str]]
 DELIMITERS = ",;\t|"
-_HEAD_ROWS = 30
+_SUMMARY = re.compile(
+    r"\s*(?:(?P<sum>(grand |sub-? ?)?totals?|totale|sum|summe|gesamt(summe)?|итого|合计|合計)"
+    r"|averages?|avg\.?|mean|median|count|mittelwert|moyenne|promedio)\s*:?\s*",
+    re.IGNORECASE,
+)
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-
-
-def _filled(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _find_header(head: Sequence[Sequence[str]], options: ReadOptions) -> int:
-    """The first row with a usual column name, or else the first that is too wide for a title."""
-    if options.header_row:
-        return options.header_row - 1
-    named = (n for n, cells in enumerate(head) if is_header(cells, options))
-    widest = max(map(_filled, head), default=0)
-    wide = (n for n, cells in enumerate(head) if 2 * _filled(cells) > widest)
-    return next(chain(named, wide), 0)
-
-
-def _is_subheader(record: Record) -> bool:
-    """Qualtrics follows the header with the questions' wording, and then with their import ids."""
-    return any(cell == "Response ID" or cell.startswith('{"ImportId"') for cell in record[1])
 
 
 def grid_rows(
     records: Iterable[Record], table: Table, options: ReadOptions
 ) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Name each cell by its column, leaving out titles and empty rows."""
+    """Name each cell by its column, leaving out titles, subheaders, empty rows and totals."""
     records = iter(records)
-    head = list(islice(records, options.header_row or _HEAD_ROWS))
-    at = _find_header([cells for _, cells in head], options)
+    head = list(islice(records, (options.header_row or 0) + HEAD_ROWS))
+    at = find_header([cells for _, cells in head], options)
     if at >= len(head):
         return
-    number, header = head[at]
-    if not options.header_row and any(_filled(cells) for _, cells in head[:at]):
-        table.warn(f"row {number} is read as the header (see --header-row)")
-    names, seen = [], Counter[str]()
-    for column in map(str.strip, header):
-        seen[column] += 1
-        names.append(f"{column} #{seen[column]}" if column and seen[column] > 1 else column)
-    table.repeated = [column for column, count in seen.items() if column and count > 1]
-    table.header_row = number
-    for number, cells in dropwhile(_is_subheader, chain(head[at + 1 :], records)):
-        if not "".join(cells).strip() or (cells == header and len(names) > 1):
+    header = head[at][1]
+    names, body = _names(head, at, table, options)
+    text = find_roles(names, options).get("reason")
+    texts = names.index(text) if text else None
+    previous: Cells = []
+    for number, cells in chain(body, records):
+        line = "".join(cells)
+        if not line.strip() or (cells == header and len(names) > 1):
             continue
-        if _filled(cells[len(names) :]):
+        if _SUMMARY.match(line) and (label := _summary_label(cells, previous, texts)):
+            table.warn(f"row {number}, {shown(label)}, sums up the others and is left out")
+            continue
+        previous = cells
+        if len(cells) > len(names) and filled(cells[len(names) :]):
             cause = (
                 f"it has {len(cells)} cells but the header has {len(names)}; "
                 "put a text that contains the delimiter in double quotes"
             )
-            raise InputError(cause, source=table.name, row=number)
+            table.refuse(InputError(cause, source=table.name, row=number))
+            continue
         padded = chain(cells, [""] * (len(names) - len(cells)))
         yield (
             number,
@@ -82,13 +76,46 @@ def grid_rows(
         )
 
 
+def _names(
+    head: list[Record], at: int, table: Table, options: ReadOptions
+) -> tuple[list[str], list[Record]]:
+    """The columns' names, and the rest of `head` that holds data."""
+    table.header_row, header = head[at]
+    if not options.header_row and any(filled(cells) for _, cells in head[:at]):
+        table.warn(f"row {table.header_row} is read as the header (see --header-row)")
+    if at and filled(head[at - 1][1]) > 1:
+        header = under_groups(head[at - 1][1], header)
+    body = [record for record in head[at + 1 :] if filled(record[1])]
+    for _ in range(2):
+        if not (body and is_subheader(body[0][1], [cells for _, cells in body[1:]])):
+            break
+        number, cells = body.pop(0)
+        header = joined(header, cells)
+        table.warn(f"row {number} is read as part of the header")
+    names, table.repeated = numbered(header)
+    return names, body
+
+
+def _summary_label(cells: Cells, previous: Cells, texts: int | None) -> str | None:
+    """The "Total" or "Mean" of a row that has only numbers after it."""
+    at, label = next((at, cell) for at, cell in enumerate(cells) if cell.strip())
+    found = _SUMMARY.fullmatch(label)
+    if not (found and previous and len(cells) > 1) or at == texts:
+        return None
+    if not all(is_missing(cell) or as_quantity(cell) for cell in cells[at + 1 :]):
+        return None
+    # `average` may be a level, but not in a column of numbers, nor with cells left blank.
+    misfit = filled(cells) < filled(previous) or any(map(as_quantity, previous[at : at + 1]))
+    return label if found["sum"] or misfit else None
+
+
 def find_dialect(head: str, options: ReadOptions) -> dict[str, Any]:
     """The settings for `csv.reader` that give the most regular table."""
 
     def regularity(delimiter: str) -> tuple[int, bool, int, int, bool]:
         reader = csv.reader(io.StringIO(head, newline=""), delimiter=delimiter)
-        rows = list(islice(reader, (options.header_row or 0) + _HEAD_ROWS))
-        at = _find_header(rows, options)
+        rows = list(islice(reader, (options.header_row or 0) + HEAD_ROWS))
+        at = find_header(rows, options)
         header = rows[at] if at < len(rows) else []
         named = is_header(header, options)
         alike = sum(len(cells) == len(header) for cells in rows)
@@ -118,41 +145,3 @@ def csv_records(lines: Iterable[str], dialect: dict[str, Any], name: str) -> Ite
             'inside a quoted cell, write each " twice'
         )
         raise InputError(cause, source=name, row=number) from None
-
-
-def workbook_records(content: bytes, name: str, options: ReadOptions) -> Iterator[Record]:
-    """The cells of the named sheet, or else of the first one that looks like a table."""
-    import fastexcel
-
-    try:
-        book = fastexcel.read_excel(content)
-        if options.sheet and options.sheet not in book.sheet_names:
-            cause = f"no sheet is named {shown(options.sheet)}; it has {listed(book.sheet_names)}"
-            raise InputError(cause, source=name)
-        titles = [options.sheet] if options.sheet else book.sheet_names
-        # Cells are read as text, since a column's guessed type would turn 007 into 7.
-        loaded = (book.load_sheet(t, header_row=None, skip_rows=0, dtypes="string") for t in titles)
-        sheets = {
-            sheet.name: sheet.to_polars().fill_null("")
-            for sheet in loaded
-            if sheet.width and (options.sheet or sheet.visible == "visible")
-        }
-        if not sheets:
-            return
-        heads = {title: cells.head(_HEAD_ROWS).rows() for title, cells in sheets.items()}
-        title = max(heads, key=lambda t: any(is_header(cells, options) for cells in heads[t]))
-        numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float").to_polars()
-    except fastexcel.FastExcelError:
-        cause = "this is not a readable workbook; save it again as .xlsx, without a password"
-        raise InputError(cause, source=name) from None
-    if len(sheets) > 1:
-        logger.warning("%s: reading %s, of %s (see --sheet)", name, shown(title), listed(sheets))
-    rows = zip(sheets[title].iter_rows(), numbers.iter_rows(), strict=True)
-    for number, (texts, values) in enumerate(rows, 1):
-        yield number, list(map(_unrounded, texts, values))
-
-
-def _unrounded(text: str, value: float | None) -> str:
-    """As text, fastexcel gives a number only nine decimals."""
-    rounded = value is not None and re.fullmatch(r"-?\d+(\.\d+)?", text) and float(text) != value
-    return repr(value) if rounded else text

@@ -10,7 +10,8 @@ from pydantic_core import from_json
 
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_NESTING
-from pragpref.files.tables.decoding import split_lines
+from pragpref.files.tables.decoding import whole_lines
+from pragpref.files.tables.table import Table
 
 # NaN is how pandas and Python write a missing value.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
@@ -60,18 +61,18 @@ def is_json_lines(head: str) -> bool:
     return _rows_in(first) is None
 
 
-def json_lines(blocks: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(split_lines(blocks, name), 1):
+def json_lines(lines: Iterable[str], table: Table) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(whole_lines(lines, str(table.name)), 1):
         if line := line.strip():
             try:
                 yield number, load_json(line)
             except ValueError as error:
-                raise json_error(error, name, number) from None
+                table.refuse(json_error(error, table.name, number))
 
 
-def json_document(blocks: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
+def json_document(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
     """The items of an array, or objects one after another, as `jq` prints them."""
-    text, end = "".join(blocks), 0
+    text, end = "".join(lines), 0
     values = []
     try:
         while start := _NOT_SPACE.search(text, end):

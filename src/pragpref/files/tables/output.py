@@ -8,21 +8,21 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from pragpref.core.choice import Choice, Pick
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
 from pragpref.core.schema import Schema
 from pragpref.files.options import Format
 from pragpref.files.tables.cells import as_text, escape_formula
+from pragpref.files.tables.parquet import write_parquet
 from pragpref.files.tables.rows import FORMATS
 
 Record = Mapping[str, Any]
@@ -84,25 +84,53 @@ def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) ->
         raise InputError("writing here would destroy the input", source=destination)
 
 
-def write_rows(rows: Iterable[Record], destination: Destination = None) -> int:
-    """Write rows in the format of the extension, or as JSON Lines on stdout. Returns how many."""
+def write_rows(
+    rows: Iterable[Record],
+    destination: Destination = None,
+    columns: Sequence[str] = (),
+    *,
+    like: object = None,
+) -> int:
+    """Write rows in the format of the extension.
+
+    Args:
+        rows: Mappings, which need not have the same keys.
+        destination: The file. Without it, JSON Lines go to standard output.
+        columns: Columns that a table starts with, even if it has no rows.
+        like: The input that the rows came from. From Parquet to Parquet, columns keep their types.
+
+    Returns:
+        How many rows were written.
+
+    Raises:
+        InputError: The destination can't be written, or can't hold the rows.
+    """
     if destination is None or os.fspath(destination) in ("-", "/dev/stdout"):
         return _print(rows)
     kind = _format_of(destination)
     with atomic_path(destination) as path:
         if kind in ("jsonl", "json"):
             return _write_json(rows, path, array=kind == "json")
+        if kind == "parquet":
+            return write_parquet(rows, path, columns, like)
         # A table starts with all its columns, and the last row may still bring a new one.
         with tempfile.TemporaryFile("w+", encoding="utf-8") as spool:
-            columns: dict[str, None] = {}
-            count = 0
+            keys = dict.fromkeys(columns)
+            count, plain = 0, "".join(columns).isascii()
             for row in rows:
-                columns |= dict.fromkeys(map(str, row))
-                spool.write(f"{_json(row)}\n")
-                count += 1
+                keys |= dict.fromkeys(map(str, row))
+                line = _json(row)
+                spool.write(f"{line}\n")
+                count, plain = count + 1, plain and line.isascii()
             spool.seek(0)
-            cells = ([_cell(row.get(key)) for key in columns] for row in map(json.loads, spool))
-            _TABLE_WRITERS[kind]([as_text(column) for column in columns], cells, path)
+            cells = ([_cell(row.get(key)) for key in keys] for row in map(json.loads, spool))
+            header = [as_text(key) for key in keys]
+            if kind == "xlsx":
+                _write_xlsx(header, cells, path)
+            else:
+                # Without a byte-order mark, Excel reads accents in the system's code page.
+                encoding = "utf-8" if plain else "utf-8-sig"
+                _write_csv(header, cells, path, "," if kind == "csv" else "\t", encoding)
             return count
 
 
@@ -111,31 +139,47 @@ def write_choices(
 ) -> int:
     """Write choices so that `read_choices` reads them back: nested in JSON, wide in a table.
 
-    To add columns, pass `choice.to_record() | {...}` in place of the choice.
+    Args:
+        choices: To add columns, pass `choice.to_record() | {...}` in place of the choice.
+        schema: The features.
+        destination: The file. Without it, JSON Lines go to standard output.
+
+    Returns:
+        How many choices were written.
+
+    Raises:
+        InputError: The destination can't be written, or can't hold the choices.
     """
     records = (choice.to_record() if isinstance(choice, Choice) else choice for choice in choices)
-    if destination is not None and _format_of(destination) in _TABLE_WRITERS:
-        return write_rows((_wide(record, schema) for record in records), destination)
-    return write_rows(records, destination)
+    if destination is None or _format_of(destination) in ("jsonl", "json"):
+        return write_rows(records, destination)
+    first = list(islice(records, 1))
+    options = [f"{label}_{name}" for label in "ab" for name in schema.names]
+    columns = [] if first else ["id", "person", *options, "chosen", "reason"]
+    return write_rows((_wide(each, schema) for each in chain(first, records)), destination, columns)
 
 
 def _wide(record: Record, schema: Schema) -> Record:
     """Picks are letters, which leave no doubt about where counting starts."""
+    # A plain `weight` would be taken for a column of the user's own.
+    record = {"survey_weight" if key == "weight" else key: cell for key, cell in record.items()}
     if len(record["options"]) > len(ascii_lowercase):
         return record
 
-    def letter(pick: Pick) -> str:
-        return pick if pick == "tie" else ascii_lowercase[pick].upper()
+    def letter(pick: int | str | None) -> str | None:
+        return ascii_lowercase[pick].upper() if isinstance(pick, int) else pick
 
     row: dict[str, Any] = {}
     for key, value in record.items():
         if key == "options":
             for label, option in zip(ascii_lowercase, value, strict=False):
                 row |= {f"{label}_{name}": option[name] for name in schema.names}
-        elif key == "feature_choices":
+        elif key == "feature_choices" and value:
             row[key] = {name: letter(pick) for name, pick in value.items()}
+        elif key == "ranking" and value:
+            row[key] = " > ".join(str(letter(pick)) for pick in value)
         else:
-            row[key] = letter(value) if key == "chosen" else value
+            row[key] = letter(value) if key in ("chosen", "worst") else value
     return row
 
 
@@ -182,8 +226,10 @@ def _cell(value: Any) -> Any:
     return value if exact or value is None else as_text(value)
 
 
-def _write_csv(columns: list[str], rows: Iterable[list[Any]], path: Path, delimiter: str) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
+def _write_csv(
+    columns: list[str], rows: Iterable[list[Any]], path: Path, delimiter: str, encoding: str
+) -> None:
+    with path.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, delimiter=delimiter)
         for cells in chain([columns] if columns else [], rows):
             writer.writerow(escape_formula(c) if isinstance(c, str) else c for c in cells)
@@ -212,25 +258,3 @@ def _write_xlsx(columns: list[str], rows: Iterable[list[Any]], path: Path) -> No
                         row=row + 1,
                     )
     path.write_bytes(content.getvalue())
-
-
-def _write_parquet(columns: list[str], rows: Iterable[list[Any]], path: Path) -> None:
-    import polars
-
-    series = []
-    for name, *cells in zip(columns, *rows, strict=True):
-        kinds = set(map(type, cells)) - {type(None)}
-        if len(kinds) > 1 and kinds != {int, float}:
-            cells = [None if cell is None else as_text(cell) for cell in cells]
-        series.append(polars.Series(name, cells, strict=False))
-    content = io.BytesIO()
-    polars.DataFrame(series).write_parquet(content)
-    path.write_bytes(content.getvalue())
-
-
-_TABLE_WRITERS: dict[str, Callable[[list[str], Iterable[list[Any]], Path], None]] = {
-    "csv": partial(_write_csv, delimiter=","),
-    "tsv": partial(_write_csv, delimiter="\t"),
-    "xlsx": _write_xlsx,
-    "parquet": _write_parquet,
-}

@@ -17,9 +17,13 @@ from pydantic import BaseModel
 from pragpref.core.errors import InputError, shown
 from pragpref.files.options import Format, ReadOptions
 from pragpref.files.tables import grids, jsons
+from pragpref.files.tables.cells import JSON_COLUMNS
 from pragpref.files.tables.columns import find_column, is_header, listed, words_of
-from pragpref.files.tables.decoding import BLOCK_BYTES, decode, split_lines
+from pragpref.files.tables.decoding import BLOCK_BYTES, decode, whole_lines
+from pragpref.files.tables.headers import HEAD_ROWS
+from pragpref.files.tables.parquet import read_parquet
 from pragpref.files.tables.table import Row, Table
+from pragpref.files.tables.workbooks import workbook_records
 
 # A path, "-" for standard input, a polars or pandas DataFrame, or an iterable of mappings.
 Source = str | os.PathLike[str] | Iterable[Any]
@@ -40,15 +44,21 @@ _SIGNATURES: dict[bytes, Format] = {
     b"PAR1": "parquet",
 }
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([{"\]]|$))')
-# In a table, these columns hold JSON.
-_NESTED = {
-    *("options", "chosen", "rejected", "feature_choices", "ranking", "facts"),
-    *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
-}
 
 
 def read_rows(source: Source, options: ReadOptions | None = None) -> Iterator[Row]:
-    """Stream the rows of a source, in any of the formats that docs/files.md lists."""
+    """Stream the rows of a source, in any of the formats that docs/files.md lists.
+
+    Args:
+        source: A path, "-" for standard input, a DataFrame, or an iterable of texts or mappings.
+        options: How to read it, where the defaults don't fit.
+
+    Returns:
+        Each row's number and values, lazily.
+
+    Raises:
+        InputError: The source can't be read. The message names the row and the cause.
+    """
     return open_table(source, options or ReadOptions()).rows
 
 
@@ -60,10 +70,12 @@ def open_table(
     With `repeats`, a header that comes again is numbered, as `Why? #2`, and is no error.
     """
     if not isinstance(source, str | os.PathLike):
-        table = Table(None, _rows(_from_python(source), None, in_cells=True))
+        table = Table(None, iter(()), skip_invalid=options.skip_invalid)
+        table.rows = _rows(_from_python(source), table, in_cells=True)
     else:
         path = os.fspath(source)
         table = Table("standard input" if path == "-" else path, iter(()))
+        table.skip_invalid = options.skip_invalid
         table.rows = _from_file(path, table, options, otherwise)
         table.peek(bool)
         if table.repeated and not repeats:
@@ -113,24 +125,27 @@ def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format)
         kind = kind or FORMATS.get(Path(path).suffix.lower())
         numbered: Numbered
         if kind == "xlsx":
-            records = grids.workbook_records(stream.read(), name, options)
+            records = workbook_records(stream.read(), name, options)
             numbered = grids.grid_rows(records, table, options)
         elif kind == "parquet":
-            numbered = _from_parquet(stream.read(), name)
+            numbered = _from_python(read_parquet(stream.read(), name))
         else:
-            blocks = decode(stream, options.encoding, name)
-            head = _head(blocks)
+            arrived = len(stream.peek(BLOCK_BYTES).splitlines())
+            lines = decode(stream, options.encoding, name)
+            first = _head(lines, min(arrived, (options.header_row or 0) + 10 * HEAD_ROWS))
+            head = "".join(first)
             kind = kind or _sniff(head, options) or otherwise
-            numbered = _from_text(kind, head, chain([head], blocks), table, options)
-        yield from _rows(numbered, name, in_cells=kind not in ("json", "jsonl"))
+            numbered = _from_text(kind, head, chain(first, lines), table, options)
+        yield from _rows(numbered, table, in_cells=kind not in ("json", "jsonl"))
 
 
-def _head(blocks: Iterator[str]) -> str:
-    """The start of a text, with at least a line, without waiting for more from a pipe."""
-    head = ""
-    for block in blocks:
-        head += block
-        if "\n" in head.lstrip() or len(head) > BLOCK_BYTES:
+def _head(lines: Iterator[str], arrived: int) -> list[str]:
+    """The first lines, with at least one that isn't blank, without waiting for more from a pipe."""
+    head, said = [], False
+    for line in lines:
+        head.append(line)
+        said = said or bool(line.strip())
+        if said and len(head) >= arrived:
             break
     return head
 
@@ -144,29 +159,20 @@ def _sniff(head: str, options: ReadOptions) -> Format | None:
 
 
 def _from_text(
-    kind: Format, head: str, blocks: Iterable[str], table: Table, options: ReadOptions
+    kind: Format, head: str, lines: Iterable[str], table: Table, options: ReadOptions
 ) -> Numbered:
     name = str(table.name)
     if kind in ("json", "jsonl"):
-        whole = kind == "json" or re.match(r"\s*(\[|\{\s*\n)", head)
+        whole = kind == "json" or re.match(r"\s*(\[|\{\s*[\r\n])", head)
         if whole and not jsons.is_json_lines(head):
-            return jsons.json_document(blocks, name)
-        return jsons.json_lines(blocks, name)
-    lines = split_lines(blocks, name)
+            return jsons.json_document(lines, name)
+        return jsons.json_lines(lines, table)
+    lines = whole_lines(lines, name)
     if kind == "lines":
         return ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip())
     dialect = grids.find_dialect(head, options)
     table.semicolons = dialect["delimiter"] == ";"
     return grids.grid_rows(grids.csv_records(lines, dialect, name), table, options)
-
-
-def _from_parquet(content: bytes, name: str) -> Numbered:
-    import polars
-
-    try:
-        return _from_python(polars.read_parquet(content))
-    except (polars.exceptions.PolarsError, polars.exceptions.PanicException):
-        raise InputError("this is not a readable Parquet file", source=name) from None
 
 
 def _from_python(source: Any) -> Numbered:
@@ -190,16 +196,21 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def _rows(numbered: Numbered, name: str | None, *, in_cells: bool) -> Iterator[Row]:
+def _rows(numbered: Numbered, table: Table, *, in_cells: bool) -> Iterator[Row]:
     for number, values in numbered:
         if isinstance(values, list | tuple):
             cause = f"a row must be an object or a text, not {shown(values)}"
-            raise InputError(cause, source=name, row=number)
+            table.refuse(InputError(cause, source=table.name, row=number))
+            continue
         if not isinstance(values, dict):
             values = {"text": values}
         elif in_cells:
             for column, cell in values.items():
-                if isinstance(cell, str) and cell[:1] in ("[", "{") and words_of(column) in _NESTED:
+                if (
+                    isinstance(cell, str)
+                    and cell[:1] in ("[", "{")
+                    and words_of(column) in JSON_COLUMNS
+                ):
                     values[column] = _unpacked(cell)
         yield Row(number, values)
 

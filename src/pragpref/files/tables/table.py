@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from pragpref.core.errors import InputError
+
 logger = logging.getLogger(__name__)
 
 _LOOKAHEAD_ROWS = 1_000
+_SHOWN_SKIPS = 20
 
 
 class Row(NamedTuple):
@@ -27,9 +30,21 @@ class Table:
     semicolons: bool = False
     repeated: Sequence[str] = ()
     header_row: int | None = None
+    skip_invalid: bool = False
+    _skipped: int = 0
 
     def warn(self, cause: str) -> None:
         logger.warning("%s: %s", self.name or "input", cause)
+
+    def refuse(self, error: InputError) -> None:
+        """Stop at a broken row or, where those are to be left out, report it."""
+        if not self.skip_invalid:
+            raise error from None
+        self._skipped += 1
+        if self._skipped <= _SHOWN_SKIPS:
+            logger.warning("%s; the row is left out", error)
+        elif self._skipped == _SHOWN_SKIPS + 1:
+            self.warn("more broken rows are left out")
 
     def peek(self, enough: Callable[[Sequence[str]], object]) -> list[str]:
         """The columns of the first rows, looking only as far as it takes to have `enough`."""
