@@ -63,6 +63,7 @@ class Seen:
     text: str
     time: float
     fault: object
+    body: dict[str, Any]
 
 
 @dataclass
@@ -99,7 +100,7 @@ class LlmServer:
         tries = self._tries.get(text, 0)
         self._tries[text] = tries + 1
         fault = self.fault(text, tries)
-        self.seen.append(Seen(text, time.monotonic(), fault))
+        self.seen.append(Seen(text, time.monotonic(), fault, body))
         self._in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self._in_flight)
         try:

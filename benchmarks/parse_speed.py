@@ -16,7 +16,7 @@ async def peer(kind: str, url: str, texts: str) -> None:
     """The same prompt and reply type as ours, with no cache, limits, retries or output."""
     from openai import AsyncOpenAI
 
-    from pragpref import load_schema
+    from pragpref import Query, load_schema
     from pragpref.parsing.llm.prompt import Prompt
     from pragpref.parsing.llm.reply import reply_model
 
@@ -31,7 +31,7 @@ async def peer(kind: str, url: str, texts: str) -> None:
 
         async def work() -> None:
             for text in pending:
-                request = {"model": "test", "messages": [*prompt.opening, prompt.question(text)]}
+                request = {"model": "test", "messages": prompt.messages(Query(text))}
                 if kind == "instructor":
                     await structured.create(response_model=reply, context={"text": text}, **request)
                 else:

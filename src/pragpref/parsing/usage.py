@@ -5,7 +5,11 @@ from dataclasses import dataclass
 
 @dataclass
 class Usage:
-    """What a parser has done. `cost` is in dollars, and None when the model's price is unknown."""
+    """What a parser has done. `cost` is in dollars, and None when the model's price is unknown.
+
+    `last_fault` is why the latest request failed while its retries go on, such as a 429. It is None
+    again after a reply.
+    """
 
     rows: int = 0
     failures: int = 0
@@ -14,3 +18,4 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
+    last_fault: str | None = None

@@ -36,13 +36,15 @@ def test_whatever_can_change_the_answer_changes_the_key(make, tmp_path, monkeypa
         {"base_url": "http://127.0.0.1:9/v1"},
         {"prompt": tmp_path / "own.j2"},
         {"temperature": 0.5},
-        {"max_tokens": 99},
+        {"reasoning_effort": "low"},
         {"reply_mode": "tools"},
         {"samples": 3},
     ]:
         assert make(cache_only=True, **change).parse("cheap").status == "failed", change
     monkeypatch.setenv("OPENAI_API_KEY", "another")
-    assert make(cache_only=True, concurrency=2, timeout=5).parse("cheap").status == "ok"
+    assert (
+        make(cache_only=True, concurrency=2, timeout=5, max_tokens=99).parse("cheap").status == "ok"
+    )
 
 
 def test_an_endpoint_from_the_environment_is_in_the_key(llm, make, monkeypatch):

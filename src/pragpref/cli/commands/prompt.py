@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 
 from pragpref.cli.flags import SchemaFlag
+from pragpref.core.errors import InputError
+from pragpref.core.query import Query
 from pragpref.files.schemas import load_schema
+from pragpref.files.texts import read_texts
 from pragpref.parsing.llm.prompt import PARSE_TEMPLATE, Prompt
 
 
@@ -17,6 +20,16 @@ def prompt(
         Path | None,
         typer.Option("--prompt", envvar="PRAGPREF_PROMPT", help="Your own Jinja prompt template."),
     ] = None,
+    choices: Annotated[
+        str | None,
+        typer.Option(
+            "--input", help="Ask about this file's first text, with its options and pick."
+        ),
+    ] = None,
+    context: Annotated[
+        bool,
+        typer.Option(envvar="PRAGPREF_CONTEXT", help="Show the options and the pick of --input."),
+    ] = True,
     template: Annotated[
         bool, typer.Option("--template", help="Print the built-in template, to start your own.")
     ] = False,
@@ -25,6 +38,11 @@ def prompt(
     if template:
         typer.echo(PARSE_TEMPLATE.read_text(encoding="utf-8"), nl=False)
         return
-    rendered = Prompt(load_schema(schema), own)
-    for message in [*rendered.opening, rendered.question(text)]:
+    loaded, query = load_schema(schema), Query(text)
+    if choices:
+        rows = read_texts(choices, schema=loaded if context else None)
+        if (row := next((each for each in rows if each.text.strip()), None)) is None:
+            raise InputError("no row has a text", source=choices)
+        query = row.query
+    for message in Prompt(loaded, own).messages(query):
         typer.echo(f"[{message['role']}]\n{message['content']}\n")

@@ -1,10 +1,9 @@
 """Parsing with a chat model: from the cache if it can, and otherwise once per distinct text."""
 
 import asyncio
-import hashlib
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
@@ -14,6 +13,7 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.llm.cache import CacheEntry, ParseCache
 from pragpref.parsing.llm.chat import Provider, RowFailed
+from pragpref.parsing.llm.keys import Keys
 from pragpref.parsing.llm.prices import estimate_tokens, find_price, reprice
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.reply import reply_model
@@ -52,17 +52,11 @@ class Answers:
         self._conversation: Conversation[Any] | None = None
         if settings.max_cost is not None and not settings.cache_only:
             find_price(settings)  # Refuses a cap that it could not keep.
-        shared = [
-            self._prompt.opening,
-            schema.model_dump(exclude={"picture"}, exclude_defaults=True),
-            settings.model_dump(include={"backend", "model", "reply_mode", "temperature"}),
-            [settings.endpoint, settings.max_tokens],
-        ]
-        self._key_start = hashlib.sha256(json.dumps(shared, sort_keys=True).encode())
+        self._keys = Keys(schema, settings, self._prompt, provider)
 
     def without_asking(self, query: Query) -> Parse | None:
         """The parse if it needs no request. Safe on any thread."""
-        entries = [self._cache.get(key) for key in self._keys(query.text)]
+        entries = list(self._look_up(self._prompt.shown(query)).values())
         samples = [entry.mentions for entry in entries if entry]
         if len(samples) == len(entries):
             self._usage.cache_hits += 1
@@ -73,9 +67,12 @@ class Answers:
         return None
 
     async def parse(self, query: Query, run: Run) -> Parse:
-        text = query.text
+        query = self._prompt.shown(query)
         try:
-            answers = [await self._sample(key, text, run) for key in self._keys(text)]
+            answers = [
+                (entry.mentions, True) if entry else await self._sample(key, query, run)
+                for key, entry in self._look_up(query).items()
+            ]
         except RowFailed as failure:
             return Parse.failure(str(failure), self._settings.backend)
         except PragprefError as error:
@@ -87,18 +84,18 @@ class Answers:
     def estimate(self, queries: Iterable[Query]) -> Usage:
         """What parsing these would use if every first reply were valid."""
         usage = Usage()
-        fixed = estimate_tokens(
-            [self._prompt.opening, reply_model(self._schema).model_json_schema()]
-        )
+        reply_type = estimate_tokens(reply_model(self._schema).model_json_schema())
         seen: set[int] = set()
-        for text in (query.text for query in queries):
-            keys = [key for key in self._keys(text) if hash(key) not in seen]
-            seen.update(map(hash, keys))
-            calls = sum(self._cache.get(key) is None for key in keys)
-            reply = 20 + _REPLY_TOKENS_PER_TEXT_TOKEN * estimate_tokens(text)
+        for query in map(self._prompt.shown, queries):
+            missing = {hash(key) for key, entry in self._look_up(query).items() if not entry}
+            calls = len(missing - seen)
+            seen |= missing
+            reply = 20 + _REPLY_TOKENS_PER_TEXT_TOKEN * estimate_tokens(query.text)
             usage.cache_hits += not calls
             usage.requests += calls
-            usage.input_tokens += calls * (fixed + estimate_tokens(self._prompt.question(text)))
+            usage.input_tokens += calls * (
+                reply_type + estimate_tokens(self._prompt.messages(query))
+            )
             usage.output_tokens += calls * min(reply, self._settings.max_tokens)
         reprice(usage, find_price(self._settings))
         return usage
@@ -108,18 +105,15 @@ class Answers:
             await self._conversation.close()
         self._cache.close()
 
-    def _keys(self, text: str) -> list[str]:
-        """One key per sample, from all that can change the answer."""
-        script = self._provider.variant(text)
-        question = self._prompt.question(text)["content"]
-        keys = []
-        for sample in range(self._settings.samples):
-            digest = self._key_start.copy()
-            digest.update(json.dumps([question, text, script, sample]).encode())
-            keys.append(digest.hexdigest())
-        return keys
+    def _look_up(self, query: Query) -> dict[str, CacheEntry | None]:
+        """By its key, each sample's answer if the cache has one."""
+        found = {}
+        for sample, key in enumerate(self._keys.current(query)):
+            entries = map(self._cache.get, chain([key], self._keys.old(query, sample)))
+            found[key] = next(filter(None, entries), None)
+        return found
 
-    async def _sample(self, key: str, text: str, run: Run) -> tuple[list[Mention], bool]:
+    async def _sample(self, key: str, query: Query, run: Run) -> tuple[list[Mention], bool]:
         """One sample's mentions, and whether they came from the cache."""
         flight = self._flights.setdefault(key, _Flight())
         # The slot is held until the answer is stored, so a crash loses `concurrency` at most.
@@ -130,7 +124,7 @@ class Answers:
             if entry := self._cache.get(key):
                 return entry.mentions, True
             try:
-                reply = await self._converse().ask(text, run)
+                reply = await self._converse().ask(query, run)
             except RowFailed as error:
                 flight.failure = str(error)
                 if len(run.failures) < _REMEMBERED_FAILURES:
@@ -142,7 +136,7 @@ class Answers:
                 schema_name=self._schema.name,
                 backend=self._settings.backend,
                 model=self._settings.model,
-                text=text,
+                text=query.text,
                 mentions=list(dict.fromkeys(said)),
             )
             self._cache.put(entry)

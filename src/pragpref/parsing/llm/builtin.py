@@ -43,6 +43,9 @@ class StubBackend(LlmBackend):
     def __init__(self, schema: Schema, settings: StubSettings) -> None:
         stub = StubModel(schema, settings.script)
         provider = Provider(
-            lambda: stub, lambda text: repr(stub.replies(text)), knows_words=bool(settings.script)
+            connect=lambda: stub,
+            variant=lambda query: repr(stub.replies(query)),
+            old_variant=lambda text: repr(stub.old_replies(text)),
+            knows_words=bool(settings.script),
         )
         super().__init__(schema, settings, provider)

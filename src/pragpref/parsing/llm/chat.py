@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
+from pragpref.core.query import Query
+
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion
 
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
 class ChatModel(Protocol):
     """A client that makes exactly one request per `send`, and raises openai's errors."""
 
-    async def send(self, request: dict[str, Any], text: str) -> "ChatCompletion": ...
+    async def send(self, request: dict[str, Any], query: Query) -> "ChatCompletion": ...
 
     async def close(self) -> None: ...
 
@@ -22,12 +24,14 @@ class Provider:
 
     Attributes:
         connect: Makes the client. It is called at the first cache miss, as its import is slow.
-        variant: What decides a text's reply besides the request, for the cache key.
+        variant: What decides a query's reply besides the request, for the cache key.
+        old_variant: The same for a text, as version 0.1 had it.
         knows_words: Whether it can answer other prompts than the parser's.
     """
 
     connect: Callable[[], ChatModel]
-    variant: Callable[[str], str | None] = lambda text: None
+    variant: Callable[[Query], str | None] = lambda query: None
+    old_variant: Callable[[str], str | None] = lambda text: None
     knows_words: bool = True
 
 

@@ -13,6 +13,7 @@ from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
 from pragpref.core.errors import RunStopped, explain
+from pragpref.core.query import Query
 from pragpref.parsing.llm.chat import ChatModel, ProviderFailed, RowFailed
 from pragpref.parsing.llm.faults import redact
 from pragpref.parsing.llm.prompt import Prompt
@@ -28,7 +29,7 @@ _MODES = {
     "text": Mode.MD_JSON,
 }
 _SUSPICIOUS_FAILURES = 10
-_HARMLESS_TEXT = "No preference."
+_HARMLESS = Query("No preference.")
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -50,16 +51,21 @@ class Conversation(Generic[Reply]):
         self._failures_in_a_row = 0
         # Prepared once: instructor's client would inspect the reply type again for each request.
         self._read = mode_registry.get_handlers(Provider.OPENAI, self._mode).response_parser
-        self._reply, self._body = handle_response_model(reply, self._mode, messages=prompt.opening)
-        if settings.temperature is not None:
-            self._body["temperature"] = settings.temperature
+        sampling = settings.model_dump(
+            include={"temperature", "reasoning_effort"}, exclude_none=True
+        )
+        self._bodies = []
+        for with_context in False, True:
+            opening = prompt.opening(with_context)
+            self._reply, body = handle_response_model(reply, self._mode, messages=opening)
+            self._bodies.append(body | sampling)
 
-    async def ask(self, text: str, run: Run) -> Reply:
+    async def ask(self, query: Query, run: Run) -> Reply:
         """The validated reply. Raises RowFailed with the cause, or RunStopped."""
-        body = self._first_body(text)
+        body, text = self._first_body(query), query.text
         tries = self._settings.reasks + 1
         for _ in range(tries):
-            completion = await self._send(Request(body, text, run))
+            completion = await self._send(Request(body, query, run))
             if not self._has_answer(completion):
                 problem = "the reply was empty"
                 continue
@@ -70,8 +76,9 @@ class Conversation(Generic[Reply]):
             body = handle_reask_kwargs(body, self._mode, completion, ValueError(problem))
         raise RowFailed(f"no valid reply in {tries} tries: {redact(problem)}")
 
-    def _first_body(self, text: str) -> dict[str, Any]:
-        return self._body | {"messages": [*self._body["messages"], self._prompt.question(text)]}
+    def _first_body(self, query: Query) -> dict[str, Any]:
+        body = self._bodies[bool(query.options)]
+        return body | {"messages": [*body["messages"], self._prompt.question(query)]}
 
     def _has_answer(self, completion: ChatCompletion) -> bool:
         """Whether the reply holds anything. Asking again would not mend a refusal or a cut."""
@@ -102,7 +109,7 @@ class Conversation(Generic[Reply]):
 
     async def _check_provider(self, run: Run) -> None:
         """Tell a broken provider from a stretch of bad rows, which is all that a rerun has left."""
-        probe = Request(self._first_body(_HARMLESS_TEXT), _HARMLESS_TEXT, run)
+        probe = Request(self._first_body(_HARMLESS), _HARMLESS, run)
         try:
             await self._transport.send(probe, min(self._settings.retries, 2))
         except ProviderFailed as fault:

@@ -26,6 +26,11 @@ class LlmSettings(BackendSettings):
         None, ge=0, le=2, description="Sampling temperature. Without it, the provider's own."
     )
     max_tokens: int = Field(2048, ge=1, description="The longest reply, in tokens.")
+    reasoning_effort: str | None = Field(
+        None,
+        pattern="^[a-z]+$",
+        description="How long a reasoning model thinks, such as none, low or high.",
+    )
     samples: int = Field(
         1, ge=1, le=25, description="Replies to vote over, for a confidence per feature."
     )
@@ -48,6 +53,9 @@ class LlmSettings(BackendSettings):
     )
     cache_only: bool = Field(
         False, description="Replay cached answers with no network or key; other texts fail."
+    )
+    old_answers: bool = Field(
+        True, description="Reuse the answers that version 0.1 cached, which had no context."
     )
 
     @model_validator(mode="after")

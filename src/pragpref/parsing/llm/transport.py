@@ -13,6 +13,7 @@ from tenacity import (
 )
 
 from pragpref.core.errors import RunStopped
+from pragpref.core.query import Query
 from pragpref.parsing.llm.chat import (
     ChatModel,
     ProviderFailed,
@@ -34,10 +35,10 @@ _GARBLED = 5
 
 @dataclass(frozen=True)
 class Request:
-    """What to send, the text that it is about, and the run that it belongs to."""
+    """What to send, the query that it is about, and the run that it belongs to."""
 
     body: dict[str, Any]
-    text: str
+    query: Query
     run: Run
 
 
@@ -88,11 +89,13 @@ class Transport:
                 raise self._stop(request.run, outcome)
             self._reached = True
             if isinstance(outcome, TryAgain):
+                self._usage.last_fault = str(outcome)
                 self._pacer.pause(outcome.retry_after)
                 if not outcome.answered:
                     self._budget.charge_unanswered(tokens)
             if isinstance(outcome, RowFailed):
                 raise outcome
+            self._usage.last_fault = None
             counted = getattr(outcome, "usage", None)
             self._budget.charge(
                 tokens,
@@ -107,11 +110,11 @@ class Transport:
         try:
             # The clients' own timeouts restart with every byte that trickles in.
             async with asyncio.timeout(self._settings.timeout + 1):
-                completion = await self._model.send(request.body, request.text)
+                completion = await self._model.send(request.body, request.query)
         except (RowFailed, RunStopped) as fault:
             return fault
         except Exception as error:
-            return classify(error, self._settings, request.text)
+            return classify(error, self._settings, request.query.text)
         if not isinstance(getattr(completion, "choices", None), list):
             return self._not_a_chat()
         self._chatted = True

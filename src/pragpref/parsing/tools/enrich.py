@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from pragpref.core.errors import InputError
+from pragpref.core.query import Query
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.resources import PROMPTS
 from pragpref.files.schemas import SchemaSource, load_schema
@@ -80,7 +81,7 @@ def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
     async def ask(name: str) -> FeatureWords | None:
         async with slots:
             try:
-                return await conversation.ask(name, run)
+                return await conversation.ask(Query(name), run)
             except RowFailed as failure:
                 failures[name] = str(failure)
                 return None

@@ -5,6 +5,7 @@ from typing import Any
 
 from openai.types.chat import ChatCompletion
 
+from pragpref.core.query import Query
 from pragpref.parsing.llm.settings import LlmSettings
 
 # Without these, the import fetches a price list from the network and loads any `.env`.
@@ -31,7 +32,7 @@ class LiteLLMModel:
             self._fixed["custom_llm_provider"] = "openai"
             self._fixed["api_key"] = os.environ.get("OPENAI_API_KEY", "").strip() or "none"
 
-    async def send(self, request: dict[str, Any], text: str) -> ChatCompletion:
+    async def send(self, request: dict[str, Any], query: Query) -> ChatCompletion:
         return await litellm.acompletion(**self._fixed, **request)
 
     async def close(self) -> None:

@@ -8,6 +8,7 @@ from openai.types.chat import ChatCompletion
 from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
+from pragpref.core.query import Query
 from pragpref.parsing.llm.settings import OpenAISettings
 
 
@@ -28,7 +29,7 @@ class OpenAIModel:
         limit = "max_completion_tokens" if hosted else "max_tokens"
         self._fixed = {"model": settings.model, limit: settings.max_tokens}
 
-    async def send(self, request: dict[str, Any], text: str) -> ChatCompletion:
+    async def send(self, request: dict[str, Any], query: Query) -> ChatCompletion:
         # `chat.completions.create` would spend more time on re-checking the request than on I/O.
         body = to_json(self._fixed | request)
         return await self._client.post("/chat/completions", content=body, cast_to=ChatCompletion)

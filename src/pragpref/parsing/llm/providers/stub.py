@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, Field, ValidationError
 
 from pragpref.core.errors import InputError, RunStopped, explain
+from pragpref.core.parse import Mention
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.files.tables.rows import read_rows
 from pragpref.parsing.lexicon import Lexicon
@@ -41,14 +43,15 @@ class StubModel:
                 raise InputError(explain(error), source=script, row=row.number) from None
             self._script[line.text] = line.replies
 
-    def replies(self, text: str) -> list[str | Fault]:
-        if text in self._script:
-            return self._script[text]
-        mentions = [each.model_dump(exclude_none=True) for each in self._lexicon.mentions(text)]
-        return [json.dumps({"mentions": mentions})]
+    def replies(self, query: Query) -> list[str | Fault]:
+        return self._script.get(query.text) or _reply_of(self._lexicon.read_query(query))
 
-    async def send(self, request: dict[str, Any], text: str) -> "ChatCompletion":
-        replies = self.replies(text)
+    def old_replies(self, text: str) -> list[str | Fault]:
+        """What version 0.1 replied, which its cache keys hold."""
+        return self._script.get(text) or _reply_of(self._lexicon.mentions(text))
+
+    async def send(self, request: dict[str, Any], query: Query) -> "ChatCompletion":
+        text, replies = query.text, self.replies(query)
         reply = replies[min(self._turns[text], len(replies) - 1)]
         if text in self._script:
             self._turns[text] += 1
@@ -67,6 +70,10 @@ class StubModel:
 
     async def close(self) -> None:
         pass
+
+
+def _reply_of(mentions: list[Mention]) -> list[str | Fault]:
+    return [json.dumps({"mentions": [each.model_dump(exclude_none=True) for each in mentions]})]
 
 
 def _completion(finish_reason: str = "stop", **message: Any) -> "ChatCompletion":
