@@ -87,6 +87,8 @@ IN_CONTEXT = {
     "I looked at the price": "?price",
     "I chose A for the battery": "?battery",
     "I want a heavy one that won't slide": "?weight",
+    "a lag is good": "?lag",
+    "a heavy one doesn't slide": "?weight",
     "less noise": "?noise_reduction",
     # A wish stands, whatever was chosen.
     "I want an expensive one": "+price",

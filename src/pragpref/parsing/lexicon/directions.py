@@ -28,6 +28,7 @@ from pragpref.parsing.lexicon.wording import (
     is_plenty,
     is_quality_judged,
     is_unbroken,
+    is_welcomed,
 )
 
 _SIGNS = {"more": 1, "less": -1}
@@ -114,6 +115,8 @@ class Directions:
             counted = counted and clause.cues_trail and not usual
             definite = term.previous_word in DEFINITE
             if (kind == "judgement" and not counted) or (kind == "wish" and definite):
+                if usual < 0 and is_welcomed(term, clause):
+                    return 0
                 said = term.meanings[0].rank != DESCRIBED or kind == "judgement"
                 return usual if said and is_near_opinion(term, clause, 1) else 0
             if kind == "wish" and sign * usual < 0 and (clause.unknown or usual > 0):

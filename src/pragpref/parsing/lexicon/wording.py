@@ -66,11 +66,20 @@ def has_stray_cue(term: Term, clause: Clause) -> bool:
     """Whether its last cue is not about the term: "a big one that won't tip", "runs like a dog"."""
     cue = clause.cues[-1]
     if cue.role == "not":
-        return cue.previous_word == "that" and cue.start > term.start
+        denies_other = cue.previous_word == "that" or clause.terms[-1].is_unknown
+        return denies_other and cue.start > term.start
+    if cue.role == "judge" and clause.unknown:
+        return len({each.cue.sign for each in clause.cues if each.role == "judge"}) > 1
     if cue.word != "like" or not clause.cues_trail:
         return False
     verbs = (each.word for each in clause.terms if each.role in ("word", "verb"))
     return cue.previous_word in verbs
+
+
+def is_welcomed(term: Term, clause: Clause) -> bool:
+    """Whether it may praise having a thing, not its level: "a delay is good"."""
+    qualifiers = {"a", "an", *(each.word for each in clause.terms if each.is_unknown)}
+    return clause.attitude.sign > 0 and clause.cues_trail and term.previous_word in qualifiers
 
 
 def is_lack(term: Term, clause: Clause) -> bool:
