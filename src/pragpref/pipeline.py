@@ -57,6 +57,15 @@ def sentences_of(reason: str) -> list[str]:
     return list(dict.fromkeys(sentences))[:_MAX_SENTENCES]
 
 
+def column_texts(schema: Schema) -> list[str]:
+    """The text whose vector stands for each feature, or for each value of a category."""
+    return [
+        ": ".join(filter(None, (feature.label, value or feature.description)))
+        for feature in schema.features
+        for value in feature.values or [None]
+    ]
+
+
 def reason_vectors(choices: Iterable[Choice], parser: Parser) -> "ReasonVectors | None":
     """The vectors from which `bayes` learns wording. None without an encoder, or any reason."""
     from pragpref.rewards.bayes.wording import ReasonVectors
@@ -67,14 +76,9 @@ def reason_vectors(choices: Iterable[Choice], parser: Parser) -> "ReasonVectors 
     texts = list(dict.fromkeys(text for sentences in reasons.values() for text in sentences))
     if not texts:
         return None
-    columns = [
-        ": ".join(filter(None, (feature.label, value or feature.description)))
-        for feature in parser.schema.features
-        for value in feature.values or [None]
-    ]
     vectors = dict(zip(texts, parser.embed(texts), strict=True))
     by_reason = {reason: {text: vectors[text] for text in own} for reason, own in reasons.items()}
-    return ReasonVectors(parser.encoder, parser.embed(columns), by_reason)
+    return ReasonVectors(parser.encoder, parser.embed(column_texts(parser.schema)), by_reason)
 
 
 def augment(

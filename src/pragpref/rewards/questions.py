@@ -1,7 +1,7 @@
-"""The next question: the pair whose answer is expected to say most about a person's weights."""
+"""The next question: the options whose answer is expected to say most about a person's weights."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import entr
@@ -13,7 +13,12 @@ from pragpref.rewards.bayes.gaussian import Normal
 from pragpref.rewards.bayes.likelihood import LOGISTIC, expected_cdf
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.people import ANONYMOUS
-from pragpref.rewards.random_options import distinct_sample, random_options
+from pragpref.rewards.random_options import (
+    asked_positions,
+    distinct_sample,
+    random_options,
+    random_question,
+)
 
 _POOL = 300
 
@@ -23,7 +28,10 @@ def next_question(
     person: str | None = None,
     candidates: Sequence[Option] | None = None,
     seed: int | str = 0,
-) -> tuple[Option, Option]:
+    *,
+    size: int = 2,
+    asked: Iterable[Sequence[Option]] = (),
+) -> tuple[Option, ...]:
     """The most informative pair among up to 300 candidates, or as many made-up options.
 
     Args:
@@ -31,6 +39,12 @@ def next_question(
         person: Who is to be asked. A stranger is taken for a newcomer.
         candidates: The options to ask about. By default they are made up from the schema.
         seed: Of the sample of candidates.
+        size: How many options, if there are that many. Each past the pair is the one whose pairs
+            with those before it are the most informative.
+        asked: Earlier questions. None comes again, in any order, while another is left.
+
+    Returns:
+        The options, in no particular order.
 
     Raises:
         InputError: The model is of another method, or there are no two different options.
@@ -40,13 +54,40 @@ def next_question(
         raise InputError(f"choosing questions needs a bayes model, not {model.settings.method}")
     if candidates is None:
         candidates = random_options(model.schema, _POOL, seed, model.encoding.scaling)
-    pool = distinct_sample(candidates, _POOL, seed)
+    pool, asked = distinct_sample(candidates, _POOL, seed), list(asked)
+    size, seen = min(size, len(pool)), asked_positions(pool, asked)
     options = model.encoding.rows(pool)
     scores, covariance = options @ belief.mean, belief.covariance(options)
-    first, second = np.triu_indices(len(pool), 1)
-    variance = covariance[first, first] + covariance[second, second] - 2 * covariance[first, second]
-    best = information_gain(scores[first] - scores[second], variance.clip(min=0)).argmax()
-    return pool[first[best]], pool[second[best]]
+    variances = covariance.diagonal()
+    margins = scores[:, None] - scores
+    spreads = (variances[:, None] + variances - 2 * covariance).clip(min=0)
+
+    allowed = np.triu(np.ones_like(spreads, dtype=bool), 1)
+    for pair in (each for each in seen if len(each) == size == 2):
+        allowed[min(pair), max(pair)] = False
+    taken = _best_pair(margins, spreads, allowed)
+    while taken and len(taken) < size:
+        gains = information_gain(margins[taken], spreads[taken]).sum(axis=0)
+        larger = ([*taken, each] for each in np.argsort(-gains).tolist() if each not in taken)
+        taken = next(
+            (each for each in larger if len(each) < size or frozenset(each) not in seen), []
+        )
+    if not taken:
+        return random_question(model.schema, pool, seed, size=size, asked=asked)
+    return tuple(pool[position] for position in sorted(taken))
+
+
+def _best_pair(margins: Array, spreads: Array, allowed: Array) -> list[int]:
+    """The positions of the most informative pair that is allowed, if any is."""
+    pairs = np.flatnonzero(allowed)
+    if not pairs.size:
+        return []
+    margin, spread = abs(margins.ravel()[pairs]), spreads.ravel()[pairs]
+    # Gain rises with the variance and falls with the margin, which rules most pairs out cheaply.
+    rival = (spread / (1 + margin**2)).argmax()
+    left = np.flatnonzero((spread >= spread[rival]) | (margin < margin[rival]))
+    best = left[information_gain(margin[left], spread[left]).argmax()]
+    return list(divmod(int(pairs[best]), len(allowed)))
 
 
 def information_gain(mean: Array, variance: Array) -> Array:

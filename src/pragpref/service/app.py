@@ -1,5 +1,6 @@
 """The ASGI application, and running it."""
 
+import errno
 import logging
 import socket
 from pathlib import Path
@@ -16,32 +17,47 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from pragpref.core.errors import InputError, RunStopped, checked_settings
 from pragpref.feedback.log import FeedbackLog
 from pragpref.parsing.parser import Parser
+from pragpref.service.errors import Conflict, TooSlow, Unavailable, Unknown
 from pragpref.service.guards import Guards
-from pragpref.service.routes import export, feedback, parse, people, study
+from pragpref.service.routes import export, feedback, links, parse, people, results, study
 from pragpref.service.routes.shared import Problem
 from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
-from pragpref.service.store import Conflict, Unknown
 from pragpref.service.telemetry import Telemetry, Totals, log_as_json
 
 logger = logging.getLogger(__name__)
 
 _FILES = Path(__file__).parent / "pages"
-_PAGES = ("/", "/collect", "/study", "/results", "/review")
-_STATUSES = {InputError: 422, Conflict: 409, Unknown: 404, RunStopped: 502}
+_PAGES = {"/": "try", "/join/{key}": "study"} | {
+    f"/{name}": name for name in ("collect", "study", "results", "review")
+}
+_STATUSES = {
+    InputError: 422,
+    Conflict: 409,
+    Unknown: 404,
+    RunStopped: 502,
+    Unavailable: 503,
+    TooSlow: 504,
+}
 _REFUSALS = {
     401: "The token or link is missing or wrong.",
     403: "The request came from another site.",
     413: "The body is too large.",
     422: "The request cannot be used: see `detail`.",
     429: "Too many requests: see Retry-After.",
+    503: "The database or the disk cannot be used: see `detail`, and any Retry-After.",
 }
+_FULL_DISK_SECONDS = 60
 _SHOWN_PROBLEMS = 5
 _SHOWN_CHARACTERS = 1_000
 
 
 def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> FastAPI:
-    """The service for the parser's schema. Run it in one process."""
+    """The service for the parser's schema. Run it in one process.
+
+    Raises:
+        InputError: The database, the options or the feedback log cannot be used.
+    """
     service = Service(parser, log, settings)
     app = FastAPIOffline(
         title="pragpref",
@@ -54,16 +70,16 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     app.state.service = service
     registry = CollectorRegistry()
     registry.register(Totals(parser.usage, service.store))
-    app.add_middleware(service.recent.around)
+    app.add_middleware(parse.ParseShortcut, service=service)
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(Telemetry, registry=registry)
-    for kind in (RequestValidationError, *_STATUSES):
+    for kind in (RequestValidationError, OSError, *_STATUSES):
         app.add_exception_handler(kind, _refuse)
 
     refusals: dict[int | str, dict[str, Any]] = {
         status: {"model": Problem, "description": why} for status, why in _REFUSALS.items()
     }
-    for routes in (parse, people, study, feedback, export):
+    for routes in (study, parse, people, results, links, feedback, export):
         app.include_router(routes.router, responses=refusals)
     app.include_router(_upkeep_routes(registry))
     for path in _PAGES:
@@ -78,7 +94,16 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
 
 
 def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
-    """Run the service until it is interrupted. `flags` are the command's, such as `port`."""
+    """Run the service until it is interrupted.
+
+    Args:
+        parser: Reads the reasons. Its schema is the service's, and its corrections become `log`'s.
+        log: Where reviews go.
+        **flags: Those of `pragpref serve`, such as `port` and `db`.
+
+    Raises:
+        InputError: A flag is bad, the port is taken, or the database or options cannot be used.
+    """
     settings = checked_settings(ServiceSettings, **flags)
     host, port = settings.host, settings.port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -93,6 +118,7 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
         log_as_json()
         url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         files = {"db": str(settings.db.resolve()), "feedback_log": str(log.path.resolve())}
+        files["options"] = app.state.service.catalogue.source or "made up"
         logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name} | files})
         config = uvicorn.Config(
             app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10
@@ -117,11 +143,19 @@ def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:
 
 
 async def _page(request: Request) -> Response:
-    return FileResponse(_FILES / f"{request.scope['path'][1:] or 'try'}.html")
+    return FileResponse(_FILES / f"{_PAGES[request.scope['route'].path]}.html")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
     """Name the cause in a sentence. FastAPI would send the whole input back."""
+    if isinstance(error, OSError):  # of the feedback log, or an export's temporary file
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        cause = "the disk is full" if full else error.strerror or type(error).__name__
+        error = Unavailable(f"a file cannot be used: {cause}", _FULL_DISK_SECONDS if full else None)
+    headers = {}
+    if isinstance(error, Unavailable):
+        logger.error("%s", error)
+        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
     if isinstance(error, RequestValidationError):
         detail = "; ".join(
             f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
@@ -130,4 +164,4 @@ async def _refuse(request: Request, error: Exception) -> Response:
     else:
         detail = str(error)
     status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
-    return JSONResponse({"detail": detail[:_SHOWN_CHARACTERS]}, status)
+    return JSONResponse({"detail": detail[:_SHOWN_CHARACTERS]}, status, headers)

@@ -3,8 +3,10 @@
 import math
 import secrets
 import time
-from collections import Counter
 
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
 from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -38,7 +40,8 @@ class Guards:
     def __init__(self, app: ASGIApp, settings: ServiceSettings) -> None:
         self._app = app
         self._token = settings.token.encode() if settings.token else None
-        self._rate = _RateLimit(settings.rate_limit)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._limit = RateLimitItemPerMinute(settings.rate_limit)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -78,7 +81,10 @@ class Guards:
             raise HTTPException(403, "without a token, the service answers only at localhost")
         if path.startswith(_DATA_PATHS) and _is_cross_site(headers):
             raise HTTPException(403, "requests from other sites are refused")
-        self._rate.count(scope["client"][0])
+        if not self._limiter.hit(self._limit, address := scope["client"][0]):
+            ends = self._limiter.get_window_stats(self._limit, address).reset_time
+            wait = {"Retry-After": str(max(math.ceil(ends - time.time()), 1))}
+            raise HTTPException(429, f"the limit is {self._limit.amount:,} requests a minute", wait)
         if self._token and path.startswith(_DATA_PATHS) and not path.startswith(_PARTICIPANT_PATHS):
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
             if scheme.lower() != b"bearer" or not secrets.compare_digest(given, self._token):
@@ -118,22 +124,3 @@ async def _read_json(headers: Headers, receive: Receive) -> bytes:
     except ValueError as error:
         raise HTTPException(422, f"the body is not valid JSON: {error}") from None
     return bytes(body)
-
-
-class _RateLimit:
-    """Counts each address's requests, and starts afresh every minute."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._counts: Counter[str] = Counter()
-        self._ends = 0.0
-
-    def count(self, address: str) -> None:
-        now = time.monotonic()
-        if now >= self._ends:
-            self._counts.clear()
-            self._ends = now + 60
-        self._counts[address] += 1
-        if self._counts[address] > self._limit:
-            wait = {"Retry-After": str(math.ceil(self._ends - now))}
-            raise HTTPException(429, f"the limit is {self._limit:,} requests a minute", wait)

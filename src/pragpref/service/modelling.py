@@ -1,132 +1,115 @@
-"""The reward model, kept in a process of its own so that a fit never holds the server's GIL."""
+"""Answers from the reward model: one person's at once, and everyone's renewed in the background."""
 
 import asyncio
-import multiprocessing
-import os
-import signal
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+import logging
+import time
+from asyncio import to_thread
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
-from pydantic import BaseModel
-
-from pragpref.core.choice import Choice, Option
-from pragpref.core.ranking import Ranking
-from pragpref.core.schema import Schema
-from pragpref.core.weights import Tradeoff, Weight
+from pragpref.core.errors import InputError
+from pragpref.service.fitting import Fit, FitProcess, Job
 from pragpref.service.store import Store
-from pragpref.service.telemetry import log_as_json
+from pragpref.service.vectors import Embedder, with_reasons
 
 if TYPE_CHECKING:
     from pragpref.rewards.model import RewardModel
 
+logger = logging.getLogger(__name__)
+
 Result = TypeVar("Result")
+Work = Callable[["RewardModel"], Result]
+
+# A population of fewer answers changes much with each one, and is quick to fit again.
+_FEW_ANSWERS = 50
+_LEAST_REST_SECONDS = 2.0
+_REST_PER_FIT = 2
 
 
-class Preferences(BaseModel):
-    weights: list[Weight]
-    tradeoffs: list[Tradeoff]
+class Modelled(NamedTuple, Generic[Result]):
+    """A result, how many answers its population was fitted on, and whether that is all of them."""
+
+    result: Result
+    fitted: int
+    current: bool
 
 
 class Modeller:
-    """Answers from a model that has seen at least all that was stored when it was asked."""
+    """Its `work` is a picklable function of a model."""
 
-    def __init__(self, store: Store, path: Path, schema: Schema, options: Sequence[Option] | None):
+    def __init__(self, store: Store, embedder: Embedder) -> None:
         self._store = store
-        self._setup = path, schema, options
-        self._pool: ProcessPoolExecutor | None = None
+        self._embedder = embedder
+        self._process = FitProcess(store.path, store.schema)
+        # One thread, since more would only take turns at the GIL and all finish late.
+        self._updates = ThreadPoolExecutor(1)
+        self._fit: Fit | None = None
+        self._outdated = asyncio.Event()
 
-    async def preferences(self, person: str | None) -> Preferences:
-        return await self._ask(_Worker.preferences, person)
+    async def of_person(self, person: str | None, work: Work[Result]) -> Modelled[Result]:
+        """From all of this person's answers, under the latest population."""
+        if (fit := self._fit) and fit.answers >= _FEW_ANSWERS:
+            loop = asyncio.get_running_loop()
+            if done := await loop.run_in_executor(self._updates, self._update, fit, person, work):
+                if not done.current:
+                    self._outdated.set()
+                return done
+        return await self.of_everyone(work)
 
-    async def rank(self, choice: Choice) -> Ranking:
-        return await self._ask(_Worker.rank, choice)
+    async def of_everyone(self, work: Work[Result], *, refit: bool = True) -> Modelled[Result]:
+        """From a fit of every answer so far or, unless `refit`, from the latest fit."""
+        revision = wanted = await to_thread(self._store.revision)
+        if not refit and self._fit and self._fit.answers >= _FEW_ANSWERS:
+            wanted = self._fit.revision
+        columns = await to_thread(self._embedder.catch_up)
+        fit, result = await self._process.run(Job(wanted, columns, work))
+        if self._fit is None or self._fit.revision < fit.revision:
+            self._fit = fit
+        if fit.revision < revision:
+            self._outdated.set()
+        return Modelled(result, fit.answers, fit.revision >= revision)
 
-    async def question(self, person: str, seed: str) -> tuple[Option, Option]:
-        return await self._ask(_Worker.question, person, seed)
+    async def keep_renewing(self, stored_answers: int) -> None:
+        """Fit again after an outdated model was used. It rests so as to leave the machine room."""
+        rest = 0.0
+        if stored_answers >= _FEW_ANSWERS:  # so that the first request needn't wait
+            self._outdated.set()
+        while True:
+            await self._outdated.wait()
+            await asyncio.sleep(rest)
+            self._outdated.clear()
+            started = time.monotonic()
+            try:
+                await self.of_everyone(_nothing)
+            except Exception:
+                logger.exception("the model could not be renewed")
+            rest = max(_LEAST_REST_SECONDS, _REST_PER_FIT * (time.monotonic() - started))
 
     def forget(self) -> None:
-        """Let the process end, and the answers in its memory with it."""
-        if self._pool:
-            self._pool.shutdown(wait=False)
-        self._pool = None
+        """Drop the answers in memory. The population, which holds none, serves until the next."""
+        self._process.stop()
+        if self._fit and self._fit.answers >= _FEW_ANSWERS:
+            self._outdated.set()
 
     def close(self) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        self._process.stop()
+        self._updates.shutdown(cancel_futures=True)
 
-    def _started(self) -> ProcessPoolExecutor:
-        """The process starts on first use, so a service that only parses never loads torch."""
-        spawn = multiprocessing.get_context("spawn")
-        self._pool = self._pool or ProcessPoolExecutor(1, spawn, _start, self._setup)
-        return self._pool
-
-    async def _ask(self, method: Callable[..., Result], *arguments: object) -> Result:
-        job = partial(_run, await asyncio.to_thread(self._store.revision), method, *arguments)
-        pool = self._started()
-        try:
-            return await asyncio.wrap_future(pool.submit(job))
-        except BrokenExecutor:  # the process was killed, as for want of memory
-            if pool is self._pool:
-                self.forget()
-            return await asyncio.wrap_future(self._started().submit(job))
+    def _update(self, fit: Fit, person: str | None, work: Work[Result]) -> Modelled[Result] | None:
+        """None if the person's answers have something that the population knows nothing of."""
+        model = fit.population
+        own = [choice for choice, _ in self._store.choices(person)] if person else []
+        if not model.encoding.none and any(choice.chosen == "none" for choice in own):
+            return None
+        current = fit.revision >= self._store.revision()
+        columns = self._embedder.catch_up(person) if own and model.encoder else None
+        vectors = with_reasons(columns, self._store, person)
+        with suppress(InputError):  # a number with no range, far from those that were fitted
+            return Modelled(work(model.update(*own, vectors=vectors)), fit.answers, current)
+        return None
 
 
-class _Worker:
-    """Lives in the other process, and reads the answers from the database by itself."""
-
-    model: "RewardModel"
-
-    def __init__(self, path: Path, schema: Schema, options: Sequence[Option] | None) -> None:
-        self._store = Store(path, schema)
-        self._schema = schema
-        self._options = options
-        self._revision = -1
-
-    def catch_up(self, revision: int) -> None:
-        """One fit serves all the requests that queued during the one before."""
-        from pragpref.rewards.fitting import fit_model
-
-        if self._revision < revision:
-            latest = self._store.revision()
-            self.model = fit_model((choice for choice, _ in self._store.choices()), self._schema)
-            self._revision = latest
-
-    def preferences(self, person: str | None) -> Preferences:
-        weights, tradeoffs = self.model.weights(person), self.model.tradeoffs(person)
-        return Preferences(weights=weights, tradeoffs=tradeoffs)
-
-    def rank(self, choice: Choice) -> Ranking:
-        return self.model.rank([choice])[0]
-
-    def question(self, person: str, seed: str) -> tuple[Option, Option]:
-        from pragpref.rewards.questions import next_question
-
-        return next_question(self.model, person, self._options, seed)
-
-
-_worker: _Worker
-
-
-def _start(*setup: Any) -> None:
-    global _worker
-    os.environ.setdefault("OMP_NUM_THREADS", "1")  # leaves the other cores to the server
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server closes the pool
-    threading.Thread(target=_exit_with_server, daemon=True).start()
-    log_as_json()
-    _worker = _Worker(*setup)
-
-
-def _exit_with_server() -> None:
-    server = multiprocessing.parent_process()
-    assert server
-    server.join()
-    os._exit(1)
-
-
-def _run(revision: int, method: Callable[..., Result], *arguments: object) -> Result:
-    _worker.catch_up(revision)
-    return method(_worker, *arguments)
+def _nothing(model: "RewardModel") -> None:
+    pass

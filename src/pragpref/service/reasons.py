@@ -7,9 +7,10 @@ from asyncio import to_thread
 from typing import NamedTuple
 
 from pragpref.core.errors import PragprefError
-from pragpref.core.parse import Parse
 from pragpref.parsing.parser import Parser
+from pragpref.service.errors import Unavailable
 from pragpref.service.store import Store
+from pragpref.service.vectors import Embedder
 
 logger = logging.getLogger(__name__)
 
@@ -25,76 +26,106 @@ class _Setback(NamedTuple):
     error: str | None = None
 
 
-class ReasonQueue:
-    """The store knows which reasons wait, so a restart loses none. This knows when to try them."""
+class _Running(NamedTuple):
+    task: asyncio.Task[None]
+    started: float
 
-    def __init__(self, parser: Parser, store: Store) -> None:
+
+class ReasonQueue:
+    """The store knows which answers wait, so a restart loses none. This knows when to try them."""
+
+    def __init__(self, parser: Parser, store: Store, embedder: Embedder) -> None:
         self._parser = parser
         self._store = store
-        self._running: dict[str, asyncio.Task[None]] = {}
-        self._setbacks: dict[str, _Setback] = {}
+        self._embedder = embedder
+        self._running: dict[int, _Running] = {}
+        self._setbacks: dict[int, _Setback] = {}
 
     @property
     def error(self) -> str | None:
-        """Why a reason that still waits has failed."""
-        return next((setback.error for setback in self._setbacks.values()), None)
+        """Why a reason still waits, if one has failed or is overdue."""
+        for setback in self._setbacks.values():
+            return setback.error
+        waited = self._longest_wait()
+        return delay_cause(self._parser, waited) if waited > _PATIENCE_SECONDS else None
 
     async def start(self, person: str) -> list[asyncio.Task[None]]:
         """Set the person's waiting reasons going, but for those that have just failed."""
-        texts = await to_thread(self._store.unparsed, person)
-        return [self._task(text) for text in texts if self._is_due(text)]
+        positions = await to_thread(self._store.unparsed, person)
+        return [self._task(each) for each in positions if self._is_due(each)]
 
     async def catch_up(self, person: str) -> None:
-        """Wait for the person's reasons, unless the provider is slow."""
-        if tasks := await self.start(person):
+        """Wait for the person's reasons, unless the provider is already keeping others waiting."""
+        if (tasks := await self.start(person)) and self._longest_wait() < 2 * _PATIENCE_SECONDS:
             await asyncio.wait(tasks, timeout=_PATIENCE_SECONDS)
 
     async def keep_retrying(self) -> None:
         try:
             while True:
-                waiting = await to_thread(self._store.unparsed)
-                for deleted in self._setbacks.keys() - set(waiting):
-                    del self._setbacks[deleted]
-                due = [text for text in waiting if self._is_due(text)][:_MOST_RETRIED_AT_ONCE]
-                if due:
+                if due := await self._due():
                     await asyncio.wait(map(self._task, due))
                 else:
                     await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            for task in self._running.values():
-                task.cancel()
+            for running in self._running.values():
+                running.task.cancel()
 
-    def _is_due(self, text: str) -> bool:
+    async def _due(self) -> list[int]:
+        try:
+            waiting = await to_thread(self._store.unparsed)
+        except Unavailable as error:
+            logger.warning("%s", error)
+            return []
+        for deleted in self._setbacks.keys() - set(waiting):
+            del self._setbacks[deleted]
+        return [each for each in waiting if self._is_due(each)][:_MOST_RETRIED_AT_ONCE]
+
+    def _is_due(self, position: int) -> bool:
         return (
-            text in self._running
-            or self._setbacks.get(text, _Setback()).retry_at <= time.monotonic()
+            position in self._running
+            or self._setbacks.get(position, _Setback()).retry_at <= time.monotonic()
         )
 
-    def _task(self, text: str) -> asyncio.Task[None]:
-        if text not in self._running:
-            self._running[text] = asyncio.create_task(self._parse(text))
-            self._running[text].add_done_callback(lambda _: self._running.pop(text))
-        return self._running[text]
+    def _longest_wait(self) -> float:
+        return next((time.monotonic() - each.started for each in self._running.values()), 0.0)
 
-    async def _parse(self, text: str) -> None:
-        failures, wait = self._setbacks.get(text, _Setback()).failures, _STOPPED_SECONDS
+    def _task(self, position: int) -> asyncio.Task[None]:
+        if position not in self._running:
+            task = asyncio.create_task(self._try(position))
+            task.add_done_callback(lambda _: self._running.pop(position))
+            self._running[position] = _Running(task, time.monotonic())
+        return self._running[position].task
+
+    async def _try(self, position: int) -> None:
+        failures, wait = self._setbacks.get(position, _Setback()).failures, _STOPPED_SECONDS
         try:
-            parse = await self._parser.aparse(text)
-            if parse.status == "ok":
-                return await self._keep(text, parse)
+            if not (cause := await self._parse(position)):
+                self._setbacks.pop(position, None)
+                return
             # A text that always fails is paid for each time, so its tries grow ever rarer.
-            failures, wait, cause = failures + 1, _RETRY_SECONDS * 2**failures, parse.error
+            failures, wait = failures + 1, _RETRY_SECONDS * 2**failures
         except PragprefError as error:
             cause = str(error)
         except Exception:
             logger.exception(cause := "a parse could not be made or stored")
-        self._setbacks[text] = _Setback(failures, time.monotonic() + wait, cause)
+        self._setbacks[position] = _Setback(failures, time.monotonic() + wait, cause)
         logger.warning("a reason is still unparsed; trying again in %d s", wait)
+
+    async def _parse(self, position: int) -> str | None:
+        """Parse and store an answer's reason. Returns why that failed, if it did."""
+        if query := await to_thread(self._store.query, position):
+            parse = await self._parser.aparse(query)
+            if parse.error:
+                return parse.error
+            if not await to_thread(self._store.set_parse, position, query, parse):
+                await to_thread(self._parser.forget, [query.text])
+            elif self._parser.encoder:  # now, so that a fit needn't wait for thousands
+                await to_thread(self._embedder.embed, [query.text])
         return None
 
-    async def _keep(self, text: str, parse: Parse) -> None:
-        if text in self._parser.corrections:  # perhaps corrected while it was in flight
-            parse = await self._parser.aparse(text)
-        if not await to_thread(self._store.set_parses, {text: parse}):  # or its author deleted
-            await to_thread(self._parser.forget, [text])
-        self._setbacks.pop(text, None)
+
+def delay_cause(parser: Parser, seconds: float) -> str:
+    """Why a parse that is still being tried has taken this long."""
+    fault = getattr(parser.usage, "last_fault", None)
+    cause = f"its last try failed with {fault}" if fault else "it has sent no reply"
+    return f"no answer from the {parser.settings.backend} backend in {seconds:.0f} s: {cause}"

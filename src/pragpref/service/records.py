@@ -1,10 +1,10 @@
-"""What the store keeps about a person, besides their choices."""
+"""What the store keeps about a person, besides their choices, and about a panel."""
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, StringConstraints
 
-from pragpref.service.settings import MAX_QUESTIONS
+from pragpref.service.settings import MAX_QUESTIONS, MAX_SHOWN_OPTIONS
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 # A person's name must fit in one segment of a path.
@@ -12,6 +12,9 @@ PersonName = Annotated[Id, StringConstraints(pattern=r"^[^\s./\x00-\x1f][^/\x00-
 Seconds = Annotated[float, Field(ge=0, le=1e9, description="The time taken to answer.")]
 Condition = Literal["choice", "features", "reason"]
 Selection = Literal["random", "chosen"]
+Pick = StrictInt | Literal["tie"]
+Chosen = StrictInt | Literal["tie", "none"]
+Cap = Annotated[int, Field(ge=1, le=1_000_000, description="The most participants.")]
 Rating = Annotated[int, Field(ge=1, le=7, strict=True)]
 
 
@@ -21,17 +24,58 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Plan(Body):
+class Questions(Body):
+    """What is asked, whatever the condition."""
+
+    questions: int = Field(10, ge=1, le=MAX_QUESTIONS)
+    selection: Selection = Field(
+        "random", description="`chosen` picks each question by its expected information gain."
+    )
+    prompt: str = Field("Which would you choose?", min_length=1, max_length=500)
+    options: int = Field(2, ge=2, le=MAX_SHOWN_OPTIONS, description="How many in each question.")
+    none: bool = Field(False, description='Whether "none of these" is offered.')
+
+
+class Plan(Questions):
     """What a participant is asked."""
 
     condition: Condition = Field(
         "reason", description="A choice only, with feature comparisons, or with a reason too."
     )
-    questions: int = Field(10, ge=1, le=MAX_QUESTIONS)
-    selection: Selection = Field(
-        "random", description="`chosen` picks each pair by its expected information gain."
+
+
+class PanelSettings(Questions):
+    """A study with one link for all the participants whom a panel sends."""
+
+    name: PersonName
+    conditions: list[Condition] = Field(
+        ["reason"], min_length=1, max_length=3, description="They are assigned evenly."
     )
-    prompt: str = Field("Which would you choose?", min_length=1, max_length=500)
+    id_parameter: str = Field(
+        "PROLIFIC_PID",
+        pattern=r"^[A-Za-z0-9_.-]{1,100}$",
+        description="The part of the link's query in which the panel puts a participant's id.",
+    )
+    cap: Cap
+    completion_code: Id | None = Field(None, description="Shown to those who finish.")
+    completion_url: str | None = Field(
+        None,
+        pattern=r"^https?://\S+$",
+        max_length=2_000,
+        description="Offered to those who finish, with their id in place of `{id}`.",
+    )
+    open: bool = Field(True, description="Whether newcomers are let in.")
+
+    def plan(self, condition: Condition) -> Plan:
+        return Plan(condition=condition, **self.model_dump(include=set(Questions.model_fields)))
+
+
+class Panel(PanelSettings):
+    """A panel's link, which is a path on this service, and how far its study has come."""
+
+    link: str
+    joined: dict[Condition, int]
+    finished: int
 
 
 class Survey(Body):
@@ -44,7 +88,7 @@ class Survey(Body):
 
 
 class Person(BaseModel):
-    """Someone who has answered or has a link. `link` is a path on this service."""
+    """Someone who has answered or has a link. `link` is a path, and null once revoked."""
 
     person: str
     answers: int
@@ -53,3 +97,6 @@ class Person(BaseModel):
     link: str | None
     plan: Plan | None
     survey: Survey | None
+    batch: str | None
+    panel: str | None
+    panel_id: str | None

@@ -2,14 +2,16 @@
 
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 MAX_BODY_BYTES = 2_000_000
 MAX_BATCH_TEXTS = 1_000
+MAX_BATCH_LINKS = 10_000
 MAX_QUESTIONS = 500
+MAX_SHOWN_OPTIONS = 8
 
 
 def is_loopback(host: str) -> bool:
@@ -30,7 +32,17 @@ class ServiceSettings(BaseSettings):
     port: int = Field(8000, ge=0, le=65535, description="The port, or 0 for any free one.")
     db: Path = Field(Path("pragpref.db"), description="The SQLite file that holds the answers.")
     options: Path | None = Field(
-        None, description="A table of options to ask about, one a row. Without it, random ones."
+        None,
+        description="A table of options to ask about, one a row, which the database remembers. "
+        "Until one is given, options are made up.",
+    )
+    decimal: Literal["point", "comma"] | None = Field(
+        None, description="The decimal mark in --options, which settles numbers such as 1,200."
+    )
+    option_units: Literal["data", "display"] | None = Field(
+        None,
+        description="Whether numbers in --options are on a feature's `range` or its "
+        "`display_range`. Without it, their size decides.",
     )
     token: str | None = Field(
         None,

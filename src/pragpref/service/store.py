@@ -1,34 +1,32 @@
-"""People, their answers and the parses of their reasons. All the service's SQL is here."""
+"""People, their answers, and the parses of their reasons."""
 
 import json
-import secrets
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pragpref.core.choice import Choice, Option
-from pragpref.core.errors import PragprefError, shown
+from pragpref.core.choice import Choice
+from pragpref.core.errors import shown
 from pragpref.core.parse import Parse
+from pragpref.core.query import Query
 from pragpref.feedback.review import certainty
+from pragpref.feedback.verdicts import Verdict
 from pragpref.service.database import Database
-from pragpref.service.records import Person, Plan, Survey
+from pragpref.service.errors import Conflict, Unavailable, Unknown
+from pragpref.service.records import Person
 
 _PEOPLE = """
-    SELECT person, '/study#' || link_key AS link, plan, survey, count(id) AS answers,
-        count(text) - count(parse) AS unparsed, round(sum(seconds), 3) AS seconds
-    FROM people LEFT JOIN answers USING (person) LEFT JOIN reasons USING (text)
-    WHERE {} GROUP BY person ORDER BY people.rowid
+    SELECT person, '/study#' || link_key AS link, plan, survey, batch, panel, panel_id,
+        count(id) AS answers, total(waiting) AS unparsed, round(sum(seconds), 3) AS seconds
+    FROM people LEFT JOIN answers USING (person)
+    WHERE {} GROUP BY people.rowid ORDER BY people.rowid
 """
-_UNREVIEWED = "FROM reasons WHERE parse IS NOT NULL AND text NOT IN (SELECT text FROM reviews)"
-
-
-class Conflict(PragprefError):
-    """A submission contradicts what is stored."""
-
-
-class Unknown(PragprefError):
-    """There is no such person."""
+_CHOICES = """
+    SELECT position, person, id, choice, parse, verdict, seconds
+    FROM answers LEFT JOIN verdicts ON text = reason WHERE {} ORDER BY position
+"""
+REVISE = "UPDATE service SET revision = revision + 1"
 
 
 class Store(Database):
@@ -36,37 +34,23 @@ class Store(Database):
 
     def revision(self) -> int:
         """A number that grows whenever `choices` would give something new."""
-        return self._rows("SELECT revision FROM service")[0]["revision"]
+        return self.rows("SELECT revision FROM service")[0][0]
 
-    def people(self) -> list[Person]:
-        return [_person(row) for row in self._rows(_PEOPLE.format("true"))]
+    def people(self, batch: str | None = None) -> list[Person]:
+        return self._people("true") if batch is None else self._people("batch = ?", batch)
 
     def person(self, name: str) -> Person:
-        for row in self._rows(_PEOPLE.format("person = ?"), name):
-            return _person(row)
+        for person in self._people("person = ?", name):
+            return person
         raise Unknown(f"nothing is stored about {shown(name)}")
 
     def holder(self, link_key: str) -> Person | None:
-        rows = self._rows(_PEOPLE.format("link_key = ?"), link_key)
-        return _person(rows[0]) if rows else None
-
-    def add_link(self, name: str, plan: Plan) -> bool:
-        """Give the person their one link. Like each `add_` method, False for a repeat."""
-        with self.transaction() as db:
-            db.execute("INSERT OR IGNORE INTO people (person) VALUES (?)", [name])
-            db.execute(
-                "UPDATE people SET link_key = coalesce(link_key, ?) WHERE person = ?",
-                [secrets.token_urlsafe(18), name],
-            )
-            return _set_once(db, name, "plan", plan)
-
-    def add_survey(self, name: str, survey: Survey) -> bool:
-        with self.transaction() as db:
-            return _set_once(db, name, "survey", survey)
+        return next(iter(self._people("link_key = ?", link_key)), None)
 
     def add_answer(self, choice: Choice, seconds: float | None) -> bool:
+        """Store an answer. Like each `add_` method, it returns False for a repeat."""
         record = choice.model_dump_json(exclude_none=True, exclude={"id", "person"})
-        text = choice.reason if choice.mask is None and choice.mentions is None else None
+        waiting = bool(choice.reason) and choice.mask is None and choice.mentions is None
         with self.transaction() as db:
             query = "SELECT choice FROM answers WHERE person = ? AND id = ?"
             if earlier := db.execute(query, [choice.person, choice.id]).fetchone():
@@ -75,117 +59,89 @@ class Store(Database):
                 return False
             db.execute("INSERT OR IGNORE INTO people (person) VALUES (?)", [choice.person])
             db.execute(
-                "INSERT INTO answers (person, id, choice, text, seconds) VALUES (?, ?, ?, ?, ?)",
-                [choice.person, choice.id, record, text, seconds],
+                "INSERT INTO answers (person, id, choice, reason, waiting, seconds) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                [choice.person, choice.id, record, choice.reason, waiting, seconds],
             )
-            if text:
-                db.execute("INSERT OR IGNORE INTO reasons (text) VALUES (?)", [text])
-            db.execute("UPDATE service SET revision = revision + 1")
+            db.execute(REVISE)
             return True
 
-    def choices(self) -> Iterator[tuple[Choice, float | None]]:
-        """Each answer, with its reason's mentions once parsed, and the seconds that it took."""
-        for row in self._rows(
-            "SELECT * FROM answers LEFT JOIN reasons USING (text) ORDER BY position"
-        ):
-            names = {"id": f"{row['person']}/{row['id']}", "person": row["person"]}
-            parsed = {"mentions": json.loads(row["parse"])["mentions"]} if row["parse"] else {}
-            yield Choice(**names, **json.loads(row["choice"]), **parsed), row["seconds"]
+    def choices(self, name: str | None = None) -> Iterator[tuple[Choice, float | None]]:
+        """One person's answers or everyone's, as a fit is to take them, and their seconds."""
+        where = ("true",) if name is None else ("person = ?", name)
+        for row in self.rows(_CHOICES.format(where[0]), *where[1:]):
+            yield self._choice(row), row["seconds"]
 
     def answer_ids(self, name: str) -> set[str]:
-        return {row["id"] for row in self._rows("SELECT id FROM answers WHERE person = ?", name)}
+        return {row["id"] for row in self.rows("SELECT id FROM answers WHERE person = ?", name)}
 
-    def question(self, name: str, number: int) -> list[Option] | None:
-        query = "SELECT options FROM questions WHERE person = ? AND number = ?"
-        rows = self._rows(query, name, number)
-        return json.loads(rows[0]["options"]) if rows else None
+    def unparsed(self, name: str | None = None) -> list[int]:
+        """The positions of the answers that wait for a parse: one person's, or everyone's."""
+        query = "SELECT position FROM answers WHERE waiting"
+        rows = self.rows(query) if name is None else self.rows(f"{query} AND person = ?", name)
+        return [row["position"] for row in rows]
 
-    def ask(self, name: str, number: int, options: list[Option]) -> list[Option]:
-        """Keep a question, unless another tab was first. Returns the one that stands."""
-        self._rows(
-            "INSERT OR IGNORE INTO questions SELECT person, ?, ? FROM people WHERE person = ?",
-            *(number, json.dumps(options), name),
-        )
-        return self.question(name, number) or options
+    def query(self, position: int) -> Query | None:
+        """What the parser is to be asked about an answer, unless that no longer waits."""
+        rows = self.rows("SELECT choice FROM answers WHERE position = ? AND waiting", position)
+        return query_of(rows[0]) if rows else None
 
-    def unparsed(self, name: str | None = None) -> list[str]:
-        """The reasons that wait for a parse: one person's, or everyone's."""
-        query = "SELECT text FROM reasons WHERE parse IS NULL"
-        if name is None:
-            return [row["text"] for row in self._rows(query)]
-        query += " AND text IN (SELECT text FROM answers WHERE person = ?)"
-        return [row["text"] for row in self._rows(query, name)]
-
-    def parse_of(self, text: str) -> Parse | None:
-        rows = self._rows("SELECT parse FROM reasons WHERE text = ? AND parse IS NOT NULL", text)
-        return Parse.model_validate_json(rows[0]["parse"]) if rows else None
-
-    def set_parses(self, parses: Mapping[str, Parse]) -> int:
-        """Store the parses of those texts that are someone's reason. Returns how many are."""
+    def set_parse(self, position: int, query: Query, parse: Parse) -> bool:
+        """Store an answer's parse. False if its reason has meanwhile been deleted everywhere."""
         with self.transaction() as db:
-            db.execute("UPDATE service SET revision = revision + 1")
-            return db.executemany(
-                "UPDATE reasons SET parse = ?, certainty = ? WHERE text = ?",
-                [
-                    (one.model_dump_json(), certainty(one, text), text)
-                    for text, one in parses.items()
-                ],
-            ).rowcount
-
-    def unreviewed(self, offset: int, limit: int) -> tuple[int, dict[str, Parse]]:
-        """How many reasons no one has judged, and a page of them, least certain first."""
-        query = f"SELECT text, parse {_UNREVIEWED} ORDER BY certainty, rowid LIMIT ? OFFSET ?"
-        rows = self._rows(query, limit, offset)
-        page = {row["text"]: Parse.model_validate_json(row["parse"]) for row in rows}
-        return self._rows(f"SELECT count(*) {_UNREVIEWED}")[0][0], page
-
-    @contextmanager
-    def adding_review(self, id: str, text: str, digest: str) -> Iterator[bool]:
-        """Yields whether the review is new. Its receipt is kept only if the block succeeds."""
-        with self.transaction() as db:
-            if id == digest:  # It came without an id, so only the text's latest review can repeat.
-                db.execute(
-                    "DELETE FROM reviews WHERE id = ? "
-                    "AND rowid < (SELECT max(rowid) FROM reviews WHERE text = ?)",
-                    [id, text],
-                )
-            earlier = db.execute("SELECT digest FROM reviews WHERE id = ?", [id]).fetchone()
-            if earlier and earlier["digest"] != digest:
-                raise Conflict(f"{shown(id)} was already used for other feedback")
-            db.execute("INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)", [id, text, digest])
-            yield not earlier
+            row = db.execute("SELECT choice FROM answers WHERE position = ?", [position]).fetchone()
+            if row is None or query_of(row) != query:  # a deleted answer's position is reused
+                held = db.execute("SELECT 1 FROM answers WHERE reason = ?", [query.text])
+                return held.fetchone() is not None
+            db.execute(
+                "UPDATE answers SET parse = ?, certainty = ?, waiting = 0 WHERE position = ?",
+                [parse.model_dump_json(), certainty(parse, query.text), position],
+            )
+            db.execute(REVISE)
+            return True
 
     @contextmanager
     def deleting(self, name: str) -> Iterator[list[str]]:
         """Yields the reasons that only this person gave. If the block fails, nothing is deleted."""
         self.person(name)
         with self.transaction() as db:
-            reasons = "SELECT json_extract(choice, '$.reason') FROM answers WHERE person"
-            query = f"{reasons} = :name EXCEPT {reasons} != :name"
-            texts = [text for (text,) in db.execute(query, {"name": name}) if text]
+            query = """
+                SELECT DISTINCT reason FROM answers own WHERE person = ? AND reason IS NOT NULL
+                AND NOT EXISTS (
+                    SELECT 1 FROM answers WHERE reason = own.reason AND person != own.person
+                )
+            """
+            texts = list(map(tuple, db.execute(query, [name])))
             db.execute("DELETE FROM people WHERE person = ?", [name])
-            db.execute(
-                "DELETE FROM reasons WHERE text NOT IN (SELECT ifnull(text, '') FROM answers)"
-            )
-            db.executemany("DELETE FROM reviews WHERE text = ?", [[text] for text in texts])
-            db.execute("UPDATE service SET revision = revision + 1")
-            yield texts
+            db.executemany("DELETE FROM reviews WHERE text = ?", texts)
+            db.executemany("DELETE FROM verdicts WHERE text = ?", texts)
+            db.executemany("DELETE FROM vectors WHERE reason = ?", texts)
+            db.execute(REVISE)
+            yield [text for (text,) in texts]
         self.erase_history()
 
-    def _rows(self, query: str, *parameters: object) -> list[Any]:
-        with self.transaction() as db:
-            return db.execute(query, parameters).fetchall()
+    def _people(self, condition: str, *parameters: object) -> list[Person]:
+        return [
+            Person(
+                **dict(row) | {key: json.loads(row[key] or "null") for key in ("plan", "survey")}
+            )
+            for row in self.rows(_PEOPLE.format(condition), *parameters)
+        ]
+
+    def _choice(self, row: sqlite3.Row) -> Choice:
+        record: dict[str, Any] = {"id": f"{row['person']}/{row['id']}", "person": row["person"]}
+        try:
+            if row["parse"]:
+                record["mentions"] = json.loads(row["parse"])["mentions"]
+            choice = Choice(**record, **json.loads(row["choice"]))
+            if row["verdict"]:
+                return Verdict.model_validate_json(row["verdict"]).counted(choice, self.schema)
+        except (ValueError, TypeError, KeyError):
+            cause = f"the database is corrupt: answer number {row['position']} cannot be read"
+            raise Unavailable(f"{cause}; restore a backup") from None
+        return choice
 
 
-def _person(row: sqlite3.Row) -> Person:
-    nested = {column: json.loads(row[column] or "null") for column in ("plan", "survey")}
-    return Person(**dict(row) | nested)
-
-
-def _set_once(db: sqlite3.Connection, name: str, column: str, value: Plan | Survey) -> bool:
-    row = db.execute(f"SELECT {column} FROM people WHERE person = ?", [name]).fetchone()
-    earlier = row and row[column]
-    if earlier and value.model_validate_json(earlier) != value:
-        raise Conflict(f"{shown(name)} already has a different {column}")
-    db.execute(f"UPDATE people SET {column} = ? WHERE person = ?", [value.model_dump_json(), name])
-    return not earlier
+def query_of(row: sqlite3.Row) -> Query:
+    """The reason of a row of `answers`, in its context."""
+    return Query.of(Choice.model_validate_json(row["choice"]))

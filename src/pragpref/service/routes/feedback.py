@@ -6,27 +6,41 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, StrictBool
 
-from pragpref.core.errors import RunStopped
+from pragpref.core.choice import Option
 from pragpref.core.parse import Mention, Parse
-from pragpref.core.schema import Schema
-from pragpref.feedback.log import feedback_entry
+from pragpref.feedback.log import FeedbackEntry, feedback_entry
 from pragpref.feedback.review import certainty
 from pragpref.feedback.statements import Statement, statements
-from pragpref.service.records import Body, Id
-from pragpref.service.routes.parse import Text, Words
-from pragpref.service.routes.shared import STORED_ONCE, Receipt, TheService, digest, receipt
+from pragpref.service.cards import Fact, facts
+from pragpref.service.records import Id
+from pragpref.service.reviews import Reading
+from pragpref.service.routes.parse import InContext, Text, Words
+from pragpref.service.routes.shared import (
+    STORED_ONCE,
+    Problem,
+    Receipt,
+    TheService,
+    digest,
+    receipt,
+)
 from pragpref.service.service import Service
 
 router = APIRouter(prefix="/v1", tags=["Feedback"])
 
 
 class Form(BaseModel):
-    """A parse, with one statement per feature."""
+    """A parse in its context, with one statement per feature."""
 
     text: str
+    options: list[Option] | None
+    chosen: int | None
+    names: list[str | None] | None = Field(description="The options' names, if they had any.")
+    facts: list[Fact] = Field(description="The options as the participant saw them.")
     parse: Parse
     certainty: float
     statements: list[Statement]
+    stored: bool = Field(description="Whether it is the parse of someone's stored answer.")
+    version: str = Field(description="Send it with feedback, to be told if the parse has changed.")
 
 
 class Queue(BaseModel):
@@ -34,50 +48,75 @@ class Queue(BaseModel):
     forms: list[Form]
 
 
-class Feedback(Body):
+class Feedback(InContext):
     id: Id | None = Field(
         None, description="Without one, feedback equal to the text's latest counts as a repeat."
     )
     text: Words
+    version: str | None = Field(
+        None, pattern=r"^[0-9]{1,15}-[0-9a-f]{16}$", description="That of the form that was judged."
+    )
     ticks: dict[str, StrictBool] = Field({}, description="By feature: is its statement right?")
     corrections: dict[str, list[Mention]] = Field(
-        {}, description="By feature: the right mentions, or [] if it wasn't mentioned."
+        {}, description="By feature: all its right mentions, or [] if it wasn't mentioned."
     )
 
 
 @router.get("/review")
-async def review_queue(
+def review_queue(
     service: TheService,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Queue:
     """People's reasons that no one has judged, least certain parse first."""
-    waiting, page = await to_thread(service.store.unreviewed, offset, limit)
-    return Queue(waiting=waiting, forms=[_form(*each, service.schema) for each in page.items()])
+    waiting, page = service.reviews.unreviewed(offset, limit)
+    return Queue(waiting=waiting, forms=[_form(each, service) for each in page])
 
 
-@router.post("/statements")
-async def read_statements(body: Text, service: TheService) -> Form:
+@router.post(
+    "/statements",
+    responses={
+        502: {"model": Problem, "description": "The provider failed."},
+        504: {"model": Problem, "description": "There is no parse after `wait` seconds."},
+    },
+)
+async def read_statements(
+    body: Text,
+    service: TheService,
+    wait: Annotated[float | None, Query(gt=0, le=3600, description="The most seconds.")] = None,
+) -> Form:
     """The statements that feedback on this text would judge."""
-    return _form(body.text, await _standing_parse(body.text, service), service.schema)
+    return await to_thread(_form, await service.reading(body.query(), wait=wait), service)
 
 
 @router.post("/feedback", status_code=201, responses=STORED_ONCE)
 async def record_feedback(body: Feedback, service: TheService, response: Response) -> Receipt:
     """Add a verdict to the feedback log. A correction overrides the parser at once."""
-    parse = await _standing_parse(body.text, service)
-    entry = feedback_entry(service.schema, body.text, parse, body.ticks, body.corrections)
-    id = body.id or digest(body)
-    return receipt(id, await to_thread(service.add_feedback, id, digest(body), entry), response)
+
+    def judge(shown: Reading) -> FeedbackEntry:
+        return feedback_entry(
+            service.schema, shown.query, shown.parse, body.ticks, body.corrections
+        )
+
+    content = digest(body)
+    id, reading = body.id or content, await service.reading(body.query(), body.version)
+    new = await to_thread(service.reviews.add, id, content, reading, body.version, judge)
+    return receipt(id, new, response)
 
 
-async def _standing_parse(text: str, service: Service) -> Parse:
-    parse = await to_thread(service.store.parse_of, text) or await service.parser.aparse(text)
-    if parse.error:
-        raise RunStopped(parse.error)
-    return parse
-
-
-def _form(text: str, parse: Parse, schema: Schema) -> Form:
-    said = statements(parse, schema)
-    return Form(text=text, parse=parse, certainty=certainty(parse, text), statements=said)
+def _form(reading: Reading, service: Service) -> Form:
+    query, parse = reading.query, reading.parse
+    options = list(map(dict, query.options))
+    names = service.links.option_names(reading.person) if reading.person else {}
+    return Form(
+        text=query.text,
+        options=options or None,
+        chosen=query.chosen,
+        names=names.get(f"{reading.person}/{reading.id}"),
+        facts=facts(options, service.schema) if options else [],
+        parse=parse,
+        certainty=certainty(parse, query.text),
+        statements=statements(parse, service.schema),
+        stored=reading.position is not None,
+        version=reading.version,
+    )

@@ -1,77 +1,64 @@
-"""People's choices, and what they show."""
+"""People and their choices."""
 
-import secrets
 from asyncio import to_thread
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Path, Request, Response
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field, StrictInt
 
 from pragpref.core.choice import Option
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
-from pragpref.core.ranking import Ranking
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service.modelling import Preferences
-from pragpref.service.records import Body, Id, Person, PersonName, Plan, Seconds, Selection
+from pragpref.service.records import Body, Chosen, Id, Person, PersonName, Pick, Seconds, Selection
 from pragpref.service.routes.parse import Words
 from pragpref.service.routes.shared import (
     STORED_ONCE,
-    Problem,
+    UNKNOWN,
+    Name,
     Receipt,
     TheService,
     digest,
     receipt,
 )
+from pragpref.service.settings import MAX_SHOWN_OPTIONS
 
 router = APIRouter(prefix="/v1", tags=["People"])
-
-Name = Annotated[PersonName, Path()]
-Pick = StrictInt | Literal["tie"]
-_UNKNOWN: dict[int | str, dict[str, Any]] = {404: {"model": Problem}}
 
 
 class Options(Body):
     id: Id | int | None = None
     person: PersonName | None = None
     options: list[dict[str, Any]] = Field(min_length=2, max_length=MAX_OPTIONS)
+    facts: dict[str, Any] | None = Field(None, description="Those of the schema, of the person.")
 
 
 class NewChoice(Options):
     """A choice as in a choices file. Without an `id`, an equal choice counts as a repeat."""
 
     person: PersonName
-    chosen: Pick | None = None
+    chosen: Chosen | None = None
+    ranking: list[StrictInt] | None = None
+    worst: StrictInt | None = None
     reason: Words | None = None
     feature_choices: dict[str, Pick] | None = None
     mask: list[Literal[0, 1]] | None = None
     mentions: list[Mention] | None = None
+    weight: float | None = Field(None, ge=0, le=1e9, description="The person's survey weight.")
     seconds: Seconds | None = None
-
-
-class NewLink(Plan):
-    person: PersonName | None = Field(None, description="Without one, a name is made up.")
-
-
-class Link(BaseModel):
-    person: str
-    url: str
 
 
 class People(BaseModel):
     revision: int = Field(description="It grows whenever the weights may have changed.")
     people: list[Person]
-    parser_error: str | None = Field(description="Why a reason is still unparsed, if one failed.")
+    parser_error: str | None = Field(
+        description="Why a reason is still unparsed, if that is known."
+    )
 
 
-class PersonalPreferences(Preferences):
-    person: str
-    answers: int
-    unparsed: int = Field(description="Answers counted without their reason, for now.")
-
-
-class Pair(BaseModel):
+class NextQuestion(BaseModel):
     options: list[Option]
+    names: list[str | None] | None = Field(None, description="If `--options` gave them any.")
 
 
 @router.post("/choices", status_code=201, responses=STORED_ONCE)
@@ -82,30 +69,6 @@ async def record_choice(body: NewChoice, service: TheService, response: Response
     return receipt(id, await service.add_answer(choice, body.seconds), response)
 
 
-@router.post("/rank", response_model_exclude_none=True)
-async def rank(body: Options, service: TheService) -> Ranking:
-    """Score options for a person. A stranger gets what is expected of a newcomer."""
-    choice = check_choice(body.model_dump(), service.schema)
-    if body.person:
-        await service.reasons.catch_up(body.person)
-    return await service.modeller.rank(choice)
-
-
-@router.post("/links", status_code=201, responses={409: {"model": Problem}})
-async def create_link(
-    body: NewLink, service: TheService, request: Request, response: Response
-) -> Link:
-    """A participant's link. Asking again for the same person and plan gives the same one."""
-    await to_thread(service.check_questions)
-    name = body.person or f"p-{secrets.token_hex(4)}"
-    if not await to_thread(
-        service.store.add_link, name, Plan(**body.model_dump(exclude={"person"}))
-    ):
-        response.status_code = 200
-    person = await to_thread(service.store.person, name)
-    return Link(person=name, url=f"{str(request.base_url).rstrip('/')}{person.link}")
-
-
 @router.get("/people")
 async def list_people(service: TheService) -> People:
     """Everyone's progress."""
@@ -114,31 +77,23 @@ async def list_people(service: TheService) -> People:
     return People(revision=revision, people=people, parser_error=service.reasons.error)
 
 
-@router.get("/weights")
-async def overall_weights(service: TheService) -> Preferences:
-    """The average person's weights, with 90% intervals."""
-    return await service.modeller.preferences(None)
+@router.get("/people/{person}/question", response_model_exclude_unset=True)
+async def next_question(
+    person: Name,
+    service: TheService,
+    selection: Selection = "chosen",
+    options: Annotated[int, Query(ge=2, le=MAX_SHOWN_OPTIONS)] = 2,
+) -> NextQuestion:
+    """The options to ask about next. Record the answer with `POST /v1/choices`."""
+    asked = await to_thread(lambda: [each.options for each, _ in service.store.choices(person)])
+    question = await service.next_question(person, selection, options, asked)
+    found = NextQuestion(options=[each.option for each in question])
+    if any(each.name for each in question):
+        found.names = [each.name for each in question]
+    return found
 
 
-@router.get("/people/{person}/weights", responses=_UNKNOWN)
-async def personal_weights(person: Name, service: TheService) -> PersonalPreferences:
-    """A person's weights, with 90% intervals, from every answer acknowledged so far."""
-    await service.reasons.catch_up(person)
-    who = await to_thread(service.store.person, person)
-    found = await service.modeller.preferences(person)
-    return PersonalPreferences(
-        **dict(found), person=person, answers=who.answers, unparsed=who.unparsed
-    )
-
-
-@router.get("/people/{person}/question")
-async def next_question(person: Name, service: TheService, selection: Selection = "chosen") -> Pair:
-    """The pair to ask about next. Record the answer with `POST /v1/choices`."""
-    answered = await to_thread(service.store.answer_ids, person)
-    return Pair(options=await service.next_pair(person, selection, len(answered) + 1))
-
-
-@router.delete("/people/{person}", status_code=204, responses=_UNKNOWN)
+@router.delete("/people/{person}", status_code=204, responses=UNKNOWN)
 async def delete_person(person: Name, service: TheService) -> None:
     """Erase a person's answers, link and survey, and the reasons that only they gave."""
     await service.delete(person)

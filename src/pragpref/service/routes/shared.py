@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import Depends, Request, Response
+from fastapi import Depends, Path, Request, Response
 from pydantic import BaseModel, Field
 
+from pragpref.service.records import PersonName
 from pragpref.service.service import Service
 
 
@@ -15,6 +16,7 @@ async def _service(request: Request) -> Service:
 
 
 TheService = Annotated[Service, Depends(_service)]
+Name = Annotated[PersonName, Path()]
 
 
 class Problem(BaseModel):
@@ -26,7 +28,8 @@ class Receipt(BaseModel):
     repeated: bool = Field(description="It was already stored, and was not stored again.")
 
 
-STORED_ONCE: dict[int | str, dict[str, object]] = {
+UNKNOWN: dict[int | str, dict[str, Any]] = {404: {"model": Problem}}
+STORED_ONCE: dict[int | str, dict[str, Any]] = {
     200: {"model": Receipt, "description": "A repeat of what is stored."},
     409: {"model": Problem, "description": "Something else is stored under this id."},
 }
@@ -41,3 +44,8 @@ def digest(content: BaseModel) -> str:
     """The id of a submission that came without one, so that its repeat is recognised."""
     written = json.dumps(content.model_dump(exclude={"id"}, exclude_none=True), sort_keys=True)
     return hashlib.sha256(written.encode()).hexdigest()[:20]
+
+
+def url_of(link: str | None, request: Request) -> str:
+    """A path on this service as its caller reaches it. A revoked link has none, and gives ""."""
+    return f"{str(request.base_url).rstrip('/')}{link}" if link else ""

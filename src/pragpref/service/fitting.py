@@ -1,0 +1,126 @@
+"""The fit of all the answers, in a process of its own so that it never holds the server's GIL."""
+
+import asyncio
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pragpref.core.schema import Schema
+from pragpref.service.errors import Unavailable
+from pragpref.service.store import Store
+from pragpref.service.telemetry import log_as_json
+from pragpref.service.vectors import with_reasons
+
+if TYPE_CHECKING:
+    from pragpref.rewards.bayes.wording import ReasonVectors
+    from pragpref.rewards.model import RewardModel
+
+_TRIES = 3
+_NICENESS = 10
+
+
+class Fit(NamedTuple):
+    """What people share, which is small. It has seen the store at `revision`, or later."""
+
+    population: "RewardModel"
+    revision: int
+    answers: int
+
+
+class Job(NamedTuple):
+    """`work` to do on a model that has seen at least `revision`. It must be picklable."""
+
+    revision: int
+    columns: "ReasonVectors | None"
+    work: Callable[["RewardModel"], Any]
+
+
+class FitProcess:
+    """It starts on first use, so a service that only parses has none."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self._setup = path, schema
+        self._running: tuple[ProcessPoolExecutor, Connection] | None = None
+
+    async def run(self, job: Job) -> tuple[Fit, Any]:
+        """The fit that the job was done on, and its result."""
+        for _ in range(_TRIES):
+            running = self._running = self._running or self._start()
+            with suppress(BrokenExecutor):  # it was stopped, or killed for want of memory
+                return await asyncio.wrap_future(running[0].submit(_run, job))
+            if running is self._running:
+                self.stop()
+        raise Unavailable("the process that fits the model keeps ending; is memory short?", 30)
+
+    def stop(self) -> None:
+        """End the process at once, and the answers in its memory with it."""
+        if self._running:
+            (pool, lifeline), self._running = self._running, None
+            lifeline.close()
+            pool.shutdown(wait=False)
+
+    def _start(self) -> tuple[ProcessPoolExecutor, Connection]:
+        spawn = multiprocessing.get_context("spawn")
+        watched, lifeline = spawn.Pipe(duplex=False)
+        return ProcessPoolExecutor(1, spawn, _start, (watched, *self._setup)), lifeline
+
+
+class _Fitter:
+    """Lives in the other process, and reads the answers from the database by itself."""
+
+    def __init__(self, path: Path, schema: Schema) -> None:
+        self._store = Store(path, schema, read_only=True)
+        self._latest: tuple[Fit, RewardModel] | None = None
+
+    def run(self, job: Job) -> tuple[Fit, Any]:
+        if self._latest is None or self._latest[0].revision < job.revision:
+            self._latest = None  # so that two models are never in memory
+            self._latest = self._fit(job)
+        fit, model = self._latest
+        return fit, job.work(model)
+
+    def _fit(self, job: Job) -> tuple[Fit, "RewardModel"]:
+        """One fit serves all the requests that queued during the one before."""
+        from pragpref.rewards.fitting import fit_model
+
+        revision = self._store.revision()
+        choices = [choice for choice, _ in self._store.choices()]
+        vectors = with_reasons(job.columns, self._store)
+        embedded = vectors.reasons if vectors else {}
+        if job.columns and any(each.reason and each.reason not in embedded for each in choices):
+            revision = job.revision  # later answers have come, and await their vectors
+        model = fit_model(choices, self._store.schema, vectors=vectors)
+        return Fit(model.only(), revision, len(choices)), model
+
+
+_fitter: _Fitter
+
+
+def _start(watched: Connection, path: Path, schema: Schema) -> None:
+    global _fitter
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server stops this process
+    threading.Thread(target=_exit_with, args=[watched], daemon=True).start()
+    # The server's requests come first.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    if hasattr(os, "nice"):
+        os.nice(_NICENESS)
+    log_as_json()
+    _fitter = _Fitter(path, schema)
+
+
+def _exit_with(watched: Connection) -> None:
+    """The pipe closes when the server closes it, or dies."""
+    with suppress(OSError):
+        watched.poll(None)
+    os._exit(1)
+
+
+def _run(job: Job) -> tuple[Fit, Any]:
+    return _fitter.run(job)

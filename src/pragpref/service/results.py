@@ -1,0 +1,58 @@
+"""What is read off a model. Each function is `work` for the modeller, once given its options."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, Field
+
+from pragpref.core.choice import Choice, Option
+from pragpref.core.ranking import Ranking
+from pragpref.core.weights import Tradeoff, Weight
+
+if TYPE_CHECKING:
+    from pragpref.rewards.model import RewardModel
+
+
+class Printed(BaseModel):
+    """A weight as `pragpref fit` prints it: for a `step` of its unit that is easy to picture."""
+
+    name: str
+    size: str
+    interval: str
+    step: float
+
+
+class Estimates(BaseModel):
+    weights: list[Weight]
+    printed: list[Printed] = Field(description="One for each weight.")
+    tradeoffs: list[Tradeoff]
+
+
+def estimates(model: "RewardModel", *, person: str | None, against: str | None) -> Estimates:
+    from pragpref.rewards.analysis.summary import cells
+    from pragpref.rewards.readable import step_of
+
+    weights, printed = model.weights(person), []
+    for weight in weights:
+        name, size, interval = cells(weight, model)
+        step = step_of(weight) if weight.feature in model.encoding.scaling else 1
+        printed.append(Printed(name=name, size=size, interval=interval, step=step))
+    return Estimates(weights=weights, printed=printed, tradeoffs=model.tradeoffs(person, against))
+
+
+def ranking(model: "RewardModel", *, choice: Choice) -> Ranking:
+    return model.rank([choice])[0]
+
+
+def question(
+    model: "RewardModel",
+    *,
+    person: str,
+    candidates: Sequence[Option] | None,
+    seed: str,
+    size: int,
+    asked: Sequence[Sequence[Option]],
+) -> tuple[Option, ...]:
+    from pragpref.rewards.questions import next_question
+
+    return next_question(model, person, candidates, seed, size=size, asked=asked)
