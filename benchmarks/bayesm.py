@@ -4,6 +4,7 @@ It is `rhierMnlRwMixture` with one component and default priors. The second half
 kept, and probabilities are averaged over them. Numbers are scaled to a span of 2.
 """
 
+import hashlib
 import resource
 import subprocess
 import tempfile
@@ -22,13 +23,13 @@ def children_seconds():
     return usage.ru_utime + usage.ru_stime
 
 
-def run_bayesm(train, test, schema, draws=DRAWS):
+def run_bayesm(train, test, schema):
     """The probabilities of each test task's options, with "none" last, and the CPU seconds."""
     table, outside = _table([*train, *test], schema)
     with tempfile.TemporaryDirectory() as folder:
         for name, part in (("train", table[: len(train)]), ("test", table[len(train) :])):
             np.savetxt(Path(folder, f"{name}.csv"), np.concatenate(part), "%.8g", ",")
-        command = ["Rscript", Path(__file__).with_suffix(".R"), folder, str(draws)]
+        command = ["Rscript", Path(__file__).with_suffix(".R"), folder, str(DRAWS)]
         before = children_seconds()
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         seconds = children_seconds() - before
@@ -37,6 +38,13 @@ def run_bayesm(train, test, schema, draws=DRAWS):
         row[: len(choice.options)] + row[-1:] * outside
         for choice, row in zip(test, rows, strict=True)
     ], seconds
+
+
+def fingerprint(train, test, schema):
+    """A digest of all that `run_bayesm` depends on, to store its results under."""
+    table, _ = _table([*train, *test], schema)
+    script = Path(__file__).with_suffix(".R").read_bytes()
+    return hashlib.sha256(table.tobytes() + script + f"{len(train)} {DRAWS}".encode()).hexdigest()
 
 
 def _table(choices, schema):

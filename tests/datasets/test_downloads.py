@@ -31,7 +31,7 @@ def mirror(tmp_path, monkeypatch):
 
 def test_fetch_lays_the_files_out_and_replaces_only_damaged_ones(cli, mirror, tmp_path):
     assert cli("data", "fetch", "--mirror", mirror).returncode == 0
-    assert len(list(tmp_path.glob("data/*/*"))) == 7
+    assert len(list(tmp_path.glob("data/*/*"))) == 9
     games = downloads.data_file("flightpref/eval.json")
     games.write_text("damaged")
 

@@ -1,4 +1,4 @@
-"""Where the two public datasets come from, and where they are kept."""
+"""Where the public datasets come from, and where they are kept."""
 
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from pragpref.files.resources import Folders
 HOST = "https://raw.githubusercontent.com"
 _FLIGHTPREF = "jlin816/rewards-from-language/dd6b6d08d179ac5ddd1ad3ab0313df25b8a13d69/rewards"
 _STUDY = "andipeng/feature-preference/208d944ebccea964dd406329f2c474264b2926b1/user_study/results"
+_CASINO = "kushalchawla/CaSiNo/2f6ed4a6a55110152a7699fbaa8150d6036314be/data/split"
 
 
 class Download(NamedTuple):
@@ -52,6 +53,16 @@ DOWNLOADS = (
         "mushroom-study",
         f"{_STUDY}/mushroom_features_groundtruthRewards.csv",
         "beabf599c748a15a2cf5b64ce1ac7ec715cc72f0eb99542b2244e4164886d8c8",
+    ),
+    Download(
+        "casino",
+        f"{_CASINO}/casino_valid.json",
+        "91f2d1f09accedf98667ac081fd5083752738390734e991601b036643da077e0",
+    ),
+    Download(
+        "casino",
+        f"{_CASINO}/casino_train.json",
+        "6b953d153fc8c78f27e911c1439b93b9b3519357e3ba825091b2e567845ba3a7",
     ),
 )
 

@@ -24,6 +24,6 @@ def fetch(
         str, typer.Option(help="A server that has the files at REPOSITORY/COMMIT/PATH.")
     ] = HOST,
 ) -> None:
-    """Download FlightPref and the mushroom study at pinned commits, and verify their checksums."""
+    """Download FlightPref, the mushroom study and CaSiNo, and verify their checksums."""
     for path in fetch_data(data_dir, mirror):
         err.print(f"Verified {path}")

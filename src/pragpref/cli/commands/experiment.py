@@ -7,6 +7,7 @@ import typer
 
 from pragpref.cli.commands.experiment_feedback import feedback
 from pragpref.cli.commands.experiment_language import language
+from pragpref.cli.commands.experiment_reasons import reasons
 from pragpref.cli.experiment_output import RESULTS, ResultsFlag, publish
 from pragpref.cli.flags import with_flag_groups
 from pragpref.cli.parser_flags import ParserFlags
@@ -86,6 +87,7 @@ def study(
 
 
 app.command()(with_flag_groups(language))
+app.command()(with_flag_groups(reasons))
 app.command()(with_flag_groups(feedback))
 
 

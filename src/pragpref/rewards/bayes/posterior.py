@@ -24,6 +24,7 @@ TOLERANCE = 0.01
 MAX_SWEEPS = 200
 _FIRST_STEP = 0.9
 _GUMBEL_MEAN, _GUMBEL_VARIANCE = np.euler_gamma, np.pi**2 / 6
+_KNOWN_VARIANCE = 0.1
 _TINY = 1e-9
 
 
@@ -184,7 +185,12 @@ class Posterior:
         auxiliary = shift.shape[2] > 1
         if auxiliary:
             total = precision.sum(axis=2, keepdims=True)
-            mean, variance = mean + shift.sum(axis=2, keepdims=True) / total, variance + 1 / total
+            mean = mean + shift.sum(axis=2, keepdims=True) / total
+            unknown = (precision * variance).sum(axis=2, keepdims=True) / total
+            share = unknown / (unknown + _KNOWN_VARIANCE)
+            rate = np.exp((variance[..., 0] / 2 - mean[..., 0]).clip(-6, 2))
+            laplace = Sites(rate, rate - 1 + rate * mean[..., 0])
+            variance = variance + share / total
         rest = (1 - precision * variance).clip(min=_TINY)
         cavity = Normal((mean - shift * variance) / rest, variance.clip(min=0) / rest)
 
@@ -196,6 +202,9 @@ class Posterior:
             curvature[..., 0] = np.maximum(own, 1 / (winner.variance + 50))
         rest = (1 - curvature * cavity.variance).clip(min=_TINY)
         new = Sites(curvature / rest, (slope + curvature * cavity.mean) / rest)
+        if auxiliary:
+            for part, other in zip(new, laplace, strict=True):
+                part[..., 0] = other + share[..., 0] * (part[..., 0] - other)
         tied = self.contests.tied[who]
         if tied.any():
             sides = rivals[tied] | (np.arange(shift.shape[2]) == 0)
