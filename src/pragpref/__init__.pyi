@@ -34,6 +34,10 @@ from .pipeline import augment as augment
 from .pipeline import fit as fit
 from .pipeline import rank as rank
 from .pipeline import update as update
+from .rewards.analysis.importances import importance as importance
+from .rewards.analysis.partworths import weights as weights
+from .rewards.analysis.shares import simulate as simulate
+from .rewards.analysis.willingness import willingness_to_pay as willingness_to_pay
 from .rewards.model import RewardModel as RewardModel
 from .rewards.questions import next_question as next_question
 from .service.app import serve as serve

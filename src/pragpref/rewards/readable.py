@@ -9,7 +9,7 @@ import numpy as np
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
-from pragpref.core.units import currency_symbol, with_unit
+from pragpref.core.units import amount, currency_symbol
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.belief import Belief
@@ -107,11 +107,6 @@ def describe_tradeoffs(
 def step_of(weight: Weight) -> float:
     """A round amount of a number that is easy to picture: 1 stop, $100 of a laptop."""
     return 1.0 if 1 < weight.span < 30 else 10.0 ** math.floor(math.log10(weight.span / 3))
-
-
-def amount(number: float, unit: str | None) -> str:
-    """A number to about three figures, with its unit."""
-    return with_unit(f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}", unit)
 
 
 def in_display_units(coefficients: Array, design: Design) -> Array:

@@ -4,9 +4,10 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from pragpref.core.units import amount
 from pragpref.core.weights import Weight
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import amount, step_of
+from pragpref.rewards.readable import step_of
 
 _PEOPLE_SHOWN = 5
 _WEIGHTS_SHOWN = 30

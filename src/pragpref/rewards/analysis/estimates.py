@@ -1,0 +1,99 @@
+"""Any function of the coefficients, for each person or on average, with 90% intervals."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from pragpref.rewards.analysis.segments import Segment
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.belief import Belief
+from pragpref.rewards.model import RewardModel
+
+# From [draws, terms] to [draws, results].
+Statistic = Callable[[Array], Array]
+
+QUANTILES = (0.05, 0.95)
+_REPLICATES = 400
+
+
+class Estimate(NamedTuple):
+    """Three vectors of one length. NaN stands for what can't be said."""
+
+    value: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def within(cls, value: Array, draws: Array | None) -> "Estimate":
+        """The value, with the interval that [draws, results] give, if there are any."""
+        if draws is None:
+            return cls(value, *np.full((2, len(value)), np.nan))
+        return cls(value, *np.quantile(draws, QUANTILES, axis=0))
+
+
+def draws_of(belief: Belief | None) -> Array | None:
+    """The same equally likely draws that `RewardModel.weights` takes its intervals from."""
+    return belief.draws(2 * len(belief.mass)) if belief else None
+
+
+def posterior_mean(statistic: Statistic, mean: Array, belief: Belief | None) -> Array:
+    """The statistic over a posterior, or at `mean` for the methods that have none."""
+    return belief.mass @ statistic(belief.samples) if belief else statistic(mean[None])[0]
+
+
+def each_person(model: RewardModel, statistic: Statistic) -> Iterator[tuple[str, Estimate]]:
+    """Each person's posterior mean of the statistic, in no particular order."""
+    for person, belief in model.beliefs(model.people):
+        value = posterior_mean(statistic, model.vectors[person], belief)
+        draws = statistic(belief.draws(_REPLICATES)) if belief else None
+        yield person, Estimate.within(value, draws)
+
+
+def averages(
+    groups: Sequence[Segment], statistic: Statistic, *, intervals: bool = True
+) -> list[Estimate]:
+    """Each segment's mean of its people's statistics, by their survey weights.
+
+    An interval is for the population that the segment stands for. In each replicate, everyone takes
+    a draw of their own posterior, and all move together by a draw of the error in the segment's
+    mean and in the scale. The spread of people's point estimates would leave those errors out.
+
+    Args:
+        groups: As `segments` gives them, with everyone first.
+        statistic: What to average.
+        intervals: False saves their cost.
+    """
+    model = groups[0].model
+    memberships = defaultdict(list)
+    for position, group in enumerate(groups):
+        for person, share in zip(group.model.people, group.shares, strict=True):
+            memberships[person].append((position, share))
+    errors = [_shared_error(group.model) for group in groups] if intervals and model.learner else []
+    size = statistic(model.vectors[model.people[0]][None]).shape[1]
+    values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
+    for seed, (person, belief) in enumerate(model.beliefs(model.people), 1):
+        value = posterior_mean(statistic, model.vectors[person], belief)
+        own = _unscaled(belief).draws(_REPLICATES, seed) if belief and errors else None
+        for position, share in memberships[person]:
+            values[position] += share * value
+            if own is not None:
+                shift, factor = errors[position]
+                replicates[position] += share * statistic((own + shift) * factor)
+    return [Estimate.within(v, replicates[n] if errors else None) for n, v in enumerate(values)]
+
+
+def _shared_error(model: RewardModel) -> tuple[Array, Array]:
+    """Draws of what is wrong for all these people at once: a shift, and a factor."""
+    belief = model.belief()
+    assert belief is not None
+    logs = np.random.default_rng(0).normal(size=(_REPLICATES, 1)) * belief.log_scale_variance**0.5
+    # One person's own posterior is already all the error in their mean.
+    shift = (_unscaled(belief).draws(_REPLICATES) - belief.mean) * (len(model.people) > 1)
+    return shift, np.exp(logs)
+
+
+def _unscaled(belief: Belief) -> Belief:
+    return replace(belief, log_scale_variance=0.0)

@@ -1,0 +1,80 @@
+"""A model's weights as a table: on average, by segment or for each person."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+
+from pragpref.rewards.analysis import frames
+from pragpref.rewards.analysis.contrasts import Contrasts
+from pragpref.rewards.analysis.estimates import Estimate, averages, draws_of
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.design import Design
+
+
+def weights(
+    model: ModelSource, *, by: str | None = None, base: Mapping[str, str] | None = None
+) -> pl.DataFrame:
+    """The weights, in log-odds of being chosen per display unit.
+
+    Args:
+        model: A model, or its file.
+        by: A fact, for everyone and then each of its segments; or "person".
+        base: For a category, the value to measure the others from, in place of their average.
+
+    Returns:
+        A row per term: `feature`, `value`, `versus`, `unit`, the mean `weight` with its 90%
+        interval from `low` to `high`, its `sd` among people, and the share of people for whom it
+        is `positive`. Numbers with an ideal point add `ideal`. Segments add `segment` and `people`.
+        By person, there is a row each and a column per term.
+
+    Raises:
+        InputError: The model can't be read, or `by` or `base` names something that it lacks.
+    """
+    model = opened(model)
+    contrasts = Contrasts(model.encoding, base)
+
+    def estimate(mean: Array, draws: Array | None) -> Estimate:
+        return Estimate.within(contrasts(mean), None if draws is None else contrasts(draws))
+
+    if by == PERSON:
+        beliefs = model.beliefs(model.people)
+        own = ((name, estimate(model.vectors[name], draws_of(each))) for name, each in beliefs)
+        return frames.by_person(model, contrasts.names, own)
+
+    def moments(coefficients: Array) -> Array:
+        values = contrasts(coefficients)
+        return np.hstack([values, values**2, values > 0])
+
+    groups, tables = segments(model, by), []
+    for group, spread in zip(groups, averages(groups, moments, intervals=False), strict=True):
+        first, second, positive = spread.value.reshape(3, -1)
+        mean = mean_of(group)
+        table = {
+            **contrasts.labels,
+            **frames.estimated("weight", estimate(mean, draws_of(group.model.belief()))),
+            "sd": np.sqrt((second - first**2).clip(min=0)),
+            "positive": positive.clip(max=1),
+        }
+        if len(group.model.people) == 1:  # The moments are then of doubt, and not of people.
+            table["sd"] = table["positive"] = np.full(len(mean), np.nan)
+        tables.append(table | _ideal_points(mean, model.encoding))
+    return frames.by_segment(groups, tables)
+
+
+def mean_of(group: Segment) -> Array:
+    """A segment's mean coefficients, by its survey weights."""
+    return group.shares @ np.array(list(group.model.vectors.values()))
+
+
+def _ideal_points(mean: Array, design: Design) -> dict[str, Array]:
+    """Where the mean reward peaks, on the row of each number that has a curvature."""
+    ideal = np.full(len(mean), np.nan)
+    for position, (kind, columns) in enumerate(design.terms):
+        if kind == "curvature" and mean[position] < 0:
+            name = design.columns[columns[0]][0]
+            peak = design.centre[columns[0]] - mean[columns[0]] / (2 * mean[position])
+            low, high = design.scaling[name]
+            ideal[columns[0]] = design.domain.by_name[name].to_display(low + peak * (high - low))
+    return {"ideal": ideal} if any(term.kind == "curvature" for term in design.terms) else {}

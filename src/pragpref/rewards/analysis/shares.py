@@ -1,0 +1,105 @@
+"""The share simulator: how people would divide among some options."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal, get_args
+
+import numpy as np
+import polars as pl
+
+from pragpref.core.errors import InputError, shown
+from pragpref.files.options import ReadOptions
+from pragpref.files.tables.rows import Source
+from pragpref.rewards.analysis import frames
+from pragpref.rewards.analysis.estimates import Statistic, averages, each_person
+from pragpref.rewards.analysis.markets import (
+    NONE,
+    Market,
+    read_market,
+    swept,
+    warn_of_extrapolation,
+)
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.design import Design
+
+Rule = Literal["logit", "first-choice"]
+
+
+def simulate(
+    model: ModelSource,
+    options: Source,
+    *,
+    by: str | None = None,
+    sweep: str | None = None,
+    values: Iterable[Any] | None = None,
+    option: str | None = None,
+    none: bool = True,
+    rule: Rule = "logit",
+    reading: ReadOptions | None = None,
+) -> Any:
+    """Each option's share, averaged over people's posteriors and by their survey weights.
+
+    Args:
+        model: A model, or its file.
+        options: A file, a DataFrame or mappings: a row per option, with every feature and
+            perhaps a `name`.
+        by: A fact, for everyone and then each of its segments; or "person".
+        sweep: A feature to vary in one option, while the others stand still.
+        values: Its values, written as in `options`. By default, those that the survey showed.
+        option: The name of the option to vary. By default, the first.
+        none: Whether people may pick none of the options, if they could in the survey.
+        rule: "logit" divides each person by their chances, and "first-choice" gives all of them
+            to their best option.
+        reading: How to read `options`, where the defaults don't fit.
+
+    Returns:
+        A DataFrame, of pandas if `options` is and otherwise of polars, with a row per option:
+        `option`, `share`, and its 90% interval from `low` to `high`. Segments add `segment` and
+        `people`. A sweep adds the option `varied`, the `feature` and its `value`. By person, there
+        is a row each and a column per option.
+
+    Raises:
+        InputError: The model or the options can't be read, or an argument doesn't fit them.
+    """
+    if rule not in get_args(Rule):
+        raise InputError(f"the rule is logit or first-choice, not {shown(rule)}")
+    if sweep is None and (values is not None or option is not None):
+        raise InputError("values and an option to vary need a feature to sweep")
+    if sweep is not None and by == PERSON:
+        raise InputError("a sweep is for everyone or by a fact, and not by person")
+    model = opened(model)
+    none = none and model.encoding.none
+    markets = [read_market(options, model, reading, none)]
+    names = [*markets[0], *[NONE] * none]
+    labels: dict[str, Any] = {"option": names}
+    if sweep is not None:
+        feature, varied, levels, markets = swept(markets[0], model, sweep, values, option)
+        labels = {
+            "varied": varied,
+            "feature": feature,
+            "value": [level for level in levels for _ in names],
+            "option": names * len(levels),
+        }
+    shares = _shares(markets, model.encoding, none, rule)
+    warn_of_extrapolation(markets, model)
+    frame: pl.DataFrame
+    if by == PERSON:
+        frame = frames.by_person(model, names, each_person(model, shares))
+    else:
+        groups = segments(model, by)
+        tables = (frames.estimated("share", each) for each in averages(groups, shares))
+        frame = frames.by_segment(groups, ({**labels, **table} for table in tables))
+    return frames.like(options, frame)
+
+
+def _shares(markets: Sequence[Market], design: Design, none: bool, rule: Rule) -> Statistic:
+    encode = design.offered if none else design.rows
+    rows = np.array([encode(list(market.values())) for market in markets])
+
+    def shares(coefficients: Array) -> Array:
+        rewards = rows @ coefficients.T
+        rewards -= rewards.max(axis=1, keepdims=True)
+        odds = np.exp(rewards) if rule == "logit" else rewards > -1e-9
+        return (odds / odds.sum(axis=1, keepdims=True)).reshape(-1, len(coefficients)).T
+
+    return shares
