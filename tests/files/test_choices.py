@@ -8,7 +8,8 @@ from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
-from pragpref.files.surveys.choices import check_choice, read_choices, read_options
+from pragpref.files.surveys.choices import check_choice, read_choices
+from pragpref.files.surveys.option_lists import read_options
 from pragpref.files.tables.output import write_rows
 
 A = {"price": 1200.0, "touch_screen": True, "finish": "silver"}

@@ -1,7 +1,8 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from pydantic_core import SchemaValidator, ValidationError, core_schema
@@ -10,9 +11,11 @@ from pragpref.core.choice import Option
 from pragpref.core.errors import shown
 from pragpref.core.limits import MAX_RANGES
 from pragpref.core.schema import Feature, Schema
+from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.columns import listed, words_of
 from pragpref.files.tables.numbers import LARGEST, NumberReader
+from pragpref.files.tables.table import Table
 
 _WEIGHT = Feature(name="survey weight", type="number")
 _REMEMBERED = 100_000
@@ -61,8 +64,15 @@ class OptionReader:
         fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
         self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
 
-    def use_numbers(self, numbers: NumberReader) -> None:
-        self.numbers = numbers
+    def settle_numbers(
+        self, options: Iterable[Any], table: Table, reading: ReadOptions, others: Iterable[Any] = ()
+    ) -> None:
+        """Let a file's numbers, in its `options` and `others`, show its decimal mark."""
+        numbers = {feature.name for feature in self.schema.features if feature.type == "number"}
+        is_number = cache(lambda key: self.name_of(str(key)) in numbers)
+        pairs = (pair for option in options if isinstance(option, dict) for pair in option.items())
+        cells = chain((cell for key, cell in pairs if is_number(key)), others)
+        self.numbers = NumberReader(reading.decimal, cells, semicolons=table.semicolons)
         self._known.clear()
 
     def name_of(self, column: str) -> str | None:

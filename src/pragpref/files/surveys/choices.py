@@ -1,14 +1,13 @@
 """Reading choices, and checking them against a schema."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
-from pragpref.core.choice import Choice, Option
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
@@ -24,22 +23,12 @@ from pragpref.files.surveys.answers import PickReader, code_of, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.gathering import Gathered, gather
 from pragpref.files.surveys.layouts import Answer, label_of_option
+from pragpref.files.surveys.option_lists import NamedOption, read_named_options, read_options  # noqa: F401
 from pragpref.files.surveys.records import NoChoiceError, RowError, to_choice
-from pragpref.files.tables.cells import as_text
-from pragpref.files.tables.columns import find_column
-from pragpref.files.tables.numbers import NumberReader
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
 _SHOWN_SKIPS = 5
-_NAME_COLUMNS = ("name", "product", "label", "title", "option", "alternative", "alt", "id")
-
-
-class NamedOption(NamedTuple):
-    """`name` is None where the file gives none."""
-
-    name: str | None
-    option: Option
 
 
 @contextmanager
@@ -124,7 +113,7 @@ def settle(
     settle_sources(answers, table)
     lists = (answer.options for answer in answers if isinstance(answer.options, list))
     weights = (answer.parts.get("weight") for answer in answers)
-    reader.use_numbers(_number_reader(chain.from_iterable(lists), reader, table, reading, weights))
+    reader.settle_numbers(chain.from_iterable(lists), table, reading, weights)
     cells = (answer.parts.get(part) for answer in answers for part in ("chosen", "worst"))
     nouns = option_nouns({c for c in cells if isinstance(c, str)}, [reader.schema.name, *headers])
     codes = {code_of(code): label_of_option(means) for code, means in survey.answers.items()}
@@ -135,70 +124,6 @@ def settle(
     unmarked = survey.unmarked if survey.unmarked == "none" else None
     labelled = replace(listed, base=base, codes=codes, unmarked=unmarked)
     return lambda answer: labelled if answer.labels else listed
-
-
-def read_options(
-    source: Source, schema: Schema, options: ReadOptions | None = None
-) -> list[Option]:
-    """As `read_named_options`, without the names."""
-    return [each.option for each in read_named_options(source, schema, options)]
-
-
-def read_named_options(
-    source: Source, schema: Schema, options: ReadOptions | None = None
-) -> list[NamedOption]:
-    """Read a list of options, such as products, with a row each.
-
-    Args:
-        source: A path, "-" for standard input, a DataFrame, or mappings.
-        schema: The features, each of which needs a column. Other columns are left out.
-        options: How to read the source. Its `id_column` is the column of names, which is otherwise
-            one such as `name` or `product`, or the first whose texts all differ.
-
-    Returns:
-        Each option with its name. The name also serves for a category that has no column, if it
-        is one of its values, as `train` is for a constant per alternative.
-
-    Raises:
-        InputError: The source can't be read, or a row doesn't fit the schema.
-    """
-    options = options or ReadOptions()
-    table = open_table(source, options, otherwise="csv")
-    rows = list(table.rows)
-    reader = OptionReader(schema)
-    reader.use_numbers(_number_reader((row.values for row in rows), reader, table, options))
-    headers = list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
-    column = _name_column([row.values for row in rows], headers, reader, options)
-    given = set(map(reader.name_of, headers))
-    absent = [feature for feature in schema.features if feature.name not in given]
-    found = []
-    for number, values in rows:
-        name = as_text(values.get(column or "")).strip()
-        constants = {feature.name: name for feature in absent if feature.find_value(name)}
-        try:
-            found.append(NamedOption(name or None, reader.read(values | constants)))
-        except ValueError as error:
-            raise InputError(str(error), source=table.name, row=number) from None
-    return found
-
-
-def _name_column(
-    rows: Sequence[Mapping[str, Any]],
-    headers: list[str],
-    reader: OptionReader,
-    options: ReadOptions,
-) -> str | None:
-    if options.id_column:
-        return find_column(options.id_column, headers)
-
-    def has_names(header: str) -> bool:
-        texts = {as_text(row.get(header)).strip() for row in rows}
-        return len(texts) == len(rows) and all(any(map(str.isalpha, text)) for text in texts)
-
-    others = [header for header in headers if not reader.name_of(header)]
-    usual = (find_column(name, others) for name in _NAME_COLUMNS)
-    features = (h for name in _NAME_COLUMNS if (h := find_column(name, headers)) and has_names(h))
-    return next(chain(filter(None, usual), filter(has_names, others), features), None)
 
 
 def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
@@ -242,17 +167,3 @@ def count_line(choices: Sequence[Choice]) -> str:
         f"{people:,} {'person' if people == 1 else 'people'}, "
         f"{len(choices):,} choice{'s' * (len(choices) != 1)}" + (f" ({details})" if details else "")
     )
-
-
-def _number_reader(
-    written: Iterable[Any],
-    reader: OptionReader,
-    table: Table,
-    options: ReadOptions,
-    others: Iterable[Any] = (),
-) -> NumberReader:
-    numbers = {feature.name for feature in reader.schema.features if feature.type == "number"}
-    is_number = cache(lambda key: reader.name_of(str(key)) in numbers)
-    pairs = (pair for option in written if isinstance(option, dict) for pair in option.items())
-    cells = (cell for key, cell in pairs if is_number(key))
-    return NumberReader(options.decimal, chain(cells, others), semicolons=table.semicolons)

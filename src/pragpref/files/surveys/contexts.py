@@ -13,8 +13,8 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.choices import fault_in, settle
 from pragpref.files.surveys.gathering import Gathered, gather
 from pragpref.files.surveys.layouts import Answer
-from pragpref.files.surveys.names import hints_at
 from pragpref.files.surveys.records import NoChoiceError, read_offer
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.tables.columns import find_roles, words_of
 from pragpref.files.tables.table import Row, Table
 

@@ -15,12 +15,12 @@ from pragpref.files.surveys.answers import is_none, mark_of
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.choices import choices_in, without_gc
 from pragpref.files.surveys.features import as_category, draft_feature, level_codes, one_hot_groups
-from pragpref.files.surveys.findings import Findings
 from pragpref.files.surveys.gathering import check_repeats, flat_answers, sheet_of, split_nested
 from pragpref.files.surveys.layouts import Answer, layouts_of
-from pragpref.files.surveys.names import hints_at
 from pragpref.files.surveys.records import is_empty
-from pragpref.files.surveys.roles import draft_roles
+from pragpref.files.surveys.roles.drafted import draft_roles
+from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.cells import is_missing
 from pragpref.files.tables.columns import find_roles, is_name, label_of, listed, unit_of, words_of

@@ -6,7 +6,7 @@ from typing import Any
 
 from pragpref.core.limits import MAX_CATEGORY_VALUES
 from pragpref.core.schema import Feature
-from pragpref.files.surveys.names import hints_at
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
 

@@ -8,7 +8,6 @@ from pragpref.core.errors import InputError
 from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.findings import FeatureOf
 from pragpref.files.surveys.layouts import (
     Answer,
     Layout,
@@ -17,8 +16,9 @@ from pragpref.files.surveys.layouts import (
     long_answers,
     wide_answers,
 )
-from pragpref.files.surveys.roles import roles_under
-from pragpref.files.surveys.several_tasks import with_named_slots
+from pragpref.files.surveys.roles.declared import roles_under
+from pragpref.files.surveys.roles.findings import FeatureOf
+from pragpref.files.surveys.roles.several_tasks import with_named_slots
 from pragpref.files.surveys.sheet import Sheet, without_sums
 from pragpref.files.tables.cells import is_blank
 from pragpref.files.tables.columns import (

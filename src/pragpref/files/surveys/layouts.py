@@ -9,8 +9,7 @@ from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
 from pragpref.core.survey import Survey
 from pragpref.files.surveys.answers import Marks, is_tie, mark_of
-from pragpref.files.surveys.findings import FIELD_ROLES, FeatureOf
-from pragpref.files.surveys.roles import RECORD_FIELDS
+from pragpref.files.surveys.roles.findings import FIELD_ROLES, RECORD_FIELDS, FeatureOf
 from pragpref.files.surveys.sheet import Sheet, tasks_by_restart
 from pragpref.files.tables.cells import as_text, is_blank, is_missing
 from pragpref.files.tables.columns import find_column, in_order, label_of, words_of

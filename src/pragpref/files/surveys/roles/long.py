@@ -7,9 +7,9 @@ from string import ascii_lowercase
 
 from pragpref.core.errors import shown
 from pragpref.files.surveys.answers import bare_number, code_of, is_tie, mark_of
-from pragpref.files.surveys.findings import Findings
-from pragpref.files.surveys.names import hints_at, is_identifier
-from pragpref.files.surveys.people import find_person
+from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.hints import hints_at, is_identifier
+from pragpref.files.surveys.roles.people import find_person
 from pragpref.files.surveys.sheet import (
     Groups,
     Sheet,

@@ -11,12 +11,12 @@ from pragpref.files.surveys.answers import (
     mark_of,
     option_nouns,
 )
-from pragpref.files.surveys.codes import find_codes
-from pragpref.files.surveys.findings import Findings
-from pragpref.files.surveys.long import are_ranks
-from pragpref.files.surveys.names import hints_at, is_identifier
-from pragpref.files.surveys.option_columns import Sides
-from pragpref.files.surveys.people import find_person
+from pragpref.files.surveys.roles.codes import find_codes
+from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.hints import hints_at, is_identifier
+from pragpref.files.surveys.roles.long import are_ranks
+from pragpref.files.surveys.roles.option_columns import Sides
+from pragpref.files.surveys.roles.people import find_person
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import is_name, label_of, words_of
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pragpref.core.errors import shown
-from pragpref.files.surveys.findings import Findings
-from pragpref.files.surveys.names import hints_at
+from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.sheet import Groups, is_contiguous, members
 from pragpref.files.tables.columns import words_of
 

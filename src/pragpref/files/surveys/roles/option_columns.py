@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from statistics import fmean, pvariance
 
 from pragpref.files.surveys.answers import bare_number, code_of, is_none, is_tie
-from pragpref.files.surveys.findings import FeatureOf, Findings
-from pragpref.files.surveys.names import hints_at
+from pragpref.files.surveys.roles.findings import FeatureOf, Findings
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_wide, is_name, label_of, words_of
 from pragpref.files.tables.numbers import as_quantity

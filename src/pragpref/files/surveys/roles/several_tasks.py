@@ -6,11 +6,11 @@ from functools import partial
 
 from pragpref.core.survey import Column, Role
 from pragpref.files.surveys.answers import bare_number, mark_of
-from pragpref.files.surveys.codes import find_codes
-from pragpref.files.surveys.findings import Findings, undecided_answer
-from pragpref.files.surveys.names import hints_at
-from pragpref.files.surveys.option_columns import Sides, size_of, stem_reader
-from pragpref.files.surveys.wide import give_sides, names_options
+from pragpref.files.surveys.roles.codes import find_codes
+from pragpref.files.surveys.roles.findings import Findings, undecided_answer
+from pragpref.files.surveys.roles.hints import hints_at
+from pragpref.files.surveys.roles.option_columns import Sides, size_of, stem_reader
+from pragpref.files.surveys.roles.wide import give_sides, names_options
 from pragpref.files.tables.columns import find_wide, listed, words_of
 from pragpref.files.tables.table import Row
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 
 from pragpref.files.surveys.answers import bare_number, mark_of
-from pragpref.files.surveys.findings import Findings
+from pragpref.files.surveys.roles.findings import Findings
 from pragpref.files.tables.columns import is_name
 
 # A code or a gap that is rarer than this is a lost answer, and not a way to say "none of these".

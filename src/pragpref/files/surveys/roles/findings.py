@@ -6,7 +6,7 @@ from typing import Literal
 
 from pragpref.core.survey import Column, Role, Survey
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.names import hints_at
+from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_column, find_roles, listed
 
@@ -20,6 +20,8 @@ FIELD_ROLES: dict[str, Role] = {
     "reason": "reason",
     "option": "alternative",
 }
+# Fields of our own records, which are read by their names in any table.
+RECORD_FIELDS = ("feature_choices", "mask", "mentions", "source", "status", "facts")
 _STRUCTURED = {"mask", "mentions", "feature_choices", "facts"}
 
 
