@@ -1,12 +1,10 @@
-"""The ASGI application, and running it."""
+"""The ASGI application."""
 
 import errno
 import logging
-import socket
 from pathlib import Path
 from typing import Any
 
-import uvicorn
 from fastapi import APIRouter, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
@@ -21,9 +19,10 @@ from pragpref.service.errors import Conflict, TooSlow, Unavailable, Unknown
 from pragpref.service.guards import Guards
 from pragpref.service.routes import export, feedback, links, parse, people, results, study
 from pragpref.service.routes.shared import Problem
+from pragpref.service.server import listening, run
 from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
-from pragpref.service.telemetry import Telemetry, Totals, log_as_json
+from pragpref.service.telemetry import Telemetry, Totals
 
 logger = logging.getLogger(__name__)
 
@@ -105,25 +104,11 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
         InputError: A flag is bad, the port is taken, or the database or options cannot be used.
     """
     settings = checked_settings(ServiceSettings, **flags)
-    host, port = settings.host, settings.port
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        raise InputError(f"cannot listen: {error.strerror}; see --host and --port") from None
-    with listener:
-        # asyncio leaves Nagle's delay on for a socket made this way. Connections inherit this.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with listening(settings.host, settings.port) as listener:
         app = create_app(parser, log, settings)
-        log_as_json()
-        url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         files = {"db": str(settings.db.resolve()), "feedback_log": str(log.path.resolve())}
-        files["options"] = app.state.service.catalogue.source or "made up"
-        logger.info("serving", extra={"fields": {"url": url, "schema": parser.schema.name} | files})
-        config = uvicorn.Config(
-            app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10
-        )
-        uvicorn.Server(config).run([listener])
+        options = app.state.service.catalogue.source or "made up"
+        run(app, listener, schema=parser.schema.name, **files, options=options)
 
 
 def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema
-from pragpref.core.units import currency_symbol, with_unit
+from pragpref.core.units import with_unit
 
 
 class Fact(BaseModel):
@@ -59,8 +59,6 @@ def _amount(amount: float, feature: Feature) -> str:
     """Exact enough to tell two options apart, which a weight's three figures would not be."""
     comma = "," if feature.unit or abs(amount) >= 10_000 else ""  # else it may be a year
     figures = f"{amount:.3g}" if abs(amount) < 1 else f"{amount:{comma}.3f}".rstrip("0").rstrip(".")
-    if currency_symbol(feature.unit) and figures[-2:-1] == ".":
-        figures += "0"
     # "number of stops: 2" needs no second "stops".
     return with_unit(figures, None if feature.unit in feature.label.split() else feature.unit)
 

@@ -11,12 +11,17 @@ from pragpref.core.errors import shown
 from pragpref.files.surveys.choices import NamedOption
 from pragpref.service.database import Database
 from pragpref.service.errors import Conflict, Unknown
-from pragpref.service.records import Panel, PanelSettings, Plan, Survey
+from pragpref.service.records import BatchProgress, Panel, PanelSettings, Plan, Survey
 
 # A revoked link gives its place back.
 _PLACES = """
     SELECT json_extract(plan, '$.condition'), count(*) FROM people
     WHERE panel = ? AND link_key IS NOT NULL GROUP BY 1
+"""
+_BATCHES = """
+    SELECT batch, count(link_key) AS links, count(survey) AS finished,
+        sum(EXISTS (SELECT 1 FROM answers WHERE person = people.person)) AS started
+    FROM people WHERE batch IS NOT NULL GROUP BY batch ORDER BY min(rowid)
 """
 
 
@@ -56,6 +61,9 @@ class Links:
                     raise Conflict(f"{shown(name)} already has a link, so none was made")
                 db.execute("UPDATE people SET batch = ? WHERE person = ?", [batch, name])
             return True
+
+    def batches(self) -> list[BatchProgress]:
+        return [BatchProgress(**row) for row in self._database.rows(_BATCHES)]
 
     def revoke(self, *, person: str | None = None, batch: str | None = None) -> None:
         """End a person's link, or a batch's. Answers stay, and a name that has none is freed."""

@@ -126,6 +126,6 @@ class ReasonQueue:
 
 def delay_cause(parser: Parser, seconds: float) -> str:
     """Why a parse that is still being tried has taken this long."""
-    fault = getattr(parser.usage, "last_fault", None)
+    fault = parser.usage.last_fault
     cause = f"its last try failed with {fault}" if fault else "it has sent no reply"
     return f"no answer from the {parser.settings.backend} backend in {seconds:.0f} s: {cause}"

@@ -100,3 +100,21 @@ class Person(BaseModel):
     batch: str | None
     panel: str | None
     panel_id: str | None
+
+
+class Counts(BaseModel):
+    """What the store holds."""
+
+    people: int
+    answered: int = Field(description="People with at least one answer.")
+    answers: int
+    unparsed: int
+
+
+class BatchProgress(BaseModel):
+    """How far the people of a batch of links have come."""
+
+    batch: str
+    links: int = Field(description="Those that are not revoked.")
+    started: int
+    finished: int

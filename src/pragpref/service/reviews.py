@@ -20,7 +20,7 @@ _UNREVIEWED = """
     SELECT position, min(certainty) AS least FROM answers
     WHERE certainty IS NOT NULL AND reason NOT IN (SELECT text FROM reviews) GROUP BY reason
 """
-_STALE = "this parse has changed, or its text was deleted, since it was shown; load it again"
+_STALE = "this parse has changed, or its text was deleted, since it was shown"
 
 
 class Reading(NamedTuple):

@@ -14,13 +14,26 @@ from pragpref.feedback.review import certainty
 from pragpref.feedback.verdicts import Verdict
 from pragpref.service.database import Database
 from pragpref.service.errors import Conflict, Unavailable, Unknown
-from pragpref.service.records import Person
+from pragpref.service.records import Counts, Person
 
 _PEOPLE = """
     SELECT person, '/study#' || link_key AS link, plan, survey, batch, panel, panel_id,
         count(id) AS answers, total(waiting) AS unparsed, round(sum(seconds), 3) AS seconds
     FROM people LEFT JOIN answers USING (person)
     WHERE {} GROUP BY people.rowid ORDER BY people.rowid
+"""
+_NEWEST = """
+    people.rowid IN (
+        SELECT rowid FROM people
+        WHERE (instr(lower(person), lower(?1)) OR panel_id = ?1) AND (plan IS NOT NULL OR NOT ?2)
+        ORDER BY rowid DESC LIMIT ?3
+    )
+"""
+_TOTALS = """
+    SELECT (SELECT count(*) FROM people) AS people,
+        (SELECT count(DISTINCT person) FROM answers) AS answered,
+        (SELECT count(*) FROM answers) AS answers,
+        (SELECT count(*) FROM answers WHERE waiting) AS unparsed
 """
 _CHOICES = """
     SELECT position, person, id, choice, parse, verdict, seconds
@@ -38,6 +51,13 @@ class Store(Database):
 
     def people(self, batch: str | None = None) -> list[Person]:
         return self._people("true") if batch is None else self._people("batch = ?", batch)
+
+    def newest(self, search: str, invited: bool, limit: int | None) -> list[Person]:
+        """The last people whose name has `search` or whose panel id it is, oldest first."""
+        return self._people(_NEWEST, search, invited, -1 if limit is None else limit)
+
+    def counts(self) -> Counts:
+        return Counts(**self.rows(_TOTALS)[0])
 
     def person(self, name: str) -> Person:
         for person in self._people("person = ?", name):

@@ -79,15 +79,13 @@ class Totals(Collector):
         for name, meaning in _USAGE.items():
             if (value := getattr(self._usage, name)) is not None:
                 yield CounterMetricFamily(f"pragpref_parser_{name}", meaning, value)
-        people = self._store.people()
-        yield GaugeMetricFamily("pragpref_people", "People with an answer or a link.", len(people))
+        counts = self._store.counts()
         yield GaugeMetricFamily(
-            "pragpref_answers", "Answers stored.", sum(p.answers for p in people)
+            "pragpref_people", "People with an answer or a link.", counts.people
         )
+        yield GaugeMetricFamily("pragpref_answers", "Answers stored.", counts.answers)
         yield GaugeMetricFamily(
-            "pragpref_unparsed_answers",
-            "Answers awaiting a parse.",
-            sum(p.unparsed for p in people),
+            "pragpref_unparsed_answers", "Answers awaiting a parse.", counts.unparsed
         )
 
 

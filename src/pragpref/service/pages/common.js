@@ -1,8 +1,12 @@
 // What every page shares. Text reaches a page only as text nodes, never as markup.
 
+const UNREACHABLE = "The service can't be reached. Nothing you entered is lost: try again in a moment.";
+
 export const byId = (id) => document.getElementById(id);
 
-export const counted = (count, one, many = `${one}s`) => `${count} ${count === 1 ? one : many}`;
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+
+export const letter = (position) => (position < 26 ? String.fromCharCode(65 + position) : String(position + 1));
 
 export function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -23,28 +27,31 @@ export function pills(name, ariaLabel, choices, required = false) {
 }
 
 /** Call the API, and throw an Error with its `status` and the service's own words if it refuses. */
-export async function request(path, secret, { body, method = body ? "POST" : "GET" } = {}) {
+export async function request(path, secret, { body, method = body ? "POST" : "GET", signal } = {}) {
   const headers = secret ? { Authorization: `Bearer ${secret}` } : {};
   const json = JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
-  const response = await fetch(`/v1/${path}`, { method, headers, body: json }).catch(() => {
-    throw new Error("The service can't be reached. Nothing you entered is lost: try again in a moment.");
+  const response = await fetch(`/v1/${path}`, { method, headers, body: json, signal }).catch(() => {
+    throw new Error(UNREACHABLE);
   });
   if (response.ok) return response;
-  const { detail = `The service answered ${response.status}.` } = await response.json().catch(() => ({}));
+  // What is not JSON comes from a proxy.
+  const fallback = response.status >= 502 ? UNREACHABLE : `The service answered ${response.status}.`;
+  const { detail = fallback } = await response.json().catch(() => ({}));
   throw Object.assign(new Error(detail), { status: response.status });
 }
 
-/** Run `work`, and show its failure on the page. */
+/** Do what the user asked for, and show its failure until they ask for something else. */
 export async function attempt(work) {
+  byId("problem").textContent = "";
   try {
     await work();
-    byId("problem").textContent = "";
   } catch (error) {
     byId("problem").textContent = error.message;
+    byId("problem").scrollIntoView({ block: "nearest" });
   }
 }
 
-/** Handle a form one submission at a time. Enter in its text area submits it. */
+/** Handle a form one submission at a time. */
 export function onSubmit(form, work) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
@@ -52,11 +59,5 @@ export function onSubmit(form, work) {
     form.ariaBusy = "true";
     await attempt(() => work(new FormData(form)));
     form.ariaBusy = "false";
-    if (byId("problem").textContent) byId("problem").scrollIntoView({ block: "nearest" });
-  });
-  form.querySelector("textarea")?.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
   });
 }

@@ -1,7 +1,10 @@
 // What the operator's pages share: the token, the schema and the header.
-import { attempt, element, request, span } from "./common.js";
+import { attempt, byId, element, letter, request, span } from "./common.js";
 
 const PAGES = { Try: "/", Collect: "/collect", Results: "/results", Review: "/review", API: "/docs" };
+const POLL_MILLISECONDS = 1500;
+// The service then names the cause of the delay, where the provider's retries could take minutes.
+const PARSE_SECONDS = 15;
 
 let asking;
 
@@ -9,9 +12,9 @@ function askForToken() {
   asking ??= new Promise((resolve) => {
     const input = element("input", { type: "password", required: true, pattern: "[!-~]+" });
     const wrong = sessionStorage.token && element("p", { className: "notice", role: "alert" }, "That token was refused.");
-    const button = element("button", { className: "primary" }, "Open");
+    const open = element("button", { className: "primary" }, "Open");
     const form = element("form", { method: "dialog" }, element("label", {}, "The service's token", input), wrong);
-    form.append(element("div", { className: "actions" }, button));
+    form.append(element("div", { className: "actions" }, open));
     const dialog = document.body.appendChild(element("dialog", { className: "card" }, form));
     dialog.onclose = () => {
       sessionStorage.token = form.checkValidity() ? input.value : "";
@@ -36,11 +39,93 @@ export async function call(path, options) {
 
 export const api = async (path, body) => (await call(path, { body })).json();
 
-export function download(name, blob) {
-  const link = element("a", { href: URL.createObjectURL(blob), download: name });
+export const personPath = (person) => `people/${encodeURIComponent(person)}`;
+
+/** The statements of a text. The wait shows in #wait, until they come or `signal` aborts. */
+export async function statementsOf(text, signal) {
+  const started = performance.now();
+  const seconds = element("span", { ariaHidden: "true" });
+  const line = span("spinner", "Waiting for the parser… ", seconds);
+  const timer = setInterval(() => (seconds.textContent = `${Math.round((performance.now() - started) / 1000)} s`), 1000);
+  byId("wait").replaceChildren(line);
+  try {
+    return await (await call(`statements?wait=${PARSE_SECONDS}`, { body: { text }, signal })).json();
+  } finally {
+    clearInterval(timer);
+    line.remove();
+  }
+}
+
+export async function download(name, query = {}) {
+  const reply = await call(`export/${name}?${new URLSearchParams(query)}`);
+  const link = element("a", { href: URL.createObjectURL(await reply.blob()), download: name });
   link.click();
   URL.revokeObjectURL(link.href);
 }
+
+export const button = (caption, work, properties = {}) =>
+  element("button", { type: "button", onclick: ({ target }) => attempt(() => work(target)), ...properties }, caption);
+
+/**
+ * Run `refresh` now and while the page is in view, one run at a time. Its failures have a place of
+ * their own, so they never wipe an action's. Returns a function that asks for a run at once.
+ */
+export function keepFresh(refresh) {
+  let asked, wake;
+  (async () => {
+    await ready;
+    do {
+      asked = false;
+      try {
+        schema ??= await api("schema");
+        await refresh();
+        byId("outdated").textContent = "";
+      } catch (error) {
+        setText(byId("outdated"), `This page is not up to date: ${error.message}`);
+      }
+      while (!asked) {
+        await new Promise((resolve) => setTimeout((wake = resolve), POLL_MILLISECONDS));
+        asked ||= !document.hidden;
+      }
+    } while (true);
+  })();
+  return () => {
+    asked = true;
+    wake?.();
+  };
+}
+
+/** Unchanged text is left alone, or a screen reader would announce it again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+const drawnFrom = new WeakMap();
+
+/** Show a node per item. Those of unchanged items stay, and keep their focus and selection. */
+export function list(parent, items, draw) {
+  const old = new Map([...parent.children].map((node) => [drawnFrom.get(node), node]));
+  const nodes = items.map((item) => {
+    const key = JSON.stringify(item);
+    const node = old.get(key) ?? draw(item);
+    drawnFrom.set(node, key);
+    return node;
+  });
+  for (const node of [...parent.children]) if (!nodes.includes(node)) node.remove();
+  nodes.forEach((node, index) => parent.children[index] === node || parent.insertBefore(node, parent.children[index] ?? null));
+}
+
+/** A table that scrolls sideways if it must. The first cell of each row heads it. */
+export function table(headings, rows) {
+  const head = element("tr", {}, ...headings.map((cell) => element("th", { scope: "col", className: "name" }, cell)));
+  const body = rows.map(([first, ...cells]) =>
+    element("tr", {}, element("th", { scope: "row", className: "name" }, first), ...cells.map((cell) => element("td", {}, cell))),
+  );
+  const whole = element("table", {}, element("thead", {}, head), element("tbody", {}, ...body));
+  return element("div", { className: "scroller", tabIndex: 0 }, whole);
+}
+
+export const optionName = (names, position) => [letter(position), names?.[position]].filter(Boolean).join(": ");
 
 export const label = (name) => name.replaceAll("_", " ");
 

@@ -1,106 +1,172 @@
+import { note, shareRows, weightRows, working } from "./charts.js";
 import { attempt, byId, counted, element, radio, span } from "./common.js";
-import { api, call, download, label, ready } from "./operator.js";
+import { api, call, download, keepFresh, label, list, personPath, ready, schema, setText, table } from "./operator.js";
+import { openSimulator, simulateFor } from "./simulator.js";
 
-const POLL_MILLISECONDS = 1500;
 const EVERYONE = "";
+const LISTED_PEOPLE = 100;
 
 let selected = EVERYONE;
-let listed;
-let drawn;
+// It changes when the weights that are shown rest on other answers.
+let basis;
 
-const signed = (number) =>
-  number.toLocaleString("en", { maximumSignificantDigits: 2, signDisplay: "exceptZero" }).replace("-", "−");
-const personPath = (person) => `people/${encodeURIComponent(person)}`;
+const query = (more) => new URLSearchParams({ ...(selected && { person: selected }), refit: false, ...more });
 
-function weightRow({ feature, label, unit, span: width, weight, low, high, quotes }, previous, reach) {
-  const track = span("track");
-  for (const [name, value] of Object.entries({ low, high, mean: weight })) {
-    track.style.setProperty(`--${name}`, `${50 + (48 * value * width) / reach}%`);
+/**
+ * Part of the page that is slow to work out. `show(key, load)` fills it from `load()` unless it has
+ * that key's already, one load at a time. What was asked for before `clear()` is never shown.
+ */
+function slowPart(id) {
+  let shown, loading;
+  return {
+    clear() {
+      shown = loading = undefined;
+      byId(id).replaceChildren(working());
+    },
+    async show(key, load) {
+      if (loading || key === shown) return;
+      const turn = (loading = {});
+      const { nodes, settled = true } = await load().catch((error) => ({
+        nodes: [element("p", { className: "notice", role: "alert" }, error.message)],
+        settled: error.status < 500,
+      }));
+      if (turn !== loading) return;
+      byId(id).replaceChildren(...nodes);
+      [shown, loading] = [settled ? key : undefined, undefined];
+    },
+  };
+}
+
+const [weights, importance, willingness] = ["weights", "importance", "willingness"].map(slowPart);
+
+async function loadImportance() {
+  const { rows, notes } = await api(`importance?${query()}`);
+  return { nodes: [...shareRows(rows.sort((a, b) => b.importance - a.importance)), ...notes.map(note)] };
+}
+
+async function loadWillingness() {
+  const against = byId("against").value;
+  const { rows, notes } = await api(`willingness-to-pay?${query(against && { against })}`);
+  byId("against").value ||= rows[0].against;
+  const priced = rows.filter(({ wtp }) => wtp !== null).map(({ printed }) => printed);
+  const cells = priced.map(({ name, wtp, low, high }) => [name, element("b", {}, wtp), `${low ?? "−∞"} to ${high ?? "∞"}`]);
+  return { nodes: [...(cells.length ? [table(["", "Worth", "90% interval"], cells)] : []), ...notes.map(note)] };
+}
+
+function showAnalyses() {
+  if (!basis) return;
+  if (!byId("paying").hidden) willingness.show(basis, loadWillingness);
+  importance.show(basis, loadImportance);
+}
+
+async function loadWeights(revision) {
+  const person = selected;
+  const found = await api(`${person ? `${personPath(person)}/` : ""}weights?refit=false`);
+  if (person === selected) {
+    const fit = `last fit, of ${counted(found.fitted, "answer")}`;
+    byId("behind").hidden = found.current;
+    setText(byId("fitted"), person ? `From all their answers, and what people shared at the ${fit}.` : `From the ${fit}. A new one is on its way.`);
+    // Everyone's analyses are slow, and change only with the fit.
+    basis = person || found.current ? `${found.fitted}/${revision}` : String(found.fitted);
+    showAnalyses();
   }
-  const quote = quotes.length > 0 && element("q", { title: quotes.join("\n") }, quotes.join("”, “"));
-  const interval = span("hint", `${signed(low * width)} to ${signed(high * width)}`);
-  const range = (unit || width !== 1) && ` per ${width.toLocaleString("en")} ${unit ?? ""}`;
-  const figures = span("figures", element("b", {}, signed(weight * width)), range, interval);
-  const row = element("div", { className: "weight" }, span("name", label, quote), track, figures);
-  row.classList.toggle("liked", low > 0);
-  row.classList.toggle("disliked", high < 0);
-  row.classList.toggle("first", feature !== previous?.feature);
-  return row;
+  return { nodes: weightRows(found), settled: found.current };
 }
 
-async function draw(person) {
-  const { weights, tradeoffs } = await api(person ? `${personPath(person)}/weights` : "weights");
-  if (person !== selected) return;
-  const reach = Math.max(...weights.map(({ low, high, span }) => span * Math.max(-low, high)));
-  byId("weights").replaceChildren(...weights.map((each, index) => weightRow(each, weights[index - 1], reach)));
-  const clear = tradeoffs.filter(({ low }) => low > 0);
-  byId("tradeoffs").replaceChildren(...clear.map(({ text }) => element("li", { className: "name" }, text)));
-}
-
-function describe({ answers, seconds, plan, survey }) {
+function describe({ answers, seconds, plan, survey, panel_id }) {
   const ratings = Object.entries(survey ?? {}).map(([name, rating]) => `${label(name)} ${rating}/7`);
-  const parts = [counted(answers, "answer"), seconds && `${Math.round(seconds)} s`, plan && `condition: ${plan.condition}`];
+  const parts = [panel_id, counted(answers, "answer"), seconds && `${Math.round(seconds)} s`, plan && `condition: ${plan.condition}`];
   return [...parts, ...ratings].filter(Boolean).join(" · ");
 }
 
-function list(people, answers) {
-  const rows = [{ person: EVERYONE, answers }, ...people];
-  const now = JSON.stringify(rows.map(({ person, answers }) => [person, answers]));
-  if (now === listed) return;
-  listed = now;
-  const focused = byId("people").contains(document.activeElement);
-  const buttons = rows.map(({ person, answers }) => {
-    const input = { name: "person", value: person, checked: person === selected };
-    return radio(input, "", person || "Everyone", span("hint", String(answers)));
-  });
-  byId("people").replaceChildren(...buttons);
-  if (focused) byId("people").querySelector(":checked").focus({ preventScroll: true });
+function personRow([person, answers]) {
+  const input = { name: "person", value: person, checked: person === selected };
+  return radio(input, "", person || "Everyone", span("hint", answers.toLocaleString("en")));
+}
+
+function showCounts({ answers, answered, unparsed }, parserError) {
+  setText(byId("totals"), `${counted(answers, "answer")} from ${counted(answered, "person", "people")}`);
+  const waiting = `${counted(unparsed, "reason is", "reasons are")} saved but not yet parsed, and not in these results.`;
+  setText(byId("waiting"), unparsed ? `${waiting} ${parserError ? `The cause: ${parserError}` : ""}` : "");
+  byId("waiting").classList.toggle("calm", !parserError);
+}
+
+/** The selected person. If they were deleted in another tab, everyone is selected instead. */
+async function selectedPerson() {
+  try {
+    return selected && (await api(personPath(selected)));
+  } catch (error) {
+    if (error.status !== 404) throw error;
+    select(EVERYONE);
+  }
 }
 
 async function refresh() {
-  const { revision, people, parser_error } = await api("people");
-  const total = (name) => people.reduce((sum, each) => sum + each[name], 0);
-  const who = people.find(({ person }) => person === selected);
-  if (!who) selected = EVERYONE;
-  const totals = `${counted(total("answers"), "answer")} from ${counted(people.filter(({ answers }) => answers).length, "person", "people")}`;
-  if (byId("totals").textContent !== totals) byId("totals").textContent = totals;
-  byId("waiting").hidden = !parser_error;
-  byId("waiting").textContent = `Reasons that are safe but not yet parsed: ${total("unparsed")}. The parser said: ${parser_error}`;
-  byId("empty").hidden = people.length > 0;
-  byId("results").hidden = !people.length;
-  byId("name").textContent = selected || "Everyone";
+  const search = byId("search").value.trim();
+  const { revision, people, counts, parser_error } = await api(`people?${new URLSearchParams({ search, last: LISTED_PEOPLE })}`);
+  const person = selected;
+  const who = await selectedPerson();
+  if (person !== selected) return;
+  showCounts(counts, parser_error);
+  byId("empty").hidden = counts.people > 0;
+  byId("results").hidden = !counts.people;
+  byId("more").hidden = people.length < LISTED_PEOPLE;
+  const focused = byId("people").contains(document.activeElement);
+  list(byId("people"), [[EVERYONE, counts.answers], ...people.map(({ person, answers }) => [person, answers])], personRow);
+  if (focused) byId("people").querySelector(":checked")?.focus({ preventScroll: true });
   byId("about").textContent = who ? describe(who) : "The average person";
-  byId("delete").hidden = !who;
-  list(people, total("answers"));
-  const wanted = `${revision}/${selected}`;
-  if (!people.length || drawn === wanted) return;
-  await draw(selected);
-  drawn = wanted;
+  const hasAnswers = (who || counts).answers > 0;
+  byId("silent").hidden = hasAnswers;
+  byId("estimates").hidden = byId("analyses").hidden = !hasAnswers;
+  if (!hasAnswers) return;
+  weights.show(revision, () => loadWeights(revision));
+  showAnalyses();
 }
 
 function select(person) {
   selected = person;
-  drawn = undefined;
-  byId("weights").replaceChildren(element("p", { className: "empty" }, "Fitting…"));
-  byId("tradeoffs").replaceChildren();
-  return attempt(refresh);
+  byId("name").textContent = person || "Everyone";
+  byId("about").textContent = "";
+  byId("delete").hidden = !person;
+  for (const input of byId("people").querySelectorAll("input")) input.checked = input.value === person;
+  startOver();
 }
 
+function startOver() {
+  basis = undefined;
+  for (const part of [weights, importance, willingness]) part.clear();
+  byId("behind").hidden = true;
+  simulateFor(query());
+  refreshNow();
+}
+
+const refreshNow = keepFresh(refresh);
+
 byId("people").onchange = ({ target }) => select(target.value);
+byId("search").oninput = refreshNow;
+byId("against").onchange = () => {
+  willingness.clear();
+  showAnalyses();
+};
+byId("refit").onclick = () =>
+  attempt(async () => {
+    byId("refit").disabled = true;
+    await api("weights").finally(() => (byId("refit").disabled = false));
+    startOver();
+  });
 byId("delete").onclick = () =>
   attempt(async () => {
     if (!confirm(`Delete everything about ${selected}? This can't be undone.`)) return;
     await call(personPath(selected), { method: "DELETE" });
-    await select(EVERYONE);
+    select(EVERYONE);
   });
 for (const button of document.querySelectorAll("[data-export]")) {
-  const name = button.dataset.export;
-  button.onclick = () => attempt(async () => download(name, await (await call(`export/${name}`)).blob()));
+  button.onclick = () => attempt(() => download(button.dataset.export));
 }
 
+select(EVERYONE);
 await ready;
-await select(EVERYONE);
-while (true) {
-  await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-  if (!document.hidden) await attempt(refresh);
-}
+const numbers = schema.features.filter(({ type }) => type === "number");
+byId("against").append(element("option", { hidden: true, selected: true }), ...numbers.map(({ name }) => new Option(`In ${label(name)}`, name)));
+byId("paying").hidden = !numbers.length || schema.features.length < 2;
+attempt(openSimulator);

@@ -1,6 +1,8 @@
-import { byId, element, onSubmit, span } from "./common.js";
+import { attempt, byId, element, span } from "./common.js";
 import { highlighted, swatch } from "./highlight.js";
-import { api, label, ready, schema } from "./operator.js";
+import { label, ready, schema, statementsOf } from "./operator.js";
+
+let latest;
 
 function showFeatures(statements = []) {
   const rows = schema.features.map(({ name, description }, index) => {
@@ -11,22 +13,33 @@ function showFeatures(statements = []) {
   byId("features").replaceChildren(...rows);
 }
 
-onSubmit(byId("form"), async () => {
+/** A new text replaces the one being parsed, so that a result is always of the last one sent. */
+async function parse(text) {
+  latest?.abort();
+  const { signal } = (latest = new AbortController());
   await ready;
-  const text = byId("text").value;
-  try {
-    const { parse, statements } = await api("statements", { text });
-    byId("quoted").replaceChildren(...highlighted(text, parse.mentions));
-    byId("mask").textContent = parse.mask.join(" ");
-    byId("correct").href = `/review#${encodeURIComponent(text.toWellFormed())}`;
-    byId("quoted").hidden = byId("summary").hidden = !text.trim();
-    showFeatures(statements);
-  } catch (error) {
-    byId("quoted").hidden = byId("summary").hidden = true;
-    showFeatures();
-    throw error;
-  }
-});
+  byId("quoted").hidden = byId("summary").hidden = true;
+  showFeatures();
+  const form = await statementsOf(text, signal).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  if (signal.aborted) return;
+  byId("quoted").replaceChildren(...highlighted(text, form.parse.mentions));
+  byId("mask").textContent = form.parse.mask.join(" ");
+  byId("correct").href = `/review#${encodeURIComponent(text.toWellFormed())}`;
+  byId("quoted").hidden = byId("summary").hidden = !text.trim();
+  showFeatures(form.statements);
+}
+
+byId("form").onsubmit = (event) => {
+  event.preventDefault();
+  attempt(() => parse(byId("text").value));
+};
+byId("text").onkeydown = (event) => {
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  byId("form").requestSubmit();
+};
 
 await ready;
-showFeatures();
+if (!latest) showFeatures();

@@ -8,11 +8,21 @@ from pydantic import BaseModel, Field, model_validator
 from pragpref.core.choice import Option
 from pragpref.service.cards import Fact, facts
 from pragpref.service.links import made_up_name
-from pragpref.service.records import Body, Cap, Panel, PanelSettings, PersonName, Plan
+from pragpref.service.records import (
+    BatchProgress,
+    Body,
+    Cap,
+    Panel,
+    PanelSettings,
+    PersonName,
+    Plan,
+)
 from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
 from pragpref.service.settings import MAX_BATCH_LINKS
 
 router = APIRouter(prefix="/v1", tags=["Links"], responses={409: {"model": Problem}})
+
+_LISTED_OPTIONS = 200
 
 
 class NewLink(Plan):
@@ -85,6 +95,12 @@ def create_links(
     return Batch(batch=batch, links=links)
 
 
+@router.get("/links/batch")
+def list_batches(service: TheService) -> list[BatchProgress]:
+    """Each batch's progress."""
+    return service.links.batches()
+
+
 @router.delete("/links/{person}", status_code=204, responses=UNKNOWN)
 def revoke_link(person: Name, service: TheService) -> None:
     """End a link. The answers that it gave stay."""
@@ -122,13 +138,14 @@ def change_panel(name: Name, body: PanelChange, service: TheService, request: Re
 
 @router.get("/options")
 def read_options(service: TheService) -> Offer:
-    """The options of `--options`, in the data's units and as participants see them."""
+    """The first 200 options of `--options`, in the data's units and as participants see them."""
     catalogue = service.catalogue
-    options = [each.option for each in catalogue.listed()]
+    listed = catalogue.listed()[:_LISTED_OPTIONS]
+    options = [each.option for each in listed]
     return Offer(
         source=catalogue.source,
         count=catalogue.options and len(catalogue.options),
-        names=[each.name for each in catalogue.listed()],
+        names=[each.name for each in listed],
         options=options,
         facts=facts(options, service.schema),
     )

@@ -10,7 +10,17 @@ from pragpref.core.choice import Option
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service.records import Body, Chosen, Id, Person, PersonName, Pick, Seconds, Selection
+from pragpref.service.records import (
+    Body,
+    Chosen,
+    Counts,
+    Id,
+    Person,
+    PersonName,
+    Pick,
+    Seconds,
+    Selection,
+)
 from pragpref.service.routes.parse import Words
 from pragpref.service.routes.shared import (
     STORED_ONCE,
@@ -51,6 +61,7 @@ class NewChoice(Options):
 class People(BaseModel):
     revision: int = Field(description="It grows whenever the weights may have changed.")
     people: list[Person]
+    counts: Counts = Field(description="Of everyone, whoever is listed.")
     parser_error: str | None = Field(
         description="Why a reason is still unparsed, if that is known."
     )
@@ -70,11 +81,25 @@ async def record_choice(body: NewChoice, service: TheService, response: Response
 
 
 @router.get("/people")
-async def list_people(service: TheService) -> People:
+async def list_people(
+    service: TheService,
+    search: Annotated[str, Query(description="Part of a name, or a whole panel id.")] = "",
+    invited: Annotated[bool, Query(description="Only those who were given a link.")] = False,
+    last: Annotated[int | None, Query(ge=0, le=10**9, description="Only the newest few.")] = None,
+) -> People:
     """Everyone's progress."""
-    revision = await to_thread(service.store.revision)
-    people = await to_thread(service.store.people)
-    return People(revision=revision, people=people, parser_error=service.reasons.error)
+    store = service.store
+    revision, counts, people = await to_thread(
+        lambda: (store.revision(), store.counts(), store.newest(search, invited, last))
+    )
+    error = service.reasons.error if counts.unparsed else None
+    return People(revision=revision, people=people, counts=counts, parser_error=error)
+
+
+@router.get("/people/{person}", responses=UNKNOWN)
+def read_person(person: Name, service: TheService) -> Person:
+    """One person's progress."""
+    return service.store.person(person)
 
 
 @router.get("/people/{person}/question", response_model_exclude_unset=True)

@@ -1,35 +1,61 @@
 """What people's choices show."""
 
 from asyncio import to_thread
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from pragpref.core.ranking import Ranking
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service import results
+from pragpref.service import analyses, results
+from pragpref.service.records import Body, PersonName
 from pragpref.service.routes.people import Options
 from pragpref.service.routes.shared import UNKNOWN, Name, TheService
+from pragpref.service.service import Service
+from pragpref.service.settings import MAX_SIMULATED_OPTIONS
 
 router = APIRouter(prefix="/v1", tags=["Results"])
 
 Against = Annotated[
     str | None, Query(description="The number to price things in. By default, one in a currency.")
 ]
-Refit = Annotated[bool, Query(description="Whether to wait for a fit of every answer so far.")]
+Who = Annotated[PersonName | None, Query(description="One person, in place of everyone.")]
+Refit = Annotated[
+    bool | None,
+    Query(description="Wait for a fit of every answer so far? By default, not for one person."),
+]
 
 
-class Preferences(results.Estimates):
+class Freshness(BaseModel):
     unparsed: int = Field(description="Answers counted without their reason, for now.")
     fitted: int = Field(description="How many answers the population was fitted on.")
     current: bool = Field(description="Whether that is all, so that this equals `pragpref fit`.")
 
 
+class Preferences(Freshness, results.Estimates):
+    pass
+
+
 class PersonalPreferences(Preferences):
     person: str
     answers: int = Field(description="With none, the weights are those expected of a newcomer.")
+
+
+class Analysis(Freshness, analyses.Table):
+    pass
+
+
+class Market(Body):
+    options: list[dict[str, Any]] = Field(
+        min_length=1,
+        max_length=MAX_SIMULATED_OPTIONS,
+        description="Each with every feature, in the data's units, and perhaps a `name`.",
+    )
+    none: bool = Field(True, description="Whether people may pick none, if they could before.")
+    rule: Literal["logit", "first-choice"] = "logit"
 
 
 @router.post("/rank", response_model_exclude_none=True)
@@ -44,29 +70,57 @@ async def rank(body: Options, service: TheService) -> Ranking:
 
 @router.get("/weights")
 async def overall_weights(
-    service: TheService, against: Against = None, refit: Refit = True
+    service: TheService, against: Against = None, refit: Refit = None
 ) -> Preferences:
     """The average person's weights, with 90% intervals."""
-    unparsed = await to_thread(service.store.unparsed)
-    work = partial(results.estimates, person=None, against=against)
-    found, fitted, current = await service.modeller.of_everyone(work, refit=refit)
-    return Preferences(**dict(found), unparsed=len(unparsed), fitted=fitted, current=current)
+    work = partial(results.estimates, against=against)
+    return Preferences(**await _modelled(work, None, refit, service))
 
 
 @router.get("/people/{person}/weights", responses=UNKNOWN)
 async def personal_weights(
-    person: Name, service: TheService, against: Against = None, refit: Refit = False
+    person: Name, service: TheService, against: Against = None, refit: Refit = None
 ) -> PersonalPreferences:
     """A person's weights, with 90% intervals, from every answer that they have given."""
-    await service.reasons.catch_up(person)
-    who = await to_thread(service.store.person, person)
-    work, modeller = partial(results.estimates, person=person, against=against), service.modeller
-    found, fitted, current = await (
-        modeller.of_everyone(work) if refit else modeller.of_person(person, work)
+    work = partial(results.estimates, against=against)
+    return PersonalPreferences(**await _modelled(work, person, refit, service))
+
+
+@router.get("/importance", responses=UNKNOWN)
+async def importance(service: TheService, person: Who = None, refit: Refit = None) -> Analysis:
+    """How much each feature can move a choice, as a share of what all can."""
+    return Analysis(**await _modelled(analyses.importance, person, refit, service))
+
+
+@router.get("/willingness-to-pay", responses=UNKNOWN)
+async def willingness_to_pay(
+    service: TheService, against: Against = None, person: Who = None, refit: Refit = None
+) -> Analysis:
+    """What a unit of each feature is worth in one number, such as the price."""
+    work = partial(analyses.willingness_to_pay, against=against)
+    return Analysis(**await _modelled(work, person, refit, service))
+
+
+@router.post("/simulate", responses=UNKNOWN)
+async def simulate(
+    body: Market, service: TheService, person: Who = None, refit: Refit = None
+) -> Analysis:
+    """How people would divide among these options, as `pragpref simulate` gives it."""
+    return Analysis(
+        **await _modelled(partial(analyses.shares, **dict(body)), person, refit, service)
     )
-    return PersonalPreferences(
-        **dict(found),
-        **who.model_dump(include={"person", "answers", "unparsed"}),
-        fitted=fitted,
-        current=current,
-    )
+
+
+async def _modelled(
+    work: Callable[..., BaseModel], person: str | None, refit: bool | None, service: Service
+) -> dict[str, Any]:
+    """The fields of `work(model, person=person)`, and those that say what it rests on."""
+    work, modeller = partial(work, person=person), service.modeller
+    if person is None:
+        about = {"unparsed": (await to_thread(service.store.counts)).unparsed}
+        done = await modeller.of_everyone(work, refit=refit is not False)
+    else:
+        await service.reasons.catch_up(person)
+        about = dict(await to_thread(service.store.person, person))
+        done = await (modeller.of_everyone(work) if refit else modeller.of_person(person, work))
+    return dict(done.result) | about | {"fitted": done.fitted, "current": done.current}
