@@ -34,8 +34,10 @@ from .pipeline import augment as augment
 from .pipeline import fit as fit
 from .pipeline import rank as rank
 from .pipeline import update as update
+from .pipeline import validate as validate
 from .rewards.analysis.importances import importance as importance
 from .rewards.analysis.partworths import weights as weights
+from .rewards.analysis.report import write_report as write_report
 from .rewards.analysis.shares import simulate as simulate
 from .rewards.analysis.willingness import willingness_to_pay as willingness_to_pay
 from .rewards.model import RewardModel as RewardModel

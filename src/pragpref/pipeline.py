@@ -4,7 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, checked_settings
@@ -17,6 +17,7 @@ from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.parsing.parser import Parser
+from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 from pragpref.rewards.people import is_picked
 from pragpref.rewards.settings import FitSettings
@@ -127,13 +128,12 @@ def fit(
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
     if report or checked.method not in ("rlhf", "fp"):
         answers = _parsed(answers, schema, parser)
-    worded = parser and checked.method == "bayes" and not checked.independent
-    vectors = reason_vectors(answers, parser) if parser and worded else None
+    vectors = _vectors_for(checked, answers, parser)
     model = fit_model(answers, schema, checked, vectors)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
-        write_report(model, answers, report)
+        write_report(model, report, vectors=vectors)
     return model
 
 
@@ -174,6 +174,63 @@ def rank(
     if strangers := [person for person in people if person not in model.vectors]:
         logger.warning("Not in the model, so given the average weights: %s", listed(strangers))
     return model.rank(asked)
+
+
+def validate(
+    choices: Source,
+    schema: SchemaSource,
+    *,
+    holdout: Literal["tasks", "people"] = "tasks",
+    folds: int = 5,
+    last: int | None = None,
+    calibration: bool = False,
+    parser: Parser | None = None,
+    reading: ReadOptions | None = None,
+    report: str | os.PathLike[str] | None = None,
+    **settings: Any,
+) -> Any:
+    """Score a fit on held-out choices, beside one without reasons, a pooled logit and guessing.
+
+    Args:
+        choices: A file, a DataFrame, or `Choice`s or mappings.
+        schema: Their features.
+        holdout: Whether to hold out some of each person's tasks, or whole people.
+        folds: How many parts are held out in turn.
+        last: In place of folds, how many of each person's last tasks to hold out.
+        calibration: Whether to give the calibration table too.
+        parser: What reads the reasons. By default, the lexicon.
+        reading: How to read the source, where the defaults don't fit.
+        report: Where to write the HTML page of a fit to all the choices, with these scores.
+        **settings: The training flags, such as `method`.
+
+    Returns:
+        A DataFrame with a row per model, of pandas if `choices` is and otherwise of polars. With
+        `calibration`, a pair: that, and one with a row per model and tenth of confidence.
+
+    Raises:
+        InputError: The choices can't be read or are too few, or a setting is bad.
+    """
+    from pragpref.rewards.analysis.frames import like
+    from pragpref.rewards.analysis.report import write_report
+    from pragpref.rewards.analysis.validation import cross_validate
+    from pragpref.rewards.fitting import fit_model
+
+    schema, checked = load_schema(schema), checked_settings(FitSettings, **settings)
+    held = checked_settings(Holdout, holdout=holdout, folds=folds, last=last)
+    answers = _parsed(read_choices(choices, schema, reading), schema, parser)
+    vectors = _vectors_for(checked, answers, parser)
+    validation = cross_validate(answers, schema, checked, held, vectors)
+    if report:
+        write_report(fit_model(answers, schema, checked, vectors), report, validation=validation)
+    scores = like(choices, validation.scores)
+    return (scores, like(choices, validation.calibration)) if calibration else scores
+
+
+def _vectors_for(
+    settings: FitSettings, answers: list[Choice], parser: Parser | None
+) -> "ReasonVectors | None":
+    worded = settings.method == "bayes" and not settings.independent
+    return reason_vectors(answers, parser) if parser and worded else None
 
 
 def _parsed(choices: list[Choice], schema: Schema, parser: Parser | None) -> list[Choice]:

@@ -17,6 +17,9 @@ from pragpref.cli.commands.parse import parse
 from pragpref.cli.commands.prompt import prompt
 from pragpref.cli.commands.rank import rank
 from pragpref.cli.commands.serve import serve
+from pragpref.cli.commands.simulate import simulate
+from pragpref.cli.commands.validate import validate
+from pragpref.cli.commands.weights import weights
 from pragpref.cli.console import err
 from pragpref.cli.flags import with_flag_groups
 from pragpref.cli.help import PlainHelp
@@ -29,7 +32,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo, parse, evaluate, augment, fit, rank, prompt, serve):
+for command in (
+    demo,
+    parse,
+    evaluate,
+    augment,
+    fit,
+    rank,
+    weights,
+    validate,
+    simulate,
+    prompt,
+    serve,
+):
     app.command()(with_flag_groups(command))
 app.add_typer(schema.app, name="schema")
 app.add_typer(cache.app, name="cache")

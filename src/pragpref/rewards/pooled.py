@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.contests import batches, gather
+from pragpref.rewards.bayes.contests import Contests, batches, gather
 from pragpref.rewards.design import Design
 
 # Too faint to show in an estimate. It settles what choices cannot, such as a category's mean.
@@ -17,23 +17,27 @@ _RIDGE = 1e-6
 
 
 class PooledLogit(NamedTuple):
-    """Coefficients on a design's rows, and the log-likelihood that they reach."""
+    """Coefficients on a design's rows, the log-likelihood that they reach, and their covariance."""
 
     coefficients: Array
     log_likelihood: float
+    covariance: Array | None = None
 
     def probabilities(self, alternatives: Array) -> Array:
         """The chance of each of [..., alternatives, terms], such as `Design.offered` gives."""
         return softmax(alternatives @ self.coefficients, axis=-1)
 
 
-def pooled_logit(choices: Sequence[Choice], design: Design, weighted: bool = False) -> PooledLogit:
+def pooled_logit(
+    choices: Sequence[Choice], design: Design, weighted: bool = False, errors: bool = False
+) -> PooledLogit:
     """Fit picks, rankings and best-worst answers. Ties, reasons and known signs are ignored.
 
     Args:
         choices: Checked answers.
         design: From `Design.measured`, or a `bayes` model's `encoding`.
         weighted: Whether each choice counts by its survey weight.
+        errors: Whether to give the covariance too: the inverse of the information.
     """
     alone = [[choice] for choice in choices]
     weights = np.array([c.weight if weighted and c.weight is not None else 1.0 for c in choices])
@@ -55,4 +59,20 @@ def pooled_logit(choices: Sequence[Choice], design: Design, weighted: bool = Fal
 
     start, options = np.zeros(len(design.terms)), {"ftol": 1e-13, "maxiter": 500, "maxcor": 30}
     fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
-    return PooledLogit(fitted.x / design.scale, _RIDGE * fitted.x @ fitted.x / 2 - fitted.fun)
+    covariance = None
+    if errors:
+        information = sum(_information(*part, fitted.x) for part in parts)
+        covariance = np.linalg.inv(information + _RIDGE * np.eye(len(start)))
+        covariance /= np.outer(design.scale, design.scale)
+    log_likelihood = _RIDGE * fitted.x @ fitted.x / 2 - fitted.fun
+    return PooledLogit(fitted.x / design.scale, log_likelihood, covariance)
+
+
+def _information(contests: Contests, counts: Array, coefficients: Array) -> Array:
+    """The sum over contests of their rows' covariance, under the alternatives' chances."""
+    rows = contests.rows
+    logits = np.where(contests.rivals, -rows @ coefficients, -np.inf)
+    chances = np.exp(logits - np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))[..., None])
+    weighted, means = chances[..., None] * rows, np.einsum("pcs,pcst->pct", chances, rows)
+    squares = np.tensordot(counts[..., None, None] * weighted, rows, ((0, 1, 2), (0, 1, 2)))
+    return squares - np.tensordot(counts[..., None] * means, means, ((0, 1), (0, 1)))

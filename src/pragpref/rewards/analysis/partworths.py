@@ -5,16 +5,22 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
+from pragpref.core.errors import InputError
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.contrasts import Contrasts
 from pragpref.rewards.analysis.estimates import Estimate, averages, draws_of
+from pragpref.rewards.analysis.logit import pooled_table
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 
 
 def weights(
-    model: ModelSource, *, by: str | None = None, base: Mapping[str, str] | None = None
+    model: ModelSource,
+    *,
+    by: str | None = None,
+    base: Mapping[str, str] | None = None,
+    pooled: bool = False,
 ) -> pl.DataFrame:
     """The weights, in log-odds of being chosen per display unit.
 
@@ -22,17 +28,24 @@ def weights(
         model: A model, or its file.
         by: A fact, for everyone and then each of its segments; or "person".
         base: For a category, the value to measure the others from, in place of their average.
+        pooled: Whether to fit one logit to everyone's picks instead, by maximum likelihood.
 
     Returns:
         A row per term: `feature`, `value`, `versus`, `unit`, the mean `weight` with its 90%
         interval from `low` to `high`, its `sd` among people, and the share of people for whom it
         is `positive`. Numbers with an ideal point add `ideal`. Segments add `segment` and `people`.
-        By person, there is a row each and a column per term.
+        By person, there is a row each and a column per term. A pooled logit has `standard_error`
+        and `log_likelihood` in place of `sd` and `positive`.
 
     Raises:
         InputError: The model can't be read, or `by` or `base` names something that it lacks.
     """
     model = opened(model)
+    if pooled:
+        if by == PERSON:
+            raise InputError("a pooled logit is for everyone or by a fact, and not by person")
+        groups = segments(model, by)
+        return frames.by_segment(groups, (pooled_table(group, base) for group in groups))
     contrasts = Contrasts(model.encoding, base)
 
     def estimate(mean: Array, draws: Array | None) -> Estimate:

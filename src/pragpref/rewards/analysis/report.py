@@ -1,29 +1,101 @@
-"""One self-contained HTML page about a fit."""
+"""One self-contained HTML page about a model."""
 
 import os
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
+import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from pragpref.core.choice import Choice
-from pragpref.core.weights import Weight
+from pragpref.core.errors import InputError
 from pragpref.files.tables.output import atomic_path
-from pragpref.rewards.analysis.summary import cells, headline, weightiest
-from pragpref.rewards.analysis.validation import FOLDS, MIN_PICKS, validate_reasons
+from pragpref.rewards.analysis import charts
+from pragpref.rewards.analysis.attributes import levels_shown
+from pragpref.rewards.analysis.curves import level_label
+from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout, has_top_pick
+from pragpref.rewards.analysis.importances import importance
+from pragpref.rewards.analysis.scores import reasons_verdict
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.shares import simulate
+from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
+from pragpref.rewards.analysis.terminal import interval, percent
+from pragpref.rewards.analysis.validation import Validation, cross_validate
+from pragpref.rewards.analysis.willingness import price_feature, willingness_to_pay
+from pragpref.rewards.bayes.wording import ReasonVectors
 from pragpref.rewards.model import RewardModel
 
 _PEOPLE_SHOWN = 50
-_WEIGHTS_SHOWN = 60
-
-Bar = tuple[float | None, float, float | None]
+_SEGMENTS_SHOWN = 12
+_EXAMPLE_OPTIONS = 6
+# The page should cost a few fits at most, whatever the survey's size.
+_MAX_PEOPLE, _MAX_ANSWERS, _ENOUGH_PICKS = 2_000, 10_000, 800
 
 
 def write_report(
-    model: RewardModel, choices: Sequence[Choice], path: str | os.PathLike[str]
+    model: ModelSource,
+    path: str | os.PathLike[str],
+    *,
+    by: str | None = None,
+    against: str | None = None,
+    base: Mapping[str, str] | None = None,
+    shares: Any = None,
+    validation: Validation | None = None,
+    vectors: ReasonVectors | None = None,
 ) -> None:
-    """Weights, trade-offs and quotes, and a cross-validated answer to "did the reasons help?"."""
-    people = model.people[:_PEOPLE_SHOWN] if len(model.people) > 1 else []
+    """Write a page of a model's holdout scores, importance, weights, prices, shares and people.
+
+    Args:
+        model: A model, or its file.
+        path: Where to write the page, which needs no other file.
+        by: The fact whose segments to show. By default, the first that makes a few.
+        against: The number in which to give willingness to pay.
+        base: For a category, the value to measure the others' willingness to pay from.
+        shares: A result of `simulate`. By default, one of the survey's tasks is simulated.
+        validation: From `pragpref.validate`, in place of a quick one on the model's answers.
+        vectors: From `pragpref.fit`, so that the quick one learns wording as the model did.
+
+    Raises:
+        InputError: The model can't be read, lacks what an argument names, or `path` is unwritable.
+    """
+    model = opened(model)
+    with atomic_path(path) as temporary:
+        by = _first_fact(model) if by in (None, PERSON) else by
+        sample, several = _sample(model, _MAX_PEOPLE), len(model.people) > 1
+        against = against or (price_feature(model) if model.schema.features[1:] else None)
+        worth = willingness_to_pay(model, against, by=by, base=base) if against else None
+        against = None if worth is None else worth["against"][0]
+        validation = validation or _quick_validation(model, vectors)
+        market = _example(sample, against, by) if shares is None else _given(shares)
+        people = model.people[:_PEOPLE_SHOWN] if several else []
+        page = _template().render(
+            model=model,
+            headline=headline(model),
+            sampled=len(sample.people) if sample is not model else None,
+            weighted=len(set(map(model.survey_weight, model.people))) > 1,
+            validation=validation,
+            verdict=validation and reasons_verdict(validation.scores),
+            min_picks=MIN_PICKS,
+            by=by,
+            importance=charts.importance_bars(importance(sample, by=by)),
+            weights=charts.weight_bars(model, None),
+            against=model.schema.by_name[against] if against else None,
+            worth=None if worth is None else charts.worth_bars(worth, model),
+            calibration=validation and charts.calibration_bars(validation),
+            market=market,
+            shares=None if market["shares"] is None else charts.share_bars(market["shares"]),
+            sweep=None if market["sweep"] is None else charts.sweep_chart(market["sweep"], model),
+            people={
+                name: (charts.weight_bars(model, name), surest_tradeoffs(model, name, against))
+                for name in people
+            },
+        )
+        temporary.write_text(page, encoding="utf-8")
+
+
+def _template() -> Any:
     templates = Environment(
         loader=PackageLoader("pragpref.rewards.analysis"),
         autoescape=True,
@@ -31,51 +103,67 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    page = templates.get_template("report.html.j2").render(
-        model=model,
-        headline=headline(model),
-        check=validate_reasons(choices, model.schema, model.settings),
-        folds=FOLDS,
-        min_picks=MIN_PICKS,
-        overall=_section(model, None),
-        people={person: _section(model, person) for person in people},
-    )
-    with atomic_path(path) as temporary:
-        temporary.write_text(page, encoding="utf-8")
+    templates.globals |= {"percent": percent, "interval": interval}
+    return templates.get_template("report.html.j2")
 
 
-def _section(model: RewardModel, person: str | None) -> dict[str, Any]:
-    every = model.weights(person)
-    weights = weightiest(every, _WEIGHTS_SHOWN)
-    columns = {(weight.feature, weight.value) for weight in weights}
-    tradeoffs = [each for each in model.tradeoffs(person) if (each.feature, each.value) in columns]
-    priced = [(each, each.worth) for each in tradeoffs if each.worth is not None]
-    prices = _placed((each.low, worth, each.high) for each, worth in priced)
+def _first_fact(model: RewardModel) -> str | None:
+    for fact in model.schema.facts:
+        with suppress(InputError):
+            if 2 <= len(segments(model, fact.name)) - 1 <= _SEGMENTS_SHOWN:
+                return fact.name
+    return None
+
+
+def _sample(model: RewardModel, count: int) -> RewardModel:
+    if len(model.people) <= count:
+        return model
+    return model.only(*random.Random(model.settings.seed).sample(model.people, count))
+
+
+def _quick_validation(model: RewardModel, vectors: ReasonVectors | None) -> Validation | None:
+    people = list(model.answers.values())
+    if sum(map(len, people)) > _MAX_ANSWERS:
+        random.Random(model.settings.seed).shuffle(people)
+    before = accumulate(map(len, people), initial=0)
+    answers = [
+        choice
+        for own, used in zip(people, before, strict=False)
+        for choice in own[: max(_MAX_ANSWERS - used, 0)]
+    ]
+    picks = [choice for choice in answers if has_top_pick(choice) and choice.source is None]
+    if sum(choice.chosen != "none" for choice in picks) < MIN_PICKS:
+        return None
+    return cross_validate(answers, model.schema, model.settings, Holdout(), vectors, _ENOUGH_PICKS)
+
+
+def _given(shares: Any) -> dict[str, Any]:
+    if not isinstance(shares, pl.DataFrame):
+        shares = pl.DataFrame(shares.to_dict("list"), nan_to_null=True).fill_nan(None)
+    if not {"option", "share", "low", "high"} <= set(shares.columns):
+        raise InputError("a report shows shares for everyone or by a fact, and not by person")
+    swept = "varied" in shares.columns
     return {
-        "weights": [
-            (cells(weight, model), bar, weight.quotes)
-            for weight, bar in zip(weights, _placed(map(_over_range, weights)), strict=True)
-        ],
-        "hidden": len(every) - len(weights),
-        "tradeoffs": [(each.text, bar) for (each, _), bar in zip(priced, prices, strict=True)],
-        "against": model.schema.by_name[tradeoffs[0].against].label if tradeoffs else None,
+        "options": None,
+        "shares": None if swept else shares,
+        "sweep": shares if swept else None,
     }
 
 
-def _over_range(weight: Weight) -> Bar:
-    low, high = (end and end * weight.span for end in (weight.low, weight.high))
-    return low, weight.weight * weight.span, high
-
-
-def _placed(bars: Iterable[Bar]) -> list[dict[str, float]]:
-    """Each bar's ends, its point and zero, in percent along an axis that they all share."""
-    filled = [(low or point, point, high or point, 0.0) for low, point, high in bars]
-    numbers = [number for bar in filled for number in bar] or [0.0]
-    left, width = min(numbers), max(numbers) - min(numbers) or 1
-    return [
-        {
-            name: round(3 + 94 * (number - left) / width, 1)
-            for name, number in zip(("low", "point", "high", "zero"), bar, strict=True)
-        }
-        for bar in filled
-    ]
+def _example(model: RewardModel, price: str | None, by: str | None) -> dict[str, Any]:
+    """The options of the survey's first task, with a sweep of the first one's price."""
+    options = next(iter(model.answers.values()))[0].options[:_EXAMPLE_OPTIONS]
+    schema, varies = model.schema, price and len(levels_shown(model)[price]) > 1
+    described = {
+        f"option {number}": [
+            f"{schema.by_name[name].label} {level_label(level, name, schema)}"
+            for name, level in option.items()
+            if len({other[name] for other in options}) > 1
+        ]
+        for number, option in enumerate(options, 1)
+    }
+    return {
+        "options": described,
+        "shares": simulate(model, options, by=by),
+        "sweep": simulate(model, options, sweep=price) if varies else None,
+    }

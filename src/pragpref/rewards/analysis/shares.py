@@ -1,6 +1,8 @@
 """The share simulator: how people would divide among some options."""
 
+import os
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -33,6 +35,7 @@ def simulate(
     sweep: str | None = None,
     values: Iterable[Any] | None = None,
     option: str | None = None,
+    plot: str | os.PathLike[str] | None = None,
     none: bool = True,
     rule: Rule = "logit",
     reading: ReadOptions | None = None,
@@ -47,6 +50,7 @@ def simulate(
         sweep: A feature to vary in one option, while the others stand still.
         values: Its values, written as in `options`. By default, those that the survey showed.
         option: The name of the option to vary. By default, the first.
+        plot: Where to draw the sweep: a .png, .svg or .pdf file.
         none: Whether people may pick none of the options, if they could in the survey.
         rule: "logit" divides each person by their chances, and "first-choice" gives all of them
             to their best option.
@@ -63,8 +67,10 @@ def simulate(
     """
     if rule not in get_args(Rule):
         raise InputError(f"the rule is logit or first-choice, not {shown(rule)}")
-    if sweep is None and (values is not None or option is not None):
-        raise InputError("values and an option to vary need a feature to sweep")
+    if sweep is None and (values is not None or option or plot):
+        raise InputError("values, an option to vary and a plot all need a feature to sweep")
+    if plot and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError("a plot's name ends in .png, .svg or .pdf", source=plot)
     if sweep is not None and by == PERSON:
         raise InputError("a sweep is for everyone or by a fact, and not by person")
     model = opened(model)
@@ -89,6 +95,10 @@ def simulate(
         groups = segments(model, by)
         tables = (frames.estimated("share", each) for each in averages(groups, shares))
         frame = frames.by_segment(groups, ({**labels, **table} for table in tables))
+    if plot:
+        from pragpref.rewards.analysis.plots import plot_sweep  # Only a plot needs matplotlib.
+
+        plot_sweep(frame, model.schema, plot)
     return frames.like(options, frame)
 
 

@@ -17,7 +17,7 @@ _QUOTES_SHOWN = 2
 
 def summary(model: RewardModel) -> RenderableType:
     """The overall weights and trade-offs, and each person's weights if there are only a few."""
-    parts: list[RenderableType] = [_line(headline(model), "bold")]
+    parts: list[RenderableType] = [plain_text(headline(model), "bold")]
     several = len(model.people) > 1
     if several and len(model.people) <= _PEOPLE_SHOWN:
         for person in model.people:
@@ -47,21 +47,23 @@ def weightiest(weights: list[Weight], count: int) -> list[Weight]:
 
 def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
     """A weight's name, size and interval, for a step that is easy to picture."""
-    name, step = weight.label, 1.0
+    name, step, form = weight.label, 1.0, "+z.2f"
     if weight.feature in model.encoding.scaling:
         step = step_of(weight)
         name += f", per {amount(step, weight.unit)}"
+    elif weight.span != 1:  # A square or a product, which is tiny per unit.
+        form = "+z.2g"
     interval = ""
     if weight.low is not None and weight.high is not None:
-        interval = f"{weight.low * step:+.2f} to {weight.high * step:+.2f}"
-    return name, f"{weight.weight * step:+.2f}", interval
+        interval = f"{weight.low * step:{form}} to {weight.high * step:{form}}"
+    return name, f"{weight.weight * step:{form}}", interval
 
 
 def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
     weights = model.weights(person)
     hidden = len(weights) - _WEIGHTS_SHOWN
     table = Table(
-        title=title and _line(title, "italic"),
+        title=title and plain_text(title, "italic"),
         caption=f"and {hidden:,} smaller weights" if hidden > 0 else None,
         title_justify="left",
     )
@@ -75,17 +77,22 @@ def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
         row = list(filter(None, cells(weight, model)))
         if quoted:
             row.append(", ".join(f"“{quote[:80]}”" for quote in weight.quotes[:_QUOTES_SHOWN]))
-        table.add_row(*map(_line, row))
+        table.add_row(*map(plain_text, row))
     return table
 
 
+def surest_tradeoffs(
+    model: RewardModel, person: str | None, against: str | None = None
+) -> list[str]:
+    """A few that are surely worth something, the most valuable first."""
+    least = [(each.low or each.worth or 0, each.text) for each in model.tradeoffs(person, against)]
+    return [text for worth, text in sorted(least, reverse=True) if worth > 0][:_TRADEOFFS_SHOWN]
+
+
 def _tradeoffs(model: RewardModel, person: str | None) -> list[Text]:
-    """Those that are surely worth something, the most valuable first."""
-    least = [(each.low or each.worth or 0, each.text) for each in model.tradeoffs(person)]
-    sure = [text for worth, text in sorted(least, reverse=True) if worth > 0]
-    return [_line(f"  {text}") for text in sure[:_TRADEOFFS_SHOWN]]
+    return [plain_text(f"  {text}") for text in surest_tradeoffs(model, person)]
 
 
-def _line(text: str, style: str = "") -> Text:
+def plain_text(text: str, style: str = "") -> Text:
     """Users' text with no markup and no control characters."""
     return Text("".join(letter if letter.isprintable() else " " for letter in text), style)

@@ -1,88 +1,116 @@
-"""Did the reasons help? Cross-validation of a fit with them against one without."""
+"""Cross-validation of a fit, beside its twin without reasons, a pooled logit and guessing."""
 
 import math
-import random
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import stats
+import polars as pl
 
 from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
+from pragpref.rewards.analysis.holdout import Holdout, has_top_pick
+from pragpref.rewards.analysis.scores import Outcome, Predictor, calibration_table, score_table
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.wording import ReasonVectors
+from pragpref.rewards.design import Design
+from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.people import by_person, independent_answers
+from pragpref.rewards.people import ANONYMOUS, best_of, by_person, independent_answers
+from pragpref.rewards.pooled import pooled_logit
 from pragpref.rewards.settings import FitSettings, Method
 
-FOLDS = 5
-MIN_PICKS = 10
-_MAX_ANSWERS = 5_000
-# With fewer people than this, the interval is over picks, and speaks of these people only.
-_MIN_PEOPLE = 8
+POOLED, GUESSING = Predictor("pooled logit"), Predictor("guessing")
 _WITH_REASONS: dict[Method, Method] = {"rlhf": "prag-rlhf", "fp": "prag-fp"}
 
 
 class Validation(NamedTuple):
-    """The share of held-out picks that were predicted, and a 90% interval on the gain."""
+    """What was held out, and the tables that `pragpref.validate` gives."""
 
-    method: Method
-    picks: int
-    with_reasons: float
-    without_reasons: float
-    low: float
-    high: float
-
-    @property
-    def verdict(self) -> Literal["helped", "hurt", "unclear"]:
-        return "helped" if self.low > 0 else "hurt" if self.high < 0 else "unclear"
+    holdout: Holdout
+    scores: pl.DataFrame
+    calibration: pl.DataFrame
 
 
-def validate_reasons(
-    choices: Sequence[Choice], schema: Schema, settings: FitSettings
-) -> Validation | None:
-    """None when there are no reasons, or too few picks to hold out.
+def cross_validate(
+    choices: Sequence[Choice],
+    schema: Schema,
+    settings: FitSettings,
+    holdout: Holdout,
+    vectors: ReasonVectors | None = None,
+    enough: float = math.inf,
+) -> Validation:
+    """Fit on the rest of the answers, and predict each held-out top pick.
 
     A held-out pick's own reason is never seen. Augmented rows are dropped before the split, and a
     method that augments does so within each fold.
+
+    Args:
+        choices: Checked and parsed answers.
+        schema: Their features.
+        settings: The method to judge.
+        holdout: What to hold out.
+        vectors: The reasons' vectors, if the fit is to learn wording.
+        enough: No further fold is run once this many picks have been predicted.
+
+    Raises:
+        InputError: There is too little to hold out, or a fit refuses the answers.
     """
-    answers = _sample(choices, settings.seed)
-    tested = [n for n, choice in enumerate(answers) if isinstance(choice.chosen, int)]
-    if len(tested) < MIN_PICKS or not any(choice.mentions or choice.mask for choice in answers):
-        return None
-    method = _WITH_REASONS.get(settings.method, settings.method)
-    settings = settings.model_copy(update={"method": method})
-    bare = [choice.model_copy(update={"mentions": None, "mask": None}) for choice in answers]
-    told, untold = (_hits(each, tested, schema, settings) for each in (answers, bare))
-
-    gains = told - untold
-    people = np.unique([answers[n].person or "" for n in tested], return_inverse=True)[1]
-    units = people if people.max() + 1 >= _MIN_PEOPLE else np.arange(len(gains))
-    totals = np.bincount(units, gains - gains.mean())
-    error = totals.std(ddof=1) * math.sqrt(len(totals)) / len(gains)
-    reach = stats.t.ppf(0.95, len(totals) - 1) * error
-    low, high = gains.mean() - reach, gains.mean() + reach
-    return Validation(method, len(tested), told.mean(), untold.mean(), low, high)
-
-
-def _sample(choices: Sequence[Choice], seed: int) -> list[Choice]:
-    """Shuffled answers, a person's together, so that dealing them out spreads each over folds."""
-    draw = random.Random(seed)
     people = list(map(independent_answers, by_person(choices).values()))
-    draw.shuffle(people)
-    return [choice for own in people for choice in draw.sample(own, len(own))][:_MAX_ANSWERS]
+    answers = [choice for own in people for choice in own]
+    fits = _fits(settings, bool(vectors) or any(each.mentions or each.mask for each in answers))
+    outcomes: dict[Predictor, list[Outcome]] = defaultdict(list)
+    owners: list[str] = []
+    for held in holdout.split(people, settings.seed):
+        kept = [choice for n, choice in enumerate(answers) if n not in held]
+        # Only bayes has a "none", and only if it has seen one. Otherwise those picks are untested.
+        none = settings.method == "bayes" and any(choice.chosen == "none" for choice in kept)
+        tested = [answers[n] for n in sorted(held) if has_top_pick(answers[n])]
+        tested = [choice for choice in tested if none or choice.chosen != "none"]
+        picks = [-1 if (best := best_of(choice)) is None else best for choice in tested]
+        for predictor, own in fits.items():
+            told = kept if predictor.reasons else list(map(_without_reason, kept))
+            model = fit_model(told, schema, own, vectors if predictor.reasons else None)
+            ranked = model.rank(map(_without_reason, tested))
+            chances = (np.array([*r.probabilities, *[r.none] * none]) for r in ranked)
+            outcomes[predictor] += map(Outcome.of, chances, picks)
+        outcomes[POOLED] += map(Outcome.of, _pooled(kept, tested, schema, none), picks)
+        sizes = (len(choice.options) + none for choice in tested)
+        outcomes[GUESSING] += map(Outcome.of, (np.full(size, 1 / size) for size in sizes), picks)
+        owners += [choice.person or ANONYMOUS for choice in tested]
+        if len(owners) >= enough:
+            break
+    if not owners:
+        raise InputError(f'every held-out answer is "none", which {settings.method} can\'t predict')
+    return Validation(holdout, score_table(outcomes, owners), calibration_table(outcomes))
 
 
-def _hits(
-    answers: Sequence[Choice], tested: Sequence[int], schema: Schema, settings: FitSettings
-) -> NDArray[np.float64]:
-    """For each tested pick, 1 if it was predicted, or its share of a tie for best."""
-    hits = np.zeros(len(answers))
-    for fold in range(FOLDS):
-        held = tested[fold::FOLDS]
-        kept = sorted(set(range(len(answers))) - set(held))
-        model = fit_model([answers[n] for n in kept], schema, settings)
-        for n, ranking in zip(held, model.rank(answers[n] for n in held), strict=True):
-            best = np.isclose(ranking.scores, max(ranking.scores))
-            hits[n] = (np.flatnonzero(best) == answers[n].chosen).mean()
-    return hits[list(tested)]
+def _fits(settings: FitSettings, reasons: bool) -> dict[Predictor, FitSettings]:
+    """The fit that was asked for, and then its twin on the other side of the reasons."""
+    method = settings.method
+    if not reasons:
+        return {Predictor(method): settings}
+    if twin := _WITH_REASONS.get(method):
+        with_reasons = settings.model_copy(update={"method": twin})
+        return {Predictor(method): settings, Predictor(twin, reasons=True): with_reasons}
+    return dict.fromkeys(
+        [Predictor(method, True), Predictor(f"{method} without reasons")], settings
+    )
+
+
+def _without_reason(choice: Choice) -> Choice:
+    if choice.reason is None and choice.mentions is None and choice.mask is None:
+        return choice
+    return choice.model_copy(update={"reason": None, "mentions": None, "mask": None})
+
+
+def _pooled(
+    kept: Sequence[Choice], tested: Sequence[Choice], schema: Schema, none: bool
+) -> Iterator[Array]:
+    kept = [choice for choice in kept if none or choice.chosen != "none"]
+    encoding = Encoding.of(schema, [option for choice in kept for option in choice.options])
+    design = Design.measured(encoding, kept)
+    logit = pooled_logit(kept, design)
+    return (logit.probabilities(design.offered(choice.options)) for choice in tested)

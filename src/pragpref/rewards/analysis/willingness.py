@@ -63,17 +63,19 @@ def willingness_to_pay(
         return frames.by_person(
             model, [price.contrasts.names[n] for n in price.others], own.items()
         )
-    groups, tables = segments(model, by), []
+    groups, tables, unclear = segments(model, by), [], []
     labels = {
         key: [cells[n] for n in price.others] for key, cells in price.contrasts.labels.items()
     }
     for group in groups:
         estimate, median = price.estimate(mean_of(group), group.model.belief()), price.median(group)
         if np.isnan(estimate.value).all():
-            price.warn(group.name if group is groups[0] else f"the segment {shown(group.name)}")
+            unclear.append(group.name)
             median[:] = np.nan
         table = frames.estimated("wtp", estimate)
         tables.append({**labels, **table, "median": median, "against": price.name})
+    if unclear:
+        price.warn(f"the segments {listed(unclear)}" if by else "these people")
     return frames.by_segment(groups, tables)
 
 

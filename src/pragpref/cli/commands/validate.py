@@ -1,0 +1,64 @@
+"""`pragpref validate`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pragpref import pipeline
+from pragpref.cli.analysis_io import ReportFlag, TableFlag, check_outputs, deliver
+from pragpref.cli.console import err
+from pragpref.cli.flags import ChoicesArgument, SchemaFlag
+from pragpref.cli.parser_flags import ParserFlags
+from pragpref.cli.progress import exit_if_any_failed, watching
+from pragpref.files.options import ReadOptions
+from pragpref.files.schemas import load_schema
+from pragpref.files.tables.output import write_rows
+from pragpref.rewards.analysis.holdout import Holdout
+from pragpref.rewards.settings import FitSettings
+
+_VERDICTS = {
+    "helped": "The reasons helped.",
+    "hurt": "The reasons hurt.",
+    "unclear": "The reasons made no clear difference.",
+    None: "There are no reasons to test.",
+}
+
+
+def validate(
+    choices: ChoicesArgument,
+    schema: SchemaFlag,
+    held: Holdout,
+    training: FitSettings,
+    flags: ParserFlags,
+    reading: ReadOptions,
+    output: TableFlag = None,
+    calibration: Annotated[
+        Path | None, typer.Option(help="Also write each model's calibration table.")
+    ] = None,
+    report: ReportFlag = None,
+) -> None:
+    """Score a fit on held-out choices, beside guessing, a pooled logit and one without reasons."""
+    from pragpref.rewards.analysis.scores import reasons_verdict
+    from pragpref.rewards.analysis.terminal import validation_tables
+
+    check_outputs([output, calibration], [report], choices, schema)
+    with flags.open(load_schema(schema)) as parser, watching(parser):
+        scores, bins = pipeline.validate(
+            choices,
+            parser.schema,
+            parser=parser,
+            reading=reading,
+            calibration=True,
+            report=report,
+            **held.model_dump(),
+            **training.model_dump(),
+        )
+    err.print(f"{scores['choices'][0]:,} held-out choices: {held}.")
+    deliver(scores, output, lambda: validation_tables(scores, bins))
+    err.print(_VERDICTS[reasons_verdict(scores)])
+    if calibration:
+        write_rows(bins.iter_rows(named=True), calibration)
+    for path in filter(None, [calibration, report]):
+        err.print(f"Wrote {path}")
+    exit_if_any_failed(parser)

@@ -1,0 +1,168 @@
+"""The report's charts, as positions in percent, so that they fit any width."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from pragpref.core.units import amount
+from pragpref.rewards.analysis.curves import COLOURS, curves, level_label
+from pragpref.rewards.analysis.segments import EVERYONE
+from pragpref.rewards.analysis.summary import cells, weightiest
+from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
+from pragpref.rewards.analysis.validation import Validation
+from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import step_of
+
+_BARS_SHOWN = 60
+_SEGMENTS_SHOWN = 12
+_TICKS = 5
+
+
+class Bar(NamedTuple):
+    """A line of a chart. `ends` are low, point and high, and a segment's bar is `minor`."""
+
+    label: str
+    figure: str
+    interval: str
+    ends: Sequence[float | None]
+    minor: bool = False
+    quotes: Sequence[str] = ()
+    mark: float = 0.0
+
+
+class Chart(NamedTuple):
+    """Bars with their places on an axis that they share, and how many were left out."""
+
+    bars: list[tuple[Bar, dict[str, float] | None]]
+    hidden: int
+
+
+def weight_bars(model: RewardModel, person: str | None) -> Chart:
+    """Each weight's effect over its feature's range."""
+    every, bars = model.weights(person), []
+    for weight in weightiest(every, _BARS_SHOWN):
+        ends = [end and end * weight.span for end in (weight.low, weight.weight, weight.high)]
+        bars.append(Bar(*cells(weight, model), ends, quotes=weight.quotes))
+    return _placed(bars, len(every) - len(bars))
+
+
+def importance_bars(frame: pl.DataFrame) -> Chart:
+    """The most important first."""
+    terms = sorted(_by_term(frame), key=lambda rows: -rows[0]["importance"])
+    return _chart(terms, "importance", percent, term_name)
+
+
+def worth_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
+    """A number is priced for the same round step as its weight. Empty if nothing has a price."""
+    unit, design = model.schema.by_name[frame["against"][0]].unit, model.encoding
+    steps = {w.feature: step_of(w) for w in model.weights() if w.feature in design.scaling}
+    step = pl.col("feature").replace_strict(steps, default=1.0)
+    terms = _by_term(frame.with_columns(pl.col("wtp", "low", "high") * step))
+    terms = [rows for rows in terms if rows[0]["wtp"] is not None]
+    terms = [
+        rows for rows in terms if rows[0]["value"] is None or rows[0]["value"] != rows[0]["versus"]
+    ]
+
+    def label(row: Row) -> str:
+        if row["feature"] not in steps:
+            return term_name(row)
+        return (
+            f"{row['feature'].replace('_', ' ')}, per {amount(steps[row['feature']], row['unit'])}"
+        )
+
+    return _chart(terms, "wtp", lambda number: amount(number, unit), label)
+
+
+def share_bars(frame: pl.DataFrame) -> Chart:
+    return _chart(_by_term(frame), "share", percent, lambda row: row["option"])
+
+
+def calibration_bars(validation: Validation) -> Chart:
+    """How often the favourite was picked, against a mark for how often it was expected to be."""
+    bars = []
+    for row in validation.calibration.filter(model=validation.scores["model"][0]).to_dicts():
+        label = f"{row['predicted']:.0%} expected, in {row['choices']:,}"
+        ends = _wilson(row["observed"], row["choices"])
+        reach = f"{ends[0]:.0%} to {ends[2]:.0%}"
+        bars.append(Bar(label, f"{row['observed']:.0%}", reach, ends, mark=row["predicted"]))
+    return _placed(bars, 0)
+
+
+def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
+    """Everyone's curves on axes from 0 to 100, and the varied option's shares by segment."""
+    feature, varied = frame["feature"][0], frame["varied"][0]
+    lines = curves(frame.filter(segment=EVERYONE) if "segment" in frame.columns else frame)
+    first, top = lines[0], math.ceil(5 * max(max(line.highs) for line in lines)) / 5
+    left, width = first.places[0], first.places[-1] - first.places[0] or 1
+    xs = [round(4 + 92 * (place - left) / width, 2) for place in first.places]
+
+    def points(shares: Iterable[float]) -> list[tuple[float, float]]:
+        return [(x, round(100 - 100 * share / top, 2)) for x, share in zip(xs, shares, strict=True)]
+
+    def label(row: Row) -> str:
+        return level_label(row["value"], feature, model.schema)
+
+    ticks: list[tuple[float, str]] = []
+    for x, level in zip(xs, first.levels, strict=True):
+        if not ticks or x - ticks[-1][0] >= 90 / _TICKS:
+            ticks.append((x, label({"value": level})))
+    return {
+        "feature": feature.replace("_", " "),
+        "varied": varied,
+        "ordered": first.ordered,
+        "ticks": ticks,
+        "grid": [(100 - 25 * n, f"{top * n / 4:.0%}") for n in range(5)],
+        "curves": [
+            (line.option, colour, points(line.shares), points(line.lows) + points(line.highs)[::-1])
+            for line, colour in zip(lines, COLOURS, strict=False)
+        ],
+        "bars": _chart(_by_term(frame.filter(option=varied)), "share", percent, label),
+    }
+
+
+def _by_term(frame: pl.DataFrame) -> list[list[Row]]:
+    """For each result, everyone's row and then each segment's."""
+    parts = frame.partition_by("segment") if "segment" in frame.columns else [frame]
+    tables = (part.to_dicts() for part in parts[: 1 + _SEGMENTS_SHOWN])
+    return list(map(list, zip(*tables, strict=True)))
+
+
+def _chart(
+    terms: list[list[Row]], column: str, write: Callable[[float], str], label: Callable[[Row], str]
+) -> Chart:
+    bars = [
+        Bar(
+            f"{row['segment']} ({row['people']:,})" if position else label(row),
+            "unclear" if row[column] is None else write(row[column]),
+            interval(row, write),
+            (row["low"], row[column], row["high"]),
+            minor=position > 0,
+        )
+        for rows in terms[:_BARS_SHOWN]
+        for position, row in enumerate(rows)
+    ]
+    return _placed(bars, len(terms[_BARS_SHOWN:]))
+
+
+def _placed(bars: list[Bar], hidden: int) -> Chart:
+    numbers = [end for bar in bars for end in (*bar.ends, bar.mark) if end is not None] or [0.0]
+    left, width = min(numbers), max(numbers) - min(numbers) or 1
+
+    def places(bar: Bar) -> dict[str, float] | None:
+        low, point, high = bar.ends
+        if point is None:
+            return None
+        spots = {"low": low, "point": point, "high": high, "mark": bar.mark}
+        filled = {name: point if spot is None else spot for name, spot in spots.items()}
+        return {name: round(4 + 92 * (spot - left) / width, 1) for name, spot in filled.items()}
+
+    return Chart([(bar, places(bar)) for bar in bars], hidden)
+
+
+def _wilson(rate: float, count: int, z: float = 1.645) -> tuple[float, float, float]:
+    """A rate between the ends of its 90% interval (Wilson 1927)."""
+    centre = (rate + z**2 / (2 * count)) / (1 + z**2 / count)
+    reach = z * math.sqrt(rate * (1 - rate) / count + (z / (2 * count)) ** 2) / (1 + z**2 / count)
+    return max(centre - reach, 0), rate, min(centre + reach, 1)

@@ -1,0 +1,53 @@
+"""The pooled logit as a table, to set beside other software's."""
+
+from collections.abc import Mapping
+from statistics import NormalDist
+
+import numpy as np
+
+from pragpref.core.errors import InputError, shown
+from pragpref.rewards.analysis import frames
+from pragpref.rewards.analysis.contrasts import Contrasts
+from pragpref.rewards.analysis.estimates import QUANTILES, Estimate
+from pragpref.rewards.analysis.segments import Segment
+from pragpref.rewards.design import Design
+from pragpref.rewards.people import independent_answers, is_picked
+from pragpref.rewards.pooled import pooled_logit
+
+# The ridge leaves a weight that no choice bears on with an error of 1,000 standard units.
+_UNIDENTIFIED = 100.0
+
+
+def pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Columns:
+    """One logit for a segment's answers, by maximum likelihood and with classical errors.
+
+    Raises:
+        InputError: The segment made no pick.
+    """
+    model = group.model
+    # The weights' scale is arbitrary. At a mean of 1 the log-likelihood counts each choice once.
+    scaled = group.shares * len(model.people)
+    choices = [
+        choice.model_copy(update={"weight": float(weight)})
+        for person, weight in zip(model.people, scaled, strict=True)
+        for choice in filter(is_picked, independent_answers(model.answers[person]))
+    ]
+    if not choices:
+        raise InputError(f"a pooled logit takes picks, and {shown(group.name)} made none")
+    design = Design.measured(model.encoding, choices)
+    fitted = pooled_logit(choices, design, weighted=True, errors=True)
+    assert fitted.covariance is not None
+    contrasts = Contrasts(design, base)
+    mapping = contrasts(np.eye(len(design.terms)))
+    # Unequal weights leave fewer people, in effect (Kish 1965).
+    variances = (mapping * (fitted.covariance @ mapping)).sum(axis=0) * np.square(scaled).mean()
+    weights, errors = contrasts(fitted.coefficients), np.sqrt(variances.clip(min=0))
+    unidentified = errors > _UNIDENTIFIED * np.linalg.norm(mapping.T / design.scale, axis=1)
+    errors[unidentified] = np.nan
+    reach = NormalDist().inv_cdf(QUANTILES[1]) * errors
+    return {
+        **contrasts.labels,
+        **frames.estimated("weight", Estimate(weights, weights - reach, weights + reach)),
+        "standard_error": errors,
+        "log_likelihood": fitted.log_likelihood,
+    }

@@ -1,0 +1,66 @@
+"""A sweep as a picture."""
+
+import os
+from pathlib import Path
+
+import matplotlib
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, PercentFormatter
+
+from pragpref.core.schema import Schema
+from pragpref.files.tables.output import atomic_path
+from pragpref.rewards.analysis.curves import COLOURS, Curve, curves, level_label
+
+_MAX_PANELS = 12
+# A user's "$" would otherwise start a formula.
+_STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}
+
+
+def plot_sweep(frame: pl.DataFrame, schema: Schema, path: str | os.PathLike[str]) -> None:
+    """Draw `simulate`'s sweep, with a panel for each of the first 12 segments."""
+    panels = frame.partition_by("segment") if "segment" in frame.columns else [frame]
+    panels, feature, varied = panels[:_MAX_PANELS], frame["feature"][0], frame["varied"][0]
+    across = min(len(panels), 3)
+    down = -(-len(panels) // across)
+    with matplotlib.rc_context(_STYLE), atomic_path(path) as temporary:  # type: ignore[arg-type]
+        figure = Figure((3.6 + 3.6 * across, 1.4 + 3 * down), dpi=150, layout="constrained")
+        grid = figure.subplots(down, across, sharey=True, squeeze=False).ravel()
+        for axes, panel in zip(grid, panels, strict=False):
+            _draw(axes, curves(panel), feature, schema)
+            if len(panels) > 1:
+                axes.set_title(f"{_short(panel['segment'][0])} ({panel['people'][0]:,})")
+        for axes in grid[len(panels) :]:
+            axes.remove()
+        grid[0].set_ylim(bottom=0)
+        names = [_short(curve.option) for curve in curves(panels[0])]
+        figure.legend(grid[0].lines, names, loc="outside right center", frameon=False)
+        figure.suptitle(f"Shares as the {_short(feature)} of {_short(varied)} varies")
+        figure.supylabel("Share, with its 90% interval" if frame["low"].count() else "Share")
+        figure.savefig(temporary, format=Path(path).suffix[1:].lower())
+
+
+def _draw(axes: Axes, lines: list[Curve], feature: str, schema: Schema) -> None:
+    for number, (curve, colour) in enumerate(zip(lines, COLOURS, strict=False)):
+        style = "o-" if curve.ordered else "o"
+        size = 4 if curve.ordered else 7
+        axes.plot(curve.places, curve.shares, style, color=colour, ms=size, lw=1.5 + (number == 0))
+        if curve.ordered:
+            axes.fill_between(curve.places, curve.lows, curve.highs, color=colour, alpha=0.15, lw=0)
+        else:
+            axes.vlines(curve.places, curve.lows, curve.highs, color=colour)
+    if lines[0].ordered:
+        axes.locator_params("x", nbins=5)
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda x, _: level_label(x, feature, schema)))
+    else:
+        labels = [_short(level_label(level, feature, schema)) for level in lines[0].levels]
+        axes.set_xticks(lines[0].places, labels, rotation=45 * (len(labels) > 4))
+        axes.margins(x=0.2)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.set_xlabel(_short(feature))
+    axes.grid(axis="y", alpha=0.25)
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= 30 else f"{text[:29]}…"
