@@ -121,6 +121,17 @@ def test_killed_runs_leave_no_output_and_no_pile():
     assert listing() == ["out.jsonl"]
 
 
+def test_writing_works_where_an_open_file_cannot_be_deleted(monkeypatch):
+    def unlink_as_on_windows(path, missing_ok=False, unlink=Path.unlink):
+        if path.resolve() in {each.resolve() for each in Path("/proc/self/fd").glob("*")}:
+            raise PermissionError(errno.EACCES, "the file is in use")
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", unlink_as_on_windows)
+    write_rows([{"n": 1}], "out.jsonl")
+    assert listing() == ["out.jsonl"]
+
+
 def test_permissions_and_links_are_kept():
     Path("plain").touch()
     write_rows([], "out.jsonl")

@@ -9,7 +9,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, islice
 from pathlib import Path
 from string import ascii_lowercase
@@ -56,8 +56,7 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
     lock = target.with_name(f".{target.name}.lock")
     with ExitStack() as cleanup:
         try:
-            cleanup.enter_context(FileLock(lock, timeout=_LOCK_SECONDS))
-            cleanup.callback(lock.unlink, missing_ok=True)
+            cleanup.enter_context(_holding(lock))
             cleanup.callback(temporary.unlink, missing_ok=True)
             temporary.unlink(missing_ok=True)
             temporary.touch()
@@ -75,6 +74,25 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
             error.filename = error.filename or str(path)  # A full disk names no file.
             raise
         temporary.replace(target)
+
+
+@contextmanager
+def _holding(lock: Path) -> Iterator[None]:
+    """Hold a lock file, and leave none behind."""
+    refused = False
+    try:
+        with FileLock(lock, timeout=_LOCK_SECONDS):
+            try:
+                yield
+            finally:
+                try:
+                    lock.unlink(missing_ok=True)  # Once released, it could be another writer's.
+                except PermissionError:
+                    refused = True
+    finally:
+        if refused:  # Windows deletes no open file, so there it can't be taken from another writer.
+            with suppress(OSError):
+                lock.unlink()
 
 
 def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) -> None:
