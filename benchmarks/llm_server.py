@@ -68,12 +68,16 @@ class Seen:
 
 @dataclass
 class LlmServer:
-    """`fault(text, earlier_tries)` gives None, a name in FAULTS, "drop", "hang" or a response."""
+    """`fault(text, earlier_tries)` gives None, a name in FAULTS, "drop", "hang" or a response.
+
+    Before that, `reject(body)` may give the response to a request that the server doesn't take.
+    """
 
     fault: Callable[[str, int], str | web.Response | None] = lambda text, tries: None
     latency: float = 0.0
     seen: list[Seen] = field(default_factory=list)
     most_in_flight: int = 0
+    reject: Callable[[dict[str, Any]], web.Response | None] = lambda body: None
 
     def __enter__(self) -> "LlmServer":
         self._tries: dict[str, int] = {}
@@ -99,7 +103,8 @@ class LlmServer:
         text = json.loads(question["content"])["text"]
         tries = self._tries.get(text, 0)
         self._tries[text] = tries + 1
-        fault = self.fault(text, tries)
+        rejection = self.reject(body)
+        fault = self.fault(text, tries) if rejection is None else rejection
         self.seen.append(Seen(text, time.monotonic(), fault, body))
         self._in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self._in_flight)

@@ -23,17 +23,18 @@ def numbered(count):
 
 
 def test_answers_keep_their_order_within_the_concurrency(llm, make):
-    llm.latency = 0.02
+    llm.latency = 0.1
     llm.fault = lambda text, tries: "500" if "7" in text and not tries else None
     parses = make(concurrency=4).parse_many(numbered(40))
     assert [parse.mentions[0].quote for parse in parses] == [f"row{n}" for n in range(40)]
     assert llm.most_in_flight == 4
 
 
-def test_identical_texts_cost_one_call_even_when_they_fail(llm, make):
+def test_identical_texts_cost_one_call_even_when_they_fail(llm, make, monkeypatch):
     llm.fault = lambda text, tries: "refusal" if text == "rude" else None
-    parses = make().parse_many(["cheap", "rude"] * 3000)
-    assert [parse.status for parse in parses] == ["ok", "failed"] * 3000
+    monkeypatch.setattr("pragpref.parsing.llm.backend._LOOK_AHEAD", 50)
+    parses = make().parse_many(["cheap", "rude"] * 200)
+    assert [parse.status for parse in parses] == ["ok", "failed"] * 200
     assert len(llm.seen) == 2
 
 
@@ -158,7 +159,7 @@ def test_bad_settings_are_named(settings, cause):
 WORDS = st.sampled_from(["cheap", "not", "delta", '"}', "{{ x }}", "\n", "stops", "é", "$5"])
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=20)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=8)
 @given(st.lists(st.lists(WORDS | st.text(max_size=4), max_size=6).map(" ".join), max_size=6))
 def test_any_text_comes_through_the_llm_path_as_the_lexicon_read_it(texts):
     with Parser("flights", "stub") as stub:

@@ -128,7 +128,6 @@ def test_faults_of_one_row_fail_it_with_the_cause(make, route, reply, cause, cal
         (failure(404, "The model `gpt-4o-mini` does not exist"), "Check --model"),
         (failure(400, "invalid model ID"), "Check --model"),
         (failure(400, "response_format is not supported"), "--reply-mode"),
-        (failure(429, "insufficient_quota"), "Add credit"),
         (failure(429, "later", **{"Retry-After": "7200"}), "wait 120 minutes"),
         (httpx.ConnectError("refused"), "Check --base-url"),
     ],

@@ -1,20 +1,19 @@
 """Parsing with a chat model: from the cache if it can, and otherwise once per distinct text."""
 
-import asyncio
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import chain
-from typing import TYPE_CHECKING, Any
-from weakref import WeakValueDictionary
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pragpref.core.errors import PragprefError, RunStopped
+from pydantic import BaseModel
+
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
-from pragpref.parsing.llm.cache import CacheEntry, ParseCache
+from pragpref.parsing.llm.cache import CacheEntry
 from pragpref.parsing.llm.chat import Provider, RowFailed
+from pragpref.parsing.llm.claims import NOT_CACHED, Claims, Store
 from pragpref.parsing.llm.keys import Keys
-from pragpref.parsing.llm.prices import estimate_tokens, find_price, reprice
+from pragpref.parsing.llm.limits import Limits, Permits
+from pragpref.parsing.llm.prices import Tokens, estimate_tokens, find_price
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.reply import reply_model
 from pragpref.parsing.llm.run import Run
@@ -25,16 +24,14 @@ from pragpref.parsing.usage import Usage
 if TYPE_CHECKING:
     from pragpref.parsing.llm.conversation import Conversation
 
-_REMEMBERED_FAILURES = 20_000
 _REPLY_TOKENS_PER_TEXT_TOKEN = 4
 
 
-@dataclass
-class _Flight:
-    """Callers that want the same answer at once queue here, and only the first asks."""
+class Sample(NamedTuple):
+    """One of the answers that a parse is voted from. `mentions` is None until it is known."""
 
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    failure: str | None = None
+    keys: Sequence[str]
+    mentions: list[Mention] | None
 
 
 class Answers:
@@ -45,109 +42,108 @@ class Answers:
         self._settings = settings
         self._provider = provider
         self._usage = usage
-        self._prompt = Prompt(schema, settings.prompt)
-        self._cache = ParseCache(settings.cache_dir)
-        self._slots = asyncio.Semaphore(settings.concurrency)
-        self._flights: WeakValueDictionary[str, _Flight] = WeakValueDictionary()
+        self.prompt = Prompt(schema, settings.prompt)
+        self._store: Store = Claims(settings)
+        self._limits: Permits | None = None
         self._conversation: Conversation[Any] | None = None
         if settings.max_cost is not None and not settings.cache_only:
             find_price(settings)  # Refuses a cap that it could not keep.
-        self._keys = Keys(schema, settings, self._prompt, provider)
+        self.keys = Keys(schema, settings, self.prompt, provider)
 
-    def without_asking(self, query: Query) -> Parse | None:
+    def share(self, store: Store, limits: Permits) -> None:
+        """Use a distributed job's cache and limits in place of its own. Call it before any use."""
+        self._store, self._limits = store, limits
+
+    def look_up(self, query: Query) -> list[Sample]:
+        """A query's samples, with the answers that are at hand. Safe on any thread."""
+        return [
+            Sample(keys, self._store.recall(keys))
+            for keys in self.keys.of(self.prompt.shown(query))
+        ]
+
+    def voted(self, samples: Sequence[Sample]) -> Parse | None:
+        """The parse, if every sample has its answer."""
+        known = [each.mentions for each in samples if each.mentions is not None]
+        whole = len(known) == len(samples)
+        return vote(known, self._schema, self._settings.backend) if whole else None
+
+    def without_asking(self, samples: Sequence[Sample], run: Run) -> Parse | None:
         """The parse if it needs no request. Safe on any thread."""
-        entries = list(self._look_up(self._prompt.shown(query)).values())
-        samples = [entry.mentions for entry in entries if entry]
-        if len(samples) == len(entries):
+        if parse := self.voted(samples):
             self._usage.cache_hits += 1
-            return vote(samples, self._schema, self._settings.backend)
-        if self._settings.cache_only:
-            cause = "not in the cache under these settings, and --cache-only allows no request"
-            return Parse.failure(cause, self._settings.backend)
-        return None
+            run.answered = True
+        elif self._settings.cache_only and isinstance(self._store, Claims):
+            return Parse.failure(NOT_CACHED, self._settings.backend)
+        return parse
 
-    async def parse(self, query: Query, run: Run) -> Parse:
-        query = self._prompt.shown(query)
+    async def parse(self, query: Query, samples: Sequence[Sample], run: Run) -> Parse:
+        """The parse, after asking for the samples that have no answer."""
+        query = self.prompt.shown(query)
         try:
             answers = [
-                (entry.mentions, True) if entry else await self._sample(key, query, run)
-                for key, entry in self._look_up(query).items()
+                await self._ask(keys, query, run) if mentions is None else (mentions, True)
+                for keys, mentions in samples
             ]
         except RowFailed as failure:
             return Parse.failure(str(failure), self._settings.backend)
-        except PragprefError as error:
-            run.stopped = run.stopped or RunStopped(str(error))
-            raise
         self._usage.cache_hits += all(cached for _, cached in answers)
         return vote([mentions for mentions, _ in answers], self._schema, self._settings.backend)
+
+    def entry(self, key: str, text: str, reply: BaseModel) -> CacheEntry:
+        """A validated reply, as the cache keeps it."""
+        said = (Mention(**mention) for mention in reply.model_dump()["mentions"])
+        return CacheEntry(
+            key=key,
+            schema_name=self._schema.name,
+            backend=self._settings.backend,
+            model=self._settings.model,
+            text=text,
+            mentions=list(dict.fromkeys(said)),
+        )
 
     def estimate(self, queries: Iterable[Query]) -> Usage:
         """What parsing these would use if every first reply were valid."""
         usage = Usage()
         reply_type = estimate_tokens(reply_model(self._schema).model_json_schema())
         seen: set[int] = set()
-        for query in map(self._prompt.shown, queries):
-            missing = {hash(key) for key, entry in self._look_up(query).items() if not entry}
+        for query in map(self.prompt.shown, queries):
+            missing = {hash(keys[0]) for keys, known in self.look_up(query) if known is None}
             calls = len(missing - seen)
             seen |= missing
-            reply = 20 + _REPLY_TOKENS_PER_TEXT_TOKEN * estimate_tokens(query.text)
+            tokens = self.expected_tokens(query, self.prompt.messages(query))
             usage.cache_hits += not calls
             usage.requests += calls
-            usage.input_tokens += calls * (
-                reply_type + estimate_tokens(self._prompt.messages(query))
-            )
-            usage.output_tokens += calls * min(reply, self._settings.max_tokens)
-        reprice(usage, find_price(self._settings))
+            usage.input_tokens += calls * (reply_type + tokens.input)
+            usage.output_tokens += calls * tokens.output
+        price = find_price(self._settings)
+        usage.cost = price.of(usage.input_tokens, usage.output_tokens) if price else None
         return usage
+
+    def expected_tokens(self, query: Query, request: object) -> Tokens:
+        """About what a request and its reply take, from their lengths."""
+        reply = 20 + _REPLY_TOKENS_PER_TEXT_TOKEN * estimate_tokens(query.text)
+        return Tokens(estimate_tokens(request), min(reply, self._settings.max_tokens))
 
     async def close(self) -> None:
         if self._conversation:
             await self._conversation.close()
-        self._cache.close()
+        self._store.close()
 
-    def _look_up(self, query: Query) -> dict[str, CacheEntry | None]:
-        """By its key, each sample's answer if the cache has one."""
-        found = {}
-        for sample, key in enumerate(self._keys.current(query)):
-            entries = map(self._cache.get, chain([key], self._keys.old(query, sample)))
-            found[key] = next(filter(None, entries), None)
-        return found
-
-    async def _sample(self, key: str, query: Query, run: Run) -> tuple[list[Mention], bool]:
+    async def _ask(self, keys: Sequence[str], query: Query, run: Run) -> tuple[list[Mention], bool]:
         """One sample's mentions, and whether they came from the cache."""
-        flight = self._flights.setdefault(key, _Flight())
-        # The slot is held until the answer is stored, so a crash loses `concurrency` at most.
-        async with flight.turn, self._slots:
-            run.check()
-            if failure := flight.failure or run.failures.get(key):
-                raise RowFailed(failure)
-            if entry := self._cache.get(key):
-                return entry.mentions, True
-            try:
-                reply = await self._converse().ask(query, run)
-            except RowFailed as error:
-                flight.failure = str(error)
-                if len(run.failures) < _REMEMBERED_FAILURES:
-                    run.failures[key] = flight.failure
-                raise
-            said = (Mention(**mention) for mention in reply.model_dump()["mentions"])
-            entry = CacheEntry(
-                key=key,
-                schema_name=self._schema.name,
-                backend=self._settings.backend,
-                model=self._settings.model,
-                text=query.text,
-                mentions=list(dict.fromkeys(said)),
-            )
-            self._cache.put(entry)
-            return entry.mentions, False
+        async with self._store.claim(keys, run) as claim:
+            if claim.cached is not None:
+                return claim.cached, True
+            if claim.check_model:
+                await self._converse().check_model(run)
+            claim.entry = self.entry(keys[0], query.text, await self._converse().ask(query, run))
+            return claim.entry.mentions, False
 
     def _converse(self) -> "Conversation[Any]":
         if self._conversation is None:
             from pragpref.parsing.llm.conversation import Conversation
 
-            model = self._provider.connect()
-            self._conversation = Conversation(
-                model, self._prompt, reply_model(self._schema), self._settings, self._usage
-            )
+            model, reply = self._provider.connect(), reply_model(self._schema)
+            limits = self._limits or Limits(self._settings, self._usage)
+            self._conversation = Conversation(model, self.prompt, reply, self._settings, limits)
         return self._conversation

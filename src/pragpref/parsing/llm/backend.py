@@ -32,7 +32,7 @@ class LlmBackend(Backend):
     def __init__(self, schema: Schema, settings: LlmSettings, provider: Provider) -> None:
         super().__init__(schema, settings)
         self.provider = provider
-        self._answers = Answers(schema, settings, provider, self.usage)
+        self.answers = Answers(schema, settings, provider, self.usage)
         self._loop: BackgroundLoop | None = None
         self._stop_loop: weakref.finalize[[], LlmBackend] | None = None
         self._starting = threading.Lock()
@@ -65,7 +65,7 @@ class LlmBackend(Backend):
             _cancel(answers)
 
     def estimate(self, queries: Iterable[Query]) -> Usage:
-        return self._answers.estimate(queries)
+        return self.answers.estimate(queries)
 
     def close(self) -> None:
         if self._stop_loop:
@@ -74,15 +74,16 @@ class LlmBackend(Backend):
     def _start(self, item: Query | Parse, run: Run) -> Parse | Future[Parse]:
         if isinstance(item, Parse):
             return item
-        if parse := self._answers.without_asking(item):
+        samples = self.answers.look_up(item)
+        if parse := self.answers.without_asking(samples, run):
             return parse
         with self._starting:
             if self._loop is None:
-                self._loop = BackgroundLoop(on_close=self._answers.close)
+                self._loop = BackgroundLoop(on_close=self.answers.close)
                 self._stop_loop = weakref.finalize(self, self._loop.close)
             elif not (self._stop_loop and self._stop_loop.alive):
                 raise InputError("this parser is closed; make a new one")
-        return self._loop.submit(self._answers.parse(item, run))
+        return self._loop.submit(self.answers.parse(item, samples, run))
 
 
 def _is_ready(answer: Parse | Future[Parse]) -> bool:

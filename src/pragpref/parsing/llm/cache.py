@@ -58,6 +58,10 @@ class ParseCache:
             stored = store.get(key, retry=True)
             return None if stored is None else CacheEntry.model_validate_json(stored)
 
+    def find(self, keys: Iterable[str]) -> list[Mention] | None:
+        """The answer under the first of these keys that has one."""
+        return next((entry.mentions for entry in map(self.get, keys) if entry), None)
+
     def put(self, entry: CacheEntry) -> None:
         with self._store() as store:
             store.set(entry.key, entry.model_dump_json(), tag=_tag(entry.text), retry=True)

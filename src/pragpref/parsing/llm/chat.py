@@ -1,9 +1,10 @@
 """What sends one request to a chat model, and the ways in which a request fails."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from pragpref.core.errors import RunStopped
 from pragpref.core.query import Query
 
 if TYPE_CHECKING:
@@ -39,6 +40,31 @@ class RowFailed(Exception):
     """One text has no answer. The run goes on."""
 
 
+class BadReply(RowFailed):
+    """A reply was paid for and is of no use. `advice` is for when all replies are like it."""
+
+    def __init__(self, cause: str, advice: str = "Try another --reply-mode or --model") -> None:
+        super().__init__(cause)
+        self.advice = advice
+
+    def stop(self, rows: int) -> RunStopped:
+        return RunStopped(
+            f"{rows:,} texts in a row were paid for and got no answer, the last because {self}. "
+            f"{self.advice}, or raise --max-failures if those texts are to blame."
+        )
+
+
+class InvalidReply(BadReply):
+    """A reply that asking again may mend, with the messages that tell the model what was wrong."""
+
+    def __init__(self, cause: str, follow_ups: Sequence[dict[str, Any]] = ()) -> None:
+        super().__init__(cause)
+        self.follow_ups = follow_ups
+
+    def after(self, tries: int) -> BadReply:
+        return BadReply(f"no valid reply in {tries} tries: {self}")
+
+
 class ProviderFailed(RowFailed):
     """The provider rejected one request. Many of these in a row may mean that it rejects all."""
 
@@ -54,3 +80,16 @@ class TryAgain(ProviderFailed):
 
 class Unreachable(TryAgain):
     """No connection could be made."""
+
+    def stop(self) -> RunStopped:
+        return RunStopped(
+            f"{self}. Check --base-url and that the server is up, then run the same command again."
+        )
+
+
+class Unsupported(RunStopped):
+    """The server rejects a `part` of the request. The run stops if that has no other form."""
+
+    def __init__(self, cause: str, part: Literal["token limit", "schema"] = "schema") -> None:
+        super().__init__(cause)
+        self.part = part

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 import openai
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.chat import ProviderFailed, RowFailed, TryAgain, Unreachable
+from pragpref.parsing.llm.chat import ProviderFailed, RowFailed, TryAgain, Unreachable, Unsupported
 from pragpref.parsing.llm.settings import LlmSettings
 
 MAX_RETRY_AFTER_SECONDS = 900
@@ -28,25 +28,31 @@ _ADVICE_BY_STATUS = {
 }
 # Providers disagree on the status of these faults, so their words decide.
 _ADVICE_BY_WORDS = {
-    r"insufficient_quota|credit balance": _CREDIT_ADVICE,
+    r"insufficient_quota|credit balance|billing_(error|hard_limit)": _CREDIT_ADVICE,
     r"(invalid|incorrect|missing)[^.]{0,30}api.?key|api.?key (not valid|client option)"
     r"|missing credentials": _KEY_ADVICE,
     r"model_not_found|(invalid|unknown) model|model\W+\S+\W+(not found|does not exist)"
     r"|provider not provided": _MODEL_ADVICE,
-    r"response_format|unsupported.?(param|value)": (
+    r"reasoning.effort|output_config.effort": "Try another --reasoning-effort, or leave it out.",
+    r"response_format|output_config|unsupported.?(param|value)": (
         "Try another --reply-mode, or leave out --temperature."
     ),
 }
 _ABOUT_THIS_TEXT = re.compile(
     r"context.?(length|window|size)|content.?(policy|filter)|flagged", re.I
 )
+_REJECTED = r"(unsupported|not supported|unrecognized|unknown|unexpected|not permitted|extra)"
+_LIMIT = r"max_(completion_)?tokens"
+_NO_SUCH_LIMIT = re.compile(rf"{_REJECTED}.{{0,60}}{_LIMIT}|{_LIMIT}.{{0,60}}{_REJECTED}", re.I)
+_NO_JSON_SCHEMA = re.compile(r"json_schema|response_format\W+type", re.I)
+_RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")  # Gemini has no header for it.
 _NO_CONNECTION = re.compile(
     r"Connect(Error|Timeout)|ClientConnector|UnsupportedProtocol|InvalidURL"
 )
 _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 
-def classify(error: Exception, settings: LlmSettings, text: str) -> RowFailed | RunStopped:
+def classify(error: Exception, settings: LlmSettings, text: str = "") -> RowFailed | RunStopped:
     """The fault that an error from a request stands for, with no key in its message."""
     chain = list(_causes(error))
     if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):
@@ -54,17 +60,57 @@ def classify(error: Exception, settings: LlmSettings, text: str) -> RowFailed | 
     if any(isinstance(link, TimeoutError | openai.APITimeoutError) for link in chain):
         return TryAgain(f"timed out: no reply in {settings.timeout:g} s", answered=False)
     status = getattr(error, "status_code", None)
-    cause = redact(f"HTTP {status}: {error}" if status else f"no usable reply: {error}")
+    cause = f"HTTP {status}: {error}" if status else f"no usable reply: {error}"
+    if status == 403 and any("html" in _headers(e).get("content-type", "") for e in chain):
+        return ProviderFailed(redact(cause))  # A firewall took offence at this text.
+    # litellm keeps only the message, so the error's code is in the client's error behind it.
+    words = " ".join([str(error), *(str(getattr(link, "body", None) or "") for link in chain)])
+    return _diagnose(status, cause, words, max(map(_retry_after, chain)), settings, text)
+
+
+def classify_body(
+    error: object, settings: LlmSettings, text: str = "", status: int | None = None
+) -> RowFailed | RunStopped:
+    """The same for an error that came as data: in a reply with status 200, or from a batch."""
+    fields = error if isinstance(error, dict) else {"message": error}
+    if str(code := fields.get("code")).isdecimal():
+        status = int(str(code))
+    cause = f"error {status or code or 'from the provider'}: {fields.get('message')}"
+    return _diagnose(status or 500, cause, str(error), 0.0, settings, text)
+
+
+def fault_in(completion: object, settings: LlmSettings, text: str) -> RowFailed | RunStopped | None:
+    """The fault in a reply with status 200, which is how OpenRouter reports those of a model."""
+    choices = getattr(completion, "choices", None)
+    choice = choices[0] if isinstance(choices, list) and choices else None
+    # litellm moves what it doesn't know among the provider's own fields.
+    extras = getattr(choice, "provider_specific_fields", None) or {}
+    error = getattr(completion, "error", None) or getattr(choice, "error", extras.get("error"))
+    endings = getattr(choice, "finish_reason", None), extras.get("native_finish_reason")
+    if error or "error" in endings:
+        return classify_body(error or "the reply ended in an error", settings, text)
+    return None
+
+
+def _diagnose(
+    status: int | None, cause: str, words: str, wait: float, settings: LlmSettings, text: str
+) -> RowFailed | RunStopped:
+    cause = redact(cause)
     # An error may quote the text, and what the text says must not stop the run.
-    words = str(error).replace(text, "") if " " in text else str(error)
-    firewall = status == 403 and any("html" in _headers(e).get("content-type", "") for e in chain)
-    if firewall or (status != 429 and _ABOUT_THIS_TEXT.search(words)):
+    words = words.replace(text, "") if " " in text else words
+    if status != 429 and _ABOUT_THIS_TEXT.search(words):
         return ProviderFailed(cause)
+    unusable = f"{settings.model} cannot be used ({cause})."
+    if status in (400, 422) and _NO_SUCH_LIMIT.search(words):
+        return Unsupported(f"{unusable} Check --max-tokens and --model.", "token limit")
+    if status in (400, 422) and _NO_JSON_SCHEMA.search(words):
+        return Unsupported(f"{unusable} Try another --reply-mode.", "schema")
     if advice := _advice(status, words):
-        return RunStopped(f"{settings.model} cannot be used ({cause}). {advice}")
+        return RunStopped(f"{unusable} {advice}")
     if status and status < 500 and status not in (408, 409, 425, 429):
         return ProviderFailed(cause)
-    wait = max(map(_retry_after, chain))
+    if delay := _RETRY_DELAY.search(words):
+        wait = max(wait, float(delay[1]))
     if wait > MAX_RETRY_AFTER_SECONDS:
         return RunStopped(
             f"the provider asks us to wait {wait / 60:.0f} minutes ({cause}). "

@@ -48,14 +48,22 @@ class Keys:
         limits = dict.fromkeys([settings.max_tokens, _ANY_LIMIT])
         self._old_starts = [start(self._old_prompt, False, limit) for limit in limits]
 
-    def current(self, query: Query) -> list[str]:
-        """The keys that new answers are stored under, for a query as the prompt shows it."""
+    @property
+    def scope(self) -> str:
+        """What parsers have in common exactly when they share their answers."""
+        return _finish(self._starts[0], [self._prompt.question(Query(""))])
+
+    def of(self, query: Query) -> list[list[str]]:
+        """For each sample of a query as the prompt shows it, its key and then its old keys."""
         question = self._prompt.question(query)["content"]
         parts = [question, query.text, self._provider.variant(query)]
         start = self._starts[bool(query.options)]
-        return [_finish(start, [*parts, sample]) for sample in range(self._settings.samples)]
+        return [
+            [_finish(start, [*parts, sample]), *self._old(query, sample)]
+            for sample in range(self._settings.samples)
+        ]
 
-    def old(self, query: Query, sample: int) -> Iterator[str]:
+    def _old(self, query: Query, sample: int) -> Iterator[str]:
         """The keys under which version 0.1 may have stored a sample, read without context."""
         # A user's template that is given context is newer than that version.
         if self._settings.old_answers and not (self._settings.prompt and query.options):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from pragpref.core.errors import RunStopped
+from pragpref.parsing.llm.chat import BadReply
 
 
 @dataclass
@@ -12,6 +13,15 @@ class Run:
     stopped: RunStopped | None = None
     # By cache key. A failure is never cached, yet a text that repeats must not be paid for again.
     failures: dict[str, str] = field(default_factory=dict)
+    # Whether any text has had an answer, and how many were paid for in vain since the last one.
+    answered: bool = False
+    bad_replies: int = 0
+    last_bad_reply: BadReply | None = None
+
+    def stop(self, reason: RunStopped) -> RunStopped:
+        """Let no further request leave. It returns `reason`, to raise."""
+        self.stopped = self.stopped or reason
+        return reason
 
     def check(self) -> None:
         if self.stopped:

@@ -38,6 +38,9 @@ class LlmSettings(BackendSettings):
     retries: int = Field(
         5, ge=0, le=20, description="Further tries after a timeout, a 429 or a server error."
     )
+    max_failures: int = Field(
+        20, ge=1, description="Stop when this many texts in a row are paid for and none succeeds."
+    )
     timeout: float = Field(60, gt=0, description="Seconds to wait for one reply.")
     concurrency: int = Field(8, ge=1, le=512, description="Requests in flight at once.")
     requests_per_minute: float | None = Field(None, gt=0, description="A limit on requests.")
@@ -47,6 +50,9 @@ class LlmSettings(BackendSettings):
     )
     input_price: float | None = Field(
         None, ge=0, description="Dollars per million prompt tokens, in place of the list price."
+    )
+    cached_input_price: float | None = Field(
+        None, ge=0, description="The same for prompt tokens that the provider has cached."
     )
     output_price: float | None = Field(
         None, ge=0, description="Dollars per million reply tokens, in place of the list price."

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from pragpref.parsing.llm.chat import RowFailed
-from pragpref.parsing.llm.prices import find_price, reprice
+from pragpref.parsing.llm.prices import Tokens, add_tokens, find_price
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.usage import Usage
 
@@ -25,6 +25,8 @@ class Budget:
         self._replies = 0
         # The most that the provider has counted, per token that we estimated.
         self._token_ratio = 1.0
+        # Not every provider holds reasoning to the token limit.
+        self._longest_reply = settings.max_tokens
 
     def expected_tokens(self, estimated_input: int) -> float:
         replies = self._replies
@@ -55,12 +57,11 @@ class Budget:
             self._set_aside.remove(most)
             self._settled.set()
 
-    def charge(self, estimated_input: int, input_tokens: int, output_tokens: int) -> None:
+    def charge(self, estimated_input: int, tokens: Tokens) -> None:
         self._replies += 1
-        self._token_ratio = max(self._token_ratio, input_tokens / estimated_input)
-        self._usage.input_tokens += input_tokens
-        self._usage.output_tokens += output_tokens
-        reprice(self._usage, self._price)
+        self._token_ratio = max(self._token_ratio, tokens.input / estimated_input)
+        self._longest_reply = max(self._longest_reply, tokens.output)
+        add_tokens(self._usage, tokens, self._price)
 
     def charge_unanswered(self, estimated_input: int) -> None:
         """A request that got no reply may still be billed, so the cap assumes the worst."""
@@ -71,4 +72,4 @@ class Budget:
 
     def _most(self, estimated_input: int) -> float:
         input_tokens = estimated_input * self._token_ratio
-        return self._price.of(input_tokens, self._settings.max_tokens) if self._price else 0.0
+        return self._price.of(input_tokens, self._longest_reply) if self._price else 0.0

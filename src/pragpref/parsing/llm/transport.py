@@ -1,6 +1,7 @@
 """Getting one reply from a chat model, within the limits and through passing faults."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,14 +21,14 @@ from pragpref.parsing.llm.chat import (
     RowFailed,
     TryAgain,
     Unreachable,
+    Unsupported,
 )
-from pragpref.parsing.llm.faults import classify
-from pragpref.parsing.llm.pacing import Pacer
-from pragpref.parsing.llm.prices import estimate_tokens
+from pragpref.parsing.llm.chat_format import ChatFormat
+from pragpref.parsing.llm.faults import classify, fault_in
+from pragpref.parsing.llm.limits import Permits
+from pragpref.parsing.llm.prices import billed_tokens, estimate_tokens
 from pragpref.parsing.llm.run import Run
 from pragpref.parsing.llm.settings import LlmSettings
-from pragpref.parsing.llm.spending import Budget
-from pragpref.parsing.usage import Usage
 
 _BACKOFF = wait_exponential_jitter(multiplier=0.25, max=30, jitter=0.25)
 _GARBLED = 5
@@ -35,23 +36,21 @@ _GARBLED = 5
 
 @dataclass(frozen=True)
 class Request:
-    """What to send, the query that it is about, and the run that it belongs to."""
+    """What to ask about, the run that it belongs to, and the corrections of earlier replies."""
 
-    body: dict[str, Any]
     query: Query
     run: Run
+    follow_ups: Sequence[dict[str, Any]] = ()
 
 
 class Transport:
-    def __init__(self, model: ChatModel, settings: LlmSettings, usage: Usage) -> None:
+    def __init__(
+        self, model: ChatModel, form: ChatFormat[Any], settings: LlmSettings, limits: Permits
+    ) -> None:
         self._model = model
+        self._format = form
         self._settings = settings
-        self._usage = usage
-        self._budget = Budget(settings, usage)
-        self._pacer = Pacer(settings)
-        # Until the provider has answered once, requests go singly: a wrong key then costs one.
-        self._reached = False
-        self._single_file = asyncio.Lock()
+        self._limits = limits
         self._chatted, self._garbled = False, 0
 
     async def send(self, request: Request, retries: int) -> ChatCompletion:
@@ -63,76 +62,54 @@ class Transport:
             reraise=True,
         )
         try:
-            return await retrying(self._in_turn, request)
+            return await retrying(self._in_a_dialect, request)
         except Unreachable as fault:
-            raise self._stop(request.run, _dead_endpoint(fault)) from None
+            raise request.run.stop(fault.stop()) from None
         except TryAgain as fault:
             raise ProviderFailed(f"{fault} (tried {retries + 1} times)") from None
 
-    async def _in_turn(self, request: Request) -> ChatCompletion:
-        if not self._reached:
-            async with self._single_file:
-                if not self._reached:
-                    return await self._within_limits(request)
-        return await self._within_limits(request)
+    async def _in_a_dialect(self, request: Request) -> ChatCompletion:
+        while (completion := await self._within_limits(request)) is None:
+            pass
+        return completion
 
-    async def _within_limits(self, request: Request) -> ChatCompletion:
-        tokens = estimate_tokens(request.body)
-        request.run.check()
-        async with self._budget.allowance(tokens):
-            await self._pacer.wait(self._budget.expected_tokens(tokens))
-            request.run.check()
-            outcome = await self._attempt(request)
-            if isinstance(outcome, Unreachable) and not self._reached:
-                outcome = _dead_endpoint(outcome)
-            if isinstance(outcome, RunStopped):
-                raise self._stop(request.run, outcome)
-            self._reached = True
-            if isinstance(outcome, TryAgain):
-                self._usage.last_fault = str(outcome)
-                self._pacer.pause(outcome.retry_after)
-                if not outcome.answered:
-                    self._budget.charge_unanswered(tokens)
-            if isinstance(outcome, RowFailed):
+    async def _within_limits(self, request: Request) -> ChatCompletion | None:
+        """The reply, or None if the request is to be sent again in another dialect."""
+        estimate = estimate_tokens(self._format.request(request.query, request.follow_ups))
+        async with self._limits.permit(estimate, request.run) as permit:
+            # Made anew, as the dialect may have changed during the wait.
+            body = self._format.request(request.query, request.follow_ups)
+            outcome = await self._attempt(body, request.query)
+            if isinstance(outcome, Unsupported) and self._format.adapt(outcome, body):
+                return None
+            if isinstance(outcome, Exception):
                 raise outcome
-            self._usage.last_fault = None
-            counted = getattr(outcome, "usage", None)
-            self._budget.charge(
-                tokens,
-                getattr(counted, "prompt_tokens", None) or tokens,
-                getattr(counted, "completion_tokens", None) or estimate_tokens(outcome.choices),
-            )
+            fault = fault_in(outcome, self._settings, request.query.text)
+            chat = isinstance(getattr(outcome, "choices", None), list)
+            if chat and (not fault or getattr(outcome, "usage", None)):
+                permit.tokens = billed_tokens(outcome, estimate)
+            if isinstance(fault, Unsupported) and self._format.adapt(fault, body):
+                return None
+            if fault or not chat:
+                raise fault or self._not_a_chat()
+            self._chatted = True
             return outcome
 
-    async def _attempt(self, request: Request) -> ChatCompletion | RowFailed | RunStopped:
+    async def _attempt(
+        self, body: dict[str, Any], query: Query
+    ) -> ChatCompletion | RowFailed | RunStopped:
         # A fault is returned, not raised, so that it is not chained to an error that holds the key.
-        self._usage.requests += 1
         try:
             # The clients' own timeouts restart with every byte that trickles in.
             async with asyncio.timeout(self._settings.timeout + 1):
-                completion = await self._model.send(request.body, request.query)
+                return await self._model.send(body, query)
         except (RowFailed, RunStopped) as fault:
             return fault
         except Exception as error:
-            return classify(error, self._settings, request.query.text)
-        if not isinstance(getattr(completion, "choices", None), list):
-            return self._not_a_chat()
-        self._chatted = True
-        return completion
+            return classify(error, self._settings, query.text)
 
     def _not_a_chat(self) -> TryAgain | RunStopped:
         """A gateway may garble a reply now and then, but a web page never gives a chat."""
         cause = "the server's reply is not a chat completion; check --base-url"
         self._garbled += 1
         return TryAgain(cause) if self._chatted or self._garbled % _GARBLED else RunStopped(cause)
-
-    def _stop(self, run: Run, reason: RunStopped) -> RunStopped:
-        self._reached = False
-        run.stopped = run.stopped or reason
-        return reason
-
-
-def _dead_endpoint(fault: Unreachable) -> RunStopped:
-    return RunStopped(
-        f"{fault}. Check --base-url and that the server is up, then run the same command again."
-    )

@@ -16,6 +16,7 @@ from pragpref.files.schemas import SchemaSource, load_schema
 from pragpref.parsing.llm.backend import LlmBackend
 from pragpref.parsing.llm.background import BackgroundLoop
 from pragpref.parsing.llm.chat import RowFailed
+from pragpref.parsing.llm.limits import Limits
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.run import Run
 from pragpref.parsing.registry import open_backend
@@ -75,7 +76,8 @@ def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
         raise InputError("the stub knows no synonyms: give a --script whose texts are the features")
     usage, run, slots = Usage(), Run(), asyncio.Semaphore(checked.concurrency)
     prompt = Prompt(original, checked.prompt or PROMPTS / "enrich.j2")
-    conversation = Conversation(backend.provider.connect(), prompt, FeatureWords, checked, usage)
+    limits = Limits(checked, usage)
+    conversation = Conversation(backend.provider.connect(), prompt, FeatureWords, checked, limits)
     failures: dict[str, str] = {}
 
     async def ask(name: str) -> FeatureWords | None:

@@ -24,10 +24,7 @@ class OpenAIModel:
             max_retries=0,
             http_client=settings.http_client or DefaultAioHttpClient(),
         )
-        # OpenAI's newer models refuse `max_tokens`, and some other servers know nothing else.
-        hosted = self._client.base_url.host.endswith((".openai.com", ".azure.com"))
-        limit = "max_completion_tokens" if hosted else "max_tokens"
-        self._fixed = {"model": settings.model, limit: settings.max_tokens}
+        self._fixed = {"model": settings.model}
 
     async def send(self, request: dict[str, Any], query: Query) -> ChatCompletion:
         # `chat.completions.create` would spend more time on re-checking the request than on I/O.
