@@ -44,6 +44,23 @@ def simulate(weights, answers, *, options=2, noise=1.0, reasons=0, seed=0):
     return choices
 
 
+def citing_what_won(choices, *, directions=True, seed=0):
+    """The choices, each explained after the fact by a feature on which the pick stood out.
+
+    The larger its lead, the likelier a feature is to be cited, whatever its weight.
+    """
+    rng, explained = np.random.default_rng(seed), []
+    for choice in choices:
+        names = list(choice.options[0])
+        values = np.array([list(option.values()) for option in choice.options])
+        lead = values[choice.chosen] - values.mean(axis=0)
+        cited = rng.choice(len(names), p=lead**2 / (lead @ lead))
+        stance = ("more" if lead[cited] > 0 else "less") if directions else "matters"
+        mentions = [Mention(feature=names[cited], stance=stance)]
+        explained.append(choice.model_copy(update={"mentions": mentions}))
+    return explained
+
+
 def pair_accuracy(learned, truth):
     """For each person, the share of random pairs that the learned weights order rightly."""
     first, second = np.random.default_rng(1).random((2, 2000, truth.shape[1]))

@@ -27,7 +27,7 @@ from pragpref.rewards.bayes.shrinkage import (
 _USUAL_SCALE, _MAX_USUAL_MARGIN, _LOG_SCALE_VARIANCE = 3.0, 4.5, 1.0
 _MAX_SCALE = 50.0  # People who never err would send it to infinity.
 _LOG_SPREAD_PRECISION = 1.0
-_TOLERANCE = 0.004
+_TOLERANCE, _ERROR_SHARE = 0.005, 0.05
 _MAX_STEPS = 100
 _SWEEPS_PER_STEP = 2
 
@@ -115,34 +115,42 @@ def learn_population(sample: Sequence[Batch], usual: Population, pooled: bool) -
         for posterior, covariates in sample:
             posterior.sweep(population.prior(covariates), population.uncertainty, _SWEEPS_PER_STEP)
         found = derivatives([batch.posterior for batch in sample])
-        slope, information = _scale_derivatives(sample, found, population, usual.scale)
+        absorbed = _absorbed(sample, population.uncertainty)
+        slope, information = _scale_derivatives(sample, found, absorbed, population, usual.scale)
         # Steps stay short even where sharper picks would look just the same.
         freedom = (found.curvature.diagonal @ population.covariance.variances).sum()
         change = pace.step("scale", np.array(slope / (information + freedom / 20)), 0.5)
         if pooled:
             population, found = _step_effects(sample, found, population, pace)
-            population = _step_covariance(sample, found, population, pace)
+            population = _step_covariance(sample, found, absorbed, population, pace)
         scale = min(before.scale * math.exp(change), _MAX_SCALE)
         population = population.scaled(scale / population.scale)
         population = replace(population, log_scale_variance=1 / information)
-        if (moved := abs(_coordinates(population) - _coordinates(before)).max()) < _TOLERANCE:
+        # There is no use in being far more exact than the picks allow.
+        tolerance = max(_TOLERANCE, _ERROR_SHARE / math.sqrt(information))
+        if (moved := abs(_coordinates(population) - _coordinates(before)).max()) < tolerance:
             break
-    if moved > 10 * _TOLERANCE:
+    if moved > 10 * tolerance:
         _log.warning("The fit did not converge on what people share: treat it as rough.")
     return population
 
 
 class _Pace:
-    """Lengthens a kind of step while it keeps its direction, and shortens it when it turns back."""
+    """Lengthens a kind of step while it keeps its direction, and shortens it when it turns back.
+
+    Each turn also lowers the longest step allowed, so that an oscillation cannot keep reviving.
+    """
 
     def __init__(self) -> None:
-        self._last: dict[str, tuple[Array, float]] = {}
+        self._last: dict[str, tuple[Array, float, float]] = {}
 
     def step(self, kind: str, proposed: Array, limit: float, most: float = 4.0) -> Array:
-        last, gain = self._last.get(kind, (0 * proposed, 0.8))
-        turn = (last * proposed).sum()
-        gain = min(gain * 1.25, most) if turn > 0 else gain * 0.6 if turn < 0 else gain
-        self._last[kind] = proposed, gain
+        last, gain, most = self._last.get(kind, (0 * proposed, 0.8, most))
+        if (turn := (last * proposed).sum()) > 0:
+            gain = min(gain * 1.25, most)
+        elif turn < 0:
+            gain, most = gain * 0.6, max(most * 0.85, 0.5)
+        self._last[kind] = proposed, gain, most
         return (gain * proposed).clip(-limit, limit)
 
 
@@ -152,13 +160,27 @@ def _coordinates(population: Population) -> Array:
     return np.r_[*map(np.ravel, parts), covariance.block.ravel() / scale**2 / 2, math.log(scale)]
 
 
-def _covariance_gradient(found: Derivatives, uncertainty: Covariance) -> Covariance:
+def _absorbed(sample: Sequence[Batch], uncertainty: Covariance) -> Covariance:
+    """The sum of H U H over people: the scatter of their gradients that fitting the mean removes."""
+    columns = uncertainty.columns
+    diagonal, block = np.zeros_like(uncertainty.diagonal), np.zeros_like(uncertainty.block)
+    for posterior, _ in sample:
+        basis, curvature = posterior.basis, posterior.curvature
+        half = curvature @ (uncertainty.times(basis) @ basis.mT) @ curvature @ basis
+        diagonal += (half * basis).sum(axis=(0, 1))
+        block += (basis[..., columns].mT @ half[..., columns]).sum(axis=0)
+    return Covariance(diagonal, block, columns)
+
+
+def _covariance_gradient(found: Derivatives, absorbed: Covariance) -> Covariance:
     """Twice the gradient of the restricted log-likelihood in the covariance."""
     gradient, curvature = found
     inside = gradient[:, curvature.columns]
-    block = (curvature.block @ uncertainty.block @ curvature.block - curvature.block).sum(axis=0)
-    diagonal = gradient**2 - curvature.diagonal + curvature.diagonal**2 * uncertainty.diagonal
-    return Covariance(diagonal.sum(axis=0), block + inside.T @ inside, curvature.columns)
+    return Covariance(
+        (gradient**2 - curvature.diagonal).sum(axis=0) + absorbed.diagonal,
+        inside.T @ inside - curvature.block.sum(axis=0) + absorbed.block,
+        curvature.columns,
+    )
 
 
 def _product_diagonal(first: Covariance, second: Covariance) -> Array:
@@ -168,11 +190,11 @@ def _product_diagonal(first: Covariance, second: Covariance) -> Array:
 
 
 def _scale_derivatives(
-    sample: Sequence[Batch], found: Derivatives, population: Population, usual: float
+    sample: Sequence[Batch], found: Derivatives, absorbed: Covariance, population: Population, usual: float
 ) -> tuple[float, float]:
     """The slope and the information in the log of a factor on all the weights."""
     means = np.concatenate([batch.posterior.prior.mean for batch in sample])
-    spread = _covariance_gradient(found, population.uncertainty)
+    spread = _covariance_gradient(found, absorbed)
     slope = (found.gradient * means).sum() + _product_diagonal(spread, population.covariance).sum()
     slope -= _product_diagonal(found.curvature, population.uncertainty).sum()
     information = sum(batch.posterior.scale_information for batch in sample)
@@ -223,11 +245,11 @@ def _response(sample: Sequence[Batch], step: Array) -> Array:
 
 
 def _step_covariance(
-    sample: Sequence[Batch], found: Derivatives, population: Population, pace: _Pace
+    sample: Sequence[Batch], found: Derivatives, absorbed: Covariance, population: Population, pace: _Pace
 ) -> Population:
     """One step for the mean log-variance, and one for the variances' ratios and correlations."""
     covariance, columns = population.covariance, population.covariance.columns
-    gradient, variances = _covariance_gradient(found, population.uncertainty), covariance.variances
+    gradient, variances = _covariance_gradient(found, absorbed), covariance.variances
     slopes = _product_diagonal(gradient, covariance) / 2
     logs = np.log(variances / population.scale**2)
     explained = [each.curvature @ each.kernel for each, _ in sample]
