@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from pragpref.core.units import amount
+from pragpref.core.weights import Weight
 from pragpref.rewards.analysis.curves import COLOURS, curves, level_label
-from pragpref.rewards.analysis.segments import EVERYONE
+from pragpref.rewards.analysis.segments import EVERYONE, Segment
 from pragpref.rewards.analysis.summary import cells, weightiest
 from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
 from pragpref.rewards.analysis.validation import Validation
@@ -17,7 +18,7 @@ from pragpref.rewards.readable import step_of
 
 _BARS_SHOWN = 60
 _SEGMENTS_SHOWN = 12
-_TICKS = 5
+_TICK_GAP = 27  # percent, which keeps labels apart on a phone
 
 
 class Bar(NamedTuple):
@@ -39,13 +40,23 @@ class Chart(NamedTuple):
     hidden: int
 
 
-def weight_bars(model: RewardModel, person: str | None) -> Chart:
-    """Each weight's effect over its feature's range."""
-    every, bars = model.weights(person), []
-    for weight in weightiest(every, _BARS_SHOWN):
+def weight_bars(model: RewardModel, person: str | None, groups: Sequence[Segment] = ()) -> Chart:
+    """Each weight's effect over its feature's range, and under it that of each segment."""
+
+    def bar(weight: Weight) -> Bar:
         ends = [end and end * weight.span for end in (weight.low, weight.weight, weight.high)]
-        bars.append(Bar(*cells(weight, model), ends, quotes=weight.quotes))
-    return _placed(bars, len(every) - len(bars))
+        return Bar(*cells(weight, model), ends, quotes=weight.quotes)
+
+    every, bars = model.weights(person), []
+    parts = [
+        (f"{name} ({len(own.people):,})", {weight.label: weight for weight in own.weights()})
+        for name, own in groups[:_SEGMENTS_SHOWN]
+    ]
+    for weight in weightiest(every, _BARS_SHOWN):
+        bars.append(bar(weight))
+        for name, own in parts:
+            bars.append(bar(own[weight.label])._replace(label=name, minor=True, quotes=()))
+    return _placed(bars, len(every[_BARS_SHOWN:]))
 
 
 def importance_bars(frame: pl.DataFrame) -> Chart:
@@ -84,8 +95,8 @@ def calibration_bars(validation: Validation) -> Chart:
     bars = []
     for row in validation.calibration.filter(model=validation.scores["model"][0]).to_dicts():
         label = f"{row['predicted']:.0%} expected, in {row['choices']:,}"
-        ends = _wilson(row["observed"], row["choices"])
-        reach = f"{ends[0]:.0%} to {ends[2]:.0%}"
+        ends = row["low"], row["observed"], row["high"]
+        reach = interval(row, "{:.0%}".format)
         bars.append(Bar(label, f"{row['observed']:.0%}", reach, ends, mark=row["predicted"]))
     return _placed(bars, 0)
 
@@ -106,7 +117,7 @@ def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
 
     ticks: list[tuple[float, str]] = []
     for x, level in zip(xs, first.levels, strict=True):
-        if not ticks or x - ticks[-1][0] >= 90 / _TICKS:
+        if not ticks or x - ticks[-1][0] >= _TICK_GAP:
             ticks.append((x, label({"value": level})))
     return {
         "feature": feature.replace("_", " "),
@@ -159,10 +170,3 @@ def _placed(bars: list[Bar], hidden: int) -> Chart:
         return {name: round(4 + 92 * (spot - left) / width, 1) for name, spot in filled.items()}
 
     return Chart([(bar, places(bar)) for bar in bars], hidden)
-
-
-def _wilson(rate: float, count: int, z: float = 1.645) -> tuple[float, float, float]:
-    """A rate between the ends of its 90% interval (Wilson 1927)."""
-    centre = (rate + z**2 / (2 * count)) / (1 + z**2 / count)
-    reach = z * math.sqrt(rate * (1 - rate) / count + (z / (2 * count)) ** 2) / (1 + z**2 / count)
-    return max(centre - reach, 0), rate, min(centre + reach, 1)

@@ -1,11 +1,14 @@
 """The pooled logit as a table, to set beside other software's."""
 
+import logging
 from collections.abc import Mapping
+from itertools import compress
 from statistics import NormalDist
 
 import numpy as np
 
 from pragpref.core.errors import InputError, shown
+from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.contrasts import Contrasts
 from pragpref.rewards.analysis.estimates import QUANTILES, Estimate
@@ -16,6 +19,8 @@ from pragpref.rewards.pooled import pooled_logit
 
 # The ridge leaves a weight that no choice bears on with an error of 1,000 standard units.
 _UNIDENTIFIED = 100.0
+
+_log = logging.getLogger(__name__)
 
 
 def pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Columns:
@@ -44,6 +49,12 @@ def pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Colum
     weights, errors = contrasts(fitted.coefficients), np.sqrt(variances.clip(min=0))
     unidentified = errors > _UNIDENTIFIED * np.linalg.norm(mapping.T / design.scale, axis=1)
     errors[unidentified] = np.nan
+    if unidentified.any():
+        names = listed(compress(contrasts.names, unidentified))
+        _log.warning(
+            f"The pooled logit can't pin down {names}: each never varies within a task, follows "
+            "from other features, or predicts the choices perfectly."
+        )
     reach = NormalDist().inv_cdf(QUANTILES[1]) * errors
     return {
         **contrasts.labels,

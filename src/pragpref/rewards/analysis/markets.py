@@ -1,11 +1,10 @@
 """The options to simulate, checked against what the survey showed, and sweeps of one of them."""
 
 import logging
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, shown
@@ -128,6 +127,8 @@ def _usual_values(levels: set[Level]) -> list[Level]:
     if len(levels) <= _SWEEP_POINTS:
         return sorted(levels)
     low, high = range_of(levels)
-    steps = np.linspace(low, high, _SWEEP_POINTS)
-    digits = 2 - int(np.floor(np.log10(high - low)))
-    return list(steps.round(digits).clip(low, high).tolist())
+    least = (high - low) / _SWEEP_POINTS
+    power = math.floor(math.log10(least))
+    step = next(size for each in (1, 2, 2.5, 5, 10) if (size := each * 10.0**power) >= least)
+    numbers = range(math.ceil(low / step), math.floor(high / step) + 1)
+    return [round(number * step, 1 - power) for number in numbers]

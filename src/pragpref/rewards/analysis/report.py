@@ -21,9 +21,9 @@ from pragpref.rewards.analysis.scores import reasons_verdict
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.analysis.shares import simulate
 from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
-from pragpref.rewards.analysis.terminal import interval, percent
+from pragpref.rewards.analysis.terminal import percent
 from pragpref.rewards.analysis.validation import Validation, cross_validate
-from pragpref.rewards.analysis.willingness import price_feature, willingness_to_pay
+from pragpref.rewards.analysis.willingness import price_feature, worth_by_segment
 from pragpref.rewards.bayes.wording import ReasonVectors
 from pragpref.rewards.model import RewardModel
 
@@ -65,7 +65,7 @@ def write_report(
         by = _first_fact(model) if by in (None, PERSON) else by
         sample, several = _sample(model, _MAX_PEOPLE), len(model.people) > 1
         against = against or (price_feature(model) if model.schema.features[1:] else None)
-        worth = willingness_to_pay(model, against, by=by, base=base) if against else None
+        worth = worth_by_segment(model, against, by, base) if against else None
         against = None if worth is None else worth["against"][0]
         validation = validation or _quick_validation(model, vectors)
         market = _example(sample, against, by) if shares is None else _given(shares)
@@ -80,7 +80,7 @@ def write_report(
             min_picks=MIN_PICKS,
             by=by,
             importance=charts.importance_bars(importance(sample, by=by)),
-            weights=charts.weight_bars(model, None),
+            weights=charts.weight_bars(model, None, segments(model, by)[1:]),
             against=model.schema.by_name[against] if against else None,
             worth=None if worth is None else charts.worth_bars(worth, model),
             calibration=validation and charts.calibration_bars(validation),
@@ -103,7 +103,7 @@ def _template() -> Any:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"percent": percent, "interval": interval}
+    templates.globals |= {"percent": percent}
     return templates.get_template("report.html.j2")
 
 
@@ -154,16 +154,17 @@ def _example(model: RewardModel, price: str | None, by: str | None) -> dict[str,
     """The options of the survey's first task, with a sweep of the first one's price."""
     options = next(iter(model.answers.values()))[0].options[:_EXAMPLE_OPTIONS]
     schema, varies = model.schema, price and len(levels_shown(model)[price]) > 1
+    shares = simulate(model, options, by=by)
     described = {
-        f"option {number}": [
+        label: [
             f"{schema.by_name[name].label} {level_label(level, name, schema)}"
             for name, level in option.items()
             if len({other[name] for other in options}) > 1
         ]
-        for number, option in enumerate(options, 1)
+        for label, option in zip(shares["option"], options, strict=False)
     }
     return {
         "options": described,
-        "shares": simulate(model, options, by=by),
+        "shares": shares,
         "sweep": simulate(model, options, sweep=price) if varies else None,
     }

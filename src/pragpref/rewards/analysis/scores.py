@@ -57,8 +57,8 @@ def score_table(outcomes: Outcomes, people: Sequence[str]) -> pl.DataFrame:
                 "model": predictor.name,
                 "reasons": predictor.reasons,
                 "choices": len(each),
-                **_mean("hit_rate", hits, units, 0, 1),
-                **_mean("log_loss", losses, units, 0),
+                **_hit_rate(hits, units),
+                **_mean("log_loss", losses, units, least=0.0),
                 "rlh": math.exp(-losses.mean()),
                 "calibration_error": error,
                 **_mean("hit_rate_gap", hits - first_hits, units),
@@ -90,29 +90,50 @@ def reasons_verdict(scores: pl.DataFrame) -> Literal["helped", "hurt", "unclear"
     return "helped" if (low > 0) == twin["reasons"] else "hurt"
 
 
-def _mean(
-    name: str, values: Array, units: Indices, least: float = -math.inf, most: float = math.inf
-) -> dict[str, float]:
-    """With a 90% interval that allows for a unit's values being alike."""
-    totals, mean = np.bincount(units, values - values.mean()), values.mean()
-    reach = math.inf
-    if len(totals) > 1:
-        error = totals.std(ddof=1) * math.sqrt(len(totals)) / len(values)
-        reach = stdtrit(len(totals) - 1, 0.95) * error
-    ends = {f"{name}_low": max(mean - reach, least), f"{name}_high": min(mean + reach, most)}
-    return {key: float(number) for key, number in {name: mean, **ends}.items()}
+def _error(values: Array, units: Indices) -> tuple[float, float]:
+    """The mean's standard error, given that a unit's values are alike, and the t that makes 90%."""
+    totals = np.bincount(units, values - values.mean())
+    freedom = max(len(totals) - 1, 1)
+    error = math.sqrt(np.square(totals).sum() * len(totals) / freedom) / len(values)
+    return error, float(stdtrit(freedom, 0.95))
+
+
+def _mean(name: str, values: Array, units: Indices, least: float = -math.inf) -> dict[str, float]:
+    mean, reach = float(values.mean()), math.prod(_error(values, units))
+    return {name: mean, f"{name}_low": max(mean - reach, least), f"{name}_high": mean + reach}
+
+
+def _hit_rate(hits: Array, units: Indices) -> dict[str, float]:
+    """The interval is that of as many independent picks as would give the same error."""
+    rate, (error, quantile) = float(hits.mean()), _error(hits, units)
+    count = len(hits) if rate in (0, 1) else rate * (1 - rate) / max(error**2, 1e-30)
+    low, high = _wilson(rate, count, quantile)
+    return {"hit_rate": rate, "hit_rate_low": low, "hit_rate_high": high}
+
+
+def _wilson(rate: float, count: float, z: float = 1.645) -> tuple[float, float]:
+    """The ends of a rate's interval (Wilson 1927)."""
+    centre = (rate + z**2 / (2 * count)) / (1 + z**2 / count)
+    reach = z * math.sqrt(rate * (1 - rate) / count + (z / (2 * count)) ** 2) / (1 + z**2 / count)
+    return max(centre - reach, 0.0), min(centre + reach, 1.0)
 
 
 def _bins(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
     hits, _, confidence = np.array(outcomes).T
-    bins = (confidence * _BINS).astype(int).clip(max=_BINS - 1)
-    return [
-        {
-            "from": number / _BINS,
-            "to": (number + 1) / _BINS,
-            "choices": int((bins == number).sum()),
-            "predicted": float(confidence[bins == number].mean()),
-            "observed": float(hits[bins == number].mean()),
-        }
-        for number in np.unique(bins).tolist()
-    ]
+    bins, rows = (confidence * _BINS).astype(int).clip(max=_BINS - 1), []
+    for number in np.unique(bins).tolist():
+        inside = bins == number
+        count, observed = int(inside.sum()), float(hits[inside].mean())
+        low, high = _wilson(observed, count)
+        rows.append(
+            {
+                "from": number / _BINS,
+                "to": (number + 1) / _BINS,
+                "choices": count,
+                "predicted": float(confidence[inside].mean()),
+                "observed": observed,
+                "low": low,
+                "high": high,
+            }
+        )
+    return rows

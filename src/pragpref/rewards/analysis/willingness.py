@@ -52,30 +52,31 @@ def willingness_to_pay(
         InputError: The model can't be read, or an argument names something that it lacks.
     """
     model = opened(model)
-    price = _Price(model, _find_number(model, against), Contrasts(model.encoding, base))
-    if by == PERSON:
-        own = {
-            person: price.estimate(model.vectors[person], belief)
-            for person, belief in model.beliefs(model.people)
-        }
-        if blank := sum(np.isnan(each.value).all() for each in own.values()):
-            price.warn(f"{blank:,} of {len(own):,} people")
-        return frames.by_person(
-            model, [price.contrasts.names[n] for n in price.others], own.items()
-        )
-    groups, tables, unclear = segments(model, by), [], []
-    labels = {
-        key: [cells[n] for n in price.others] for key, cells in price.contrasts.labels.items()
-    }
+    if by != PERSON:
+        frame = worth_by_segment(model, against, by, base)
+        if len(blank := frame.filter(pl.col("wtp").is_null())):
+            who = listed(blank["segment"].unique(maintain_order=True)) if by else "these people"
+            _warn(who, frame["against"][0])
+        return frame
+    price = _Price(model, against, base)
+    beliefs = model.beliefs(model.people)
+    own = {person: price.estimate(model.vectors[person], belief) for person, belief in beliefs}
+    if count := sum(np.isnan(each.value).all() for each in own.values()):
+        _warn(f"{count:,} of {len(own):,} people", price.name)
+    return frames.by_person(model, [price.contrasts.names[n] for n in price.others], own.items())
+
+
+def worth_by_segment(
+    model: RewardModel, against: str | None, by: str | None, base: Mapping[str, str] | None
+) -> pl.DataFrame:
+    """`willingness_to_pay`'s table, for a caller that explains the blanks itself."""
+    price, groups, tables = _Price(model, against, base), segments(model, by), []
+    labels = {key: [own[n] for n in price.others] for key, own in price.contrasts.labels.items()}
     for group in groups:
-        estimate, median = price.estimate(mean_of(group), group.model.belief()), price.median(group)
-        if np.isnan(estimate.value).all():
-            unclear.append(group.name)
-            median[:] = np.nan
+        estimate = price.estimate(mean_of(group), group.model.belief())
+        median = np.where(np.isnan(estimate.value), np.nan, price.median(group))
         table = frames.estimated("wtp", estimate)
         tables.append({**labels, **table, "median": median, "against": price.name})
-    if unclear:
-        price.warn(f"the segments {listed(unclear)}" if by else "these people")
     return frames.by_segment(groups, tables)
 
 
@@ -88,6 +89,13 @@ def price_feature(model: RewardModel) -> str | None:
         return money, abs(mean[design.column_of[name, None]])
 
     return max(design.scaling, key=claim, default=None)
+
+
+def _warn(who: str, price: str) -> None:
+    _log.warning(
+        f"Willingness to pay is blank for {who}: their weight on {price} may be zero, or of the "
+        "other sign. If it can't be, give the feature a `sign` in the schema."
+    )
 
 
 def _find_number(model: RewardModel, against: str | None) -> str:
@@ -106,9 +114,11 @@ def _find_number(model: RewardModel, against: str | None) -> str:
 class _Price:
     """Divides weights by that of one number, in the direction that people mind on average."""
 
-    def __init__(self, model: RewardModel, name: str, contrasts: Contrasts) -> None:
-        self.name, self.contrasts = name, contrasts
-        self._column = model.encoding.column_of[name, None]
+    def __init__(
+        self, model: RewardModel, against: str | None, base: Mapping[str, str] | None
+    ) -> None:
+        self.name, self.contrasts = _find_number(model, against), Contrasts(model.encoding, base)
+        self._column = model.encoding.column_of[self.name, None]
         self.others = [n for n in range(model.encoding.width) if n != self._column]
         self._sign = np.sign(mean_of(segments(model, None)[0])[self._column])
 
@@ -130,12 +140,6 @@ class _Price:
         ratios = self._ratios(np.array(list(group.model.vectors.values())))
         median = np.quantile(ratios, 0.5, axis=0, weights=group.shares, method="inverted_cdf")
         return np.where(np.isfinite(median), median, np.nan)
-
-    def warn(self, who: str) -> None:
-        _log.warning(
-            f"Willingness to pay is blank for {who}: their weight on {self.name} may be zero, or "
-            "of the other sign. If it can't be, give the feature a `sign` in the schema."
-        )
 
     def _ratios(self, coefficients: Array) -> Array:
         """Whoever doesn't mind paying would pay without limit for what they like."""
