@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import (
     BaseModel,
     ConfigDict,
+    Field,
     SerializerFunctionWrapHandler,
     model_serializer,
     model_validator,
@@ -35,7 +36,8 @@ class Column(BaseModel):
     Attributes:
         role: What the column holds. `rank` is an option's own place, from 1, whereas `ranking`
             names options, best first, in one column or in several.
-        name: The feature or fact, where the column isn't named after it.
+        name: The feature or fact, where the column isn't named after it. For an answer, the
+            feature whose value it gives, as `Acme` gives the brand.
         option: In a wide table, the label of the option that the column is about.
         task: Where a row has several tasks, the one that the column is about.
     """
@@ -72,6 +74,7 @@ class Survey(BaseModel):
         answers: What an answer's code means: an option's label, `none`, `tie` or `unanswered`.
             An alternative whose label means `none` is the opt-out, and not an option.
         unmarked: What it means when the answer marks no option of a task.
+        rows_per_task: In a long table with no column to tell tasks apart, the size of each.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
@@ -79,6 +82,7 @@ class Survey(BaseModel):
     columns: dict[str, Column] = {}
     answers: dict[str, str] = {}
     unmarked: Literal["none", "unanswered"] | None = None
+    rows_per_task: int | None = Field(None, ge=2)
 
     def having(self, *roles: Role) -> list[str]:
         """The columns with any of these roles, in order."""

@@ -43,8 +43,7 @@ def init(
     _write(schema, output)
     for role, columns in _columns_by_role(schema).items():
         err.print(f"{role:<12} {', '.join(columns)}")
-    if choices:
-        err.print(count_line(choices))
+    err.print(count_line(choices) if choices else "No choices were read.")
     if schema.survey:
         err.print(f"To correct this reading, edit `survey` in {output or 'the schema'}.")
 

@@ -14,6 +14,7 @@ from pragpref.files.tables.table import Table
 
 # Without a range, a value is far out at this many times the spread of the middle 80%.
 _FAR_SPREADS = 10
+_TELLING_CHOICES, _NEARLY_ALWAYS = 50, 0.93
 _FEWEST_VALUES, _SAMPLE_VALUES = 20, 2_000
 
 
@@ -58,6 +59,19 @@ def warn_of_far_values(choices: Sequence[Choice], schema: Schema, table: Table) 
                     f"{feature.name} reaches {value}, far outside {usual.name} {usual.low:g} to "
                     f"{usual.high:g}, in choice {shown(choice.id)}{owner}"
                 )
+
+
+def warn_of_outcomes(choices: Sequence[Choice], schema: Schema, table: Table) -> None:
+    """A rating that people gave each option explains their choices, and leaves nothing to learn."""
+    picks = [(c.options, c.options[c.chosen]) for c in choices if isinstance(c.chosen, int)]
+    for name in (feature.name for feature in schema.features if feature.type == "number"):
+        values = [(pick[name], {each[name] for each in options}) for options, pick in picks]
+        tops = [value == max(offered) for value, offered in values if len(offered) > 1]
+        if len(tops) >= _TELLING_CHOICES and sum(tops) >= _NEARLY_ALWAYS * len(tops):
+            table.warn(
+                f"the chosen option nearly always has the highest {name}; if that is people's own "
+                "rating, take it out of `features`"
+            )
 
 
 class _Usual(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pragpref.core.choice import Pick
 from pragpref.core.errors import shown
 from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing
-from pragpref.files.tables.columns import is_name, label_of, listed, noun_of, words_of
+from pragpref.files.tables.columns import is_name, label_of, listed, split_label, words_of
 
 Picked = Pick | Literal["none"] | None
 
@@ -17,7 +17,8 @@ Picked = Pick | Literal["none"] | None
 MEANINGS: dict[str, Picked] = {"none": "none", "tie": "tie", "unanswered": None}
 _TIES = {"tie", "tied", "equal", "same", "both", "either", "draw", "no_preference", "indifferent"}
 _NONE = re.compile(
-    r"(none|neither)(_(one|option|alternative|of_.+|(\w+_)?\w_nor_(\w+_)?\w|i_would.*))?"
+    r"((option_)?\w_)?(none|neither)"
+    r"(_(one|option|alternative|of_.+|(\w+_)?\w_nor_(\w+_)?\w|i_would.*))?"
     r"|no_?(choice|buy|purchase|option)|opt_?out|outside_(good|option)|nothing"
     r"|(i_)?would(_not|n.?t)_\w+_(any|either)(_of_.+)?|i_would_\w+_(none|neither)(_of_.+)?"
     r"|kein(e[rs]?|s)(_davon|_von_.+)?|ningun[oa](_de_.+)?|aucune?(_des?_.+)?|nessun[oa]|geen"
@@ -28,8 +29,10 @@ _WHOLE = re.compile(r"(-?\d{1,9})(?:[.,]0+)?")
 _NOUNS = {"choice", "concept", "profile", "product", "card", "item", "plan", "package", "offer"}
 _AGAINST = re.compile(
     r"no[trn]?|never|neither|except|but|without|anti|avoid|reject(ed)?|dislike|hate|worst|least"
-    r"|nicht|keine?|ohne|pas|sauf|ni|sin|nunca|niet|não|не"
+    r"|\w+n['’]t|dont|cannot|less|worse|nicht|keine?|ohne|pas|sauf|ni|sin|nunca|niet|não|не"
 )
+# What sets a label off from its wording, as in `B: $900, black`, `B) Bus` or Stata's `2. Bus`.
+_WORDING = re.compile(r"\s*(?:[:)]\s*|\.\s+|\s[-–—]\s+|\s\()(?=\S)")
 _MARKS = {
     **dict.fromkeys(["chosen", "selected", "best", "most"], 1),
     **dict.fromkeys(["not chosen", "not selected", "unchosen", "unselected"], 0),
@@ -66,8 +69,9 @@ def code_of(cell: Any) -> str:
 
 def mark_of(cell: Any) -> int | None:
     """1 on the chosen option, -1 on the worst, 0 on another, and None for what is no mark."""
-    truth = False if is_missing(cell) else as_boolean(cell)
-    return _MARKS.get(str(cell).strip().lower()) if truth is None else int(truth)
+    text = str(cell).strip().lower().removeprefix("0. ").removeprefix("1. ")
+    truth = False if is_missing(cell) else as_boolean(text)
+    return _MARKS.get(text) if truth is None else int(truth)
 
 
 def places_in(ranking: Any) -> list[Any]:
@@ -77,22 +81,45 @@ def places_in(ranking: Any) -> list[Any]:
     return [] if is_missing(ranking) else re.split(r"\s*[>,;|]\s*", as_text(ranking).strip())
 
 
-def option_nouns(cells: Iterable[str], names: Iterable[str]) -> set[str]:
-    """The words that a file calls its options by: `Laptop B` is B, but `avoid B` isn't.
+def _noun_and_label(text: str) -> tuple[str | None, str]:
+    """`Laptop B`, `I prefer B` and `Laptop B: $900` have the label `b`, after other words."""
+    head, *wording = _WORDING.split(text.strip(), maxsplit=1)
+    described = wording and is_name(label_of(wording[0])) and not _AGAINST.fullmatch(wording[0])
+    for part in (head, text) if described else (text,):
+        noun, label = split_label(part)
+        phrase, _, last = label.rpartition("_")
+        if not is_name(label):
+            return noun, label
+        if phrase and last and not is_name(last):
+            return phrase, last
+    return None, label
 
-    Such a word is among the `names` of the columns or the schema, stands before several labels,
-    or is in every answer.
+
+def option_nouns(cells: Iterable[str], names: Iterable[str]) -> set[str]:
+    """The words that a file puts before its labels: `Laptop B` is B, but `avoid B` isn't.
+
+    Such words stand before several labels. A single one may also be among the `names` of the
+    columns or the schema, or be in every answer.
     """
     labels: dict[str | None, set[str]] = {}
     for cell in cells:
         if not (is_missing(cell) or is_tie(cell) or is_none(cell)):
-            labels.setdefault(noun_of(cell), set()).add(label_of(cell))
+            noun, label = _noun_and_label(cell)
+            labels.setdefault(noun, set()).add(label)
     known = {word.removesuffix("s") for name in names for word in words_of(name).split("_")}
+
+    def is_neutral(words: list[str], used: set[str]) -> bool:
+        prefix = len(words) == 1 and all(map(str.isdecimal, used))  # As in `c2`, but not `A or B`.
+        others = [word for word in words if word != "i" and not is_name(word)]
+        return not any(map(_AGAINST.fullmatch, words)) and (prefix or not others)
+
     return {
         noun
         for noun, used in labels.items()
-        if noun and not _AGAINST.fullmatch(noun)
-        if noun.removesuffix("s") in known or len(used) > 1 or len(labels) == 1
+        if noun and is_neutral(noun.split("_"), used)
+        if len(used) > 1
+        or noun.removesuffix("s") in known
+        or (len(labels) == 1 and "_" not in noun)
     }
 
 
@@ -159,7 +186,10 @@ class PickReader:
                 )
             return number - self.base
         text = as_text(cell)
-        label, noun = (label_of(text), noun_of(text)) if number is None else (str(number), None)
+        named = [part for part in map(words_of, _WORDING.split(text, maxsplit=1)) if part in labels]
+        if named and is_name(named[0]) and text[0].isdecimal():
+            return labels.index(named[0])
+        noun, label = _noun_and_label(text) if number is None else (None, str(number))
         if not noun or noun in _NOUNS or noun in self.nouns:
             if label in labels:
                 return labels.index(label)
@@ -202,11 +232,20 @@ def worst_of(marks: Marks, *, own_column: bool) -> int | None:
     return worst[0] if worst else None
 
 
+def in_rank_order(ranks: Sequence[int | None]) -> list[int] | None:
+    """Positions, best first, without those that have no rank, 0, or a shared last place.
+
+    None unless the ranks run from 1, with no gap and no other repeat.
+    """
+    given = sorted((rank, at) for at, rank in enumerate(ranks) if rank)
+    if len(given) > 2 and given[-1][0] == given[-2][0] > 1:
+        given = [(rank, at) for rank, at in given if rank < given[-1][0]] or given
+    whole = [rank for rank, _ in given] == list(range(1, len(given) + 1))
+    return [at for _, at in given] if whole else None
+
+
 def _by_rank(cells: Marks) -> list[int]:
-    """An option without a rank, or with 0, was left unranked."""
-    given = {n: bare_number(cell) for n, cell in enumerate(cells) if not is_missing(cell)}
-    places = {rank: n for n, rank in given.items() if rank != 0}
-    ranks = range(1, sum(rank != 0 for rank in given.values()) + 1)
-    if places.keys() != set(ranks):
+    ranks = [0 if is_missing(cell) else bare_number(cell) for cell in cells]
+    if None in ranks or (order := in_rank_order(ranks)) is None:
         raise ValueError(f"the ranks {shown(list(cells))} must run from 1, with no gap or repeat")
-    return [places[rank] for rank in ranks]
+    return order

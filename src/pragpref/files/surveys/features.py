@@ -1,19 +1,61 @@
 """The features that columns of cells suggest."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from pragpref.core.limits import MAX_CATEGORY_VALUES
 from pragpref.core.schema import Feature
 from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
+from pragpref.files.tables.columns import listed, unit_of, words_of
 from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
+from pragpref.files.tables.table import Table
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
 _LONGEST_VALUE, _LONGEST_LEVEL = 60, 200
 _FEW_VALUES = 20
 _MOST_CODES = 12
+_MOST_SEGMENTS = 60
+
+# The cells of each column, by its name.
+Cells = dict[str, list[Any]]
+
+
+def draft_features(
+    cells: Cells, units: Mapping[str, str | None], table: Table, items: Collection[str] = ()
+) -> tuple[list[Feature], dict[str, tuple[str, ...]]]:
+    """The features of these columns, and their exclusive groups. `items` name what was shown."""
+    drafts = {
+        key: as_category(key, _texts(each), len(each))
+        if key in items
+        else _feature(words_of(key), each, units.get(key) or unit_of(key))
+        for key, each in cells.items()
+    }
+    features = {key: feature for key, feature in drafts.items() if feature}
+    if left_out := [key for key in cells if key not in features]:
+        table.warn(f"left out as ids, dates or free text: {listed(left_out)}")
+    numbers = [key for key, each in features.items() if each.type == "number" and not each.unit]
+    coded = {key: codes for key in numbers if (codes := _level_codes(cells[key]))}
+    if len(coded) == len(features) > 1:
+        table.warn("every feature has the values 1, 2, …, so they are drafted as codes of levels")
+        features = {
+            key: Feature(name=features[key].name, type="category", values=tuple(codes))
+            for key, codes in coded.items()
+        }
+    elif doubtful := [key for key, codes in coded.items() if len(codes) > 2]:
+        table.warn(
+            f"drafted as numbers, but may be codes of levels: {listed(doubtful)}; if so, give each "
+            f"`type: category` and its values, as `values: [{', '.join(coded[doubtful[0]])}]`"
+        )
+    booleans = {f.name: cells[key] for key, f in features.items() if f.type == "boolean"}
+    return list(features.values()), dict(_one_hot_groups(booleans))
+
+
+def draft_facts(cells: Cells) -> dict[str, Feature]:
+    """The facts about people that these columns hold, by column."""
+    facts = {key: _feature(words_of(key), cells[key], unit_of(key)) for key in cells}
+    return {key: fact for key, fact in facts.items() if fact and len(fact.values) <= _MOST_SEGMENTS}
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
@@ -21,7 +63,7 @@ def _texts(cells: Sequence[Any]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, written))))
 
 
-def draft_feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Feature | None:
+def _feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Feature | None:
     """The feature that a column's cells suggest. None for ids, dates and free text."""
     if hints_at(name, "bookkeeping") or any(isinstance(cell, list | dict) for cell in cells):
         return None
@@ -60,7 +102,7 @@ def as_category(name: str, spellings: Sequence[str], count: int) -> Feature | No
     return Feature(name=name, type="category", values=tuple(values))
 
 
-def level_codes(cells: Sequence[Any]) -> list[str] | None:
+def _level_codes(cells: Sequence[Any]) -> list[str] | None:
     """The values of a column that has 1, 2, 3 and so on, as a design's codes for its levels are."""
     texts = {text.removesuffix(".0") for text in _texts(cells) if not is_missing(text)}
     codes = [str(code) for code in range(1, len(texts) + 1)]
@@ -68,7 +110,7 @@ def level_codes(cells: Sequence[Any]) -> list[str] | None:
     return codes if often and 1 < len(codes) <= _MOST_CODES and texts == set(codes) else None
 
 
-def one_hot_groups(booleans: dict[str, list[Any]]) -> Iterator[tuple[str, tuple[str, ...]]]:
+def _one_hot_groups(booleans: dict[str, list[Any]]) -> Iterator[tuple[str, tuple[str, ...]]]:
     """Runs of neighbouring booleans of which exactly one is true in every option."""
     names = list(booleans)
     start = 0

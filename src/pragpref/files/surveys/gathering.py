@@ -16,10 +16,10 @@ from pragpref.files.surveys.layouts import (
     long_answers,
     wide_answers,
 )
+from pragpref.files.surveys.reshaping import with_joined_answers, with_named_slots, without_sums
 from pragpref.files.surveys.roles.declared import roles_under
 from pragpref.files.surveys.roles.findings import FeatureOf
-from pragpref.files.surveys.roles.several_tasks import with_named_slots
-from pragpref.files.surveys.sheet import Sheet, without_sums
+from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.cells import is_blank
 from pragpref.files.tables.columns import (
     find_column,
@@ -83,10 +83,10 @@ def sheet_of(rows: list[Row], table: Table) -> Sheet:
     kept = without_sums(rows)
     if len(kept) < len(rows):
         table.warn(f"row {rows[-1].number} holds the columns' sums, and is left out")
-    return Sheet(with_named_slots(kept))
+    return with_joined_answers(Sheet(with_named_slots(kept)))
 
 
-def flat_answers(sheet: Sheet, layouts: Mapping[str, Layout]) -> list[Answer]:
+def flat_answers(sheet: Sheet, layouts: Mapping[str, Layout], survey: Survey) -> list[Answer]:
     first = next(iter(layouts.values()))
     if not all(layout.features for layout in layouts.values()):
         raise ValueError(
@@ -99,9 +99,9 @@ def flat_answers(sheet: Sheet, layouts: Mapping[str, Layout]) -> list[Answer]:
     if len(first.features) > 1:
         lacking = listed(first.features[""].values())
         raise ValueError(f"in a wide table, each feature's column needs its `option`: {lacking}")
-    if first.parts.keys().isdisjoint({"id", "person", "option"}):
+    if first.parts.keys().isdisjoint({"id", "person", "option"}) and not survey.rows_per_task:
         raise ValueError("with a row per option, each row needs its choice's id (see --id-column)")
-    return list(long_answers(sheet, first))
+    return list(long_answers(sheet, first, survey))
 
 
 def gather(
@@ -122,7 +122,7 @@ def gather(
                 table.warn(note)
         layouts = layouts_of(survey, sheet.headers, reader.name_of)
         check_repeats(table, survey)
-        answers = flat_answers(sheet, layouts)
+        answers = flat_answers(sheet, layouts, survey)
     except ValueError as error:
         raise InputError(str(error), source=table.name, row=flat[0].number) from None
     layout = next(iter(layouts.values()))

@@ -7,8 +7,8 @@ from typing import Any
 
 from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
-from pragpref.core.survey import Survey
-from pragpref.files.surveys.answers import Marks, is_tie, mark_of
+from pragpref.core.survey import Column, Survey
+from pragpref.files.surveys.answers import Marks, code_of, is_none, is_tie, mark_of
 from pragpref.files.surveys.roles.findings import FIELD_ROLES, RECORD_FIELDS, FeatureOf
 from pragpref.files.surveys.sheet import Sheet, tasks_by_restart
 from pragpref.files.tables.cells import as_text, is_blank, is_missing
@@ -16,6 +16,7 @@ from pragpref.files.tables.columns import find_column, in_order, label_of, words
 from pragpref.files.tables.table import Row
 
 _PARTS = {role: part for part, role in FIELD_ROLES.items()} | {"rank": "ranking"}
+_PICKS = ("chosen", "worst")
 _PARSE_PARTS = ("mask", "mentions", "status")
 
 
@@ -48,12 +49,39 @@ class Answer:
 
 @dataclass
 class Layout:
-    """The columns of one task. In a long table, the features are under the label ""."""
+    """The columns of one task.
+
+    Attributes:
+        parts: The columns of each field of a record.
+        features: By option's label, each feature's column. A long table has the one label "".
+        marks: For a field that has a column for each option, these columns by label.
+        objects: The columns of `facts` and `feature_choices`, by name.
+        by_value: For an answer that gives a value of the option, that feature.
+    """
 
     parts: dict[str, list[str]] = field(default_factory=dict)
     features: dict[str, dict[str, str]] = field(default_factory=dict)
     marks: dict[str, dict[str, str]] = field(default_factory=dict)
     objects: dict[str, dict[str, str]] = field(default_factory=dict)
+    by_value: dict[str, str] = field(default_factory=dict)
+
+    def add(self, header: str, column: Column, feature_of: FeatureOf) -> None:
+        part, name = _PARTS.get(column.role, column.role), column.name or header
+        label = label_of_option(column.option)
+        if column.role == "feature" and (feature := feature_of(name)):
+            if (other := self.features.setdefault(label, {}).setdefault(feature, header)) != header:
+                raise ValueError(f"{shown(other)} and {shown(header)} name the same feature")
+        elif column.role in ("fact", "comparison"):
+            whole = "facts" if column.role == "fact" else "feature_choices"
+            self.objects.setdefault(whole, {})[name] = header
+        elif column.role in ("feature", "ignored"):
+            return
+        elif column.option:
+            self.marks.setdefault(part, {})[label] = header
+        else:
+            self.parts.setdefault("rank" if column.role == "rank" else part, []).append(header)
+            if column.name and part in _PICKS:
+                self.by_value[part] = feature_of(column.name) or column.name
 
     def parts_of(self, values: Mapping[str, Any]) -> dict[str, Any]:
         parts = {part: values[headers[0]] for part, headers in self.parts.items()}
@@ -79,25 +107,8 @@ def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) ->
     tasks = dict.fromkeys(column.task for column in survey.columns.values() if column.task)
     layouts = {task: Layout() for task in tasks or [""]}
     for header, column in survey.columns.items():
-        part, name = _PARTS.get(column.role, column.role), column.name or header
         for layout in [layouts[column.task]] if column.task else layouts.values():
-            if column.role == "feature" and (feature := feature_of(name)):
-                side = layout.features.setdefault(label_of_option(column.option), {})
-                if side.setdefault(feature, header) != header:
-                    raise ValueError(
-                        f"{shown(side[feature])} and {shown(header)} name the same feature"
-                    )
-            elif column.role in ("fact", "comparison"):
-                whole = "facts" if column.role == "fact" else "feature_choices"
-                layout.objects.setdefault(whole, {})[name] = header
-            elif column.role in ("feature", "ignored"):
-                continue
-            elif column.option:
-                layout.marks.setdefault(part, {})[label_of_option(column.option)] = header
-            else:
-                layout.parts.setdefault(column.role if column.role == "rank" else part, []).append(
-                    header
-                )
+            layout.add(header, column, feature_of)
     parsed = not {"mask", "mentions"}.isdisjoint(headers)
     free = [
         h for h in headers if h not in survey.columns or (parsed and h in survey.having("ignored"))
@@ -141,14 +152,29 @@ def _wide_answer(row: Row, layout: Layout) -> Answer:
         parts[part] = Marks(values[headers[k]] if k in headers else default for k in labels)
     if "rejected" in layout.features and not is_tie(parts.get("chosen")):
         parts["chosen"] = "chosen"
-    return Answer(row.number, parts, sides, labels)
+    return _marked_by_value(Answer(row.number, parts, sides, labels), layout)
 
 
-def long_answers(sheet: Sheet, layout: Layout) -> Iterator[Answer]:
+def _marked_by_value(answer: Answer, layout: Layout) -> Answer:
+    """Turn an answer such as `Acme` into a mark on the option of that brand."""
+    for part, feature in layout.by_value.items():
+        cell = answer.parts.get(part)
+        marks = Marks(int(code_of(each.get(feature)) == code_of(cell)) for each in answer.options)
+        if sum(marks) == 1 and not is_blank(cell):
+            answer.parts[part] = marks
+        elif not (is_missing(cell) or is_none(cell) or is_tie(cell)):
+            cause = f"{part}: {shown(cell)} is the {feature} of {sum(marks)} options, not of one"
+            answer.fault = answer.fault or (answer.number, cause)
+    return answer
+
+
+def long_answers(sheet: Sheet, layout: Layout, survey: Survey) -> Iterator[Answer]:
     people = sheet.groups(layout.parts.get("person", ()))
     tasks: Sequence[Any]
     if "id" in layout.parts:
         tasks = list(zip(people, sheet.groups(layout.parts["id"]), strict=True))
+    elif survey.rows_per_task:
+        tasks = [(person, row // survey.rows_per_task) for row, person in enumerate(people)]
     else:
         labels = sheet.texts(layout.parts["option"][0]) if "option" in layout.parts else None
         tasks = tasks_by_restart(people, labels or [""] * len(sheet))
@@ -156,15 +182,19 @@ def long_answers(sheet: Sheet, layout: Layout) -> Iterator[Answer]:
     groups: dict[Any, list[Answer]] = {}
     for task, (number, values) in zip(tasks, sheet.rows, strict=True):
         option = {feature: values[header] for feature, header in features.items()}
-        groups.setdefault(task, []).append(Answer(number, layout.parts_of(values), option))
-    own = [part for part in ("chosen", "worst") if _marks_rows(groups.values(), part, layout)]
+        parts = layout.parts_of(values)
+        if survey.answers.get("0") == "unanswered":
+            parts |= {part: None for part in _PICKS if code_of(parts.get(part)) == "0"}
+        groups.setdefault(task, []).append(Answer(number, parts, option))
+    own = [part for part in _PICKS if _marks_rows(groups.values(), part, layout)]
     own += [part for part in ("rank", "available") if part in layout.parts]
-    return (_joined(rows, own, numbered="id" in layout.parts) for rows in groups.values())
+    answers = (_joined(rows, own, numbered="id" in layout.parts) for rows in groups.values())
+    return (_marked_by_value(answer, layout) for answer in answers)
 
 
 def _marks_rows(groups: Iterable[list[Answer]], part: str, layout: Layout) -> bool:
     """Whether a part marks an option's own row, rather than naming the option."""
-    if part not in layout.parts:
+    if part not in layout.parts or part in layout.by_value:
         return False
     cells = {frozenset(row.text(part) for row in group) for group in groups}
     if any({0, 1} <= {mark_of(cell) for cell in group if cell} for group in cells):
@@ -218,6 +248,7 @@ def _merge(known: dict[str, Any], cells: Mapping[str, Any]) -> None:
         elif as_text(earlier).strip() != as_text(cell).strip() and not is_missing(cell):
             raise ValueError(
                 f"{key} is {shown(cell)}, but {shown(earlier)} in an earlier row of this choice"
+                + "; an answer marks a row with 1, names an option or ranks them" * (key in _PICKS)
             )
 
 

@@ -94,6 +94,8 @@ def read_offer(answer: Answer, reader: OptionReader, picks: PickReader) -> Offer
     ranking = None if parts.get("ranking") is None else _ranking(answer, picks, places, chosen)
     if ranking and chosen is None:
         chosen = ranking[0]
+    if ranking == [chosen] and answer.labels:
+        ranking = None
     return Offer(options, places, chosen, ranking, _worst(answer, picks, places))
 
 

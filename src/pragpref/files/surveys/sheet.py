@@ -1,9 +1,7 @@
 """A table by its columns, to ask what its structure is."""
 
-import math
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from contextlib import suppress
 from itertools import chain, groupby
 
 from pragpref.files.tables.cells import as_text, is_missing
@@ -65,7 +63,9 @@ class Sheet:
 
 
 def _trimmed(text: str) -> str:
-    return "" if is_missing(text) and text.strip().lower() != "none" else text.strip()
+    if is_missing(text) and text.strip().lower() != "none":
+        return ""
+    return text.strip().removesuffix(".0")  # pandas writes whole numbers so, beside a gap.
 
 
 def _spellings(shapes: Iterable[tuple[str, ...]]) -> dict[str, str]:
@@ -105,19 +105,3 @@ def tasks_by_restart(people: Groups, labels: Sequence[str]) -> list[int]:
         shown[person][1].add(label)
         tasks.append(shown[person][0])
     return tasks
-
-
-def without_sums(rows: Sequence[Row]) -> Sequence[Row]:
-    """Leave out a last row that has gaps, and in two columns or more the sum of those above it."""
-    cells = {header: as_text(cell).strip() for header, cell in rows[-1].values.items()}
-    if len(rows) < 4 or all(cells.values()):
-        return rows
-    sums = 0
-    for header, text in cells.items():
-        with suppress(ValueError):
-            total = float(text)
-            above = [float(as_text(row.values.get(header)).strip() or 0) for row in rows[:-1]]
-            if not math.isclose(total, math.fsum(above), rel_tol=1e-6):
-                return rows
-            sums += total > max(above)
-    return rows[:-1] if sums > 1 else rows

@@ -165,15 +165,14 @@ def find_comparisons(
 
 def label_of(text: str) -> str:
     """`Option A` and `a` are the label `a`."""
-    words = words_of(text)
+    return split_label(text)[1]
+
+
+def split_label(text: str) -> tuple[str | None, str]:
+    """The noun and the label in `Laptop B`. The noun may as well be the `not` of `not B`."""
+    words = words_of(text.removesuffix(".0"))
     found = _LABEL_ALONE.fullmatch(words)
-    return found["label"] if found else words
-
-
-def noun_of(text: str) -> str | None:
-    """The word before the label, as in `Laptop B`. It may as well be the `not` of `not B`."""
-    found = _LABEL_ALONE.fullmatch(words_of(text))
-    return found["noun"] if found else None
+    return (found["noun"], found["label"]) if found else (None, words)
 
 
 def is_name(label: str) -> bool:

@@ -87,7 +87,7 @@ def _names(
         header = under_groups(head[at - 1][1], header)
     body = [record for record in head[at + 1 :] if filled(record[1])]
     for _ in range(2):
-        if not (body and is_subheader(body[0][1], [cells for _, cells in body[1:]])):
+        if not (body and is_subheader(header, body[0][1], [cells for _, cells in body[1:]])):
             break
         number, cells = body.pop(0)
         header = joined(header, cells)

@@ -33,22 +33,27 @@ def find_header(head: Sequence[Cells], options: ReadOptions) -> int:
     return next(chain(named, wide), 0)
 
 
-def is_subheader(cells: Cells, below: Sequence[Cells]) -> bool:
+def is_subheader(header: Cells, cells: Cells, below: Sequence[Cells]) -> bool:
     """Whether a row just under the header says more about the columns, and holds no data."""
     # Qualtrics follows the header with the questions' wording, and then with their import ids.
     if any(cell == "Response ID" or cell.startswith('{"ImportId"') for cell in cells):
         return True
-    if not _KINDS_OF_ANSWER.isdisjoint(cells) and not cells[0].strip():
+    # SurveyMonkey leaves the ids blank, and names each kind of answer, or each answer.
+    spanned = any(
+        cell.strip() and not top.strip() for top, cell in zip(header, cells, strict=False)
+    )
+    worded = spanned and header[0].strip() and not any(map(_NUMBER.fullmatch, cells))
+    if not cells[0].strip() and (worded or not _KINDS_OF_ANSWER.isdisjoint(cells)):
         return True
     if len(below) < 2 or any(map(_NUMBER.fullmatch, cells)):
         return False
     # Words stand where every later row has a number.
     columns = zip(cells, *below, strict=False)
-    worded = sum(
+    misfits = sum(
         not is_missing(top) and not as_quantity(top) and all(map(_NUMBER.fullmatch, rest))
         for top, *rest in columns
     )
-    return worded > 1
+    return misfits > 1
 
 
 def joined(upper: Cells, lower: Cells) -> list[str]:

@@ -50,7 +50,7 @@ def _follow(found: Findings, survey: Survey) -> bool:
     long = not any(column.option for column in survey.columns.values())
     needed = survey.having("feature", "task") if long else survey.having("feature")
     if long and not survey.having("task"):
-        needed += survey.having("person", "alternative")
+        needed += survey.having("person", "answer" if survey.rows_per_task else "alternative")
     if not survey.having("feature") or not set(needed) <= present.keys():
         return False
     found.columns = {header: survey.columns[name] for name, header in present.items()}
@@ -69,6 +69,7 @@ def _follow(found: Findings, survey: Survey) -> bool:
     base = found.reading.chosen_base
     first = min((c for c, means in survey.answers.items() if means in labels), default=None)
     recounted = base is not None and first not in (None, str(base))
+    found.rows_per_task = survey.rows_per_task
     found.answers = {} if recounted else dict(survey.answers)
     return True
 

@@ -6,11 +6,11 @@ from statistics import fmean
 from pragpref.core.errors import shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import bare_number
-from pragpref.files.surveys.roles.codes import RARE
+from pragpref.files.surveys.roles.codes import RARE, is_on_offer
 from pragpref.files.surveys.roles.findings import RECORD_FIELDS, Findings
 from pragpref.files.surveys.roles.hints import hints_at, is_identifier
-from pragpref.files.surveys.roles.long import marks_in
 from pragpref.files.surveys.roles.structure import find_structure
+from pragpref.files.surveys.roles.tasks import marks_in
 from pragpref.files.surveys.sheet import Groups, Sheet
 from pragpref.files.tables.columns import (
     listed,
@@ -18,6 +18,8 @@ from pragpref.files.tables.columns import (
     words_of,
 )
 from pragpref.files.tables.numbers import as_quantity
+
+_MANY_VALUES = 12
 
 
 def draft_roles(sheet: Sheet, reading: ReadOptions) -> Findings | None:
@@ -70,24 +72,39 @@ def _sort_out_the_rest(found: Findings, headers: list[str], tasks: Groups) -> No
         found.give("ignored", header)
         if hints_at(header, "id", "task", "design", "bookkeeping", "paradata"):
             continue
-        if not sheet.is_constant(header, groups):
-            changing.append(header)
-        elif _is_weight(sheet, header) and not found.having("weight"):
+        constant = sheet.is_constant(header, groups)
+        if not found.having("weight") and _is_weight(found, header, constant=constant):
             found.give("weight", header)
-        elif len(sheet.counts(header)) > 1:
+        elif not constant:
+            changing.append(header)
+        elif len(sheet.counts(header)) > 1 and not _copies_an_option(found, header, tasks):
             found.give("fact", header)
     if changing:
         found.notes.append(f"ignored, as neither an option's nor a person's: {listed(changing)}")
 
 
-def _is_weight(sheet: Sheet, header: str) -> bool:
-    if not hints_at(header, "weight") or unit_of(header):
-        return False
-    quantities = list(map(as_quantity, sheet.counts(header)))
+def _copies_an_option(found: Findings, header: str, tasks: Groups) -> bool:
+    """Whether a column repeats a value on offer, as `price` beside `price_a` has the pick's."""
+    varied = len(found.sheet.counts(header)) > _MANY_VALUES
+    return varied and is_on_offer(found.sheet, header, found.having("feature"), tasks)
+
+
+def _is_weight(found: Findings, header: str, *, constant: bool) -> bool:
+    """Whether a column is named like survey weights or, as most of them do, averages 1."""
+    counts = found.sheet.counts(header)
+    quantities = list(map(as_quantity, counts))
     values = [min(each.readings.values()) for each in quantities if each and not each.unit]
-    if not values or len(values) < len(quantities) or min(values) < 0:
+    if not values or len(values) < len(quantities) or min(values) < 0 or unit_of(header):
         return False
-    return words_of(header) != "weight" or not 30 < fmean(values) < 300  # Or else a body's.
+    mean = fmean(values, list(counts.values()))
+    if words_of(header) == "weight":
+        return constant and not 30 < mean < 300  # Or else a body's, or a parcel's.
+    if hints_at(header, "weight"):
+        return True
+    fractions = sum(not value.is_integer() for value in values)
+    if normalised := constant and fractions > 5 and min(values) > 0 and abs(mean - 1) < 0.005:
+        found.notes.append(f"{shown(header)} averages 1, so it is taken for the survey weight")
+    return normalised
 
 
 def _settle_unmarked(found: Findings, tasks: Groups) -> None:

@@ -22,6 +22,8 @@ FIELD_ROLES: dict[str, Role] = {
 }
 # Fields of our own records, which are read by their names in any table.
 RECORD_FIELDS = ("feature_choices", "mask", "mentions", "source", "status", "facts")
+# The share of tasks that may be faulty in a table whose structure is still plain.
+FAULTS = 0.05
 _STRUCTURED = {"mask", "mentions", "feature_choices", "facts"}
 
 
@@ -40,6 +42,7 @@ class Findings:
     columns: dict[str, Column] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
     unmarked: Literal["none", "unanswered"] | None = None
+    rows_per_task: int | None = None
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -79,7 +82,12 @@ class Findings:
 
     def survey(self) -> Survey:
         columns = {h: self.columns[h] for h in self.sheet.headers if h in self.columns}
-        return Survey(columns=columns, answers=self.answers, unmarked=self.unmarked)
+        return Survey(
+            columns=columns,
+            answers=self.answers,
+            unmarked=self.unmarked,
+            rows_per_task=self.rows_per_task,
+        )
 
 
 def undecided_answer(candidates: Iterable[str]) -> str:

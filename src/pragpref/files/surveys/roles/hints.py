@@ -4,17 +4,18 @@ import re
 
 from pragpref.files.tables.columns import words_of
 
-_NUMBER = r"_?(id|no|nr|num|number|code|key|index|idx|order|seq|seq_order)"
+_NUMBER = r"_?(#|id|no|nr|num|number|code|key|index|idx|order|seq|seq_order)"
 _PERSON = (
     r"person|respondent|resp|participant|user|subject|subj|individual|indiv|household|hh|customer"
     r"|consumer|panelist|panellist|worker|patient|voter|member|panel|who"
 )
 _TASK = (
     r"task|question|qes|ques|choice_?(set|task|situation)|set|scenario|situation|trial|round"
-    r"|contest|pair|obs|observation|case|str|strata|stratum|occasion|cs|screen|menu"
+    r"|contest|pair|obs|observation|case|str|strata|stratum|occasion|cs|screen|menu|q|t"
 )
 _HINTS = {
-    "person": rf"(.+_)?({_PERSON})({_NUMBER})?|id_?({_PERSON})|[pru]_?id|response_?id|.*e_?mail.*",
+    "person": rf"(.+_)?({_PERSON})({_NUMBER})?|id_?({_PERSON})|(.+_)?[hpru]_?id"
+    r"|response_?id|.*e_?mail.*",
     "task": rf"(.+_)?({_TASK})({_NUMBER})?|id_?({_TASK})|(.+_)?(ch|choice|q|g|group){_NUMBER}|seq",
     "design": rf"(.+_)?(block|version|vers|design|wave|batch|revision)({_NUMBER}|_cbconjoint)?",
     "id": r"(.+_)?(id|uuid)|id_.+|id\d",
@@ -25,6 +26,7 @@ _HINTS = {
     "worst": r"(.+_)?(worst|least)(_.+|\d+)?",
     "rank": r"(.+_)?(rank|ranks|ranked|ranking|preference_order)(_.+|\d+)?",
     "place": r"(second|third|fourth|fifth|2nd|3rd|[4-9]th)(_.+)?",
+    "status quo": r"sq|status_?quo|current|base(line)?|ref(erence)?|opt_?out|none|outside",
     "available": r"av|avl|avail|available|availability|is_available|offered",
     "weight": r"((survey|sample|sampling|person|respondent|resp|case|final|design|pop|post_?strat"
     r"|p|f|w)_?)?(weights?|wts?|wgts?|wght|gewicht)(_?(final|var|\d))?",
@@ -34,7 +36,7 @@ _HINTS = {
     r"|index|row|row_?names?|unnamed_\d+|column_\d+|backend|error|confidence",
     # What survey tools record about a response. In a list of options these may be features.
     "paradata": r"status|progress|finished|duration.*|ipaddress|recipient_.+|external_reference"
-    r"|location_l\w+|distribution_channel|user_language|sys_.+|seconds|rt|elapsed.*|consent"
+    r"|location_l\w+|distribution_channel|user_language|sys_.+|seconds|milliseconds|rt|elapsed.*|consent"
     r"|.+_(first_click|last_click|page_submit|click_count)|(first|last)_name|time_spent",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _HINTS.items()}

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from statistics import fmean, pvariance
 
 from pragpref.files.surveys.answers import bare_number, code_of, is_none, is_tie
@@ -18,7 +18,8 @@ Sides = dict[str, dict[str, str]]
 Split = Callable[[str], tuple[str, str] | None]
 
 _MOST_NAMES = 100
-_QUESTION = re.compile(r"q|v|qid|question|column|unnamed|q_?\d+|why|reason|comment")
+_MANY_ANSWERS = 50
+_QUESTION = re.compile(r"q|v|qid|question|column|unnamed|q?_?\d[\d_]*|why|reason|comment")
 
 
 def stem_reader(feature_of: FeatureOf | None) -> FeatureOf:
@@ -42,17 +43,62 @@ def find_sides(found: Findings) -> Sides:
     batteries = _about_people(found)
     headers = [header for header in found.free if header not in batteries]
     stem_of = stem_reader(found.feature_of)
-    lettered = find_wide(headers, stem_of)
+    by_answers = (
+        sides_named(found.sheet.counts(answer), [h for h in headers if h != answer], stem_of)
+        for answer in filter(None, [found.usual("chosen")] if found.usual("chosen") else headers)
+    )
+    try:
+        lettered = find_wide(headers, stem_of)
+    except ValueError:  # `heinz32` and `hunts32` aren't both option 32, if answers name them.
+        if named := max(by_answers, key=size_of, default={}):
+            return named
+        raise
     if found.feature_of is None:
         lettered = _agreed(lettered, found)
     elif any(map(found.feature_of, _stems(lettered))):
-        return lettered
+        return _with_status_quo(lettered, found, stem_of)
     else:
         lettered = {}
-    named = max(_by_answers(found, headers, stem_of), key=size_of, default={})
+    named = max(by_answers, key=size_of, default={})
     if not named and len(_stems(lettered)) < 2:
         named = _by_headers(found, headers, stem_of)
-    return named if size_of(named) >= size_of(lettered) else lettered
+    return (
+        named if size_of(named) >= size_of(lettered) else _with_status_quo(lettered, found, stem_of)
+    )
+
+
+def _answer_counts(found: Findings) -> Counter[str]:
+    """The values of the column that is named like the answer."""
+    hinted = [header for header in found.free if hints_at(header, "answer")]
+    plain = (header for header in hinted if not hints_at(header, "task"))
+    answer = found.usual("chosen") or next(plain, None)
+    return found.sheet.counts(answer) if answer else Counter()
+
+
+def _outnumber(labels: Collection[str], answers: Counter[str]) -> bool:
+    """Thirty statements to agree with are no options, if hundreds of answers have three values."""
+    codes = [code for code in map(bare_number, answers) if code is not None and code >= 0]
+    telling = answers.total() >= _MANY_ANSWERS and max(codes, default=0) > 1
+    return telling and len(labels) > max(4, 1.5 * max(codes))
+
+
+def _with_status_quo(sides: Sides, found: Findings, stem_of: FeatureOf) -> Sides:
+    """Add a named option to lettered ones, as `price_sq` to `price_a`, if people chose it."""
+    stems, codes = list(_stems(sides)), set(map(code_of, _answer_counts(found)))
+    spare = sum(code.isdecimal() for code in codes) > len(sides)
+    taken = {header for side in sides.values() for header in side.values()}
+    for first in (True, False) if stems else ():
+        split = _splitter(stems, first=first, gap="_", are_labels=False)
+        more: Sides = {}
+        for header in (header for header in found.free if header not in taken):
+            if (part := split(words_of(header))) and is_name(part[0]):
+                more.setdefault(part[0], {})[stem_of(part[1]) or part[1]] = header
+        for label, side in more.items():
+            if label in codes or (spare and hints_at(label, "status quo")):
+                both = sides | {label: side}
+                starts = {k: min(map(found.sheet.headers.index, both[k].values())) for k in both}
+                return {k: both[k] for k in sorted(both, key=starts.__getitem__)}
+    return sides
 
 
 def _stems(sides: Sides) -> Counter[str]:
@@ -83,10 +129,11 @@ def _agreed(sides: Sides, found: Findings) -> Sides:
     """Keep the labels that most stems have, or that the answers need, and stems that pair up."""
     labels = {stem: frozenset(k for k in sides if stem in sides[k]) for stem in _stems(sides)}
     sets = Counter(each for each in labels.values() if len(each) > 1)
+    answers = _answer_counts(found)
+    picked = set(map(label_of, answers))
+    sets = Counter({k: n for k, n in sets.items() if not _outnumber(k, answers)})
     if not sets:
         return {}
-    answer = found.usual("chosen")
-    picked = set(map(label_of, found.sheet.counts(answer))) if answer else set()
     usual = max(sets, key=lambda each: (each == picked, sets[each], len(each)))
     kept = {stem for stem, each in labels.items() if len(each) > 1 and each <= usual}
     return {
@@ -121,36 +168,30 @@ def _splitter(known: Sequence[str], *, first: bool, gap: str, are_labels: bool) 
     return lambda words: (m[order[0]], m[order[1]]) if (m := pattern.fullmatch(words)) else None
 
 
-def _by_answers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Iterator[Sides]:
-    """The readings in which some column's values, such as `gc`, are in the headers: `ic.gc`."""
-    answer = found.usual("chosen")
-    for candidate in [answer] if answer else headers:
-        counts = found.sheet.counts(candidate)
-        if len(counts) > _MOST_NAMES:
+def sides_named(answers: Collection[str], headers: Sequence[str], stem_of: FeatureOf) -> Sides:
+    """The reading in which a column's values, such as `gc`, are in the headers: `ic.gc`."""
+    if len(answers) > _MOST_NAMES:
+        return {}
+    names = {code_of(text) for text in answers if not (is_tie(text) or is_none(text))}
+    if not names or not all(map(is_name, names)):
+        return {}
+    for first, gap in (False, "_"), (True, "_"), (False, ""), (True, ""):
+        split = _splitter([*names], first=first, gap=gap, are_labels=True)
+        if not (sides := _gathered(headers, split, stem_of)) or 2 * len(sides) < len(names):
             continue
-        names = {code_of(text) for text in counts if not (is_tie(text) or is_none(text))}
-        if not names or not all(map(is_name, names)):
-            continue
-        others = [header for header in headers if header != candidate]
-        for first, gap in (False, "_"), (True, "_"), (False, ""), (True, ""):
-            split = _splitter([*names], first=first, gap=gap, are_labels=True)
-            if not (sides := _gathered(others, split, stem_of)) or 2 * len(sides) < len(names):
-                continue
-            # An alternative that nobody chose has the same stems as the others.
-            shared = [stem for stem, count in _stems(sides).items() if count > 1]
-            split = _splitter(shared, first=not first, gap=gap, are_labels=False)
-            more = _gathered(others, split, stem_of)
-            labels = [*sides, *(k for k, side in more.items() if 2 * len(side) > len(shared))]
-            split = _splitter(labels, first=first, gap=gap, are_labels=True)
-            yield _gathered(others, split, stem_of)
-            break
+        # An alternative that nobody chose has the same stems as the others.
+        shared = [stem for stem, count in _stems(sides).items() if count > 1]
+        split = _splitter(shared, first=not first, gap=gap, are_labels=False)
+        more = _gathered(headers, split, stem_of)
+        labels = [*sides, *(k for k, side in more.items() if 2 * len(side) > len(shared))]
+        return _gathered(headers, _splitter(labels, first=first, gap=gap, are_labels=True), stem_of)
+    return {}
 
 
 def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Sides:
     """Names such as `TRAIN_TT` form a grid, with options on one side and features on the other."""
-    answers = [h for h in [found.usual("chosen"), *headers] if h and hints_at(h, "answer")]
-    answer = found.usual("chosen") or next(iter(answers), None)
-    codes = {bare_number(text) for text in found.sheet.counts(answer)} if answer else set()
+    answers = _answer_counts(found)
+    codes = set(map(bare_number, answers))
     splits: list[Split] = [
         lambda words: (words.partition("_")[0], words.partition("_")[2]),
         lambda words: (words.rpartition("_")[2], words.rpartition("_")[0]),
@@ -171,10 +212,25 @@ def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> 
         return sound, counted, -_unlikeness(found.sheet, sides), size_of(sides)
 
     # A lone stem makes a grid only if the answers count its options.
+    grids = [part for grid in grids for part in _parts(grid) if not _outnumber(part, answers)]
     grids = [grid for grid in grids if grid and (len(_stems(grid)) > 1 or len(grid) == len(codes))]
     largest = max(map(size_of, grids), default=0)
     grids = [grid for grid in grids if size_of(grid) >= 0.7 * largest]
-    return max(grids, key=likelihood, default={}) if codes or ranked else {}
+    if not (codes or ranked):  # With no column named like an answer, one must count the options.
+        numbers = [set(found.sheet.counts(header)) for header in headers]
+        counted = [grid for grid in grids if {str(n + 1) for n in range(len(grid))} in numbers]
+        grids = counted if len(found.sheet) >= _MANY_ANSWERS else []
+    return max(grids, key=likelihood, default={})
+
+
+def _parts(grid: Sides) -> list[Sides]:
+    """The sets of labels that stems join. `trip_id` and `trip_n` are apart from `cost_bus`."""
+    parts: list[set[str]] = []
+    for stem in _stems(grid):
+        labels = {label for label, side in grid.items() if stem in side}
+        joined = labels.union(*(part for part in parts if part & labels))
+        parts = [part for part in parts if not part & labels] + [joined]
+    return [{label: side for label, side in grid.items() if label in part} for part in parts]
 
 
 def _unlikeness(sheet: Sheet, sides: Sides) -> float:

@@ -9,7 +9,7 @@ from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.sheet import Groups, is_contiguous, members
 from pragpref.files.tables.columns import words_of
 
-_FEWEST_PEOPLE = 5
+_FEWEST_PEOPLE, _MANY_PEOPLE = 5, 20
 
 
 def find_person(found: Findings, tasks: Groups, key: Sequence[str] = ()) -> str | None:
@@ -45,14 +45,15 @@ def _evidence(found: Findings, header: str, people: list[str], *, in_key: bool) 
     if hints_at(header, "task"):
         # `case` is a task in most files, but a person where it holds several of them.
         return 2 * ("case" in words_of(header))
+    # A table sorted by a fact has runs too, but of unequal lengths, and few.
+    size, times = Counter(sizes.values()).most_common(1)[0]
+    even = size > 1 and times >= max(_FEWEST_PEOPLE, len(sizes) / 2)
     if hints_at(header, "id") and (words_of(header) == "id" or found.drafting or in_key):
-        return 3 * (together or in_key or words_of(header) == "id")
+        return 3 * (together or even or in_key or words_of(header) == "id")
     if in_key:
         return 1 + together
-    # A table sorted by a fact has runs too, but of unequal lengths.
-    regular = Counter(sizes.values()).most_common(1)[0]
-    even = regular[0] > 1 and regular[1] >= max(_FEWEST_PEOPLE, len(sizes) / 2)
-    return int(found.drafting and together and even)
+    serial = len(sizes) >= _MANY_PEOPLE and list(sizes) == [str(n + 1) for n in range(len(sizes))]
+    return int(found.drafting and together and (even or serial))
 
 
 def _numbers_questions(found: Findings, header: str, firsts: list[int]) -> bool:

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
+from typing import NamedTuple
 
 from pragpref.core.survey import Column, Role
-from pragpref.files.surveys.answers import bare_number, mark_of
-from pragpref.files.surveys.roles.codes import find_codes
+from pragpref.files.surveys.answers import bare_number, code_of, mark_of
+from pragpref.files.surveys.roles.codes import names_options
 from pragpref.files.surveys.roles.findings import Findings, undecided_answer
 from pragpref.files.surveys.roles.hints import hints_at
-from pragpref.files.surveys.roles.option_columns import Sides, size_of, stem_reader
-from pragpref.files.surveys.roles.wide import give_sides, names_options
+from pragpref.files.surveys.roles.option_columns import Sides, sides_named, stem_reader
+from pragpref.files.surveys.roles.wide import give_sides
 from pragpref.files.tables.columns import find_wide, listed, words_of
-from pragpref.files.tables.table import Row
 
 # A header's task, and the header without it.
 Split = Callable[[str], tuple[str, str] | None]
@@ -20,55 +21,24 @@ Tasks = dict[str, Sides]
 
 _REPEAT = re.compile(r"(.+?)(?: #|\.|_)(\d+)")
 _NUMBERED = re.compile(r"([^\W\d_]+[\W_]{0,2})?(\d+)")
-_SLOT = re.compile(r"(\D+?)([-._])(\d+)\2(\d+)\2(\d+)")
 
 
-def with_named_slots(rows: Sequence[Row]) -> Sequence[Row]:
-    """Name the columns of a conjoint whose attributes come in another order for each person.
-
-    There `F-1-3` says which attribute is the third of task 1, and `F-1-2-3` has its level for
-    option 2. That level moves to a column such as `F-1-2-Price`.
-    """
-    headers = rows[0].values if rows else {}
-    slots = {}
-    for header in headers:
-        if found := _SLOT.fullmatch(header):
-            stem, gap, task, option, slot = found.groups()
-            if (name := gap.join((stem, task, slot))) in headers:
-                slots[header] = name, gap.join((stem, task, option, ""))
-    if not slots:
-        return rows
-    moved = {*slots, *(name for name, _ in slots.values())}
-    return [
-        Row(
-            number,
-            {header: cell for header, cell in row.items() if header not in moved}
-            | {f"{at}{row[name]}": row.get(h) for h, (name, at) in slots.items() if row.get(name)},
-        )
-        for number, row in rows
-    ]
+class _Reading(NamedTuple):
+    tasks: Tasks
+    labels: list[str]
+    answers: list[str]
 
 
-def read_several_tasks(found: Findings) -> bool:
-    """Give the roles of a table with several tasks in a row. False if it is no such table."""
+def read_several_tasks(found: Findings) -> list[str]:
+    """Give the roles of a table with several tasks in a row, and return its options' labels."""
     sheet = found.sheet
-    readings = [tasks for split in _splits(sheet.headers) if (tasks := _tasks(found, split))]
-    readings.sort(key=lambda tasks: -sum(map(size_of, tasks.values())))
-    for tasks in readings:
-        labels = list(max(tasks.values(), key=len))
-        taken = {h for sides in tasks.values() for side in sides.values() for h in side.values()}
-        rest = [h for h in sheet.headers if h not in taken and h not in found.columns]
-        stems = {stem for sides in tasks.values() for side in sides.values() for stem in side}
-        if len(stems) == 1 and found.drafting:  # `att1_a` and `att2_a` are two features, as a rule.
-            rest = [header for header in rest if hints_at(header, "answer")]
-        if answers := _answers(found, rest, labels, len(tasks)):
-            break
-    else:
-        return False
+    if not (reading := _best_reading(found)):
+        return []
+    tasks, labels, answers = reading
     for task, sides in tasks.items():
         give_sides(found, sides, task)
     _give_each(found, "answer", answers, tasks)
-    worst = [h for h in found.free if hints_at(h, "worst") and names_options(sheet, h, labels)]
+    worst = [h for h in found.free if hints_at(h, "worst") and _is_pick(found, h, tasks)]
     _give_each(found, "worst", worst, tasks)
     _give_reasons(found, answers, tasks)
     unique = (h for h in found.free if len(sheet.counts(h)) == len(sheet))
@@ -78,8 +48,48 @@ def read_several_tasks(found: Findings) -> bool:
         found.usual("person")
         or next((h for h in ids if hints_at(h, "person", "id", "task")), None),
     )
-    find_codes(found, answers, labels)
-    return True
+    return labels
+
+
+def _best_reading(found: Findings) -> _Reading | None:
+    """Of the splits that explain most columns, the one with an answer for each task."""
+    splits = [tasks for split in _splits(found.sheet.headers) if (tasks := _tasks(found, split))]
+    splits.sort(key=lambda tasks: -len(_columns(tasks)))
+
+    def misfit(reading: _Reading) -> int:
+        codes = {code_of(text) for h in reading.answers for text in found.sheet.counts(h)}
+        return abs(len(codes) - len(reading.labels))
+
+    for _, equals in groupby(splits, key=lambda tasks: len(_columns(tasks))):
+        readings, undecided = [], []
+        for tasks in equals:
+            try:
+                if answers := _answers(found, tasks):
+                    readings.append(_Reading(tasks, _labels(tasks), answers))
+            except ValueError as error:
+                undecided.append(error)
+        if readings:
+            best = min(readings, key=misfit)
+            first = _columns(best.tasks, 1)
+            if any(misfit(r) == misfit(best) and _columns(r.tasks, 1) != first for r in readings):
+                found.notes.append(
+                    "the headers' numbers for tasks and for options may be the other way round; "
+                    f"the first task is read from {listed(sorted(first))}"
+                )
+            return best
+        if undecided:
+            raise undecided[0]
+    return None
+
+
+def _labels(tasks: Tasks) -> list[str]:
+    return list(max(tasks.values(), key=len))
+
+
+def _columns(tasks: Tasks, count: int | None = None) -> set[str]:
+    """The columns of all the tasks, or of the first `count`."""
+    first = list(tasks.values())[:count]
+    return {header for sides in first for side in sides.values() for header in side.values()}
 
 
 def _splits(headers: Sequence[str]) -> Iterator[Split]:
@@ -114,10 +124,15 @@ def _tasks(found: Findings, split: Split) -> Tasks:
             if templates.setdefault(template, {}).setdefault(task, header) != header:
                 clashing.add(template)
     shared = [name for name, tasks in templates.items() if len(tasks) > 1 and name not in clashing]
+    stem_of = stem_reader(found.feature_of)
     try:
-        sides = find_wide(shared, stem_reader(found.feature_of))
+        sides = find_wide(shared, stem_of)
     except ValueError:
-        return {}
+        sides = {}
+    for template in () if sides else shared:
+        texts = {t for header in templates[template].values() for t in found.sheet.counts(header)}
+        others = [name for name in shared if name != template]
+        sides = sides or sides_named(texts, others, stem_of)
     tasks: Tasks = {}
     for label, side in sides.items():
         for stem, template in side.items():
@@ -127,15 +142,28 @@ def _tasks(found: Findings, split: Split) -> Tasks:
     return {task: tasks[task] for task in sorted(tasks, key=int)} if len(tasks) > 1 else {}
 
 
-def _answers(found: Findings, rest: list[str], labels: list[str], count: int) -> list[str]:
-    """The `count` columns, named alike, that each name an option."""
+def _is_pick(found: Findings, header: str, tasks: Tasks) -> bool:
+    """Whether a column names options by their labels or, if named like an answer, by a value."""
     sheet = found.sheet
-    picks = [h for h in rest if not hints_at(h, "worst") and names_options(sheet, h, labels)]
+    if names_options(sheet, header, _labels(tasks)):
+        return True
+    values = sheet.counts(header).keys() if hints_at(header, "answer", "worst") else None
+    return bool(values and values <= {t for h in _columns(tasks) for t in sheet.counts(h)})
+
+
+def _answers(found: Findings, tasks: Tasks) -> list[str]:
+    """A column for each task, all named alike, that names an option."""
+    sheet, count, taken = found.sheet, len(tasks), _columns(tasks) | found.columns.keys()
+    rest = [h for h in sheet.headers if h not in taken and not hints_at(h, "worst")]
+    stems = {stem for sides in tasks.values() for side in sides.values() for stem in side}
+    if len(stems) == 1 and found.drafting:  # `att1_a` and `att2_a` are two features, as a rule.
+        rest = [header for header in rest if hints_at(header, "answer")]
+    picks = [header for header in rest if _is_pick(found, header, tasks)]
+    worded = {h for h in picks if any(bare_number(text) is None for text in sheet.counts(h))}
     families: dict[tuple[str, bool], list[str]] = {}
     for header in picks:
-        worded = any(bare_number(text) is None for text in sheet.counts(header))
-        family = re.sub(r"[\d#_]+", "", words_of(header))
-        families.setdefault((family, worded), []).append(header)
+        for family in {re.sub(r"[\d#_]+", "", words_of(header)), re.sub(r"\d+", "#", header) + "#"}:
+            families.setdefault((family, header in worded), []).append(header)
     enough = [each for each in families.values() if len(each) >= count]
     enough = [each for each in enough if not _mark_options(found, each)]
     # One answer for the whole row means that the numbers belong to features, as in `x1_a`.
@@ -145,7 +173,8 @@ def _answers(found: Findings, rest: list[str], labels: list[str], count: int) ->
     if not enough:
         return []
     exact = list(dict.fromkeys(tuple(each) for each in enough if len(each) == count))
-    likely = [each for each in exact if hints_at(each[0], "answer")] or exact
+    likely = [each for each in exact if hints_at(each[0], "answer")]
+    likely = likely or [each for each in exact if each[0] in worded] or exact
     if len(likely) == 1:
         return list(likely[0])
     raise ValueError(f"each row has {count} tasks, and for the first {undecided_answer(picks)}")

@@ -5,39 +5,33 @@ from collections.abc import Sequence
 from pragpref.core.errors import shown
 from pragpref.core.survey import Column, Role
 from pragpref.files.surveys.answers import (
-    PickReader,
     bare_number,
-    is_none,
     mark_of,
-    option_nouns,
 )
-from pragpref.files.surveys.roles.codes import find_codes
+from pragpref.files.surveys.roles.codes import names_options
 from pragpref.files.surveys.roles.findings import Findings
 from pragpref.files.surveys.roles.hints import hints_at, is_identifier
 from pragpref.files.surveys.roles.long import are_ranks
 from pragpref.files.surveys.roles.option_columns import Sides
 from pragpref.files.surveys.roles.people import find_person
-from pragpref.files.surveys.sheet import Sheet
+from pragpref.files.surveys.sheet import Sheet, members
 from pragpref.files.tables.columns import is_name, label_of, words_of
-
-_MOST_ANSWERS = 200
 
 
 def read_wide(found: Findings, sides: Sides) -> None:
     """Give the roles that a wide table has."""
     give_sides(found, sides)
     found.give("reason", found.usual("reason"))
-    answer = found.usual("chosen")
-    found.give("answer", answer)
+    found.give("answer", found.usual("chosen"))
     found.give("person", find_person(found, range(len(found.sheet))))
     hinted = (header for header in found.free if found.drafting and hints_at(header, "task"))
-    found.give("task", found.usual("id") or next(hinted, None))
+    counters = (header for header in found.free if found.drafting and _counts_tasks(found, header))
+    found.give("task", found.usual("id") or next(hinted, None) or next(counters, None))
     labels = list(sides)
     if "rejected" in sides:
         return
     if not found.having("answer", "rank"):
-        answer = _find_answer(found, labels)
-        found.give("answer", answer)
+        found.give("answer", _find_answer(found, labels))
     for header in found.free:
         if hints_at(header, "worst") and names_options(found.sheet, header, labels):
             found.give("worst", header)
@@ -45,8 +39,6 @@ def read_wide(found: Findings, sides: Sides) -> None:
             found.give("ranking", header)
     if found.drafting and not found.having("answer", "rank", "ranking"):
         _find_unnamed_marks(found, sides)
-    if answer:
-        find_codes(found, [answer], labels)
 
 
 def give_sides(found: Findings, sides: Sides, task: str | None = None) -> None:
@@ -92,7 +84,7 @@ def _mark_one(sheet: Sheet, columns: Sequence[str]) -> bool:
 
 
 def _are_ranks(sheet: Sheet, columns: Sequence[str]) -> bool:
-    return are_ranks(iter(_rows(sheet, columns)))
+    return are_ranks(_rows(sheet, columns))
 
 
 def _cells_of_picks(found: Findings, headers: dict[str, str]) -> list[str]:
@@ -120,26 +112,12 @@ def _agrees(found: Findings, headers: dict[str, str]) -> bool:
     )
 
 
-def names_options(sheet: Sheet, header: str, labels: Sequence[str]) -> bool:
-    """Whether nearly all of a column's cells name an option, or several in order."""
-    counts = sheet.counts(header)
-    ranks = hints_at(header, "rank")
-    if not counts or (len(counts) > _MOST_ANSWERS and not ranks):
+def _counts_tasks(found: Findings, header: str) -> bool:
+    """Whether a column runs 1, 2, 3 through each person's rows."""
+    if not (people := found.having("person")) or len(found.sheet.counts(header)) < 3:
         return False
-    reader = PickReader(base=None, nouns=option_nouns(counts, labels))
-
-    def fits(text: str) -> bool:
-        if (number := bare_number(text)) is not None:
-            return 0 <= number <= len(labels) + 1 or str(number) in labels
-        try:
-            read = reader.ranking if ranks else reader.pick
-            read(text, len(labels), labels)
-        except ValueError:
-            return ranks and text.startswith("[")
-        return True
-
-    fitting = sum(times for text, times in counts.items() if fits(text))
-    return fitting >= 0.95 * counts.total() and not all(map(is_none, counts))
+    texts, groups = found.sheet.texts(header), members(found.sheet.groups(people))
+    return all(texts[row] == str(n) for rows in groups for n, row in enumerate(rows, 1))
 
 
 def _find_answer(found: Findings, labels: Sequence[str]) -> str | None:
@@ -147,8 +125,8 @@ def _find_answer(found: Findings, labels: Sequence[str]) -> str | None:
     candidates = [
         header
         for header in found.free
-        if not (is_identifier(header) and not hints_at(header, "answer"))
-        and not hints_at(header, "worst", "rank", "place", "paradata")
+        if hints_at(header, "answer") or not (is_identifier(header) or _counts_tasks(found, header))
+        if not hints_at(header, "worst", "rank", "place", "paradata")
         and names_options(sheet, header, labels)
     ]
     if people and len(sheet.counts(people[0])) < len(sheet):
