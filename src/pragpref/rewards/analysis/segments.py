@@ -17,6 +17,7 @@ ModelSource = RewardModel | str | os.PathLike[str]
 
 PERSON = "person"
 EVERYONE = "everyone"
+_UNKNOWN = "(unknown)"
 MAX_SEGMENTS = 100
 # A number with more values than this is an amount, such as an age, and not a code.
 _MAX_CODES = 10
@@ -60,12 +61,12 @@ def segments(model: RewardModel, by: str | None) -> list[Segment]:
         raise InputError(f"the model knows nobody's {fact.name}, so it has no segments")
     members = defaultdict(list)
     for person, value in values.items():
-        members["(unknown)" if value is None else names[value]].append(person)
+        members[_UNKNOWN if value is None else names[value]].append(person)
     if len(members) > MAX_SEGMENTS:
         raise InputError(
             f"{fact.name} makes {len(members):,} segments, and the limit is {MAX_SEGMENTS}"
         )
-    order = [name for name in dict.fromkeys([*names.values(), "(unknown)"]) if name in members]
+    order = [name for name in dict.fromkeys([*names.values(), _UNKNOWN]) if name in members]
     return [Segment(EVERYONE, model), *(Segment(n, model.only(*members[n])) for n in order)]
 
 
@@ -84,7 +85,8 @@ def _names(fact: Feature, values: list[bool | float | str]) -> dict[bool | float
     """The segment of each value that occurs, in the order in which to show them."""
     present = set(values)
     if fact.type == "category":
-        return {value: value for value in fact.values if value in present}
+        taken = {name: f"{fact.label}: {name}" for name in (EVERYONE, _UNKNOWN)}
+        return {value: taken.get(value, value) for value in fact.values if value in present}
     if fact.type == "boolean":
         return {value: "yes" if value else "no" for value in (True, False) if value in present}
     distinct = np.unique(np.array(values, dtype=float))

@@ -26,6 +26,8 @@ from pragpref.rewards.design import Design
 
 Rule = Literal["logit", "first-choice"]
 
+MAX_SHARES = 50_000
+
 
 def simulate(
     model: ModelSource,
@@ -93,6 +95,8 @@ def simulate(
         frame = frames.by_person(model, names, each_person(model, shares))
     else:
         groups = segments(model, by)
+        if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
+            raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
         tables = (frames.estimated("share", each) for each in averages(groups, shares))
         frame = frames.by_segment(groups, ({**labels, **table} for table in tables))
     if plot:
