@@ -35,14 +35,32 @@ def far_cell(path):
     book.save(path)
 
 
-def shared_text(path):
-    """One text of a megabyte, in 5,000 cells."""
+def edited(path, part, before, after, cells=1):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
-        book.add_worksheet().write_column(0, 0, ["text"] + ["SEED"] * 5000)
+        book.add_worksheet().write_column(0, 0, ["text"] + ["SEED"] * cells)
     with zipfile.ZipFile(content) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
         for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b"SEED", b"x" * 1_000_000))
+            xml = old.read(name)
+            new.writestr(name, xml.replace(before, after) if part in name else xml)
+
+
+def shared_text(path):
+    """One text of a megabyte, in 5,000 cells."""
+    edited(path, "Strings", b"SEED", b"x" * 1_000_000, cells=5000)
+
+
+def many_texts(path):
+    edited(path, "Strings", b"</sst>", b"<si/>" * 10_000_000 + b"</sst>")
+
+
+def many_declared_texts(path):
+    edited(path, "Strings", b'uniqueCount="2"', b'uniqueCount="4000000000"')
+
+
+def far_cell_without_reference(path):
+    row = b'<row r="1048576">' + b"<c/>" * 16_000 + b"<c><v>1</v></c></row>"
+    edited(path, "sheet1", b"</sheetData>", row + b"</sheetData>")
 
 
 def repeated_rows(path):
@@ -71,7 +89,8 @@ def dictionary_text(path):
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on the address space")
 def test_each_is_refused_within_two_gigabytes(tmp_path, monkeypatch):
     monkeypatch.setenv("POLARS_MAX_THREADS", "1")  # Each thread reserves addresses.
-    makers = [far_cell, shared_text, repeated_rows, long_run, long_list, dictionary_text]
+    makers = [far_cell, far_cell_without_reference, shared_text, many_texts, repeated_rows]
+    makers += [many_declared_texts, long_run, long_list, dictionary_text]
     paths = [tmp_path / make.__name__ for make in makers]
     for make, path in zip(makers, paths, strict=True):
         make(path)

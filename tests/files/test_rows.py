@@ -34,6 +34,7 @@ def values(source, **options):
         ("in.csv", 'id, text\n007, "café, “cheap”"\nid, text\n8, "two\nlines"\n'),
         ("in.TSV", 'id\ttext\r007\tcafé, “cheap”\r8\t"two\nlines"\r'),
         ("in.txt", CSV),
+        ("in.txt", f"```csv\n{CSV}```\n"),
         ("in.jsonl", JSONL.replace("\n", "\r\n\r\n")),
         ("in.jsonl", ARRAY),
         ("in.json", JSONL),
@@ -216,6 +217,7 @@ def test_a_broken_row_can_be_left_out(file, caplog, name, content):
     [
         ("Respondent ID,Q1,Q2\n,Response,Open-Ended Response", ["Respondent ID", "Q1", "Q2"]),
         ("id,price,weight\nnumber,in euros,in kg", ["id", "price", "weight"]),
+        ("id,price,weight\n,$,", ["id", "price", "weight"]),
         ("id,Price,\n,A,B", ["id", "Price A", "Price B"]),
         (",Option A,Option B\nid,price,price", ["id", "Option A price", "Option B price"]),
     ],

@@ -25,6 +25,8 @@ Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Names = Annotated[
     tuple[Name, ...], BeforeValidator(lambda names: [names] if isinstance(names, str) else names)
 ]
+# `type: Number` is as plain as `type: number`.
+_KEYWORD = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Span = tuple[FiniteFloat, FiniteFloat]
 
 _SEPARATORS = re.compile(r"[\s_-]+")
@@ -52,7 +54,7 @@ class Feature(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
     name: Name
-    type: Literal["number", "boolean", "category"]
+    type: Annotated[Literal["number", "boolean", "category"], _KEYWORD]
     description: str | None = None
     range: Span | None = None
     unit: str | None = None
@@ -62,9 +64,9 @@ class Feature(BaseModel):
     more: Names = ()
     less: Names = ()
     value_synonyms: dict[Name, Names] = {}
-    better: Literal["more", "less"] | None = None
-    sign: Literal["positive", "negative"] | None = None
-    shape: Literal["linear", "ideal-point", "diminishing"] = "linear"
+    better: Annotated[Literal["more", "less"] | None, _KEYWORD] = None
+    sign: Annotated[Literal["positive", "negative"] | None, _KEYWORD] = None
+    shape: Annotated[Literal["linear", "ideal-point", "diminishing"], _KEYWORD] = "linear"
 
     @model_validator(mode="after")
     def _check(self) -> Self:

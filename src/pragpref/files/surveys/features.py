@@ -1,6 +1,7 @@
 """The features that columns of cells suggest."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -93,13 +94,17 @@ def _measure(name: str, given: list[str], unit: str | None) -> Feature | None:
 
 def as_category(name: str, spellings: Sequence[str], count: int) -> Feature | None:
     """A category with these values, unless they are too many or too long for `count` cells."""
-    values = list({value_key(text): text for text in reversed(spellings)}.values())
+    values = list({value_key(text): _tidy(text) for text in reversed(spellings)}.values())
     longest = _LONGEST_LEVEL if count >= 10 * len(values) else _LONGEST_VALUE
     most = min(MAX_CATEGORY_VALUES, max(_FEW_VALUES, count // 2))
     if len(values) > most or max(map(len, values)) > longest:
         return None
     values.sort(key=lambda value: value_key(value).zfill(9 * value.isdecimal()))
     return Feature(name=name, type="category", values=tuple(values))
+
+
+def _tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def _level_codes(cells: Sequence[Any]) -> list[str] | None:

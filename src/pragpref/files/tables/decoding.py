@@ -14,6 +14,7 @@ BLOCK_BYTES = 1 << 18
 # Among all encodings, short Windows-1252 is taken for some other code page.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
 _LEAST_CONFIDENCE = 0.05
+_NOT_TEXT = "this is not text, a workbook or Parquet; save it as CSV, or give its --encoding"
 
 
 def decode(stream: io.BufferedReader, encoding: str | None, name: str) -> Iterator[str]:
@@ -46,7 +47,7 @@ def _detect(stream: io.BufferedReader, name: str) -> str:
     baseless = guess["encoding"] == "Windows-1251" and guess["confidence"] < _LEAST_CONFIDENCE
     encoding = "Windows-1252" if baseless else guess["encoding"]
     if encoding is None:
-        raise InputError("this is not text; if it is, give its --encoding", source=name)
+        raise InputError(_NOT_TEXT, source=name)
     if not codecs.lookup(encoding).name.startswith("utf-8"):
         logger.warning("%s: read as %s; if letters look wrong, give --encoding", name, encoding)
     return encoding

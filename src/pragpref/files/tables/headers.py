@@ -53,7 +53,8 @@ def is_subheader(header: Cells, cells: Cells, below: Sequence[Cells]) -> bool:
         not is_missing(top) and not as_quantity(top) and all(map(_NUMBER.fullmatch, rest))
         for top, *rest in columns
     )
-    return misfits > 1
+    # One is enough in a row that has little else, as a row of units does.
+    return misfits > 1 or (misfits == filled(cells) == 1 and len(cells) > 2)
 
 
 def joined(upper: Cells, lower: Cells) -> list[str]:

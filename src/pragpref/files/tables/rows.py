@@ -43,6 +43,7 @@ _SIGNATURES: dict[bytes, Format] = {
     b"\xd0\xcf\x11\xe0": "xlsx",
     b"PAR1": "parquet",
 }
+_FENCE = re.compile(r"```\w*\s*")
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([{"\]]|$))')
 
 
@@ -133,6 +134,8 @@ def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format)
             arrived = len(stream.peek(BLOCK_BYTES).splitlines())
             lines = decode(stream, options.encoding, name)
             first = _head(lines, min(arrived, (options.header_row or 0) + 10 * HEAD_ROWS))
+            if first and _FENCE.fullmatch(first[0]):  # It was copied from a chat or a README.
+                first, lines = list(_unfenced(first)), _unfenced(lines)
             head = "".join(first)
             kind = kind or _sniff(head, options) or otherwise
             numbered = _from_text(kind, head, chain(first, lines), table, options)
@@ -148,6 +151,10 @@ def _head(lines: Iterator[str], arrived: int) -> list[str]:
         if said and len(head) >= arrived:
             break
     return head
+
+
+def _unfenced(lines: Iterable[str]) -> Iterator[str]:
+    return ("\n" if _FENCE.fullmatch(line) else line for line in lines)
 
 
 def _sniff(head: str, options: ReadOptions) -> Format | None:

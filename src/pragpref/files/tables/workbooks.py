@@ -6,23 +6,33 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 
 from pragpref.core.errors import InputError, shown
-from pragpref.core.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES
+from pragpref.core.limits import (
+    MAX_SHEET_CELLS,
+    MAX_UNPACKED_BYTES,
+    MAX_UNPACKED_RATIO,
+    SMALL_UNPACKED_BYTES,
+)
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.columns import is_header, listed
 from pragpref.files.tables.headers import HEAD_ROWS, Record
 
 logger = logging.getLogger(__name__)
 
-_UNREADABLE = "this is not a readable workbook; save it again as .xlsx, without a password"
-_TOO_MUCH_TEXT = (
-    f"it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes; save it as CSV"
+_UNREADABLE = (
+    "this is not a readable workbook; save it again as .xlsx, without a password, or if it is a "
+    "zip archive, unpack it"
 )
-# A cell with something in it. One that only has a format takes no room.
-_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d+)["'][^<>]*(?<!/)>\s*<(?!/)""")
+_TOO_MUCH = "it unpacks to more than its limit of {:,} bytes; save it as CSV"
+# A row or a cell, its reference if it has one, and whether something is in it.
+_TAG = re.compile(
+    rb"""<(?:\w+:)?(row|c)\b(?:[^<>]*?\sr=["']([A-Za-z]*)(\d+)["'])?[^<>]*>((?<!/>)\s*(?=<\w))?"""
+)
 _SHARED = re.compile(rb"""\bt=["']s["'][^<>]*>\s*<(?:\w+:)?v>(\d{1,9})<""")
 _STRING = re.compile(rb"<(?:\w+:)?si\b")
+_COUNT = re.compile(rb"""uniqueCount=["'](\d{1,20})""")
 # OpenDocument writes a run of equal rows or cells once.
 _RUN = re.compile(rb"<table:table-(row|cell)\b([^<>]*)>|<text:p\b[^<>]*>([^<]*)|<table:table\s")
 _REPEATS = re.compile(rb"""-repeated=["'](\d{1,12})""")
@@ -72,19 +82,18 @@ def _check_size(content: bytes, name: str) -> None:
         return
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            parts = [
-                part for part in archive.infolist() if part.filename.endswith((".xml", ".bin"))
-            ]
-            if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-                raise InputError(_TOO_MUCH_TEXT, source=name)
+            parts = archive.infolist()
+            most = max(SMALL_UNPACKED_BYTES, MAX_UNPACKED_RATIO * len(content))
+            if sum(part.file_size for part in parts) > (most := min(most, MAX_UNPACKED_BYTES)):
+                raise InputError(_TOO_MUCH.format(most), source=name)
             shared = (p for p in parts if p.filename.lower().endswith("sharedstrings.xml"))
-            lengths = [len(each) for p in shared for each in _STRING.split(archive.read(p))[1:]]
+            lengths = [n for part in shared for n in _text_lengths(archive.read(part), name)]
             sizes = [
                 _runs_size(archive.read(part))
                 if part.filename == "content.xml"
                 else _sheet_size(archive.read(part), lengths)
                 for part in parts
-                if part.filename == "content.xml" or "sheet" in part.filename.lower()
+                if not part.filename.endswith((".bin", ".png", ".jpeg", "Strings.xml"))
             ]
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
         raise InputError(_UNREADABLE, source=name) from None
@@ -96,19 +105,35 @@ def _check_size(content: bytes, name: str) -> None:
         )
         raise InputError(cause, source=name)
     if sum(text for _, _, text in sizes) > MAX_UNPACKED_BYTES:
-        raise InputError(_TOO_MUCH_TEXT, source=name)
+        raise InputError(_TOO_MUCH.format(MAX_UNPACKED_BYTES), source=name)
+
+
+def _text_lengths(xml: bytes, name: str) -> list[int]:
+    """The size of each shared text. The reader makes room for as many as the file declares."""
+    head, *texts = _STRING.split(xml)
+    if any(int(count) > MAX_SHEET_CELLS for count in _COUNT.findall(head)):
+        raise InputError(f"it has more than the limit of {MAX_SHEET_CELLS:,} texts", source=name)
+    return list(map(len, texts))
 
 
 def _sheet_size(xml: bytes, lengths: list[int]) -> tuple[int, int, int]:
     """A sheet's last row, its last column, and the bytes of the shared texts in its cells."""
-    rows, letters = 0, set()
-    for cell in _CELL.finditer(xml):
-        letters.add(cell[1])
-        rows = max(rows, int(cell[2][:12]))
-    last = max(letters, key=lambda each: (len(each), each), default=b"")[:8]
-    columns = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(last)))
+    rows = columns = row = column = 0
+    for tag, letters, number, filled in map(re.Match.groups, _TAG.finditer(xml)):
+        # Without a reference, a row or a cell follows the one before.
+        if tag == b"row":
+            row, column = int(number[:12]) if number else row + 1, 0
+            continue
+        column = _column_number(letters[:8].upper()) if letters else column + 1
+        if filled is not None:  # A cell that only has a format takes no room.
+            rows, columns = max(rows, int(number[:12]) if number else row), max(columns, column)
     used = (int(found[1]) for found in _SHARED.finditer(xml))
     return rows, columns, sum(lengths[at] for at in used if at < len(lengths))
+
+
+@lru_cache(maxsize=1024)
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _runs_size(xml: bytes) -> tuple[int, int, int]:
