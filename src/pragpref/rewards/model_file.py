@@ -112,6 +112,7 @@ def _check_learned(bayes: _Bayes, design: Design) -> None:
         and is_sound(population.covariance)
         and is_sound(population.uncertainty)
         and 0 <= population.log_scale_variance <= 10
+        and 0 <= population.log_consistency_variance <= 10
         and min([*design.scale, *(each.scale for each in bayes.covariates)], default=0) > 0
         and all(
             name in design.scaling and low < high for name, (low, high) in design.observed.items()

@@ -1,7 +1,7 @@
 """Posteriors as weighted draws, for predictions and intervals."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
@@ -29,20 +29,22 @@ class Belief:
         mass: [draws]: each sample's probability.
         log_scale_variance: That of the log of a factor on all the coefficients at once. It widens
             their intervals, and leaves their signs and ratios alone.
+        consistency: [draws]: each sample's factor on the log-odds of this person's picks.
     """
 
     mean: Array
     samples: Array
     mass: Array
     log_scale_variance: float
+    consistency: Array | float = field(default=1.0, kw_only=True)
 
     def draws(self, count: int, seed: int = 0) -> Array:
         """[count, terms]: equally likely draws, with the uncertainty of the scale."""
         rng = np.random.default_rng(seed)
         evenly = (np.arange(count) + rng.random()) / count
         taken = np.searchsorted(self.mass.cumsum(), evenly).clip(max=len(self.mass) - 1)
-        logs = math.sqrt(self.log_scale_variance) * ndtri((np.arange(count) + 0.5) / count)
-        return rng.permutation(self.samples[taken]) * np.exp(rng.permutation(logs))[:, None]
+        samples = rng.permutation(self.samples[taken])
+        return samples * log_normals(count, self.log_scale_variance, rng)[:, None]
 
     def interval(self, directions: Array) -> Array:
         """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
@@ -61,9 +63,8 @@ class Belief:
         """For [tasks, alternatives, terms], each alternative's chance of being picked."""
         step = max(1, _CELLS // (tasks.shape[1] * len(self.mass)))
         parts = (tasks[start : start + step] for start in range(0, len(tasks), step))
-        return np.concatenate(
-            [softmax(part @ self.samples.T, axis=1) @ self.mass for part in parts]
-        )
+        weights = self.samples.T * self.consistency
+        return np.concatenate([softmax(part @ weights, axis=1) @ self.mass for part in parts])
 
 
 @lru_cache(maxsize=4)
@@ -79,10 +80,21 @@ def standard_normals(terms: int, seed: int) -> Array:
     return np.hstack([normals, -normals]).reshape(2, terms, -1).mT.copy()
 
 
+def log_normals(count: int, variance: float, rng: np.random.Generator) -> Array:
+    """Stratified draws with a median of 1, in a random order. `variance` is that of their logs."""
+    return np.exp(math.sqrt(variance) * rng.permutation(ndtri((np.arange(count) + 0.5) / count)))
+
+
 def sample_posterior(
-    posterior: Posterior, uncertainty: Covariance, normals: Array
+    posterior: Posterior, uncertainty: Covariance, normals: Array, consistency: Array
 ) -> tuple[Array, Array]:
     """Draws from each person's Gaussian, weighted by the exact likelihood over its sites.
+
+    Args:
+        posterior: Settled.
+        uncertainty: That of the population's mean, which the draws take in.
+        normals: From `standard_normals`.
+        consistency: [draws]: from the prior of the factor on a person's log-odds.
 
     Returns:
         The [people, draws, terms] samples, and their [people, draws] probabilities.
@@ -102,7 +114,8 @@ def sample_posterior(
     seen = samples @ basis.mT
     stand_in = (seen * (solved.shift[:, None] - seen @ solved.precision / 2)).sum(axis=2)
     rows = posterior.contests.rows
-    margins = (rows.reshape(len(rows), -1, rows.shape[3]) @ samples.mT).astype(np.float32)
+    weights = samples.mT.astype(np.float32) * consistency.astype(np.float32)
+    margins = rows.reshape(len(rows), -1, rows.shape[3]).astype(np.float32) @ weights
     exact = log_likelihoods(posterior.contests, margins.reshape(*rows.shape[:3], -1))
     return samples, _tempered(exact.sum(axis=1, dtype=float) - stand_in)
 

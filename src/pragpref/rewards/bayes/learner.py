@@ -4,13 +4,14 @@ import logging
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief, sample_posterior, standard_normals
+from pragpref.rewards.bayes.belief import Belief, log_normals, sample_posterior, standard_normals
 from pragpref.rewards.bayes.calibration import SHIPPED, Calibration
 from pragpref.rewards.bayes.contests import Contests, batches, gather
 from pragpref.rewards.bayes.gaussian import Covariance, Normal, Prior
@@ -61,7 +62,9 @@ class Learner:
         """Each person's position and posterior, in no particular order."""
         normals = self._normals
         for batch, posterior in self._settled(people, _DRAW_CELLS // normals.shape[1]):
-            samples, masses = sample_posterior(posterior, self.population.uncertainty, normals)
+            samples, masses = sample_posterior(
+                posterior, self.population.uncertainty, normals, self._consistency
+            )
             yield from zip(batch, map(self._belief, posterior.mean, samples, masses), strict=True)
 
     def average(self, people: People, mean: Array) -> Belief:
@@ -126,6 +129,11 @@ class Learner:
     def _normals(self) -> Array:
         return standard_normals(len(self.design.terms), self.settings.seed)
 
+    @cached_property
+    def _consistency(self) -> Array:
+        rng = np.random.default_rng([self.settings.seed, 1])
+        return log_normals(self._normals.shape[1], self.population.log_consistency_variance, rng)
+
     def _signed(self, weights: Array) -> Array:
         """A Gaussian stand-in reaches past a bound of zero, and is reflected there."""
         signs = self.design.signs
@@ -134,7 +142,8 @@ class Learner:
     def _belief(self, mean: Array, samples: Array, mass: Array | None = None) -> Belief:
         mass = np.full(len(samples), 1 / len(samples)) if mass is None else mass
         mean, samples = (self._signed(each) / self.design.scale for each in (mean, samples))
-        return Belief(mean, samples, mass, self.population.log_scale_variance)
+        variance = self.population.log_scale_variance
+        return Belief(mean, samples, mass, variance, consistency=self._consistency)
 
     def _settled(
         self, people: People, room: int | None = None

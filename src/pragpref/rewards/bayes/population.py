@@ -27,6 +27,8 @@ from pragpref.rewards.bayes.shrinkage import (
 _USUAL_SCALE, _MAX_USUAL_MARGIN, _LOG_SCALE_VARIANCE = 3.0, 4.5, 1.0
 _MAX_SCALE = 50.0  # People who never err would send it to infinity.
 _LOG_SPREAD_PRECISION = 1.0
+# Not learned, since a covariance that was fitted without it leaves it nothing to explain.
+LOG_CONSISTENCY_VARIANCE = 0.1
 _TOLERANCE, _ERROR_SHARE = 0.005, 0.05
 _MAX_STEPS = 100
 _SWEEPS_PER_STEP = 2
@@ -43,12 +45,14 @@ class Population:
         covariance: Of people's weights around their mean.
         uncertainty: The covariance of the error in that mean.
         log_scale_variance: That of the error in the log of a factor on all the weights at once.
+        log_consistency_variance: That of the log of a person's own factor on their log-odds.
     """
 
     effects: Array
     covariance: Covariance
     uncertainty: Covariance
     log_scale_variance: float
+    log_consistency_variance: float = 0.0
 
     @property
     def scale(self) -> float:
@@ -61,7 +65,7 @@ class Population:
 
     def scaled(self, factor: float) -> "Population":
         spread, error = (each.scaled(factor**2) for each in (self.covariance, self.uncertainty))
-        return Population(self.effects * factor, spread, error, self.log_scale_variance)
+        return replace(self, effects=self.effects * factor, covariance=spread, uncertainty=error)
 
 
 class Batch(NamedTuple):
@@ -132,7 +136,7 @@ def learn_population(sample: Sequence[Batch], usual: Population, pooled: bool) -
             break
     if moved > 10 * tolerance:
         _log.warning("The fit did not converge on what people share: treat it as rough.")
-    return population
+    return replace(population, log_consistency_variance=LOG_CONSISTENCY_VARIANCE * pooled)
 
 
 class _Pace:
