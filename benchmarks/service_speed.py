@@ -1,6 +1,7 @@
 """Cached parses against an empty FastAPI route on the same uvicorn, idle and during fits.
 
-Run `python -m benchmarks.service_speed`. It exits 1 below half the empty route's rate.
+Run `python -m benchmarks.service_speed`. It exits 1 below half the empty route's rate. No two
+requests are alike, and each is answered from the cache on disk.
 """
 
 import asyncio
@@ -22,17 +23,15 @@ import httpx
 from fastapi import FastAPI
 
 from benchmarks.llm_server import LlmServer
+from benchmarks.service_people import fill
 from benchmarks.service_process import serving
-from pragpref.core.choice import Choice
 from pragpref.files.schemas import load_schema
 from pragpref.rewards.random_options import random_options
-from pragpref.service.store import Store
 
 TARGET = 0.5
 CONNECTIONS, ROUNDS, SECONDS = 16, 5, 1.5
-PEOPLE, CHOICES_EACH = 1000, 10
+ANSWERS = 10_000
 TEXTS = [f"Under ${n} with few stops, and not on delta" for n in range(500)]
-BODIES = [json.dumps({"text": text}) for text in TEXTS]
 
 empty = FastAPI()
 
@@ -107,19 +106,10 @@ async def compare(title: str, url: str, parses: Iterator[bytes], empty_url: str)
     return ratio
 
 
-def fill(path: Path) -> None:
-    schema = load_schema("flights")
-    options = random_options(schema, 2 * PEOPLE * CHOICES_EACH)
-    store = Store(path, schema)
-    for number, pair in enumerate(zip(options[::2], options[1::2], strict=True)):
-        chosen = int(pair[1]["price"] < pair[0]["price"])
-        choice = Choice(id=number, person=number % PEOPLE, options=pair, chosen=chosen)
-        store.add_answer(choice, None)
-    store.close()
-
-
 async def measure(url: str, empty_url: str) -> float:
     fits = []
+    bodies = (json.dumps({"id": n, "text": text}) for n, text in enumerate(itertools.cycle(TEXTS)))
+    parses = (raw("POST", "/v1/parse", body) for body in bodies)
     async with httpx.AsyncClient(base_url=f"{url}/v1", timeout=300) as client:
 
         async def fit() -> None:
@@ -131,26 +121,20 @@ async def measure(url: str, empty_url: str) -> float:
             while True:
                 await fit()
 
-        for body in BODIES:
-            (await client.post("/parse", content=body)).raise_for_status()
-        repeats = itertools.cycle(raw("POST", "/v1/parse", body) for body in BODIES)
-        idle = await compare("idle", url, repeats, empty_url)
-        await fit()
+        (await client.post("/parse/batch", json={"texts": TEXTS})).raise_for_status()
+        await fit()  # the one that the service starts with must be over
+        idle = await compare("idle", url, parses, empty_url)
         fitting = asyncio.create_task(keep_fitting())
-        busy = await compare("during fits", url, repeats, empty_url)
+        busy = await compare("during fits", url, parses, empty_url)
         assert fitting.cancel(), "the fits stopped early"
-    # A fresh id makes each request new to the memory, so that the disk cache answers it.
-    bodies = (json.dumps({"id": n, "text": text}) for n, text in enumerate(itertools.cycle(TEXTS)))
-    fresh = (raw("POST", "/v1/parse", body) for body in bodies)
-    await compare("from disk (no target)", url, fresh, empty_url)
-    print(f"a fit of {PEOPLE * CHOICES_EACH:,} choices took {statistics.median(fits):.1f} s")
+    print(f"a fit of {ANSWERS:,} choices took {statistics.median(fits):.1f} s")
     return min(idle, busy)
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, LlmServer() as llm:
         flags = f"--schema flights --backend openai --model test --base-url {llm.url}".split()
-        fill(Path(folder, "pragpref.db"))
+        fill(Path(folder), ANSWERS)
         with (
             serving(Path(folder), *flags, "--rate-limit", 10**9) as service,
             serving_empty() as empty_url,

@@ -1,5 +1,7 @@
+import asyncio
 import json
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -9,6 +11,18 @@ from pragpref.feedback.log import FeedbackLog
 from pragpref.rewards.random_options import random_options
 from pragpref.service.app import create_app
 from pragpref.service.settings import ServiceSettings
+
+FORMAT_1 = Path(__file__).parent / "format1"
+FLATS = FORMAT_1 / "schema.yaml"
+TWO_FLATS = [
+    {"rent": 600, "balcony": False, "floor": "top"},
+    {"rent": 900, "balcony": True, "floor": "ground"},
+]
+RATINGS = {"challenge": 2, "accuracy": 7, "ease": 6, "frustration": 1}
+
+
+def bearer(key):
+    return {"Authorization": f"Bearer {key}"}
 
 
 class Client(TestClient):
@@ -22,14 +36,25 @@ class Client(TestClient):
     def invite(self, **plan):
         """The headers of a new participant."""
         url = self.post("/v1/links", json=plan).raise_for_status().json()["url"]
-        return {"Authorization": f"Bearer {url.partition('#')[2]}"}
+        return bearer(url.partition("#")[2])
+
+    def question(self, link):
+        return self.get("/v1/study", headers=link).raise_for_status().json()["question"]
+
+    def answer(self, link, number, **fields):
+        body = {"number": number, "chosen": 0, **fields}
+        return self.post("/v1/study/answers", json=body, headers=link)
 
     def exported(self, table="choices"):
         return list(map(json.loads, self.get(f"/v1/export/{table}.jsonl").text.splitlines()))
 
     def settle(self, person="p1"):
         """Wait until the person's reasons have been tried."""
-        self.portal.call(self.app.state.service.reasons.catch_up, person)
+
+        async def tried():
+            await asyncio.gather(*await self.app.state.service.reasons.start(person))
+
+        self.portal.call(tried)
 
 
 @pytest.fixture

@@ -1,12 +1,19 @@
+import json
+import resource
+import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
-from pragpref import InputError, Schema
+from benchmarks.service_process import serving
+from pragpref import InputError, Schema, load_schema
 from pragpref.service import database
 from pragpref.service.store import Store
+from tests.service.conftest import FORMAT_1, TWO_FLATS
 
 FLATS = Schema(features=[{"name": "rent", "type": "number"}])
 
@@ -69,3 +76,96 @@ def test_answers_that_a_new_range_cannot_hold_stop_the_start(start):
     start(FLATS).post("/v1/choices", json=choice).raise_for_status()
     with pytest.raises(InputError, match="'p1/1' does not fit this schema: rent is 4200"):
         start(Schema(features=[{"name": "rent", "type": "number", "range": [0.1, 0.4]}]))
+
+
+def test_a_study_that_the_first_release_ran_goes_on(start, tmp_path):
+    run(tmp_path / "pragpref.db", (FORMAT_1 / "database.sql").read_text())
+    shutil.copy(FORMAT_1 / "feedback.jsonl", tmp_path)
+    then = json.loads((FORMAT_1 / "replies.json").read_text())
+    client = start(FORMAT_1 / "schema.yaml")
+    client.settle("api")
+    *rows, waiting = client.exported()
+    assert rows == then["choices"][:-1]
+    assert waiting.pop("mentions")[0]["feature"] == "rent"
+    assert waiting == then["choices"][-1]
+    queue = {form["text"] for form in client.get("/v1/review").json()["forms"]}
+    assert queue == {*then["review"], waiting["reason"]}
+    for link in then["links"].values():
+        now = client.get("/v1/study", headers=link["headers"]).json()
+        for part in ("plan", "question", "survey"):
+            assert (now[part] or {}).items() >= (link["study"][part] or {}).items()
+            assert bool(now[part]) == bool(link["study"][part])
+    midway = then["links"]["midway"]["headers"]
+    assert client.answer(midway, 2, reason="I am saving up").json()["repeated"]
+    assert client.answer(midway, 3, reason="cheap").status_code == 201
+    assert client.post("/v1/links", json={"person": "midway", "questions": 3}).status_code == 200
+
+
+def test_a_locked_database_says_so_and_still_reads(start, tmp_path, monkeypatch):
+    monkeypatch.setattr(database, "_BUSY_MILLISECONDS", 50)
+    client = start()
+    client.choose(id="1")
+    with closing(sqlite3.connect(tmp_path / "pragpref.db")) as other:
+        other.execute("BEGIN IMMEDIATE")
+        refused = client.choose(id="2")
+        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "2")
+        assert "locked by another program" in refused.json()["detail"]
+        assert len(client.exported()) == 1
+    assert client.choose(id="2").status_code == 201
+
+
+def test_a_second_service_on_the_file_is_refused(client, cli):
+    second = cli("serve", "--schema", "flights", "--port", 0)
+    assert second.returncode == 2
+    assert "another `pragpref serve` is using this database" in second.stderr
+    assert client.choose().status_code == 201
+
+
+@pytest.mark.parametrize("damage", [slice(4096, None), slice(8192, 12288), slice(100, 200)])
+def test_a_corrupt_file_is_named_and_left_alone(first_version, damage):
+    content = bytearray(first_version.read_bytes())
+    content[damage] = b"\xff" * len(content[damage])
+    first_version.write_bytes(content)
+    with pytest.raises(InputError, match=r"old\.db: the database is corrupt"):
+        Store(first_version, FLATS)
+    assert first_version.read_bytes() == content
+
+
+def test_an_answer_that_was_garbled_is_named(client, tmp_path):
+    client.choose()
+    run(tmp_path / "pragpref.db", "UPDATE answers SET choice = '{'")
+    refused = client.get("/v1/export/choices.csv")
+    assert (refused.status_code, "Retry-After" in refused.headers) == (503, False)
+    assert "corrupt: answer number 1" in refused.json()["detail"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+def test_a_full_disk_says_so_and_loses_nothing_acknowledged(tmp_path):
+    flags = "--schema", FORMAT_1 / "schema.yaml"
+    with serving(tmp_path, *flags) as service, httpx.Client(base_url=service.url) as client:
+
+        def choose(id):
+            choice = {"id": id, "person": "p", "options": TWO_FLATS, "chosen": 0}
+            return client.post("/v1/choices", json=choice, timeout=60)
+
+        def limit_files(size):
+            limits = size, resource.RLIM_INFINITY
+            resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, limits)
+
+        choose(0).raise_for_status()
+        limit_files((tmp_path / "pragpref.db-wal").stat().st_size + 100_000)
+        stored = next(id for id in range(1, 100) if choose(id).is_error)
+        limit_files(100)
+        verdict = {"text": "cheap", "ticks": {"rent": True}}
+        for refused in (
+            choose(stored),
+            client.post("/v1/feedback", json=verdict),
+            client.get("/v1/export/choices.csv"),
+        ):
+            assert (refused.status_code, refused.headers["Retry-After"]) == (503, "60")
+            assert "disk is full" in refused.json()["detail"]
+        limit_files(resource.RLIM_INFINITY)
+        assert choose(stored).status_code == 201
+        service.process.kill()
+    with closing(Store(tmp_path / "pragpref.db", load_schema(flags[1]))) as store:
+        assert [choice.id for choice, _ in store.choices()] == [f"p/{n}" for n in range(stored + 1)]

@@ -1,4 +1,7 @@
+import pytest
+
 from pragpref.feedback.log import FeedbackLog
+from tests.service.conftest import FLATS, TWO_FLATS
 
 VAGUE = "I am saving up for a boat"
 FIX = {"text": VAGUE, "corrections": {"price": [{"feature": "price", "stance": "less"}]}}
@@ -40,3 +43,39 @@ def test_the_last_correction_wins_though_it_was_made_before(client):
     sent = [client.post("/v1/feedback", json=each).status_code for each in (FIX, more, FIX, FIX)]
     assert sent == [201, 201, 201, 200]
     assert client.post("/v1/parse", json={"text": VAGUE}).json()["mentions"][0]["stance"] == "less"
+
+
+@pytest.mark.parametrize("own", [False, True], ids=["parsed", "with its own mentions"])
+def test_a_verdict_reaches_stored_rows_and_keeps_their_quotes(start, own):
+    client, text = start(FLATS), "cheap, with a balcony"
+    said = [
+        {"feature": "rent", "stance": "less", "quote": "cheap"},
+        {"feature": "balcony", "stance": "more", "quote": "with a balcony"},
+    ]
+    client.choose(options=TWO_FLATS, reason=text, mentions=said if own else None)
+    client.settle()
+    fix = {"rent": [{"feature": "rent", "stance": "more"}]}
+    verdict = {"text": text, "ticks": {"balcony": False}, "corrections": fix}
+    client.post("/v1/feedback", json=verdict).raise_for_status()
+    for rows in (client.exported(), start(FLATS).exported()):
+        counted = [(each["feature"], each["stance"], each["quote"]) for each in rows[0]["mentions"]]
+        assert counted == [("rent", "more", "cheap")]
+
+
+def test_a_stale_verdict_is_refused_and_leaves_no_text_behind(start, tmp_path):
+    client = start(parser={"backend": "stub"})
+    client.choose(reason="cheap, for my zebra")
+    client.settle()
+    [form] = client.get("/v1/review").json()["forms"]
+    client.delete("/v1/people/p1")
+    client.choose("p2", reason="delta")  # it takes the deleted answer's position
+    client.settle("p2")
+    verdict = {"text": form["text"], "version": form["version"], "ticks": {"price": True}}
+    assert client.post("/v1/feedback", json=verdict).status_code == 409
+    assert not any(b"zebra" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_a_verdict_whose_reply_was_lost_is_a_repeat_and_no_conflict(client):
+    version = client.post("/v1/statements", json={"text": VAGUE}).json()["version"]
+    sent = [client.post("/v1/feedback", json=FIX | {"id": id, "version": version}) for id in "112"]
+    assert [reply.status_code for reply in sent] == [201, 200, 409]

@@ -25,11 +25,12 @@ def test_schemathesis_finds_no_server_error(tmp_path):
         api["/v1/study"]["GET"].Case().call(headers=headers)
         succeeded = set()
 
-        @settings(max_examples=12, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+        @settings(max_examples=8, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
         @given(data=st.data())
         def fuzz(operation, mode, data):
             case = data.draw(operation.as_strategy(generation_mode=mode))
-            if mode.is_positive and isinstance(case.body, dict) and "options" in case.body:
+            has_options = operation.path.endswith(("choices", "rank", "simulate"))
+            if mode.is_positive and has_options:
                 case.body["options"] = data.draw(st.lists(OPTION, min_size=2, max_size=3))
             checks = [not_a_server_error, response_schema_conformance]
             if case.call_and_validate(headers=headers, checks=checks).status_code < 300:

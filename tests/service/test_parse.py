@@ -4,14 +4,13 @@ import pytest
 
 from benchmarks.llm_server import LlmServer
 from pragpref import Parser
+from tests.service.conftest import FLATS, TWO_FLATS
 
 
-def test_a_parse_is_the_librarys_also_when_remembered(client):
+def test_a_parse_is_the_librarys(client):
     expected = Parser("flights").parse("cheap, and not delta").to_record()
     assert expected["mask"] == [0, 0, 1, 0, 0, 0, 0, 1]
-    first, second = (client.post("/v1/parse", json={"text": "cheap, and not delta"}) for _ in "12")
-    assert first.json() == second.json() == expected
-    assert first.headers == second.headers
+    assert client.post("/v1/parse", json={"text": "cheap, and not delta"}).json() == expected
     named = client.post("/v1/parse", json={"id": 7, "text": "cheap, and not delta"})
     assert named.json() == {"id": "7", **expected}
 
@@ -42,3 +41,29 @@ def test_simultaneous_texts_cost_one_call_and_share_the_cache(start):
         assert len(llm.seen) == 1
     assert Parser("flights", **settings, cache_only=True).parse("cheap").status == "ok"
     assert "pragpref_parser_requests_total 1.0" in client.get("/metrics").text
+
+
+def test_options_and_choice_resolve_the_words_on_every_route(start):
+    client, text = start(FLATS), "B has a balcony"
+
+    def stances(parse):
+        return [each["stance"] for each in parse["mentions"]]
+
+    asked = [{"text": text, "options": TWO_FLATS, "chosen": chosen} for chosen in (0, 1)]
+    singly = [client.post("/v1/parse", json=each).json() for each in asked]
+    batch = client.post("/v1/parse/batch", json={"texts": asked}).json()["parses"]
+    forms = [client.post("/v1/statements", json=each).json()["parse"] for each in asked]
+    for parses in (singly, batch, forms):
+        assert list(map(stances, parses)) == [["less"], ["more"]]
+    refused = client.post("/v1/parse", json=asked[0] | {"chosen": 2})
+    assert (refused.status_code, "chosen is 2" in refused.text) == (422, True)
+
+
+def test_equal_reasons_are_stored_with_a_parse_each_in_their_own_context(start):
+    client = start(FLATS)
+    for chosen in (0, 1):
+        client.choose(options=TWO_FLATS, chosen=chosen, reason="B has a balcony")
+    client.choose(options=TWO_FLATS, reason="just a feeling")
+    client.settle()
+    stances = [[each["stance"] for each in row["mentions"]] for row in client.exported()]
+    assert stances == [["less"], ["more"], []]

@@ -124,3 +124,10 @@ def test_deleting_leaves_no_trace_but_keeps_what_others_said(start, tmp_path):
     assert client.get("/v1/study", headers=link).status_code == 401
     assert client.post("/v1/parse", json={"text": private}).json()["backend"] == "stub"
     assert client.delete("/v1/people/annabel").status_code == 404
+
+
+def test_the_operator_is_told_that_the_lexicon_cannot_read_the_reasons(client):
+    client.choose(reason="Der andere Flug ist mir zu teuer, und ich will nicht so lange warten")
+    client.settle()
+    [note] = client.get("/v1/people").json()["parser_notes"]
+    assert "reads only English" in note

@@ -1,11 +1,11 @@
 import pytest
 
-RATINGS = {"challenge": 2, "accuracy": 7, "ease": 6, "frustration": 1}
+from pragpref import InputError
+from tests.service.conftest import FLATS, RATINGS
 
 
 def answer(client, link, number, **fields):
-    body = {"number": number, "chosen": 0, **fields}
-    return client.post("/v1/study/answers", json=body, headers=link).status_code
+    return client.answer(link, number, **fields).status_code
 
 
 def test_a_study_from_link_to_survey_across_a_restart(start):
@@ -65,3 +65,56 @@ def test_numbers_without_a_range_need_a_list_of_options(start, tmp_path):
     client = start(schema, options="flats.csv")
     question = client.get("/v1/study", headers=client.invite()).json()["question"]
     assert sorted(question["facts"][0]["values"]) == ["€1,250.50", "€900"]
+
+
+@pytest.mark.parametrize(
+    ("prices", "settings", "shown"),
+    [
+        (["450", "$95"], {}, ["$450", "$95"]),
+        (["0.45", "0.9"], {}, ["$45", "$90"]),
+        (["0.45", "0.9"], {"option_units": "display"}, ["$0.45", "$0.90"]),
+        (["1,200", "1,500"], {"decimal": "point"}, ["$1,200", "$1,500"]),
+        (["1,200", "1,500"], {"decimal": "comma", "option_units": "display"}, ["$1.20", "$1.50"]),
+    ],
+)
+def test_options_keep_their_prices_and_names_across_a_restart(
+    start, tmp_path, prices, settings, shown
+):
+    price = {"name": "price", "type": "number", "range": [0, 1], "display_range": [0, 100]}
+    schema = {"features": [price | {"unit": "USD"}]}
+    (tmp_path / "fares.tsv").write_text(f"name\tprice\nEarly\t{prices[0]}\nLate\t{prices[1]}\n")
+    start(schema, options="fares.tsv", **settings)
+    client = start(schema)
+    assert client.get("/v1/options").json()["source"] == "fares.tsv"
+    link = client.invite(condition="choice")
+    question = client.question(link)
+    cards = dict(zip(question["names"], question["facts"][0]["values"], strict=True))
+    assert cards == {"Early": shown[0], "Late": shown[1]}
+    client.answer(link, 1)
+    assert client.exported()[0]["option_names"] == question["names"]
+
+
+def test_a_list_of_one_option_is_refused_at_the_start(start, tmp_path):
+    (tmp_path / "one.csv").write_text("rent,balcony,floor\n600,yes,top\n600,yes,top\n")
+    with pytest.raises(InputError, match=r"one\.csv.*two different options"):
+        start(FLATS, options="one.csv")
+
+
+def test_no_one_is_asked_the_same_twice_and_the_study_ends_when_all_is_asked(start):
+    client = start({"features": [{"name": name, "type": "boolean"} for name in ("pets", "lift")]})
+    for selection in ("random", "chosen"):
+        for size, possible in [(2, 6), (3, 4)]:
+            link, asked = client.invite(condition="choice", selection=selection, options=size), []
+            while question := client.question(link):
+                asked.append(frozenset(tuple(each.values()) for each in question["options"]))
+                client.answer(link, question["number"], chosen=size - 1).raise_for_status()
+            assert len(asked) == len(set(asked)) == possible
+            assert set(map(len, asked)) == {size}
+
+
+def test_none_and_a_third_option_are_answers_only_where_offered(client):
+    plain, wide = client.invite(condition="choice"), client.invite(options=3, none=True)
+    assert [len(client.question(link)["options"]) for link in (plain, wide)] == [2, 3]
+    assert [answer(client, plain, 1, chosen=each) for each in ("none", 2)] == [422, 422]
+    assert answer(client, wide, 1, chosen="none", reason="all too dear") == 201
+    assert [row["chosen"] for row in client.exported()] == ["none"]

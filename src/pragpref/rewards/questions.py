@@ -9,6 +9,7 @@ from scipy.special import entr
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.bayes.gaussian import Normal
 from pragpref.rewards.bayes.likelihood import LOGISTIC, expected_cdf
 from pragpref.rewards.model import RewardModel
@@ -57,7 +58,7 @@ def next_question(
     pool, asked = distinct_sample(candidates, _POOL, seed), list(asked)
     size, seen = min(size, len(pool)), asked_positions(pool, asked)
     options = model.encoding.rows(pool)
-    scores, covariance = options @ belief.mean, belief.covariance(options)
+    scores, covariance = options @ belief.mean, _covariance(belief, options)
     variances = covariance.diagonal()
     margins = scores[:, None] - scores
     spreads = (variances[:, None] + variances - 2 * covariance).clip(min=0)
@@ -75,6 +76,14 @@ def next_question(
     if not taken:
         return random_question(model.schema, pool, seed, size=size, asked=asked)
     return tuple(pool[position] for position in sorted(taken))
+
+
+def _covariance(belief: Belief, options: Array) -> Array:
+    """Of the options' rewards. A pass over the draws is cheaper for the fewer of the two."""
+    count, terms = options.shape
+    if count <= terms:
+        return belief.covariance(options)
+    return options @ belief.covariance(np.eye(terms)) @ options.T
 
 
 def _best_pair(margins: Array, spreads: Array, allowed: Array) -> list[int]:

@@ -2,7 +2,9 @@
 
 import json
 import math
+import random
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from pragpref.core.choice import Option
@@ -11,7 +13,7 @@ from pragpref.core.schema import Feature, Schema, Span
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.choices import NamedOption, read_named_options
-from pragpref.rewards.random_options import every_option, option_key
+from pragpref.rewards.random_options import every_option, option_key, random_options
 from pragpref.service.database import Database
 from pragpref.service.settings import MAX_QUESTIONS, ServiceSettings
 
@@ -19,6 +21,7 @@ from pragpref.service.settings import MAX_QUESTIONS, ServiceSettings
 _SLACK = 0.25
 # With more possible options than this, no study can run out of questions.
 _FEW_OPTIONS = 64
+_CANDIDATES, _MADE_UP = 300, 3_000
 
 
 class Catalogue:
@@ -81,13 +84,24 @@ class Catalogue:
 
     @cached_property
     def options(self) -> list[Option] | None:
-        """Every option that may be asked about, or None if they are made up from very many.
-
-        Raises:
-            InputError: They are to be made up, and a number has no range.
-        """
+        """Every option that may be asked about, or None if they are made up from very many."""
         given = [each.option for each in self._named.values()]
         return given or every_option(self._schema, _FEW_OPTIONS)
+
+    def candidates(self, seed: str) -> list[Option] | None:
+        """A sample for one question, whose cost then doesn't grow with the table.
+
+        None if options are to be made up, and a number has no range.
+        """
+        options = self.options or self._made_up
+        return options and random.Random(seed).sample(options, min(len(options), _CANDIDATES))
+
+    @cached_property
+    def _made_up(self) -> list[Option] | None:
+        """Making them up anew would take a third of each chosen question's time."""
+        with suppress(InputError):
+            return random_options(self._schema, _MADE_UP)
+        return None
 
     def named(self, options: Sequence[Option]) -> list[NamedOption]:
         return [self._named.get(option_key(each), NamedOption(None, each)) for each in options]

@@ -32,9 +32,14 @@ class _Running(NamedTuple):
 
 
 class ReasonQueue:
-    """The store knows which answers wait, so a restart loses none. This knows when to try them."""
+    """The store knows which answers wait, so a restart loses none. This knows when to try them.
+
+    Attributes:
+        notes: The backend's warnings since the start, such as that it can't read a language.
+    """
 
     def __init__(self, parser: Parser, store: Store, embedder: Embedder) -> None:
+        self.notes: list[str] = []
         self._parser = parser
         self._store = store
         self._embedder = embedder
@@ -115,6 +120,9 @@ class ReasonQueue:
         """Parse and store an answer's reason. Returns why that failed, if it did."""
         if query := await to_thread(self._store.query, position):
             parse = await self._parser.aparse(query)
+            for note in self._parser.backend.notes():
+                self.notes.append(note)
+                logger.warning("%s", note)
             if parse.error:
                 return parse.error
             if not await to_thread(self._store.set_parse, position, query, parse):

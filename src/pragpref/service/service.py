@@ -79,7 +79,8 @@ class Service:
         self, person: str, selection: Selection, size: int, asked: Sequence[Sequence[Option]]
     ) -> list[NamedOption]:
         """Options that the person has not been `asked` about together, while there are such."""
-        seed, candidates = f"{person}/{len(asked) + 1}", self.catalogue.options
+        seed = f"{person}/{len(asked) + 1}"
+        candidates = self.catalogue.candidates(seed)
         if selection == "random":
             draw = partial(random_question, self.schema, candidates, seed, size=size, asked=asked)
             return self.catalogue.named(await to_thread(draw))

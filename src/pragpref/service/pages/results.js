@@ -103,11 +103,12 @@ async function selectedPerson() {
 
 async function refresh() {
   const search = byId("search").value.trim();
-  const { revision, people, counts, parser_error } = await api(`people?${new URLSearchParams({ search, last: LISTED_PEOPLE })}`);
+  const { revision, people, counts, parser_error, parser_notes } = await api(`people?${new URLSearchParams({ search, last: LISTED_PEOPLE })}`);
   const person = selected;
   const who = await selectedPerson();
   if (person !== selected) return;
   showCounts(counts, parser_error);
+  setText(byId("notes"), parser_notes.join(" "));
   byId("empty").hidden = counts.people > 0;
   byId("results").hidden = !counts.people;
   byId("more").hidden = people.length < LISTED_PEOPLE;

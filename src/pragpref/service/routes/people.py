@@ -65,6 +65,7 @@ class People(BaseModel):
     parser_error: str | None = Field(
         description="Why a reason is still unparsed, if that is known."
     )
+    parser_notes: list[str] = Field(description="The backend's warnings about the reasons.")
 
 
 class NextQuestion(BaseModel):
@@ -93,7 +94,13 @@ async def list_people(
         lambda: (store.revision(), store.counts(), store.newest(search, invited, last))
     )
     error = service.reasons.error if counts.unparsed else None
-    return People(revision=revision, people=people, counts=counts, parser_error=error)
+    return People(
+        revision=revision,
+        people=people,
+        counts=counts,
+        parser_error=error,
+        parser_notes=service.reasons.notes,
+    )
 
 
 @router.get("/people/{person}", responses=UNKNOWN)

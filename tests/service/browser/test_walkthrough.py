@@ -1,57 +1,25 @@
-"""The pages in Chromium, against one real `pragpref serve` with a token."""
+"""Every page in turn, as an operator and a participant meet them, with pictures and markup."""
 
 import json
-import shutil
 
-import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from benchmarks.service_process import serving
+from tests.service.browser.conftest import TOKEN, fits
 
-TOKEN = "sesame"
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 OVERLAPPING = "🍄👩‍👩‍👧 bored of big red ones, so red"
 QUOTES = {"size": "big red", "color": "red ones", "smell": "red"}
 
-expect.set_options(timeout=60_000)
-
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("service")
+def flags(folder):
     said = [
         {"feature": name, "stance": "matters", "quote": quote} for name, quote in QUOTES.items()
     ]
     line = {"text": OVERLAPPING, "replies": [json.dumps({"mentions": said})]}
     (folder / "script.jsonl").write_text(json.dumps(line))
-    flags = "--schema", "mushrooms", "--backend", "stub", "--script", "script.jsonl"
-    with serving(folder, *flags, token=TOKEN) as running:
-        yield running
-    assert TOKEN not in running.log.read_text()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def new_page(browser, service):
-    """Phone-sized tabs. A script error, a breach of the CSP or an outside request is a fault."""
-    context = browser.new_context(base_url=service.url, viewport={"width": 360, "height": 700})
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    own = service.url, "data:", "blob:"
-    context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-    yield context.new_page
-    context.close()
-    assert faults == []
+    return "--schema", "mushrooms", "--backend", "stub", "--script", "script.jsonl"
 
 
 @pytest.fixture
@@ -66,11 +34,10 @@ def operator(new_page):
     return page
 
 
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-def test_try_highlights_the_words_and_leads_to_a_correction(operator):
+def test_try_highlights_the_words_and_leads_to_a_correction(operator, api):
+    api.post(
+        "/parse", json={"text": "red"}
+    )  # on a busy machine, its imports outlast the page's wait
     operator.get_by_label("Your reason").fill(OVERLAPPING)
     operator.keyboard.press("Enter")
     expect(operator.locator("#mask")).to_have_text("0 1 0 1 0 1")
@@ -91,8 +58,9 @@ def test_try_highlights_the_words_and_leads_to_a_correction(operator):
 
 def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, service):
     operator.get_by_role("link", name="Collect").click()
+    expect(operator.get_by_text("Options are made up")).to_be_visible()
     operator.get_by_label("Chosen").check()
-    operator.get_by_label("Pairs", exact=True).fill("2")
+    operator.get_by_label("Questions", exact=True).fill("2")
     operator.get_by_label("Name or code").fill("<i>p1")
     operator.get_by_role("button", name="Create links").click()
     link = operator.locator("#links li", has_text="<i>p1").get_by_role("link").text_content()
@@ -111,7 +79,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     for key in ("Tab", "Space", "ArrowRight", "Tab"):
         participant.keyboard.press(key)
     participant.keyboard.insert_text(f"{MARKUP} I like red")
-    participant.keyboard.press("Enter")
+    participant.get_by_role("button", name="Continue").press("Enter")
     expect(participant.locator("#step")).to_have_text("Question 2 of 2")
     cards = participant.locator("#options").text_content()
     participant.reload()
@@ -134,6 +102,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.bring_to_front()
     expect(operator.locator("#about")).to_contain_text("frustration 6/7")
     expect(operator.locator(".weight", has_text="color: red").locator("q")).to_contain_text("red")
+    expect(operator.locator("#paying")).to_be_hidden()
     assert fits(operator)
     with operator.expect_download() as download:
         operator.get_by_role("button", name="JSONL").click()
@@ -165,12 +134,12 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
 
 
 @pytest.mark.parametrize("condition", ["choice", "features"])
-def test_the_other_conditions_ask_for_less(new_page, service, condition):
-    plan, headers = {"condition": condition, "prompt": MARKUP}, {"Authorization": f"Bearer {TOKEN}"}
+def test_the_other_conditions_ask_for_less(new_page, api, condition):
     page = new_page()
-    page.goto(httpx.post(f"{service.url}/v1/links", json=plan, headers=headers).json()["url"])
+    page.goto(api.post("/links", json={"condition": condition, "prompt": MARKUP}).json()["url"])
     expect(page.locator("#title")).to_have_text(MARKUP)
     expect(page.get_by_label("Why?")).to_be_hidden()
+    expect(page.get_by_label("None of these")).to_be_hidden()
     page.locator(".option input").first.check()
     comparisons = page.get_by_label("Either").all()
     assert bool(comparisons) == (condition == "features")
