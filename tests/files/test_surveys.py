@@ -71,6 +71,21 @@ def test_unread_columns_are_named_when_the_person_or_reason_is_missing(file, pri
     assert "not read: 'Email', 'Q2'" in caplog.text
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "a_price,b_price,chosen,rank\n1,2,A,2\n1,2,A,3\n",
+        "id,price,chosen,available\n1,1,1,0\n1,2,0,0\n2,1,1,1\n2,2,0,1\n",
+        "a_price,b_price,response_time\n1,2,1\n1,2,3\n",
+        "a_price,b_price,a_available,b_available\n1,2,1,0\n1,2,1,1\n",
+    ],
+)
+def test_a_name_alone_gives_a_column_no_role(file, prices, content):
+    chosen = 0 if "chosen" in content else None
+    found = [(c.options, c.chosen, c.ranking) for c in read_choices(file(content), prices)]
+    assert found == [(PAIR, chosen, None)] * 2
+
+
 def test_a_misspelt_column_is_shown_its_likeliest_match_first(file, prices):
     table = file(",".join(f"q{n}" for n in range(30)) + ",reason\n" + "1," * 30 + "x\n")
     with pytest.raises(InputError, match="it has 'reason', "):

@@ -13,6 +13,8 @@ _TASK = (
     r"task|question|qes|ques|choice_?(set|task|situation)|set|scenario|situation|trial|round"
     r"|contest|pair|obs|observation|case|str|strata|stratum|occasion|cs|screen|menu|q|t"
 )
+# What may follow the word for an answer. `response_time` is only about one.
+_ABOUT = r"(_(?!(time|date|id|rt|ms|seconds|confidence)$).+|\d+)?"
 _HINTS = {
     "person": rf"(.+_)?({_PERSON})({_NUMBER})?|id_?({_PERSON})|(.+_)?[hpru]_?id"
     r"|response_?id|.*e_?mail.*",
@@ -22,8 +24,8 @@ _HINTS = {
     "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side)"
     rf"({_NUMBER})?",
     "answer": r"(.+_)?(choices?|chosen|chose|choose|selected|picked|preferred|answer|response|best"
-    r"|most|bought|purchased?|decision|vote)(_.+|\d+)?|res|resp|y|dv|dep_?var|outcome|ch|wahl",
-    "worst": r"(.+_)?(worst|least)(_.+|\d+)?",
+    rf"|most|bought|purchased?|decision|vote){_ABOUT}|res|resp|y|dv|dep_?var|outcome|ch|wahl",
+    "worst": rf"(.+_)?(worst|least){_ABOUT}",
     "rank": r"(.+_)?(rank|ranks|ranked|ranking|preference_order)(_.+|\d+)?",
     "place": r"(second|third|fourth|fifth|2nd|3rd|[4-9]th)(_.+)?",
     "status quo": r"sq|status_?quo|current|base(line)?|ref(erence)?|opt_?out|none|outside",

@@ -20,6 +20,8 @@ from pragpref.files.surveys.roles.tasks import (
 from pragpref.files.surveys.sheet import Groups, Sheet, members
 from pragpref.files.tables.columns import label_of
 
+_FEWEST_TASKS = 5
+
 
 def read_long(found: Findings, tasks: Groups, key: Key) -> None:
     """Give the roles that a long table has."""
@@ -30,7 +32,7 @@ def read_long(found: Findings, tasks: Groups, key: Key) -> None:
     found.give("reason", found.usual("reason"))
     found.give("alternative", _find_alternative(found, rows))
     for header in found.free:
-        if hints_at(header, "available") and _never_bars_a_pick(found, header):
+        if hints_at(header, "available") and _is_availability(found, header, tasks):
             found.give("available", header)
         elif hints_at(header, "worst") and _is_pick(found, header, tasks, rows):
             found.give("worst", header)
@@ -65,18 +67,24 @@ def _differs(texts: list[str], tasks: list[list[int]]) -> bool:
     return all(len({texts[row] for row in task}) == len(task) for task in tasks)
 
 
-def _never_bars_a_pick(found: Findings, header: str) -> bool:
-    """Unlike a feature that is called `available`, availability rules an option out."""
-    offered = marks_in(found.sheet, header)
-    marks = marks_in(found.sheet, next(iter(found.having("answer")), None)) or []
-    barred = sum(mark and not on for mark, on in zip(marks, offered or [], strict=False))
-    return bool(offered) and barred <= FAULTS * sum(marks)
+def _is_availability(found: Findings, header: str, tasks: Groups) -> bool:
+    """Unlike a feature that is called `available`, it rules out options that nobody chose."""
+    sheet = found.sheet
+    offered = marks_in(sheet, header)
+    if not offered or (sheet.is_constant(header, tasks) and not all(offered)):
+        return False
+    if not (marks := marks_in(sheet, next(iter(found.having("answer")), None))):
+        return found.drafting
+    return sum(mark and not on for mark, on in zip(marks, offered, strict=True)) <= FAULTS * sum(
+        marks
+    )
 
 
 def _is_pick(found: Findings, header: str, tasks: Groups, rows: list[list[int]]) -> bool:
     """Whether a column marks one row of each task, or names one of its alternatives."""
     sheet = found.sheet
-    if (marks := marks_in(sheet, header)) and marks_one_each(marks, tasks, least=0.5):
+    marks, named = marks_in(sheet, header), hints_at(header, "answer", "worst")
+    if marks and marks_one_each(marks, tasks, least=0.5, ties=named):
         return True
     if _has_fillers(sheet.texts(header), rows):
         return True
@@ -88,7 +96,7 @@ def _is_pick(found: Findings, header: str, tasks: Groups, rows: list[list[int]])
         and all(label_of(text) in labels for text in sheet.counts(header))
         and sheet.is_constant(header, tasks)
         and (
-            hints_at(header, "answer", "worst")
+            named
             or any(bare_number(text) is None for text in sheet.counts(header))
             or bool(people and not sheet.is_constant(header, sheet.groups(people)))
         )
@@ -139,9 +147,11 @@ def _find_answer(found: Findings, tasks: Groups, rows: list[list[int]]) -> None:
     rank = answer if answer and not marks and ranks(answer) else None
     if not answer:
         plain = [h for h in found.free if not is_identifier(h) and not hints_at(h, "worst")]
+        if len(rows) < _FEWEST_TASKS:  # Any feature might mark one row of each.
+            plain = [header for header in plain if hints_at(header, "answer")]
         picks = [header for header in plain if _is_pick(found, header, tasks, rows)]
         found.give("answer", found.only_answer(_likeliest_picks(sheet, picks, tasks)))
-        if found.drafting and not found.having("answer") and len(rows) > 2:
+        if found.drafting and not found.having("answer"):
             rank = found.only_answer(list(filter(ranks, plain)))
     if rank:
         found.give("rank", rank)

@@ -134,10 +134,10 @@ def _find_key(found: Findings) -> Key | None:
     if usual and found.flagged("id") and not _repeats_labels(found, usual):
         return usual
     finest = _finest_key(found)
-    # With a schema, only numbered tasks with answers overrule the usual column of ids.
+    # The usual column of ids stands against runs of rows that may be a coincidence.
     numbered = finest and all(map(is_identifier, finest)) and found.usual("chosen")
-    keys = [finest] if found.drafting else [finest, usual] if numbered else [usual, finest]
-    for key in keys:
+    sure = numbered or (found.drafting and len(found.sheet) >= 2 * _SURE_TASKS)
+    for key in (finest, usual) if sure else (usual, finest):
         if key and not _repeats_labels(found, key):
             return key
     return None if _by_restart(found) else usual
@@ -152,7 +152,7 @@ def _key_by_marks(found: Findings) -> Key | None:
     """The fewest columns that set apart runs of rows with one chosen option each."""
     sheet, usual = found.sheet, _usual_key(found)
     for marks in _named_marks(found) or ():
-        if usual and marks_one_each(marks, sheet.groups(usual)):
+        if usual and marks_one_each(marks, sheet.groups(usual), least=0):
             return usual
         faulty: dict[Key, int] = {}
         for key in _keys(found):

@@ -7,9 +7,10 @@ from pragpref.core.survey import Column, Role
 from pragpref.files.surveys.answers import (
     bare_number,
     mark_of,
+    places_in,
 )
 from pragpref.files.surveys.roles.codes import names_options
-from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.findings import FAULTS, Findings
 from pragpref.files.surveys.roles.hints import hints_at, is_identifier
 from pragpref.files.surveys.roles.long import are_ranks
 from pragpref.files.surveys.roles.option_columns import Sides
@@ -32,11 +33,15 @@ def read_wide(found: Findings, sides: Sides) -> None:
         return
     if not found.having("answer", "rank"):
         found.give("answer", _find_answer(found, labels))
-    for header in found.free:
-        if hints_at(header, "worst") and names_options(found.sheet, header, labels):
-            found.give("worst", header)
-        elif hints_at(header, "rank", "place") and names_options(found.sheet, header, labels):
-            found.give("ranking", header)
+    picks = [h for h in found.free if hints_at(h, "worst", "rank", "place")]
+    picks = [header for header in picks if names_options(found.sheet, header, labels)]
+    found.give("worst", *(header for header in picks if hints_at(header, "worst")))
+    places = [header for header in picks if header not in found.columns]
+    cells = [text for header in places for text in found.sheet.counts(header)]
+    # A lone `rank` with one number in each cell is about something else.
+    ordinal = any(hints_at(header, "place") for header in places)
+    if len(places) > 1 or ordinal or any(len(places_in(cell)) > 1 for cell in cells):
+        found.give("ranking", *places)
     if found.drafting and not found.having("answer", "rank", "ranking"):
         _find_unnamed_marks(found, sides)
 
@@ -80,7 +85,7 @@ def _mark_one(sheet: Sheet, columns: Sequence[str]) -> bool:
         return False
     marks = [list(map(mark_of, row)).count(1) for row in _rows(sheet, columns)]
     several = sum(1 < count < len(columns) for count in marks)
-    return several <= len(marks) / 20 and marks.count(1) >= len(marks) / 2
+    return several <= FAULTS * len(marks) and marks.count(1) >= len(marks) / 2
 
 
 def _are_ranks(sheet: Sheet, columns: Sequence[str]) -> bool:
@@ -101,7 +106,9 @@ def _cells_of_picks(found: Findings, headers: dict[str, str]) -> list[str]:
 def _bars(found: Findings, headers: dict[str, str]) -> bool:
     """Unlike a feature that is called `available`, availability rules an option out."""
     cells = _cells_of_picks(found, headers)
-    return sum(not mark_of(cell) for cell in cells) <= len(cells) / 20
+    asked = found.usual("chosen") or any(hints_at(h, "answer") for h in found.sheet.headers)
+    telling = asked or found.drafting or any(map(is_name, headers))
+    return bool(telling) and sum(not mark_of(cell) for cell in cells) <= FAULTS * len(cells)
 
 
 def _agrees(found: Findings, headers: dict[str, str]) -> bool:
