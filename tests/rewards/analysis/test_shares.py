@@ -6,6 +6,7 @@ import pragpref
 from benchmarks.shares import TARGET_POINTS, chances, true_shares
 from pragpref import Choice, InputError
 from pragpref.files.resources import DATA
+from pragpref.rewards.analysis.curves import curves
 
 
 def test_shares_are_within_two_points_of_the_true_ones(kettles, market):
@@ -61,6 +62,12 @@ def test_any_kind_of_feature_sweeps_and_plots(small, market, tmp_path, feature, 
     assert market[0]["name"] in (tmp_path / "sweep.svg").read_text()
 
 
+def test_a_crowded_sweep_keeps_the_varied_option_and_the_largest(small, market):
+    crowd = [market[0] | {"name": f"at {price}", "price": price} for price in range(80, 20, -5)]
+    drawn = curves(pragpref.simulate(small, crowd, sweep="litres", option="at 75"))
+    assert [curve.option for curve in drawn] == [f"at {n}" for n in (75, 50, 45, 40, 35, 30, 25)]
+
+
 def test_an_exclusive_group_sweeps_as_a_category():
     schema = pragpref.load_schema("flights")
     [(group, members)] = schema.exclusive.items()
@@ -71,7 +78,7 @@ def test_an_exclusive_group_sweeps_as_a_category():
     assert frame.sort("share")["value"][-1] == members[1]
 
 
-def test_pandas_in_gives_pandas_out_and_a_report(market, tmp_path):
+def test_pandas_in_gives_pandas_out_and_a_report(tmp_path):
     model = pragpref.fit(DATA / "examples/laptop-choices.jsonl", DATA / "examples/laptops.yaml")
     frame = pragpref.simulate(model, pandas.DataFrame(model.answers["student"][0].options))
     assert isinstance(frame, pandas.DataFrame)

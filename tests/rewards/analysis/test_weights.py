@@ -136,7 +136,7 @@ def test_a_numbers_segments_hold_everyone_once(ages):
     assert len(groups) <= 11
     for name, own in groups:
         found = {ages[int(person)] for person in own.people}
-        ends = dict.fromkeys([min(found), max(found)]) if None not in found else ["(unknown)"]
+        ends = dict.fromkeys([min(found), max(found)]) if None not in found else ["unknown"]
         assert name == " to ".join(map(str, ends))
 
 

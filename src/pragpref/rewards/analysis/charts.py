@@ -9,7 +9,8 @@ import polars as pl
 from pragpref.core.units import amount
 from pragpref.core.weights import Weight
 from pragpref.rewards.analysis.curves import COLOURS, curves, level_label
-from pragpref.rewards.analysis.segments import EVERYONE, Segment
+from pragpref.rewards.analysis.frames import split_segments
+from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.analysis.summary import cells, weightiest
 from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
 from pragpref.rewards.analysis.validation import Validation
@@ -104,7 +105,7 @@ def calibration_bars(validation: Validation) -> Chart:
 def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
     """Everyone's curves on axes from 0 to 100, and the varied option's shares by segment."""
     feature, varied = frame["feature"][0], frame["varied"][0]
-    lines = curves(frame.filter(segment=EVERYONE) if "segment" in frame.columns else frame)
+    lines = curves(split_segments(frame)[0])
     first, top = lines[0], math.ceil(5 * max(max(line.highs) for line in lines)) / 5
     left, width = first.places[0], first.places[-1] - first.places[0] or 1
     xs = [round(4 + 92 * (place - left) / width, 2) for place in first.places]
@@ -135,8 +136,7 @@ def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
 
 def _by_term(frame: pl.DataFrame) -> list[list[Row]]:
     """For each result, everyone's row and then each segment's."""
-    parts = frame.partition_by("segment") if "segment" in frame.columns else [frame]
-    tables = (part.to_dicts() for part in parts[: 1 + _SEGMENTS_SHOWN])
+    tables = (part.to_dicts() for part in split_segments(frame)[: 1 + _SEGMENTS_SHOWN])
     return list(map(list, zip(*tables, strict=True)))
 
 

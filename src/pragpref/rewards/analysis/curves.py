@@ -47,4 +47,6 @@ def level_label(level: Level, feature: str, schema: Schema) -> str:
     if isinstance(level, str):
         return level
     known = schema.by_name[feature]
-    return with_unit(f"{known.to_display(level):z{',' * bool(known.unit)}.10g}", known.unit)
+    number = known.to_display(level)
+    number = round(number, 3) if abs(number) >= 1 else float(f"{number:.4g}")
+    return with_unit(f"{number:z{',' * bool(known.unit)}.12g}", known.unit)

@@ -28,6 +28,11 @@ def by_segment(groups: Sequence[Segment], tables: Iterable[Columns]) -> pl.DataF
     return pl.concat(frames)
 
 
+def split_segments(frame: pl.DataFrame) -> list[pl.DataFrame]:
+    """The tables that `by_segment` joined, with everyone's first."""
+    return frame.partition_by("segment") if "segment" in frame.columns else [frame]
+
+
 def by_person(
     model: RewardModel, names: Sequence[str], estimates: Iterable[tuple[str, Estimate]]
 ) -> pl.DataFrame:
@@ -35,7 +40,9 @@ def by_person(
     found, people = dict(estimates), model.people
     facts = [model.facts(person) for person in people]
     columns: list[tuple[str, Any]] = [(PERSON, people)]
-    columns += [(f.name, [own.get(f.name) for own in facts]) for f in model.schema.facts]
+    for fact in model.schema.facts:
+        heading = f"fact_{fact.name}" if fact.name in names else fact.name
+        columns.append((heading, [own.get(fact.name) for own in facts]))
     if set(weights := [model.survey_weight(person) for person in people]) != {1.0}:
         columns.append(("survey_weight", weights))
     values, lows, highs = np.array([found[person] for person in people]).transpose(1, 2, 0)
@@ -44,7 +51,7 @@ def by_person(
         columns += [(f"{name}_low", low), (f"{name}_high", high)]
     unique: dict[str, Any] = {}
     for name, cells in columns:
-        while name in unique:  # A fact and a feature may share a name.
+        while name in unique:  # A feature may be named "person", or "price_low".
             name += "_"
         unique[name] = cells
     return _frame(unique)

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from pragpref.core.schema import Schema
 from pragpref.files.tables.output import atomic_path
 from pragpref.rewards.analysis.curves import COLOURS, Curve, curves, level_label
+from pragpref.rewards.analysis.frames import split_segments
 
 _MAX_PANELS = 12
 # A user's "$" would otherwise start a formula.
@@ -20,8 +21,10 @@ _STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right
 
 def plot_sweep(frame: pl.DataFrame, schema: Schema, path: str | os.PathLike[str]) -> None:
     """Draw `simulate`'s sweep, with a panel for each of the first 12 segments."""
-    panels = frame.partition_by("segment") if "segment" in frame.columns else [frame]
-    panels, feature, varied = panels[:_MAX_PANELS], frame["feature"][0], frame["varied"][0]
+    # One legend serves every panel, so all draw the options that everyone's does.
+    options = [curve.option for curve in curves(split_segments(frame)[0])]
+    panels = split_segments(frame.filter(pl.col("option").is_in(options)))[:_MAX_PANELS]
+    feature, varied = frame["feature"][0], frame["varied"][0]
     across = min(len(panels), 3)
     down = -(-len(panels) // across)
     with matplotlib.rc_context(_STYLE), atomic_path(path) as temporary:  # type: ignore[arg-type]
@@ -34,7 +37,7 @@ def plot_sweep(frame: pl.DataFrame, schema: Schema, path: str | os.PathLike[str]
         for axes in grid[len(panels) :]:
             axes.remove()
         grid[0].set_ylim(bottom=0)
-        names = [_short(curve.option) for curve in curves(panels[0])]
+        names = list(map(_short, options))
         figure.legend(grid[0].lines, names, loc="outside right center", frameon=False)
         figure.suptitle(f"Shares as the {_short(feature)} of {_short(varied)} varies")
         figure.supylabel("Share, with its 90% interval" if frame["low"].count() else "Share")

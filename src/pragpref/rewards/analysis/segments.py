@@ -17,7 +17,7 @@ ModelSource = RewardModel | str | os.PathLike[str]
 
 PERSON = "person"
 EVERYONE = "everyone"
-_UNKNOWN = "(unknown)"
+_UNKNOWN = "unknown"
 MAX_SEGMENTS = 100
 # A number with more values than this is an amount, such as an age, and not a code.
 _MAX_CODES = 10

@@ -11,6 +11,7 @@ from rich.table import Column, Table
 from pragpref.core.schema import Schema
 from pragpref.core.units import amount
 from pragpref.rewards.analysis.curves import curves, level_label
+from pragpref.rewards.analysis.frames import split_segments
 from pragpref.rewards.analysis.summary import plain_text
 
 Row = dict[str, Any]
@@ -43,8 +44,7 @@ def estimates_table(frame: pl.DataFrame, schema: Schema) -> RenderableType:
     if frame.columns[0] == "person":
         return _people_table(frame)
     if "varied" in frame.columns:
-        parts = frame.partition_by("segment") if "segment" in frame.columns else [frame]
-        return Group(*(_sweep_table(part, schema) for part in parts))
+        return Group(*(_sweep_table(part, schema) for part in split_segments(frame)))
     main = frame.columns[frame.columns.index("low") - 1]
     against = schema.by_name[frame["against"][0]] if main == "wtp" else None
 
