@@ -9,6 +9,7 @@ import re
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,11 +23,11 @@ from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People
 
-BUCKETS = 4096
+BUCKETS = 16_384
 # Attention is a softmax of similarities times this, beside a fixed one for "about none of them".
 _SHARPNESS, _UNRELATED = 20.0, 0.15
-# How much the words and the columns' own readings count, against a sentence's vector.
-_WORDS, _OWN = 1.0, 1.0
+# The length of a sentence's word counts, beside its unit vector.
+_WORDS = 1.4
 # A word, or one character of a script that puts no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
@@ -65,9 +66,9 @@ class Sentences:
         self._owner = np.repeat(np.arange(len(reasons)), counts)
         self._starts = counts.cumsum() - counts
         totals = np.add.reduceat(attention, self._starts)
-        self._attention = attention / np.sqrt(totals.clip(min=1))[self._owner]
+        self._attention = attention / totals.clip(min=1)[self._owner]
         sums = np.add.reduceat(self._vectors, self._starts)
-        self._pooled = _OWN * sums / np.sqrt(counts)[:, None]
+        self._pooled = sums / np.sqrt(counts)[:, None]
         self.size = parameter_count(self._vectors.shape[1], len(columns))
 
     def shifts(self, parameters: Array) -> Array:
@@ -146,11 +147,11 @@ def mean_shifts(people: People, columns: int) -> Array:
 
 
 def _word_counts(sentences: Sequence[str]) -> csr_array:
-    """[sentences, buckets]: which words each has, hashed, and scaled to a fixed length."""
-    rows = [
-        sorted({zlib.crc32(word.encode()) % BUCKETS for word in _WORD.findall(text.casefold())})
-        for text in sentences
-    ]
+    """[sentences, buckets]: which words and pairs of words each has, hashed, at a fixed length."""
+    rows = []
+    for words in (_WORD.findall(text.casefold()) for text in sentences):
+        grams = [*words, *map(" ".join, pairwise(words))]
+        rows.append(sorted({zlib.crc32(gram.encode()) % BUCKETS for gram in grams}))
     sizes = np.array(list(map(len, rows)))
     values = np.repeat(_WORDS / np.sqrt(sizes.clip(min=1)), sizes)
     buckets = np.array([bucket for row in rows for bucket in row], dtype=np.intp)
