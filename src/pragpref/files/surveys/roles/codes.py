@@ -131,6 +131,8 @@ def _find_codes(
             meanings[code] = "none"
         elif code < 0 or code in _LOST:
             meanings[code] = "unanswered"
+    if "" in meanings.values():  # Codes that nothing explains may mean that options were missed.
+        meanings = {code: means for code, means in meanings.items() if means != "none"}
     if not (named or any(meanings.values()) or found.reading.chosen_base is not None):
         return
     order = _order(found, answers[0], labels, base) if named else labels

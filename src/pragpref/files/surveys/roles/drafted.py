@@ -70,7 +70,7 @@ def _sort_out_the_rest(found: Findings, headers: list[str], tasks: Groups) -> No
     changing = []
     for header in headers:
         found.give("ignored", header)
-        if hints_at(header, "id", "task", "design", "bookkeeping", "paradata"):
+        if hints_at(header, "id", "task", "design", "bookkeeping", "paradata", "answer"):
             continue
         constant = sheet.is_constant(header, groups)
         if not found.having("weight") and _is_weight(found, header, constant=constant):
