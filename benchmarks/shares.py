@@ -11,6 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 import pragpref
+from pragpref.rewards.people import by_person
 from pragpref.rewards.pooled import pooled_logit
 
 BRANDS = ["acme", "bolt", "core"]
@@ -26,6 +27,7 @@ SCHEMA = pragpref.Schema(
 )
 TARGET_POINTS = 2.0
 _LOYAL, _LOYAL_SAMPLED = 0.3, 0.5
+_ORACLE_DRAWS = 10_000
 
 
 def draw_people(count, rng):
@@ -63,7 +65,7 @@ def chances(tastes, options):
         [o["price"], o["litres"], o["quiet"], *(o["brand"] == brand for brand in BRANDS), 0]
         for o in options
     ]
-    return softmax(tastes @ np.array([*rows, [0] * 6 + [1]]).T, axis=1)
+    return softmax(np.array([*rows, [0] * 6 + [1]]) @ tastes.T, axis=0).T
 
 
 def survey(people, tasks, rng):
@@ -89,6 +91,19 @@ def true_shares(people, options):
     return np.average(chances(people[0], options), axis=0, weights=people[2])
 
 
+def oracle(choices, people, population):
+    """Tastes, and the mass that these answers leave on each to one who knows the population."""
+    tastes, loyal = (part[:_ORACLE_DRAWS] for part in population[:2])
+    mass = np.zeros(len(tastes))
+    for own, camp, weight in zip(by_person(choices).values(), *people[1:], strict=True):
+        alike, logs = tastes[loyal == camp], 0
+        for choice in own:
+            pick = -1 if choice.chosen == "none" else choice.chosen
+            logs += np.log(chances(alike, choice.options)[:, pick])
+        mass[loyal == camp] += weight * softmax(logs)
+    return tastes, None, mass
+
+
 def trial(count, tasks, markets, seed):
     """Each method's errors in points, and whether each interval holds the population's share."""
     rng = np.random.default_rng(seed)
@@ -97,7 +112,8 @@ def trial(count, tasks, markets, seed):
     model = pragpref.fit(choices, SCHEMA)
     design, means = model.encoding, np.array(list(model.vectors.values()))
     logit = pooled_logit(choices, design, weighted=True)
-    errors, covered = {"simulate": [], "posterior means": [], "pooled logit": []}, []
+    best, covered = oracle(choices, people, population), []
+    errors = {name: [] for name in ("simulate", "posterior means", "pooled logit", "oracle")}
     for _ in range(markets):
         options = draw_options(3, rng)
         frame, rows = pragpref.simulate(model, options), design.offered(options)
@@ -105,6 +121,7 @@ def trial(count, tasks, markets, seed):
             frame["share"].to_numpy(),
             np.average(softmax(means @ rows.T, axis=1), axis=0, weights=people[2]),
             logit.probabilities(rows),
+            true_shares(best, options),
         )
         for found, estimate in zip(errors.values(), estimates, strict=True):
             found.extend(100 * abs(estimate - true_shares(people, options)))

@@ -7,14 +7,8 @@ from typing import Annotated, Literal
 import typer
 
 import pragpref
-from pragpref.cli.analysis_io import (
-    ByFlag,
-    ModelArgument,
-    ReportFlag,
-    TableFlag,
-    check_outputs,
-    deliver,
-)
+from pragpref.cli.analysis_flags import ByFlag, ModelArgument, ReportFlag, TableFlag
+from pragpref.cli.analysis_output import check_outputs, deliver
 from pragpref.cli.console import err
 from pragpref.core.errors import InputError, shown
 from pragpref.files.options import ReadOptions

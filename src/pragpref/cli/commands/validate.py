@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pragpref import pipeline
-from pragpref.cli.analysis_io import ReportFlag, TableFlag, check_outputs, deliver
+from pragpref.cli.analysis_flags import ReportFlag, TableFlag
+from pragpref.cli.analysis_output import check_outputs, deliver
 from pragpref.cli.console import err
 from pragpref.cli.flags import ChoicesArgument, SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags

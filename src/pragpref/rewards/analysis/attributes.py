@@ -32,8 +32,8 @@ def attributes(design: Design) -> list[Attribute]:
     group_of = {member: name for name, members in schema.exclusive.items() for member in members}
     for feature in schema.features:
         if group := group_of.get(feature.name):
-            members = {name: design.column_of[name, None] for name in schema.exclusive[group]}
-            found[True, group] = Attribute(group, None, {**members})
+            members = ((name, design.column_of[name, None]) for name in schema.exclusive[group])
+            found[True, group] = Attribute(group, None, dict(members))
         else:
             values = {v: design.column_of[feature.name, v] for v in feature.values or [None]}
             found[False, feature.name] = Attribute(feature.name, feature, values)

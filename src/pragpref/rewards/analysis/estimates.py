@@ -9,7 +9,7 @@ import numpy as np
 
 from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief
+from pragpref.rewards.bayes.belief import Belief, log_normals
 from pragpref.rewards.model import RewardModel
 
 # From [draws, terms] to [draws, results].
@@ -44,16 +44,22 @@ def posterior_mean(statistic: Statistic, mean: Array, belief: Belief | None) -> 
     return belief.mass @ statistic(belief.samples) if belief else statistic(mean[None])[0]
 
 
-def each_person(model: RewardModel, statistic: Statistic) -> Iterator[tuple[str, Estimate]]:
-    """Each person's posterior mean of the statistic, in no particular order."""
-    for person, belief in model.beliefs(model.people):
+def each_person(
+    model: RewardModel, statistic: Statistic, *, choosing: bool = False
+) -> Iterator[tuple[str, Estimate]]:
+    """Each person's posterior mean of the statistic, in no particular order. See `averages`."""
+    for person, belief in _beliefs(model, choosing):
         value = posterior_mean(statistic, model.vectors[person], belief)
         draws = statistic(belief.draws(_REPLICATES)) if belief else None
         yield person, Estimate.within(value, draws)
 
 
 def averages(
-    groups: Sequence[Segment], statistic: Statistic, *, intervals: bool = True
+    groups: Sequence[Segment],
+    statistic: Statistic,
+    *,
+    choosing: bool = False,
+    intervals: bool = True,
 ) -> list[Estimate]:
     """Each segment's mean of its people's statistics, by their survey weights.
 
@@ -64,6 +70,7 @@ def averages(
     Args:
         groups: As `segments` gives them, with everyone first.
         statistic: What to average.
+        choosing: Whether it is of picks, which also depend on how consistent a person is.
         intervals: False saves their cost.
     """
     model = groups[0].model
@@ -74,7 +81,7 @@ def averages(
     errors = [_shared_error(group.model) for group in groups] if intervals and model.learner else []
     size = statistic(model.vectors[model.people[0]][None]).shape[1]
     values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
-    for seed, (person, belief) in enumerate(model.beliefs(model.people), 1):
+    for seed, (person, belief) in enumerate(_beliefs(model, choosing), 1):
         value = posterior_mean(statistic, model.vectors[person], belief)
         own = _unscaled(belief).draws(_REPLICATES, seed) if belief and errors else None
         for position, share in memberships[person]:
@@ -85,14 +92,24 @@ def averages(
     return [Estimate.within(v, replicates[n] if errors else None) for n, v in enumerate(values)]
 
 
+def _beliefs(model: RewardModel, choosing: bool) -> Iterator[tuple[str, Belief | None]]:
+    for person, belief in model.beliefs(model.people):
+        if belief and choosing:
+            samples = (belief.samples.T * belief.consistency).T
+            belief = replace(belief, samples=samples, consistency=1.0)
+        yield person, belief
+
+
 def _shared_error(model: RewardModel) -> tuple[Array, Array]:
     """Draws of what is wrong for all these people at once: a shift, and a factor."""
     belief = model.belief()
     assert belief is not None
-    logs = np.random.default_rng(0).normal(size=(_REPLICATES, 1)) * belief.log_scale_variance**0.5
+    # Seed 0 orders the shifts, and 1 and up each person's draws.
+    rng = np.random.default_rng([0, 1])
+    factors = log_normals(_REPLICATES, belief.log_scale_variance, rng)
     # One person's own posterior is already all the error in their mean.
     shift = (_unscaled(belief).draws(_REPLICATES) - belief.mean) * (len(model.people) > 1)
-    return shift, np.exp(logs)
+    return shift, factors[:, None]
 
 
 def _unscaled(belief: Belief) -> Belief:

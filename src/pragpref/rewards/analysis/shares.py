@@ -92,12 +92,13 @@ def simulate(
     warn_of_extrapolation(markets, model)
     frame: pl.DataFrame
     if by == PERSON:
-        frame = frames.by_person(model, names, each_person(model, shares))
+        frame = frames.by_person(model, names, each_person(model, shares, choosing=True))
     else:
         groups = segments(model, by)
         if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
             raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
-        tables = (frames.estimated("share", each) for each in averages(groups, shares))
+        found = averages(groups, shares, choosing=True)
+        tables = (frames.estimated("share", each) for each in found)
         frame = frames.by_segment(groups, ({**labels, **table} for table in tables))
     if plot:
         from pragpref.rewards.analysis.plots import plot_sweep  # Only a plot needs matplotlib.

@@ -1,11 +1,10 @@
-"""The flags and the output that `weights`, `validate` and `simulate` share."""
+"""Where the tables of `weights`, `validate` and `simulate` go."""
 
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
 from rich.console import RenderableType
 
 from pragpref.cli.console import err, out
@@ -15,26 +14,6 @@ from pragpref.files.tables.rows import FORMATS
 
 if TYPE_CHECKING:
     import polars as pl
-
-ModelArgument = Annotated[Path, typer.Argument(metavar="MODEL", help="A file from `pragpref fit`.")]
-ByFlag = Annotated[
-    str | None,
-    typer.Option(
-        metavar="FACT", help="Split by a fact about people, or by `person` for a row each."
-    ),
-]
-TableFlag = Annotated[
-    Path | None,
-    typer.Option(
-        "--output",
-        "-o",
-        help="Where to write the table, in the format of the extension. Without it, a terminal "
-        "shows it and a pipe gets JSON Lines.",
-    ),
-]
-ReportFlag = Annotated[
-    Path | None, typer.Option(help="Also write the model's HTML page, with these results in it.")
-]
 
 
 def check_outputs(
