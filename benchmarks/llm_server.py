@@ -41,6 +41,11 @@ def error(status: int, message: str, **headers: str) -> web.Response:
     return web.json_response({"error": {"message": message}}, status=status, headers=headers)
 
 
+def text_of(body: dict[str, Any]) -> str:
+    question = next(each for each in body["messages"] if each["role"] == "user")
+    return json.loads(question["content"])["text"]
+
+
 FAULTS: dict[str, Callable[[], web.Response]] = {
     "429": lambda: error(429, "slow down", **{"Retry-After": "0.05"}),
     "500": lambda: error(500, "oops"),
@@ -77,13 +82,14 @@ class LlmServer:
     latency: float = 0.0
     seen: list[Seen] = field(default_factory=list)
     most_in_flight: int = 0
+    keys: set[str] = field(default_factory=set)
     reject: Callable[[dict[str, Any]], web.Response | None] = lambda body: None
 
     def __enter__(self) -> "LlmServer":
         self._tries: dict[str, int] = {}
         self._in_flight = 0
-        app = web.Application()
-        app.router.add_post("/v1/chat/completions", self._answer)
+        app = web.Application(client_max_size=2**29)
+        self.add_routes(app)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         self._loop = BackgroundLoop(on_close=self._runner.cleanup)
         self._loop.submit(self._start()).result()
@@ -97,15 +103,23 @@ class LlmServer:
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
 
-    async def _answer(self, request: web.Request) -> web.Response:
-        body = await request.json()
-        question = next(each for each in body["messages"] if each["role"] == "user")
-        text = json.loads(question["content"])["text"]
+    def add_routes(self, app: web.Application) -> None:
+        app.router.add_post("/v1/chat/completions", self._answer)
+
+    def record(self, body: dict[str, Any]) -> Any:
+        """Note a request as seen, and return its fault."""
+        text = text_of(body)
         tries = self._tries.get(text, 0)
         self._tries[text] = tries + 1
         rejection = self.reject(body)
         fault = self.fault(text, tries) if rejection is None else rejection
         self.seen.append(Seen(text, time.monotonic(), fault, body))
+        return fault
+
+    async def _answer(self, request: web.Request) -> web.Response:
+        body = await request.json()
+        self.keys.add(request.headers.get("Authorization", "").removeprefix("Bearer "))
+        text, fault = text_of(body), self.record(body)
         self._in_flight += 1
         self.most_in_flight = max(self.most_in_flight, self._in_flight)
         try:

@@ -23,6 +23,9 @@ from .files.surveys.draft import draft_schema as draft_schema
 from .files.tables.output import write_choices as write_choices
 from .parsing.backend import Backend as Backend
 from .parsing.backend import BackendSettings as BackendSettings
+from .parsing.engines.batch import BatchJob as BatchJob
+from .parsing.engines.on_ray import RayEngine as RayEngine
+from .parsing.engines.on_ray import ray_mapper as ray_mapper
 from .parsing.llm.cache import ParseCache as ParseCache
 from .parsing.parser import Parser as Parser
 from .parsing.tools.enrich import enrich_schema as enrich_schema

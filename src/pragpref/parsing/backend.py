@@ -42,6 +42,14 @@ class BackendSettings(BaseSettings):
         values = self.model_dump(exclude_unset=True) | {"backend": self.backend}
         return {name: each for name, each in values.items() if not isinstance(each, SecretStr)}
 
+    def paths(self) -> dict[str, Path]:
+        """The settings that name a file or folder to read, which Ray's workers get a copy of."""
+        return {name: each for name, each in self if isinstance(each, Path) and name != "cache_dir"}
+
+    def variables(self) -> dict[str, str | None]:
+        """The environment variables that Ray's workers are to have as this process has them."""
+        return {}
+
 
 class Backend:
     """Reads queries about one schema. Subclass it, and write `read`; the rest is optional.

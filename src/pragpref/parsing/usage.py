@@ -1,6 +1,17 @@
 """The counts of what a parser has done."""
 
 from dataclasses import dataclass
+from typing import Self
+
+_COUNTS = (
+    "rows",
+    "failures",
+    "cache_hits",
+    "requests",
+    "input_tokens",
+    "output_tokens",
+    "cached_tokens",
+)
 
 
 @dataclass
@@ -20,3 +31,15 @@ class Usage:
     cost: float | None = 0.0
     last_fault: str | None = None
     cached_tokens: int = 0
+
+    def add(self, other: "Usage") -> None:
+        """Count what another parser did too."""
+        for name in _COUNTS:
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.cost = None if self.cost is None or other.cost is None else self.cost + other.cost
+
+    def since(self, earlier: "Usage") -> Self:
+        """What was done after `earlier`, which is a copy of this from before."""
+        counts = {name: getattr(self, name) - getattr(earlier, name) for name in _COUNTS}
+        cost = None if self.cost is None else self.cost - (earlier.cost or 0.0)
+        return type(self)(cost=cost, **counts)

@@ -1,6 +1,7 @@
 """The `learned` backend."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pydantic import Field
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 class LearnedSettings(BackendSettings):
     model: str | None = Field(None, description="Or the folder of a trained `learned` parser.")
+
+    def paths(self) -> dict[str, Path]:
+        return {"model": Path(self.model)} if self.model else {}
 
 
 class LearnedBackend(Backend):

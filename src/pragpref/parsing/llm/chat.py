@@ -70,10 +70,21 @@ class ProviderFailed(RowFailed):
 
 
 class TryAgain(ProviderFailed):
-    """A fault that may pass. `answered` is false when no reply came, so the bill is unknown."""
+    """A fault that may pass. `answered` is false when no reply came, so the bill is unknown.
 
-    def __init__(self, cause: str, *, retry_after: float = 0.0, answered: bool = True) -> None:
+    `throttled` is true for a 429, after which the request has surely not been carried out.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        retry_after: float = 0.0,
+        answered: bool = True,
+        throttled: bool = False,
+    ) -> None:
         super().__init__(cause)
+        self.throttled = throttled
         self.retry_after = retry_after
         self.answered = answered
 

@@ -116,7 +116,7 @@ def _diagnose(
             f"the provider asks us to wait {wait / 60:.0f} minutes ({cause}). "
             "Run the same command again after that."
         )
-    return TryAgain(cause, retry_after=wait, answered=status is not None)
+    return TryAgain(cause, retry_after=wait, answered=status is not None, throttled=status == 429)
 
 
 def redact(message: str) -> str:

@@ -1,7 +1,7 @@
 """What tokens cost, and about how many a text has."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, Self
 from pragpref.core.errors import InputError
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.usage import Usage
+
+BATCH_PRICE_SHARE = 0.5
 
 _BYTES_PER_TOKEN = 3.5  # English prose has about 4, JSON about 3.
 
@@ -35,7 +37,7 @@ class Price:
         return fresh * self.input + cached_tokens * self.cached + output_tokens * self.output
 
     def in_a_batch(self) -> Self:
-        return type(self)(self.input / 2, self.output / 2, self.cached / 2)
+        return type(self)(*(BATCH_PRICE_SHARE * each for each in astuple(self)))
 
 
 def billed_tokens(completion: Any, estimated_input: int) -> Tokens:

@@ -1,6 +1,7 @@
 """The settings of the backends that ask a chat model."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 from urllib.parse import urlsplit
@@ -84,6 +85,17 @@ class LlmSettings(BackendSettings):
         url = self.base_url or next(filter(None, map(os.environ.get, variables)), None)
         return url and url.rstrip("/")
 
+    @property
+    def batch_api(self) -> tuple[str, str] | None:
+        """Whose batch API serves the model, and the model's name there."""
+        return None
+
+    def variables(self) -> dict[str, str | None]:
+        """The provider's own. One that names a server is None if unset, as it is in the keys."""
+        prefix = f"{self.provider.upper()}_"
+        servers = dict.fromkeys([f"{prefix}BASE_URL", f"{prefix}API_BASE"])
+        return servers | {name: os.environ[name] for name in os.environ if name.startswith(prefix)}
+
     def portable(self) -> dict[str, Any]:
         values, url = super().portable(), urlsplit(self.base_url or "")
         if url.username or url.password or url.query:
@@ -99,6 +111,10 @@ class LlmSettings(BackendSettings):
 class OpenAISettings(LlmSettings):
     http_client: Any = Field(None, exclude=True, description="An `httpx.AsyncClient` to use.")
 
+    @property
+    def batch_api(self) -> tuple[str, str]:
+        return "openai", str(self.model)
+
 
 class LiteLLMSettings(LlmSettings):
     @property
@@ -106,6 +122,13 @@ class LiteLLMSettings(LlmSettings):
         """The prefix of the model's name, as in `anthropic/MODEL`."""
         prefix, slash, _ = (self.model or "").partition("/")
         return prefix if slash else "openai"
+
+    @property
+    def batch_api(self) -> tuple[str, str] | None:
+        name = str(self.model).removeprefix(f"{self.provider}/")
+        if name == self.model and not (self.base_url or re.match(r"gpt-|o\d", name)):
+            return None  # litellm takes other providers' models without a prefix too.
+        return (self.provider, name) if self.provider in ("openai", "anthropic") else None
 
 
 class StubSettings(LlmSettings):
@@ -116,3 +139,6 @@ class StubSettings(LlmSettings):
     @property
     def endpoint(self) -> None:
         return None
+
+    def variables(self) -> dict[str, str | None]:
+        return {}

@@ -11,18 +11,22 @@ from pragpref.core.query import Query
 from pragpref.core.schema import fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.texts import TextRow, read_texts
+from pragpref.parsing.engines.local import Engine, in_process
 from pragpref.parsing.parser import Parser
 
 _PARSE_COLUMNS = frozenset(Parse.model_fields)
 
 
-def parse_table(source: Any, parser: Parser, *, reading: ReadOptions | None = None) -> Any:
+def parse_table(
+    source: Any, parser: Parser, *, reading: ReadOptions | None = None, engine: Engine = in_process
+) -> Any:
     """Parse the texts of a file, a DataFrame or some rows, and keep their other columns.
 
     Args:
         source: Rows with a text each. A row that is a choice gives the parser its context.
         parser: What reads them.
         reading: How to read the source, where the defaults don't fit.
+        engine: A `RayEngine` to parse on Ray, or a `BatchJob` whose answers to use.
 
     Returns:
         A row per input row. A pandas or polars DataFrame gives one of its own kind, and anything
@@ -32,7 +36,7 @@ def parse_table(source: Any, parser: Parser, *, reading: ReadOptions | None = No
         InputError: The source cannot be read.
         RunStopped: The backend can parse nothing.
     """
-    records = list(parse_rows(read_texts(source, reading, parser.schema), parser))
+    records = list(parse_rows(read_texts(source, reading, parser.schema), parser, engine))
     library = type(source).__module__.partition(".")[0]
     if library == "pandas":
         return sys.modules[library].DataFrame(records, index=source.index)
@@ -41,7 +45,9 @@ def parse_table(source: Any, parser: Parser, *, reading: ReadOptions | None = No
     return records
 
 
-def parse_rows(rows: Iterable[TextRow], parser: Parser) -> Generator[dict[str, Any], None, None]:
+def parse_rows(
+    rows: Iterable[TextRow], parser: Parser, engine: Engine = in_process
+) -> Generator[dict[str, Any], None, None]:
     """Each row's columns followed by its parse, lazily."""
     waiting: deque[TextRow] = deque()
 
@@ -50,10 +56,10 @@ def parse_rows(rows: Iterable[TextRow], parser: Parser) -> Generator[dict[str, A
             waiting.append(row)
             yield row.query
 
-    with closing(parser.stream(queries())) as parses:
+    with closing(engine(queries(), parser)) as parses:
         for parse in parses:
             row = waiting.popleft()
-            yield {"id": row.id, **_kept_columns(row), **parse.to_record()}
+            yield {"id": row.id, **_kept_columns(row), **parse}
 
 
 def _kept_columns(row: TextRow) -> dict[str, Any]:

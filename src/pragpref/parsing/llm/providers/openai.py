@@ -9,16 +9,21 @@ from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
 from pragpref.core.query import Query
-from pragpref.parsing.llm.settings import OpenAISettings
+from pragpref.parsing.llm.settings import LlmSettings, OpenAISettings
+
+
+def api_key(settings: LlmSettings) -> str:
+    """The key, or a stand-in for a server of one's own. Raises RunStopped if it has neither."""
+    key = os.environ.get("OPENAI_API_KEY", "").strip()
+    if not key and not settings.endpoint:
+        raise RunStopped("set OPENAI_API_KEY, or give --base-url for a server of your own")
+    return key or "none"
 
 
 class OpenAIModel:
     def __init__(self, settings: OpenAISettings) -> None:
-        key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not key and not settings.endpoint:
-            raise RunStopped("set OPENAI_API_KEY, or give --base-url for a server of your own")
         self._client = AsyncOpenAI(
-            api_key=key or "none",
+            api_key=api_key(settings),
             base_url=settings.endpoint,
             timeout=settings.timeout,
             max_retries=0,

@@ -1,0 +1,78 @@
+"""`pragpref parse --batch-api`: its flags, and what it shows while batches run."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from pragpref.cli.console import counted, err, out
+
+if TYPE_CHECKING:
+    from pragpref.parsing.engines.batch import BatchJob, BatchProgress
+
+
+class BatchFlags(BaseModel):
+    model_config = ConfigDict(title="Batch API", frozen=True)
+
+    batch_api: bool = Field(
+        False, description="Use OpenAI's or Anthropic's batch API: half the price, within a day."
+    )
+    wait: bool = Field(
+        True, description="Wait for the batches. Otherwise leave, and run again for the output."
+    )
+    batch_status: bool = Field(False, description="Only show the state of this input's batches.")
+    batch_cancel: bool = Field(False, description="Only cancel this input's batches.")
+    batch_size: int | None = Field(
+        None, ge=1, description="The most requests in a batch, if fewer than the provider allows."
+    )
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.used and (self.batch_size or not self.wait):
+            raise ValueError("--no-wait and --batch-size need --batch-api")
+        return self
+
+    @property
+    def used(self) -> bool:
+        return self.batch_api or self.only_asks
+
+    @property
+    def only_asks(self) -> bool:
+        return self.batch_status or self.batch_cancel
+
+    def carry_out(self, job: "BatchJob") -> bool:
+        """Do what the flags ask, and return whether the output is now to be written."""
+        if self.only_asks:
+            progress = job.cancel() if self.batch_cancel else job.progress()
+            for batch, status, done, requests in progress.batches:
+                out.print(f"{batch}  {status}  {done:,} of {requests:,} done", soft_wrap=True)
+            out.print(_summary(progress), soft_wrap=True)
+            return False
+        if self.wait:
+            job.wait(_printing_changes())
+            return True
+        if not (progress := job.advance()).finished:
+            err.print(f"{_summary(progress)}. Run the same command later for the output.")
+        return progress.finished
+
+
+def _summary(progress: "BatchProgress") -> str:
+    done = sum(done for _, _, done, _ in progress.batches)
+    batches = f"{len(progress.batches):,} batch{'es' * (len(progress.batches) != 1)}"
+    return (
+        f"{counted(progress.submitted, 'request')} in {batches}, {done:,} of them done; "
+        f"{progress.unsent:,} unsent, {progress.failed:,} failed"
+    )
+
+
+def _printing_changes() -> Callable[["BatchProgress"], None]:
+    last = None
+
+    def report(progress: "BatchProgress") -> None:
+        nonlocal last
+        if last is None:
+            err.print("Waiting. If this is interrupted, the same command takes the batches up.")
+        if last != (last := _summary(progress)):
+            err.print(last)
+
+    return report

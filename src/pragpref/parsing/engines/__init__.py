@@ -1,0 +1,1 @@
+"""What takes many rows through a parser: this process, Ray, or a provider's batch API."""

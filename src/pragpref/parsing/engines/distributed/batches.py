@@ -1,0 +1,44 @@
+"""Adding parses to a batch of a user's own dataset."""
+
+from typing import Any
+
+import pyarrow as pa
+from ray.data.block import BlockAccessor
+
+from pragpref.core.schema import Schema
+from pragpref.files.options import ReadOptions
+from pragpref.files.texts import read_texts
+from pragpref.parsing.engines.distributed.job import Job
+
+_WORDS = [(name, pa.string()) for name in ("feature", "stance", "strength", "quote", "value")]
+_MENTION = pa.struct([*_WORDS, ("amount", pa.float64())])
+
+
+def parse_batch(job: Job, reading: ReadOptions | None, batch: Any) -> pa.Table:
+    """The batch, in any of Ray's formats, followed by the columns of its parses."""
+    parser = job.parser()
+    table = BlockAccessor.for_block(BlockAccessor.batch_to_block(batch)).to_arrow()
+    queries = (row.query for row in read_texts(table.to_pylist(), reading, parser.schema))
+    records = [parse.to_record() for parse in parser.stream(queries)]
+    parses = pa.Table.from_pylist(records, _columns(parser.schema))
+    names = []
+    for name in table.column_names:
+        if name in parses.column_names:
+            while name in table.column_names:
+                name = f"input_{name}"
+        names.append(name)
+    return pa.table([*table.columns, *parses.columns], [*names, *parses.column_names])
+
+
+def _columns(schema: Schema) -> pa.Schema:
+    """Given and not inferred, so that a batch with no mention or no failure has the same types."""
+    return pa.schema(
+        {
+            "status": pa.string(),
+            "backend": pa.string(),
+            "mask": pa.list_(pa.int8()),
+            "mentions": pa.list_(_MENTION),
+            "confidence": pa.struct([(name, pa.float64()) for name in schema.names]),
+            "error": pa.string(),
+        }
+    )

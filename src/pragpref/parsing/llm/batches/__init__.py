@@ -1,0 +1,1 @@
+"""The providers' batch APIs: their clients, and what is submitted and collected through them."""

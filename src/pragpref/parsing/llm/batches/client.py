@@ -1,0 +1,83 @@
+"""What a provider's batch API must do. Requests and replies have OpenAI's shapes for all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, NamedTuple, Protocol
+
+from openai.types.chat import ChatCompletion
+
+from pragpref.core.errors import PragprefError
+from pragpref.parsing.llm.faults import classify
+from pragpref.parsing.llm.settings import LlmSettings
+
+# An upload of hundreds of megabytes needs longer than one reply does.
+TRANSFER_SECONDS = 900
+
+
+class State(NamedTuple):
+    """How far a batch is. `error` is set if the provider rejected it whole."""
+
+    status: str
+    done: int = 0
+    ended: bool = False
+    cancelled: bool = False
+    error: dict[str, Any] | None = None
+
+
+class Result(NamedTuple):
+    """One request's reply, or else its error. A request that expired may have no result."""
+
+    key: str
+    completion: ChatCompletion | None = None
+    error: object = None
+    status: int | None = None
+
+
+class BatchClient(Protocol):
+    """Each call is made once, and raises the client library's own errors.
+
+    Attributes:
+        max_requests: The most that a batch holds.
+        max_bytes: The most that its lines may add up to.
+        finds_surely: Whether `find` can tell our batch from another of the same size.
+    """
+
+    max_requests: int
+    max_bytes: int
+    finds_surely: bool
+
+    def line(self, key: str, body: dict[str, Any]) -> bytes:
+        """One request of a batch."""
+
+    def prepare(self, lines: IO[bytes]) -> str:
+        """Do what is free and precedes `create`, and return a marker to `find` the batch by."""
+
+    def create(self, lines: IO[bytes], marker: str) -> str:
+        """Submit the batch, and return its id."""
+
+    def find(self, marker: str, requests: int) -> list[str]:
+        """The batches that a `create` whose reply was lost may have made, the oldest first."""
+
+    def state(self, batch: str) -> State:
+        """A batch that the provider no longer has is ended, with no results."""
+
+    def results(self, batch: str) -> Iterator[Result]:
+        """Those of a batch that has ended, in any order."""
+
+    def cancel(self, batch: str) -> None: ...
+
+    def discard(self, marker: str) -> None:
+        """Delete what `prepare` left with the provider, if it can."""
+
+    def close(self) -> None: ...
+
+
+@contextmanager
+def provider_faults(settings: LlmSettings) -> Iterator[None]:
+    """Raise a client's errors as the faults that they stand for, with no key in them."""
+    try:
+        yield
+    except PragprefError:
+        raise
+    except Exception as error:
+        raise classify(error, settings) from None

@@ -1,0 +1,226 @@
+"""What was submitted and is not yet in the cache, on disk so that a rerun takes it up."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock
+
+from pragpref.core.errors import RunStopped
+from pragpref.core.query import Query
+
+_FORMAT = 1
+_PAGE = 1000
+_TABLES = f"""
+CREATE TABLE IF NOT EXISTS batches (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, job TEXT, marker TEXT, id TEXT,
+    guessed INTEGER DEFAULT 0, requests INTEGER, cost REAL, collected INTEGER DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS requests (
+    key TEXT PRIMARY KEY, query TEXT, follow_ups TEXT, faults INTEGER, reasks INTEGER,
+    failure TEXT, batch INTEGER
+);
+CREATE INDEX IF NOT EXISTS requests_by_batch ON requests (batch);
+CREATE TEMP TABLE wanted (key TEXT PRIMARY KEY, query TEXT);
+PRAGMA user_version = {_FORMAT};
+PRAGMA secure_delete = 1;
+"""
+_WANTED = "temp.wanted LEFT JOIN requests USING (key)"
+_UNSENT = "batch IS NULL AND failure IS NULL"
+
+
+@dataclass
+class Request:
+    """One answer that is wanted, and how its tries have gone. With a `failure` it is given up."""
+
+    key: str
+    query: Query
+    follow_ups: list[dict[str, Any]] = field(default_factory=list)
+    faults: int = 0
+    reasks: int = 0
+    failure: str | None = None
+
+
+class Batch(NamedTuple):
+    """A batch that has not been collected.
+
+    Attributes:
+        number: Its place in the journal.
+        marker: What finds it again while `id` is None, which it is until the provider's reply.
+        guessed: Whether `id` was found by the batch's size alone.
+    """
+
+    number: int
+    marker: str
+    id: str | None
+    guessed: bool
+    requests: int
+
+
+class Journal:
+    """The requests and batches in a cache's folder, and those of them that this input wants.
+
+    Processes share it by taking turns in `locked`. Each change is one transaction.
+
+    Attributes:
+        job: A digest of the input, under which its spending is kept until it is finished.
+    """
+
+    def __init__(self, folder: Path, scope: str) -> None:
+        self.job = ""
+        self._scope = scope
+        for each in folder, folder / "batches":
+            each.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._path = folder / "batches" / "journal.db"
+        self._lock = FileLock(self._path.with_suffix(".lock"))
+        with self.locked():
+            self._db = sqlite3.connect(self._path, check_same_thread=False)
+            if self._value("PRAGMA user_version") > _FORMAT:
+                self._db.close()
+                raise RunStopped(f"{self._path} is from a newer pragpref")
+            self._db.executescript(_TABLES)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other processes out, and report a database that fails."""
+        try:
+            with self._lock:
+                yield
+        except sqlite3.Error as error:
+            raise RunStopped(
+                f"cannot use {self._path}: {error}. Check the disk's free space. Deleting the file "
+                "gives up the batches that were submitted and not yet collected."
+            ) from None
+
+    def want(self, queries: Iterable[tuple[str, Query]]) -> None:
+        """Note, for this process only, the answers that the input lacks."""
+        rows = ((key, _dumped(query)) for key, query in queries)
+        with self._db:
+            self._db.executemany("INSERT OR IGNORE INTO wanted VALUES (?, ?)", rows)
+
+    def counts(self) -> tuple[int, int, int]:
+        """How many wanted answers are unsent, in a batch, and given up."""
+        query = f"SELECT count(*), count(batch), count(failure) FROM {_WANTED}"
+        wanted, sent, failed = self._db.execute(query).fetchone()
+        return wanted - sent - failed, sent, failed
+
+    def unsent(self) -> Iterator[Request]:
+        """The wanted requests that are in no batch, in the input's order."""
+        query = f"""SELECT wanted.rowid, key, wanted.query, follow_ups, faults, reasks
+            FROM {_WANTED} WHERE wanted.rowid > ? AND {_UNSENT} ORDER BY 1 LIMIT {_PAGE}"""
+        last = 0
+        while page := self._db.execute(query, [last]).fetchall():
+            yield from (_loaded(*row[1:]) for row in page)
+            last = page[-1][0]
+
+    def failure(self, key: str) -> str | None:
+        return self._value("SELECT max(failure) FROM requests WHERE key = ?", key)
+
+    def open_batches(self) -> list[Batch]:
+        """Those that hold a wanted request."""
+        query = """SELECT number, marker, id, guessed, requests FROM batches WHERE NOT collected
+            AND EXISTS (SELECT 1 FROM requests CROSS JOIN wanted USING (key)
+                WHERE batch = number)"""
+        return [Batch(*row) for row in self._db.execute(query)]
+
+    def under_other_settings(self) -> int:
+        """How many batches wait that these settings cannot collect."""
+        query = "SELECT count(*) FROM batches WHERE NOT collected AND scope != ?"
+        return self._value(query, self._scope)
+
+    def knows(self, batch_id: str) -> bool:
+        return bool(self._value("SELECT count(*) FROM batches WHERE id = ?", batch_id))
+
+    def committed(self) -> float:
+        """What the job's collected batches cost, and the most that its open ones can."""
+        return self._value("SELECT total(cost) FROM batches WHERE job = ?", self.job)
+
+    def requests_in(self, batch: Batch) -> dict[str, Request]:
+        query = "SELECT key, query, follow_ups, faults, reasks FROM requests WHERE batch = ?"
+        return {row[0]: _loaded(*row) for row in self._db.execute(query, [batch.number])}
+
+    def add_batch(self, requests: list[Request], marker: str, most: float) -> Batch:
+        """Record a batch that is about to be submitted, and the most that it can cost."""
+        with self._db:
+            number = self._db.execute(
+                "INSERT INTO batches (scope, job, marker, requests, cost) VALUES (?, ?, ?, ?, ?)",
+                [self._scope, self.job, marker, len(requests), most],
+            ).lastrowid
+            assert number is not None
+            self._store(requests, number)
+        return Batch(number, marker, None, False, len(requests))
+
+    def update(self, batch: Batch) -> None:
+        with self._db:
+            self._db.execute(
+                "UPDATE batches SET marker = ?, id = ?, guessed = ? WHERE number = ?",
+                [batch.marker, batch.id, batch.guessed, batch.number],
+            )
+
+    def close_batch(self, batch: Batch, unanswered: Iterable[Request], cost: float) -> None:
+        """Record a batch as collected. Its other requests have their answers in the cache."""
+        with self._db:
+            self._store(unanswered, None)
+            answered = "SELECT key FROM requests WHERE batch = ?"
+            self._db.execute(f"DELETE FROM wanted WHERE key IN ({answered})", [batch.number])
+            self._db.execute("DELETE FROM requests WHERE batch = ?", [batch.number])
+            self._db.execute(
+                "UPDATE batches SET collected = 1, cost = ? WHERE number = ?", [cost, batch.number]
+            )
+
+    def answered_elsewhere(self, keys: list[str]) -> None:
+        with self._db:
+            for table in "wanted", "requests":
+                self._db.executemany(f"DELETE FROM {table} WHERE key = ?", zip(keys))
+
+    def give_up_unsent(self, cause: str) -> None:
+        with self._db:
+            self._db.execute(
+                f"""REPLACE INTO requests (key, failure)
+                SELECT key, ? FROM {_WANTED} WHERE {_UNSENT}""",
+                [cause],
+            )
+
+    def finish(self) -> None:
+        """Forget the job's failures and spending, so that a rerun tries its failed rows afresh."""
+        with self._db:
+            self._db.execute(
+                "DELETE FROM requests WHERE batch IS NULL AND key IN (SELECT key FROM wanted)"
+            )
+            self._db.execute("DELETE FROM batches WHERE collected AND job = ?", [self.job])
+
+    def close(self) -> None:
+        self._db.close()
+
+    def _value(self, query: str, *arguments: object) -> Any:
+        return self._db.execute(query, arguments).fetchone()[0]
+
+    def _store(self, requests: Iterable[Request], batch: int | None) -> None:
+        rows = (
+            (
+                r.key,
+                _dumped(r.query),
+                json.dumps(r.follow_ups),
+                r.faults,
+                r.reasks,
+                r.failure,
+                batch,
+            )
+            for r in requests
+        )
+        self._db.executemany("REPLACE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+
+
+def _dumped(query: Query) -> str:
+    return json.dumps([query.text, [dict(option) for option in query.options], query.chosen])
+
+
+def _loaded(
+    key: str, query: str, follow_ups: str | None, faults: int | None, reasks: int | None
+) -> Request:
+    earlier = json.loads(follow_ups or "[]")
+    return Request(key, Query(*json.loads(query)), earlier, faults or 0, reasks or 0)

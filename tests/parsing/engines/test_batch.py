@@ -1,0 +1,258 @@
+"""`--batch-api`, through the official clients, against a loopback server."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from tenacity import wait_none
+
+from benchmarks.batch_server import BatchServer
+from benchmarks.llm_server import error, text_of
+from pragpref import BatchJob, Parser, Query, parse_table
+from pragpref.parsing.engines import batch
+from pragpref.parsing.llm.batches import anthropic, openai, submitting
+
+ROWS = [f"row{n} is cheap" for n in range(30)]
+MODELS = {"openai": "gpt-4o-mini", "litellm": "anthropic/claude-haiku-4-5"}
+PRICES = ["--input-price", 10, "--output-price", 10]
+REPLY_COST = (1000 + 50) * 10 / 1e6 / 2
+
+both = pytest.mark.parametrize("backend", MODELS)
+
+
+@pytest.fixture
+def backend():
+    return "openai"
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(batch, "_FIRST_POLL_SECONDS", 0.001)
+    monkeypatch.setattr(batch, "_BACKOFF", wait_none())
+    monkeypatch.setattr(submitting, "_LISTING_SECONDS", 0)
+    with BatchServer() as server:
+        yield server
+    assert not server.doubled
+
+
+@pytest.fixture
+def parser(server, backend):
+    with Parser("flights", backend, model=MODELS[backend], base_url=server.url) as parser:
+        yield parser
+
+
+@pytest.fixture
+def run(cli, server, backend):
+    def run(*flags, texts=ROWS):
+        Path("in.jsonl").write_text("".join(f"{json.dumps({'text': t})}\n" for t in texts))
+        model = ["--backend", backend, "--model", MODELS[backend], "--base-url", server.url]
+        command = ["parse", "in.jsonl", "--schema", "flights", "-o", "out.jsonl", "--batch-api"]
+        return cli(*command, *model, *flags)
+
+    return run
+
+
+def written():
+    """Each row's quote, which is its own first word, or else its error."""
+    rows = map(json.loads, Path("out.jsonl").read_text().splitlines())
+    return [row.get("error") or "".join(m["quote"] for m in row["mentions"]) for row in rows]
+
+
+def own(texts=ROWS):
+    return ["".join(text.split()[:1]) for text in texts]
+
+
+def sizes(server):
+    return [len(each.bodies) for each in server.batches.values()]
+
+
+def creates(request):
+    return request.method == "POST" and request.path.endswith("/batches")
+
+
+@both
+def test_only_distinct_uncached_texts_are_sent_and_at_half_price(run, server):
+    run(texts=ROWS[:10])
+    texts = [*ROWS, "", *ROWS]
+    result = run("--batch-size", 8, *PRICES, texts=texts)
+    assert (result.returncode, written(), sizes(server)) == (0, own(texts), [10, 8, 8, 4])
+    assert "20 requests in 3 batches" in result.stderr
+    assert "61 rows, 0 failed, 40 cache hits, 20 requests" in result.stderr
+    assert f"cost ${20 * REPLY_COST:.4f}" in result.stderr
+    assert not [name for name in server.files if name.startswith("file-")]
+    with closing(sqlite3.connect("cache/batches/journal.db")) as journal:
+        assert not [line for line in journal.iterdump() if "cheap" in line]
+
+
+@both
+def test_its_answers_serve_an_ordinary_run(run, parser):
+    run()
+    assert [parse.mentions[0].quote for parse in parser.parse_many(ROWS)] == own()
+    assert parser.usage.requests == 0
+
+
+@both
+def test_batches_are_split_at_the_providers_size(run, server, monkeypatch):
+    for client in openai.OpenAIBatches, anthropic.AnthropicBatches:
+        monkeypatch.setattr(client, "max_bytes", 50_000)
+    lengths = []
+    server.intercept = lambda request: lengths.append(request.content_length or 0)
+    assert run().returncode == 0
+    assert 40_000 < max(lengths) < 50_500  # An upload has a form around it.
+
+
+@both
+@pytest.mark.parametrize("mode", ["json-schema", "tools"])
+def test_invalid_failed_and_expired_rows_go_into_a_further_batch(run, server, mode):
+    faults = {ROWS[1]: "not-json", ROWS[2]: "500", ROWS[3]: "400"}
+    server.fault = lambda text, tries: None if tries else faults.get(text)
+    server.expired = (1,)
+    assert (run("--batch-size", 20, "--reply-mode", mode).returncode, written()) == (0, own())
+    assert sizes(server) == [20, 10, 3 + 5]
+    [again] = [b for b in server.batches["batch_2"].bodies.values() if text_of(b) == ROWS[1]]
+    assert "errors" in again["messages"][-1]["content"]
+
+
+@both
+def test_rows_that_keep_failing_are_written_with_their_cause(run, server):
+    faults = {ROWS[1]: "not-json", ROWS[2]: "500", ROWS[3]: "400", ROWS[4]: "truncated"}
+    server.fault = lambda text, tries: faults.get(text)
+    assert run("--retries", 3).returncode == 1
+    causes = ["in 3 tries", "tried 4 times", "tried 2 times", "raise --max-tokens"]
+    assert all(cause in row for cause, row in zip(causes, written()[1:5], strict=True))
+    server.fault = lambda text, tries: None
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30, 3, 2, 1, 4])
+
+
+@both
+@pytest.mark.parametrize(("fault", "advice"), [("no-model", "--model"), ("truncated", "--max-tok")])
+def test_a_batch_in_which_nothing_works_stops_the_job(run, server, fault, advice):
+    server.fault = lambda text, tries: None if tries else fault
+    result = run()
+    assert (result.returncode, advice in result.stderr, sizes(server)) == (2, True, [30])
+    assert (run().returncode, written()) == (0, own())
+
+
+@both
+def test_submit_and_leave_then_look_then_collect(run, server):
+    server.polls = float("inf")
+    assert "batch_0" not in run("--batch-status").stdout
+    for _ in range(2):
+        assert (run("--no-wait").returncode, Path("out.jsonl").exists()) == (0, False)
+    assert "batch_0  in_progress  0 of 30 done" in run("--batch-status").stdout
+    assert "other settings" in run("--batch-status", "--temperature", 1).stderr
+    server.polls = 0
+    assert (run("--no-wait").returncode, written(), sizes(server)) == (0, own(), [30])
+
+
+@both
+def test_a_cancelled_batch_keeps_its_finished_part(run, server):
+    server.polls = float("inf")
+    run("--no-wait")
+    run("--batch-cancel")
+    assert server.batches["batch_0"].status == "cancelled"
+    server.polls = 0
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30, 15])
+
+
+@both
+def test_a_cancel_from_elsewhere_is_not_undone_by_the_job_that_waits(parser, run, server):
+    server.polls = float("inf")
+    with BatchJob(parser, ROWS) as job:
+        job.wait(lambda progress: run("--batch-cancel"))
+        failed = [parse.error for parse in job.parses(ROWS) if parse.error]
+    assert (len(failed), "cancelled" in failed[0], sizes(server)) == (15, True, [30])
+
+
+@both
+def test_a_submission_whose_reply_is_lost_is_found_again(run, server):
+    server.intercept = lambda request: error(502, "bad gateway") if creates(request) else None
+    assert run("--retries", 0).returncode == 2
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30])
+
+
+@both
+def test_a_submission_that_never_arrived_is_made_again(run, server):
+    def lose(request):
+        if creates(request):
+            server.batches.clear(), server._taken.clear()
+            server.intercept = lambda request: None
+            return error(503, "unavailable")
+        return None
+
+    server.intercept = lose
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30])
+
+
+@pytest.mark.parametrize("backend", ["litellm"])
+def test_anothers_batch_of_the_same_size_is_neither_cancelled_nor_believed(run, server):
+    other = {"messages": [{"role": "user", "content": '{"text": "theirs"}'}]}
+
+    def crowd(request):
+        if not server.batches:
+            server.add_batch({f"theirs-{n}": other for n in range(30)})
+        return error(502, "bad gateway") if creates(request) else None
+
+    server.intercept, server.polls = crowd, float("inf")
+    run("--no-wait")
+    assert "left running" in run("--batch-cancel").stderr
+    server.polls = 0
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30, 30])
+
+
+def test_a_full_queue_makes_the_rest_wait_their_turn(run, server):
+    server.queue, server.polls = 10, 1
+    assert (run().returncode, written()) == (0, own())
+
+
+def test_a_job_that_is_expected_to_pass_the_cap_submits_nothing(run, server):
+    result = run("--max-cost", 0.05, *PRICES)
+    assert (result.returncode, "over --max-cost" in result.stderr) == (2, True)
+    assert server.batches == server.files == {}
+
+
+def test_the_cap_holds_over_reasks_and_over_reruns(run, server):
+    server.fault = lambda text, tries: "not-json" if tries < 2 else None
+    flags = ["--max-cost", 0.35, "--max-tokens", 200, "--max-failures", 99, "--no-wait", *PRICES]
+    while (result := run(*flags)).returncode == 0:
+        assert not Path("out.jsonl").exists()
+    assert (result.returncode, "spending cap" in written()[-1]) == (1, True)
+    assert 0.3 < len(server.seen) * REPLY_COST <= 0.35
+
+
+def test_a_wrong_key_is_named_and_kept_nowhere(run, server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", key := "very-secret-key")
+    server.intercept = lambda r: error(401, f"Incorrect API key: {key}") if creates(r) else None
+    result = run()
+    assert (result.returncode, "OPENAI_API_KEY" in result.stderr) == (2, True)
+    assert key not in result.stderr
+    assert key.encode() not in Path("cache/batches/journal.db").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--backend", "lexicon"], "needs --backend openai"),
+        (["--backend", "litellm", "--model", "gemini/any"], "anthropic/NAME"),
+        (["--cache-only"], "--cache-only"),
+        (["--engine", "ray"], "leave out --engine"),
+        (["-o", "no/out.jsonl"], "folder doesn't exist"),
+    ],
+)
+def test_bad_usage_is_refused_before_anything_is_submitted(run, server, flags, cause):
+    result = run(*flags)
+    assert (result.returncode, cause in result.stderr, server.batches) == (2, True, {})
+
+
+@both
+def test_context_and_odd_characters_survive_the_journal(parser, server):
+    options = [dict.fromkeys(parser.schema.names, 0) | {"delta": 1, "price": n} for n in (0, 1)]
+    rows = [{"text": "B\u2028é is dear", "options": options, "chosen": 0}]
+    server.fault = lambda text, tries: None if tries else "500"
+    with BatchJob(parser, [Query(**rows[0])]) as job:
+        job.wait()
+        [parsed] = parse_table(rows, parser, engine=job)
+    assert parsed["status"] == "ok"
+    assert ['"chosen": "A"' in e.body["messages"][-1]["content"] for e in server.seen] == [True] * 2
