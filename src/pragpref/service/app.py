@@ -65,6 +65,8 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
         redoc_url=None,
         lifespan=lambda _: service.running(),
         generate_unique_id_function=lambda route: route.name,
+        # FastAPI's own would export URLs and error messages, which hold people's names and words.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
     registry = CollectorRegistry()

@@ -5,8 +5,8 @@ import secrets
 import time
 
 from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+from limits.aio.storage import MemoryStorage
+from limits.aio.strategies import FixedWindowRateLimiter
 from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -56,7 +56,7 @@ class Guards:
 
         try:
             headers = dict(scope["headers"])
-            self._admit(scope, headers)
+            await self._admit(scope, headers)
             body = scope["body"] = await _read_json(headers, receive)
         except HTTPException as refusal:
             response = JSONResponse(
@@ -75,14 +75,14 @@ class Guards:
 
         return await self._app(scope, replay, send_safely)
 
-    def _admit(self, scope: Scope, headers: Headers) -> None:
+    async def _admit(self, scope: Scope, headers: Headers) -> None:
         path = scope["path"]
         if not self._token and not _is_local(headers):
             raise HTTPException(403, "without a token, the service answers only at localhost")
         if path.startswith(_DATA_PATHS) and _is_cross_site(headers):
             raise HTTPException(403, "requests from other sites are refused")
-        if not self._limiter.hit(self._limit, address := scope["client"][0]):
-            ends = self._limiter.get_window_stats(self._limit, address).reset_time
+        if not await self._limiter.hit(self._limit, address := scope["client"][0]):
+            ends = (await self._limiter.get_window_stats(self._limit, address)).reset_time
             wait = {"Retry-After": str(max(math.ceil(ends - time.time()), 1))}
             raise HTTPException(429, f"the limit is {self._limit.amount:,} requests a minute", wait)
         if self._token and path.startswith(_DATA_PATHS) and not path.startswith(_PARTICIPANT_PATHS):

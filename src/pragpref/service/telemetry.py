@@ -1,5 +1,6 @@
 """Metrics and logs. Both name a request by its route's pattern, never by what a user sent."""
 
+import asyncio
 import json
 import logging
 import time
@@ -42,6 +43,7 @@ class Telemetry:
             registry=registry,
         )
         self._series = cache(seconds.labels)
+        self._answered: list[tuple[str, str, int, float]] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -60,9 +62,16 @@ class Telemetry:
             status = 500
             raise
         finally:
-            seconds = time.perf_counter() - started
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             route = getattr(scope.get("route"), "path", "other")
+            if not self._answered:
+                asyncio.get_running_loop().call_soon(self._record)
+            self._answered.append((method, route, status, time.perf_counter() - started))
+
+    def _record(self) -> None:
+        """Once for each turn of the event loop, so that no reply waits behind another's line."""
+        answered, self._answered = self._answered, []
+        for method, route, status, seconds in answered:
             self._series(method, route, status).observe(seconds)
             fields = {"method": method, "route": route, "status": status}
             logger.info("request", extra={"fields": fields | {"ms": round(seconds * 1000, 1)}})
