@@ -194,6 +194,9 @@ EXPORTS: dict[str, Export] = {
     "by brand, long": long(lambda t, n, o: {
         "id": t.person, "task": t.number, "alt": n + 1, **o, "age": t.age,
         "choice": t.options[t.best]["brand"]}),
+    "by id": long(lambda t, n, o: {
+        "user": t.person, "session": t.number, "product_id": 100 + t.serial % 7 * 3 + n, **o,
+        "chosen_id": 100 + t.serial % 7 * 3 + t.best, "age": t.age}),
     "by brand, wide": wide(lambda t: {
         "id": t.person, **spread(t, "{f}_{o}"), "choice": t.options[t.best]["brand"],
         "age": t.age}),
@@ -227,6 +230,14 @@ EXPORTS: dict[str, Export] = {
         **{f"Q{t.number}.2_{n}": t.serial * n % 7 + 1 for n in (1, 2, 3)}})),
     "several tasks, named": by_person(lambda t: {
         **spread(t, "{f}_{o}_{t}", MODES), f"choice_{t.number}": MODES[t.best]}),
+    "no gap, lettered": wide(lambda t: {
+        "id": t.person, **spread(t, "{f}{o}", "abc"), "age": t.age, "choice": "ABC"[t.best]}),
+    "no gap, named": wide(lambda t: {
+        "id": t.person, **spread(t, "{o}{f}", ("car", "bus", "rail")), "age": t.age,
+        "choice": t.best + 1}),
+    "several tasks, marked": by_person(lambda t: {
+        **spread(t, "t{t}_{f}_{o}"),
+        **{f"t{t.number}_chosen_{n + 1}": int(n == t.best) for n in range(3)}}),
 }
 RANKINGS: dict[str, Export] = {
     "long": long(lambda t, n, o: {
@@ -245,6 +256,8 @@ RANKINGS: dict[str, Export] = {
     "a place each": wide(lambda t: {
         "ID": t.person, "task": t.number, "best": t.best + 1, "second_pref": t.order[1] + 1,
         "third_pref": t.order[2] + 1, **spread(t, "{f}_{o}")}),
+    "several tasks": by_person(lambda t: {
+        **{f"Q{t.number}_{n + 1}": t.order.index(n) + 1 for n in range(3)}, **dict(slots(t))}),
 }
 BEST_WORST: dict[str, Export] = {
     "two marks": long(lambda t, n, o: {

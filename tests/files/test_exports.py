@@ -59,13 +59,17 @@ def test_a_draft_reads_each_export(read, tool):
     rows = EXPORTS[tool](tasks)
     schema, choices = read(rows)
     assert_is_the_survey(choices, tasks)
-    assert set(schema.names) - {"mode", "alternative", "j"} == {"price", "time", "brand"}
+    assert set(schema.names) - {"mode", "alternative", "j", "product_id"} == {
+        "price",
+        "time",
+        "brand",
+    }
     assert [choice.facts["age"] for choice in choices] == [task.age for task in tasks]
     if tasks[0].reason in rows[0].values():
         assert [choice.reason for choice in choices] == [task.reason for task in tasks]
 
 
-UNNAMED_ANSWERS = ("no usual name", "a form's question", "no name for the answer")
+UNNAMED_ANSWERS = ("no usual name", "a form's question", "no name for the answer", "by id")
 
 
 @pytest.mark.parametrize("tool", [tool for tool in EXPORTS if tool not in UNNAMED_ANSWERS])
@@ -250,6 +254,25 @@ def test_answers_without_their_design_are_named_as_such(read, caplog):
     assert "keeps the design in another file" in caplog.text
 
 
+def test_a_skipped_task_may_have_a_code(read):
+    rows = EXPORTS["Qualtrics CBC"](TASKS)
+    rows[0]["C2"] = rows[1]["C2"] = -99
+    expected = [None if task.number == 2 and task.person < 3 else task.best for task in TASKS]
+    assert [choice.chosen for choice in read(rows)[1]] == expected
+
+
+def test_a_feature_may_be_named_like_a_label_or_a_record(read):
+    def row(task, n, option):
+        shown = {
+            "Side": option["time"] % 2,
+            "Name": option["brand"],
+            "Profile ID": task.serial * 7 + n,
+        }
+        return {"id": task.person, "task": task.number, "alt": n, **shown, "y": int(n == task.best)}
+
+    assert read(long(row)(TASKS))[0].names == ("side", "name")
+
+
 def test_pooled_choices_are_pointed_out(read, caplog):
     read(wide(lambda t: {**spread(t, "{f}{o}"), "choice": t.best + 1})(TASKS))
     assert "all count as one person's (see --person-column)" in caplog.text
@@ -329,6 +352,14 @@ def test_texts_get_the_same_context_across_blocks(read, monkeypatch, tool):
     schema, choices = read([row | {"reason": "x"} for row in EXPORTS[tool](TASKS)])
     queries = dict.fromkeys(row.query for row in read_texts("in.csv", schema=schema))
     assert list(queries) == list(map(Query.of, choices))
+
+
+def test_texts_come_from_one_of_a_rows_tasks(read, caplog):
+    schema, choices = read(EXPORTS["repeated headers"](TASKS))
+    for flags, task in ({}, 0), ({"text_column": "Why? #2"}, 1):
+        rows = read_texts("in.csv", ReadOptions(**flags), schema)
+        assert [row.query for row in rows] == list(map(Query.of, choices[task::4]))
+    assert "reading 'Why?', and not 'Why? #2'" in caplog.text
 
 
 def test_options_keep_their_names_which_may_give_the_constant(read, file):

@@ -49,10 +49,13 @@ def read_texts(
         InputError: The source can't be read, or has no column of texts.
     """
     options = options or ReadOptions()
-    table = open_table(source, options)
-    if schema and schema.survey and not options.text_column:
-        reasons = (find_column(h, table.peek(bool)) for h in schema.survey.having("reason"))
-        options = options.model_copy(update={"text_column": next(filter(None, reasons), None)})
+    reasons = schema.survey.having("reason") if schema and schema.survey else []
+    table = open_table(source, options, repeats=len(reasons) > 1)
+    reasons = [found for header in reasons if (found := find_column(header, table.peek(bool)))]
+    if reasons and not options.text_column:
+        options = options.model_copy(update={"text_column": reasons[0]})
+        if others := listed(reasons[1:]):
+            table.warn(f"reading {shown(reasons[0])}, and not {others} (see --text-column)")
     columns = table.peek(partial(_text_column, options=options))
     # A file of choices need not have a reason in its first rows.
     if columns and not _text_column(columns, options) and "options" not in columns:

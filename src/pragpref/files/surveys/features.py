@@ -66,9 +66,13 @@ def _texts(cells: Sequence[Any]) -> list[str]:
 
 def _feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Feature | None:
     """The feature that a column's cells suggest. None for ids, dates and free text."""
-    if hints_at(name, "bookkeeping") or any(isinstance(cell, list | dict) for cell in cells):
+    if any(isinstance(cell, list | dict) for cell in cells):
         return None
     texts = _texts(cells)
+    # A `name` or a `start_time` that has a few levels, shown again and again, is a feature.
+    designed = 1 < len(texts) <= min(_FEW_VALUES, len(cells) / 10) and not hints_at(name, "id")
+    if hints_at(name, "bookkeeping") and not designed:
+        return None
     given = [text for text in texts if not is_missing(text)]
     if not given or all(map(_DATE.match, given)):
         return None

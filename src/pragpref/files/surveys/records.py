@@ -101,7 +101,7 @@ def read_offer(answer: Answer, reader: OptionReader, picks: PickReader) -> Offer
 
 def is_empty(option: Mapping[str, Any]) -> bool:
     """Whether an option has nothing but blanks and zeros, as a row for "none of these" has."""
-    return all(is_missing(cell) or bare_number(cell) == 0 for cell in option.values())
+    return all(is_missing(c) or bare_number(c) == 0 or is_none(c) for c in option.values())
 
 
 def _places(answer: Answer, picks: PickReader) -> dict[int, int | None]:

@@ -37,7 +37,7 @@ def names_options(sheet: Sheet, header: str, labels: Sequence[str]) -> bool:
 
     def fits(text: str) -> bool:
         if (number := bare_number(text)) is not None:
-            return 0 <= number <= len(labels) + 1 or str(number) in labels
+            return number <= len(labels) + 1 or str(number) in labels or number in _LOST - {9}
         try:
             read = reader.ranking if ranks else reader.pick
             read(text, len(labels), labels)

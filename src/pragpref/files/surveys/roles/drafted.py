@@ -7,7 +7,7 @@ from pragpref.core.errors import shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import bare_number
 from pragpref.files.surveys.roles.codes import RARE, is_on_offer
-from pragpref.files.surveys.roles.findings import RECORD_FIELDS, Findings
+from pragpref.files.surveys.roles.findings import FAULTS, RECORD_FIELDS, Findings
 from pragpref.files.surveys.roles.hints import hints_at, is_identifier
 from pragpref.files.surveys.roles.structure import find_structure
 from pragpref.files.surveys.roles.tasks import marks_in
@@ -44,7 +44,8 @@ def draft_roles(sheet: Sheet, reading: ReadOptions) -> Findings | None:
         elif _counts_rows(texts) or (long and texts == [str(sizes[task]) for task in tasks]):
             found.give("ignored", header)
         elif long and not sheet.is_constant(header, tasks):
-            found.give("ignored" if hints_at(header, "alternative") else "feature", header)
+            labels = hints_at(header, "alternative") and _tells_apart(texts, tasks)
+            found.give("ignored" if labels else "feature", header)
     # A list of options may be sorted into runs too.
     asked = found.having("answer", "rank", "reason") or any(
         map(is_identifier, found.having("task"))
@@ -54,6 +55,11 @@ def draft_roles(sheet: Sheet, reading: ReadOptions) -> Findings | None:
     _sort_out_the_rest(found, [header for header in found.free if header not in ours], tasks)
     _settle_unmarked(found, tasks)
     return found
+
+
+def _tells_apart(texts: list[str], tasks: Groups) -> bool:
+    """Whether a value hardly ever comes twice in a task, as a profile's number doesn't."""
+    return len(set(zip(tasks, texts, strict=True))) >= (1 - FAULTS) * len(texts)
 
 
 def _counts_rows(texts: list[str]) -> bool:

@@ -24,7 +24,8 @@ _HINTS = {
     "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side)"
     rf"({_NUMBER})?",
     "answer": r"(.+_)?(choices?|chosen|chose|choose|selected|picked|preferred|answer|response|best"
-    rf"|most|bought|purchased?|decision|vote){_ABOUT}|res|resp|y|dv|dep_?var|outcome|ch|wahl",
+    rf"|most|bought|purchased?|decision|vote){_ABOUT}|res|resp|y|dv|dep_?var|outcome|ch|wahl"
+    r"|(chosen|selected|picked|preferred|purchased|best)_id",
     "worst": rf"(.+_)?(worst|least){_ABOUT}",
     "rank": r"(.+_)?(rank|ranks|ranked|ranking|preference_order)(_.+|\d+)?",
     "place": r"(second|third|fourth|fifth|2nd|3rd|[4-9]th)(_.+)?",
@@ -50,4 +51,5 @@ def hints_at(header: str, *kinds: str) -> bool:
 
 
 def is_identifier(header: str) -> bool:
-    return hints_at(header, "person", "task", "design", "id")
+    own = hints_at(header, "id") and not hints_at(header, "answer")
+    return own or hints_at(header, "person", "task", "design")

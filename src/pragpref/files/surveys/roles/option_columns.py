@@ -19,6 +19,7 @@ Split = Callable[[str], tuple[str, str] | None]
 
 _MOST_NAMES = 100
 _MANY_ANSWERS = 50
+_LONGEST_NAME = 40
 _QUESTION = re.compile(r"q|v|qid|question|column|unnamed|q?_?\d[\d_]*|why|reason|comment")
 
 
@@ -191,7 +192,7 @@ def sides_named(answers: Collection[str], headers: Sequence[str], stem_of: Featu
 def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Sides:
     """Names such as `TRAIN_TT` form a grid, with options on one side and features on the other."""
     answers = _answer_counts(found)
-    codes = set(map(bare_number, answers))
+    codes = set(map(code_of, answers))
     splits: list[Split] = [
         lambda words: (words.partition("_")[0], words.partition("_")[2]),
         lambda words: (words.rpartition("_")[2], words.rpartition("_")[0]),
@@ -199,17 +200,20 @@ def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> 
         lambda words: (words.rpartition("_")[0], words.rpartition("_")[2]),
     ]
     grids = [_gathered(headers, split, stem_of) for split in splits]
+    if answers and max(len(_stems(grid)) for grid in grids) < 2:
+        grids += _run_together(headers, stem_of)
     if found.feature_of:
         return max(
             (g for g in grids if any(map(found.feature_of, _stems(g)))), key=size_of, default={}
         )
     ranked = any(hints_at(stem, "rank", "answer") for grid in grids for stem in _stems(grid))
 
-    def likelihood(sides: Sides) -> tuple[bool, bool, float, int]:
+    def likelihood(sides: Sides) -> tuple[bool, bool, bool, float, int]:
         kinds = ("available", "rank", "answer")
         sound = not any(hints_at(label, *kinds) for label in sides)
         counted = len(sides) <= len(codes) <= len(sides) + 1
-        return sound, counted, -_unlikeness(found.sheet, sides), size_of(sides)
+        lettered = not any(map(is_name, sides))
+        return sound, counted, lettered, -_unlikeness(found.sheet, sides), size_of(sides)
 
     # A lone stem makes a grid only if the answers count its options.
     grids = [part for grid in grids for part in _parts(grid) if not _outnumber(part, answers)]
@@ -221,6 +225,25 @@ def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> 
         counted = [grid for grid in grids if {str(n + 1) for n in range(len(grid))} in numbers]
         grids = counted if len(found.sheet) >= _MANY_ANSWERS else []
     return max(grids, key=likelihood, default={})
+
+
+def _run_together(headers: Sequence[str], stem_of: FeatureOf) -> list[Sides]:
+    """The largest full grid in names with no gap, such as `carcost` or `x1a`, read both ways."""
+    heads: dict[str, list[str]] = {}
+    for words in map(words_of, headers):
+        for at in range(1, min(len(words), _LONGEST_NAME)):
+            heads.setdefault(words[at:], []).append(words[:at])
+    tails: dict[frozenset[str], list[str]] = {}
+    for tail, each in heads.items():
+        tails.setdefault(frozenset(each), []).append(tail)
+    full = [starts for starts in tails if len(starts) > 1 and len(tails[starts]) > 1]
+    if not full:
+        return []
+    starts = max(full, key=lambda each: (len(each) * len(tails[each]), max(map(len, each))))
+    splits = (_splitter([*starts], first=True, gap="", are_labels=way) for way in (True, False))
+    names = {start + tail for start in starts for tail in tails[starts]}
+    own = [header for header in headers if words_of(header) in names]
+    return [_gathered(own, split, stem_of) for split in splits]
 
 
 def _parts(grid: Sides) -> list[Sides]:

@@ -12,7 +12,7 @@ from pragpref.files.surveys.roles.codes import names_options
 from pragpref.files.surveys.roles.findings import Findings, undecided_answer
 from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.roles.option_columns import Sides, sides_named, stem_reader
-from pragpref.files.surveys.roles.wide import give_sides
+from pragpref.files.surveys.roles.wide import give_sides, role_by_cells
 from pragpref.files.tables.columns import find_wide, listed, words_of
 
 # A header's task, and the header without it.
@@ -26,7 +26,7 @@ _NUMBERED = re.compile(r"([^\W\d_]+[\W_]{0,2})?(\d+)")
 class _Reading(NamedTuple):
     tasks: Tasks
     labels: list[str]
-    answers: list[str]
+    answers: dict[str, Column]
 
 
 def read_several_tasks(found: Findings) -> list[str]:
@@ -37,7 +37,7 @@ def read_several_tasks(found: Findings) -> list[str]:
     tasks, labels, answers = reading
     for task, sides in tasks.items():
         give_sides(found, sides, task)
-    _give_each(found, "answer", answers, tasks)
+    found.columns |= answers
     worst = [h for h in found.free if hints_at(h, "worst") and _is_pick(found, h, tasks)]
     _give_each(found, "worst", worst, tasks)
     _give_reasons(found, answers, tasks)
@@ -57,14 +57,15 @@ def _best_reading(found: Findings) -> _Reading | None:
     splits.sort(key=lambda tasks: -len(_columns(tasks)))
 
     def misfit(reading: _Reading) -> int:
-        codes = {code_of(text) for h in reading.answers for text in found.sheet.counts(h)}
-        return abs(len(codes) - len(reading.labels))
+        named = (header for header, column in reading.answers.items() if not column.option)
+        codes = {code_of(text) for header in named for text in found.sheet.counts(header)}
+        return abs(len(codes) - len(reading.labels)) if codes else 0
 
     for _, equals in groupby(splits, key=lambda tasks: len(_columns(tasks))):
         readings, undecided = [], []
         for tasks in equals:
             try:
-                if answers := _answers(found, tasks):
+                if answers := _answers_by_option(found, tasks) or _answers_by_task(found, tasks):
                     readings.append(_Reading(tasks, _labels(tasks), answers))
             except ValueError as error:
                 undecided.append(error)
@@ -151,7 +152,12 @@ def _is_pick(found: Findings, header: str, tasks: Tasks) -> bool:
     return bool(values and values <= {t for h in _columns(tasks) for t in sheet.counts(h)})
 
 
-def _answers(found: Findings, tasks: Tasks) -> list[str]:
+def _answers_by_task(found: Findings, tasks: Tasks) -> dict[str, Column]:
+    pairs = zip(_answer_columns(found, tasks), tasks, strict=False)
+    return {header: Column(role="answer", task=task) for header, task in pairs}
+
+
+def _answer_columns(found: Findings, tasks: Tasks) -> list[str]:
     """A column for each task, all named alike, that names an option."""
     sheet, count, taken = found.sheet, len(tasks), _columns(tasks) | found.columns.keys()
     rest = [h for h in sheet.headers if h not in taken and not hints_at(h, "worst")]
@@ -180,6 +186,27 @@ def _answers(found: Findings, tasks: Tasks) -> list[str]:
     raise ValueError(f"each row has {count} tasks, and for the first {undecided_answer(picks)}")
 
 
+def _answers_by_option(found: Findings, tasks: Tasks) -> dict[str, Column]:
+    """Columns that are named alike, one for each task's each option, and rank or mark these."""
+    labels, families = _labels(tasks), dict[str, list[str]]()
+    for header in () if found.usual("chosen") else found.free:
+        families.setdefault(re.sub(r"\d+|_[a-z]$", "", words_of(header)), []).append(header)
+    for headers in families.values():
+        if len(headers) != len(tasks) * len(labels):
+            continue
+        if headers[0] in _columns(tasks) and not hints_at(headers[0], "answer", "rank"):
+            continue
+        runs = [headers[at : at + len(labels)] for at in range(0, len(headers), len(labels))]
+        roles = {role_by_cells(found.sheet, run) for run in runs}
+        if len(roles) == 1 and (role := roles.pop()):
+            return {
+                header: Column(role=role, option=label, task=task)
+                for task, run in zip(tasks, runs, strict=True)
+                for label, header in zip(labels, run, strict=True)
+            }
+    return {}
+
+
 def _mark_options(found: Findings, headers: list[str]) -> bool:
     """Whether columns such as `choice1` and `choice2` mark one option, and aren't a task each."""
     rows = set(zip(*map(found.sheet.texts, headers), strict=True))
@@ -193,7 +220,7 @@ def _give_each(found: Findings, role: Role, headers: Sequence[str], tasks: Tasks
         found.columns |= {h: Column(role=role, task=t) for h, t in zip(headers, tasks, strict=True)}
 
 
-def _give_reasons(found: Findings, answers: Sequence[str], tasks: Tasks) -> None:
+def _give_reasons(found: Findings, answers: dict[str, Column], tasks: Tasks) -> None:
     """A reason for each task, in order, or else each for the answer that it follows."""
     sheet, flagged = found.sheet, found.flagged("reason")
     free = [header for header in sheet.headers if header in found.free or header == flagged]
@@ -201,9 +228,9 @@ def _give_reasons(found: Findings, answers: Sequence[str], tasks: Tasks) -> None
     if len(reasons) == len(tasks):
         _give_each(found, "reason", reasons, tasks)
         return
-    for answer, task in zip(answers, tasks, strict=True):
+    for answer, column in answers.items():
         following = sheet.headers[sheet.headers.index(answer) + 1 :][:1]
         if following and following[0] in reasons and len(reasons) > 1:
-            found.columns[following[0]] = Column(role="reason", task=task)
+            found.columns[following[0]] = Column(role="reason", task=column.task)
     if unplaced := [header for header in reasons if header not in found.columns]:
         found.notes.append(f"found no one task that these reasons are about: {listed(unplaced)}")

@@ -185,7 +185,8 @@ def _keys(found: Findings) -> Iterator[Key]:
         named = is_identifier(header)
         shuffled = len(sheet) >= _MANY_ROWS and all(map(str.isdecimal, counts)) and len(counts) > 2
         full = counts.total() >= (1 - FAULTS) * len(sheet) and len(counts) < len(sheet)
-        if full and (named or (len(counts) > 1 and (in_runs or shuffled))):
+        unnamed = len(counts) > 1 and (in_runs or shuffled) and not hints_at(header, "answer")
+        if full and (named or unnamed):
             scores[header] = in_runs, named, hints_at(header, "task", "person"), len(counts)
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:_KEY_CANDIDATES]
     counting = {

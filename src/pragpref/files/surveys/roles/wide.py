@@ -18,6 +18,8 @@ from pragpref.files.surveys.roles.people import find_person
 from pragpref.files.surveys.sheet import Sheet, members
 from pragpref.files.tables.columns import is_name, label_of, words_of
 
+_MANY_ROWS = 20
+
 
 def read_wide(found: Findings, sides: Sides) -> None:
     """Give the roles that a wide table has."""
@@ -92,6 +94,11 @@ def _are_ranks(sheet: Sheet, columns: Sequence[str]) -> bool:
     return are_ranks(_rows(sheet, columns))
 
 
+def role_by_cells(sheet: Sheet, columns: Sequence[str]) -> Role | None:
+    """What a column for each option says of it, if they rank the options or mark one."""
+    return "rank" if _are_ranks(sheet, columns) else "answer" if _mark_one(sheet, columns) else None
+
+
 def _cells_of_picks(found: Findings, headers: dict[str, str]) -> list[str]:
     """The chosen option's cell, in each row whose answer is plainly a label."""
     if not (answer := found.usual("chosen")):
@@ -157,12 +164,9 @@ def _find_unnamed_marks(found: Findings, sides: Sides) -> None:
     """With no other answer, a stem that ranks the options or marks one of them is the answer."""
     stems = [stem for stem in next(iter(sides.values())) if all(stem in s for s in sides.values())]
     roles: dict[str, Role] = {}
-    for stem in stems if len(found.sheet) >= 20 else []:
-        columns = [side[stem] for side in sides.values()]
-        if _are_ranks(found.sheet, columns):
-            roles[stem] = "rank"
-        elif _mark_one(found.sheet, columns):
-            roles[stem] = "answer"
+    for stem in stems if len(found.sheet) >= _MANY_ROWS else []:
+        if role := role_by_cells(found.sheet, [side[stem] for side in sides.values()]):
+            roles[stem] = role
     if len(roles) == 1:
         [(stem, role)] = roles.items()
         found.columns |= {side[stem]: Column(role=role, option=k) for k, side in sides.items()}
