@@ -12,7 +12,7 @@ from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema, Span
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import NamedOption, read_named_options
+from pragpref.files.surveys.option_lists import NamedOption, read_named_options
 from pragpref.rewards.random_options import every_option, option_key, random_options
 from pragpref.service.database import Database
 from pragpref.service.settings import MAX_QUESTIONS, ServiceSettings

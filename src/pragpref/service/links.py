@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pragpref.core.errors import shown
-from pragpref.files.surveys.choices import NamedOption
+from pragpref.files.surveys.option_lists import NamedOption
 from pragpref.service.database import Database
 from pragpref.service.errors import Conflict, Unknown
 from pragpref.service.records import BatchProgress, Panel, PanelSettings, Plan, Survey

@@ -11,7 +11,7 @@ from pragpref.core.errors import InputError, RunStopped, shown
 from pragpref.core.query import Query
 from pragpref.feedback.log import FeedbackLog
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import NamedOption
+from pragpref.files.surveys.option_lists import NamedOption
 from pragpref.parsing.context import checked_context
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.random_options import random_question

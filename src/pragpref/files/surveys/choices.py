@@ -23,7 +23,6 @@ from pragpref.files.surveys.answers import PickReader, code_of, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.gathering import Gathered, gather
 from pragpref.files.surveys.layouts import Answer, label_of_option
-from pragpref.files.surveys.option_lists import NamedOption, read_named_options, read_options  # noqa: F401
 from pragpref.files.surveys.records import NoChoiceError, RowError, to_choice
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table

@@ -12,7 +12,7 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.schema import fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import read_named_options
+from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis.attributes import Level, find_attribute, levels_shown, range_of
