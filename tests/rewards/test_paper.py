@@ -3,10 +3,12 @@ import pytest
 import torch
 from sklearn.linear_model import LogisticRegression
 
+from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.paper import methods
 from pragpref.rewards.paper.augmentation import augment_choices
 from pragpref.rewards.paper.methods import PAPER_METHODS, PENALTY, fit_paper
 
@@ -94,9 +96,36 @@ def test_augmentation_removes_the_credit_of_an_unmentioned_feature():
     assert fit(choices, "prag-rlhf")[1] == pytest.approx(0, abs=1e-5)
 
 
-def test_an_augmented_file_is_not_augmented_twice():
-    augmented = list(augment_choices(answers(4), SCHEMA))
-    assert fit(augmented, "prag-fp") == pytest.approx(fit(answers(4), "prag-fp"))
+@pytest.mark.parametrize("fields", [{}, {"mask": [0, 1, 0, 0]}, {"chosen": "tie"}])
+def test_fitting_augments_as_augment_does_and_not_twice(fields):
+    choices = answers(4, options=3, **fields)
+    augmented = list(augment_choices(choices, SCHEMA))
+    expected = pytest.approx(fit(augmented, "fp"), abs=1e-3)
+    assert fit(choices, "prag-fp") == expected
+    assert fit(augmented, "prag-fp") == expected
+
+
+def test_past_the_cap_fitting_takes_the_sample_that_augment_does():
+    schema = numeric_schema(70)
+    choices = simulate(np.ones((1, 70)), 2, options=3, reasons=1)
+    direct, by_file = (
+        fit_paper([given], Encoding.of(schema, []), method).weights
+        for given, method in ((choices, "prag-rlhf"), ([*augment_choices(choices, schema)], "rlhf"))
+    )
+    assert direct == pytest.approx(by_file, abs=1e-3)
+
+
+def test_minibatches_reach_nearly_the_same_weights(monkeypatch, caplog):
+    choices, encoding = (
+        simulate(np.ones((1, 12)), 10, reasons=2),
+        Encoding.of(numeric_schema(12), []),
+    )
+    exact = fit_paper([choices], encoding, "prag-rlhf").weights
+    monkeypatch.setattr(methods, "_EXACT_CELLS", 0)
+    monkeypatch.setattr(methods, "_STEP_CELLS", 1)
+    rough = fit_paper([choices], encoding, "prag-rlhf").weights
+    assert 0 < np.linalg.norm(rough - exact) < 0.03 * np.linalg.norm(exact)
+    assert not caplog.records
 
 
 def test_feature_comparisons_teach_without_a_choice():

@@ -194,7 +194,11 @@ def _product_diagonal(first: Covariance, second: Covariance) -> Array:
 
 
 def _scale_derivatives(
-    sample: Sequence[Batch], found: Derivatives, absorbed: Covariance, population: Population, usual: float
+    sample: Sequence[Batch],
+    found: Derivatives,
+    absorbed: Covariance,
+    population: Population,
+    usual: float,
 ) -> tuple[float, float]:
     """The slope and the information in the log of a factor on all the weights."""
     means = np.concatenate([batch.posterior.prior.mean for batch in sample])
@@ -249,7 +253,11 @@ def _response(sample: Sequence[Batch], step: Array) -> Array:
 
 
 def _step_covariance(
-    sample: Sequence[Batch], found: Derivatives, absorbed: Covariance, population: Population, pace: _Pace
+    sample: Sequence[Batch],
+    found: Derivatives,
+    absorbed: Covariance,
+    population: Population,
+    pace: _Pace,
 ) -> Population:
     """One step for the mean log-variance, and one for the variances' ratios and correlations."""
     covariance, columns = population.covariance, population.covariance.columns

@@ -6,15 +6,18 @@ feature is changed.
 
 import math
 import random
-from bisect import bisect_right
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
-from typing import Literal, get_args
+from itertools import accumulate, compress
+from typing import Literal, NamedTuple, get_args
+
+import numpy as np
 
 from pragpref.core.choice import Choice, Option, Pick
 from pragpref.core.errors import InputError, shown
 from pragpref.core.schema import Feature, Schema
+from pragpref.rewards.arrays import Flags
 from pragpref.rewards.people import best_of
 
 Mode = Literal["swaps", "any-value", "single-swaps"]
@@ -45,11 +48,7 @@ def augment_choices(
         raise InputError(f"unknown mode {shown(mode)}; use one of {', '.join(get_args(Mode))}")
     if cap < 0:
         raise InputError(f"the cap is {cap}, but it cannot be negative")
-    rows = [
-        choice if choice.id is not None else choice.model_copy(update={"id": str(position)})
-        for position, choice in enumerate(choices, 1)
-    ]
-    done = {(row.person, row.source) for row in rows}
+    rows = _with_ids(choices)
     taken = {row.id for row in rows}
     issued: Counter[str | None] = Counter()
 
@@ -59,13 +58,44 @@ def augment_choices(
             if (candidate := f"{source}~{issued[source]}") not in taken:
                 return candidate
 
-    for row in rows:
+    for row, is_new in zip(rows, _unaugmented(rows), strict=True):
         yield row
-        if row.source is not None or (row.person, row.id) in done:
-            continue
-        pairs = _pairs(row, schema, mode, possible_only)
-        for pair, variant in _sampled(pairs, cap, f"{seed} {row.chosen}"):
-            yield pair.variant(variant, new_id(row.id))
+        pairs = _pairs(row, schema, mode, possible_only) if is_new else []
+        for pair, numbers in _sampled(pairs, cap, f"{seed} {row.chosen}"):
+            yield from (pair.variant(number, new_id(row.id)) for number in numbers)
+
+
+class Swaps(NamedTuple):
+    """A pair of options, and as [variants, features] what each of its variants swaps."""
+
+    pair: Choice
+    swapped: Flags
+
+
+def swaps_of(choices: Iterable[Choice], schema: Schema, seed: int) -> Iterator[Swaps]:
+    """What `augment_choices` adds by default, at a fraction of the cost of a `Choice` for each."""
+    rows, positions = _with_ids(choices), {name: n for n, name in enumerate(schema.names)}
+    for row in compress(rows, _unaugmented(rows)):
+        pairs = _pairs(row, schema, "swaps", possible_only=False)
+        for pair, numbers in _sampled(pairs, DEFAULT_CAP, f"{seed} {row.chosen}"):
+            free = [positions[name] for ((edit, _),) in pair.edits for name in edit]
+            packed = b"".join((n + 1).to_bytes(len(free) // 8 + 1, "little") for n in numbers)
+            digits = np.frombuffer(packed, np.uint8).reshape(len(numbers), -1)
+            swapped = np.zeros((len(numbers), len(positions)), dtype=bool)
+            swapped[:, free] = np.unpackbits(digits, axis=1, count=len(free), bitorder="little")
+            yield Swaps(pair.variant(-1, ""), swapped)
+
+
+def _with_ids(choices: Iterable[Choice]) -> list[Choice]:
+    return [
+        choice if choice.id is not None else choice.model_copy(update={"id": str(position)})
+        for position, choice in enumerate(choices, 1)
+    ]
+
+
+def _unaugmented(rows: Sequence[Choice]) -> list[bool]:
+    done = {(row.person, row.source) for row in rows}
+    return [row.source is None and (row.person, row.id) not in done for row in rows]
 
 
 def compared_positions(pick: Pick, count: int) -> list[tuple[int, int]]:
@@ -86,7 +116,7 @@ class _Pair:
     ) -> None:
         self.options = [choice.options[position] for position in positions]
         self.size = math.prod(len(alternatives) + 1 for alternatives in edits) - 1
-        self._edits = edits
+        self.edits = edits
         self._feature_choices = _feature_choices(choice, positions)
         best = best_of(choice)
         self._template = Choice.model_construct(
@@ -100,10 +130,10 @@ class _Pair:
         )
 
     def variant(self, number: int, new_id: str) -> Choice:
-        """Variant `number`, from 0 to `size - 1`: its digits say which edits apply."""
+        """Variant `number`, from 0 to `size - 1`: its digits say which edits apply. -1 has none."""
         first, second = map(dict, self.options)
         digits = number + 1
-        for alternatives in self._edits:
+        for alternatives in self.edits:
             digits, digit = divmod(digits, len(alternatives) + 1)
             if digit:
                 first.update(alternatives[digit - 1][0])
@@ -204,19 +234,19 @@ def _feature_choices(choice: Choice, positions: Sequence[int]) -> dict[str, Pick
     return picks
 
 
-def _sampled(pairs: list[_Pair], cap: int, seed: str) -> Iterator[tuple[_Pair, int]]:
+def _sampled(pairs: list[_Pair], cap: int, seed: str) -> Iterator[tuple[_Pair, list[int]]]:
     """Every variant of the pairs, or a uniform sample of `cap` of them, in order."""
     starts = list(accumulate((pair.size for pair in pairs), initial=0))
     total = starts[-1]
-    numbers: Iterable[int] = range(total)
+    numbers: Sequence[int] = range(total)
     if total > cap:
         # Floyd's algorithm, as `random.sample` cannot take a range longer than 2**63.
         rng = random.Random(f"{seed} {[sorted(option.items()) for option in pairs[0].options]}")
         drawn: set[int] = set()
         for top in range(total - cap, total):
-            number = rng.randint(0, top)
+            number = rng.randrange(top + 1)
             drawn.add(top if number in drawn else number)
         numbers = sorted(drawn)
-    for number in numbers:
-        index = bisect_right(starts, number) - 1
-        yield pairs[index], number - starts[index]
+    for pair, start in zip(pairs, starts, strict=False):
+        if own := numbers[bisect_left(numbers, start) : bisect_left(numbers, start + pair.size)]:
+            yield pair, [number - start for number in own]

@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +14,14 @@ from torch import Tensor
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper.augmentation import augment_choices
-from pragpref.rewards.paper.losses import Batch, feature_comparisons, joint_loss, option_comparisons
+from pragpref.rewards.paper.augmentation import Swaps, swaps_of
+from pragpref.rewards.paper.losses import (
+    Batch,
+    Comparison,
+    feature_comparisons,
+    joint_loss,
+    option_comparisons,
+)
 
 PAPER_METHODS = ("rlhf", "fp", "prag-rlhf", "prag-fp")
 # The paper has no penalty, but without one a few separable choices have no finite optimum.
@@ -22,6 +30,8 @@ _STEPS = 400
 _LEARNING_RATE = 0.4
 # A model has converged when its gradient has shrunk to this share of what it was at the start.
 _TOLERANCE = 0.01
+# Past this many augmented comparisons times features, each step sees only some of them.
+_EXACT_CELLS, _STEP_CELLS, _MAX_MINIBATCHES = 4_000_000, 1_000_000, 10
 
 
 class PaperFit(NamedTuple):
@@ -38,7 +48,7 @@ def fit_paper(
     beta: float = 0.5,
     seed: int = 0,
 ) -> PaperFit:
-    """Fit one model per group of choices. No group affects another's result.
+    """Fit one model per group of choices. No group affects another's optimum.
 
     With feature comparisons, the model is a linear predictor per feature under a final linear
     layer. Without them the two layers are one, and so `fp` is `rlhf`. Training is deterministic:
@@ -52,14 +62,13 @@ def fit_paper(
     if not groups:
         return PaperFit(np.zeros((0, width)))
 
-    option_batches, feature_batches = [], []
-    for group in groups:
-        if method.startswith("prag-"):
-            group = list(augment_choices(group, encoding.domain, seed=seed))
-        compared = feature_comparisons(group) if method.endswith("fp") and beta > 0 else []
-        option_batches.append(Batch.of(option_comparisons(group), encoding))
-        feature_batches.append(Batch.of(compared, encoding))
-    options, features = Batch.join(option_batches, width), Batch.join(feature_batches, width)
+    augmented = method.startswith("prag-")
+    added = [list(swaps_of(each, encoding.domain, seed)) if augmented else [] for each in groups]
+    compared = [
+        _feature_comparisons(group, own) if method.endswith("fp") and beta > 0 else []
+        for group, own in zip(groups, added, strict=True)
+    ]
+    features = Batch.join([Batch.of(each, encoding) for each in compared], width)
     layered = (torch.bincount(features.models, minlength=len(groups)) > 0).double()
     owners = torch.tensor(encoding.owners)
 
@@ -68,33 +77,64 @@ def fit_paper(
         predictors, offsets = parameters.split([width, count], dim=1)
         return predictors, 1 + layered[:, None] * offsets[:, owners]
 
-    fitted = minimise(
-        lambda parameters: joint_loss(*layers(parameters), options, features, beta * layered),
-        shape=(len(groups), width + count),
-    )
+    def loss(options: Batch, parameters: Tensor) -> Tensor:
+        return joint_loss(*layers(parameters), options, features, beta * layered)
+
+    losses = [partial(loss, options) for options in _minibatches(groups, added, encoding)]
+    fitted = minimise(losses, shape=(len(groups), width + count))
     return PaperFit(torch.mul(*layers(fitted)).numpy())
 
 
-def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int]) -> Tensor:
+def _feature_comparisons(group: Sequence[Choice], added: Sequence[Swaps]) -> list[Comparison]:
+    """A feature comparison swaps with its values, so each variant repeats it."""
+    counts = [1] * len(group) + [len(each.swapped) for each in added]
+    return feature_comparisons([*group, *(each.pair for each in added)], counts)
+
+
+def _minibatches(
+    groups: Sequence[Sequence[Choice]], added: Sequence[Sequence[Swaps]], encoding: Encoding
+) -> list[Batch]:
+    """Batches whose mean loss is that of all the option comparisons. There is usually one."""
+    cells = sum(each.swapped.size for own in added for each in own)
+    count = min(cells // _STEP_CELLS, _MAX_MINIBATCHES) if cells > _EXACT_CELLS else 1
+    parts: list[list[Batch]] = [[] for _ in range(count)]
+    for group, own in zip(groups, added, strict=True):
+        whole = Batch.of(option_comparisons(group), encoding, own)
+        sizes = [len(each.swapped) for each in own]
+        # Only a pair's many variants are dealt out, since they are much alike.
+        dealt = np.zeros(len(whole.models), dtype=bool)
+        dealt[len(dealt) - sum(sizes) :] = np.repeat(np.greater(sizes, 4 * count), sizes)
+        hands = np.random.default_rng(0).permutation(len(dealt)) % count
+        whole = whole._replace(times=whole.times * torch.from_numpy(np.where(dealt, count, 1)))
+        for hand, part in enumerate(parts):
+            part.append(whole.only(~dealt | (hands == hand)) if count > 1 else whole)
+    return [Batch.join(part, len(encoding.columns)) for part in parts]
+
+
+def minimise(losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int]) -> Tensor:
     """The [models, parameters] that minimise each model's loss plus the ridge penalty, from zero.
 
-    Adam treats each parameter on its own and the schedule is fixed, so models do not interact.
+    The loss is the mean of `losses`, and each step takes the next of them. Adam treats each
+    parameter on its own and the schedule is fixed, so models do not interact.
     """
     parameters = torch.zeros(shape, dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.Adam([parameters], lr=_LEARNING_RATE, betas=(0.9, 0.9), fused=True)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, _STEPS)
 
     @torch.enable_grad()
-    def gradient() -> Tensor:
+    def gradient(loss: Callable[[Tensor], Tensor]) -> Tensor:
         total = loss(parameters).sum() + PENALTY / 2 * parameters.square().sum()
         return torch.autograd.grad(total, parameters)[0]
 
-    enough = _TOLERANCE * (gradient().norm(dim=1) + PENALTY)
-    for _ in range(_STEPS):
-        parameters.grad = gradient()
+    def steepness() -> Tensor:
+        return torch.stack([*map(gradient, losses)]).mean(dim=0).norm(dim=1)
+
+    enough = _TOLERANCE * (steepness() + PENALTY)
+    for loss in islice(cycle(losses), _STEPS):
+        parameters.grad = gradient(loss)
         optimiser.step()
         schedule.step()
-    if unsettled := int((~(gradient().norm(dim=1) <= enough)).sum()):
+    if unsettled := int((~(steepness() <= enough)).sum()):
         logging.getLogger(__name__).warning(
             "%d of %d models did not converge. Check for values far outside a feature's range.",
             unsettled,
