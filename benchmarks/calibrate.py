@@ -4,6 +4,8 @@ They are chosen so that the learned weights point the way of the true ones, afte
 words with choices and from words with options. Needs `pragpref data fetch`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 from scipy.optimize import least_squares
 
@@ -11,8 +13,7 @@ from pragpref.datasets.flightpref import flights_schema, load_eval_sets
 from pragpref.experiments.language import EVIDENCE, load_speakers
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.bayes.calibration import SHIPPED, Calibration
-from pragpref.rewards.bayes.learner import Learner
-from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.settings import FitSettings
 
 # The search starts at neutral values, and is held loosely to them where the games say little.
@@ -42,7 +43,7 @@ ANCHOR = np.array([100 if name in ("blur", "credence") else 0.7 for name in Cali
 
 def main():
     speakers = load_speakers(Parser(flights_schema()), "train")
-    encoding, settings = Encoding.of(flights_schema(), []), FitSettings(independent=True)
+    settings = FitSettings(independent=True)
     prefixes = [(s.weights, s.answers[:n]) for s in speakers for n in range(1, len(s.answers) + 1)]
     # An error counts as far as it changes the margin between two flights.
     sets = load_eval_sets()
@@ -55,15 +56,14 @@ def main():
     truth = direction(np.array([weights for weights, _ in prefixes]))
     tasks = []
     for name in ("words and options", "words and choices"):
-        whole = [list(map(EVIDENCE[name], speaker.answers)) for speaker in speakers]
+        whole = [EVIDENCE[name](answer) for speaker in speakers for answer in speaker.answers]
         people = [list(map(EVIDENCE[name], answers)) for _, answers in prefixes]
-        tasks.append((people, Learner.fit(whole, encoding, settings).population))
+        tasks.append((people, fit_model(whole, flights_schema(), settings).learner))
 
     def errors(numbers):
         calibration = Calibration(*numbers.tolist())
         learned = [
-            Learner(encoding, settings, population, calibration).weights(people)
-            for people, population in tasks
+            replace(learner, calibration=calibration).weights(people) for people, learner in tasks
         ]
         misses = [(direction(weights) - truth).ravel() for weights in learned]
         return np.concatenate([*misses, ANCHOR * (numbers - START)])

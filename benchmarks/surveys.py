@@ -7,6 +7,7 @@ twentieth of its CPU time.
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import sys
@@ -81,6 +82,7 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, default=default)
     parser.add_argument("--peer", type=Path, help="Keep bayesm's results here, and reuse them.")
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(__file__).parents[1] / "src", quiet=1)  # As installing does.
     kept = arguments.peer
     peer = json.loads(kept.read_text()) if kept and kept.exists() else {}
     print(f"{'hit rate, log-loss':22}{'pragpref':>15}{'bayesm':>17}{'difference':>18}  CPU seconds")

@@ -95,7 +95,21 @@ def augment(
 ) -> list[Choice]:
     """Each choice, followed by the comparisons that its reason implies.
 
-    `choices` is a file, a DataFrame, or `Choice`s or mappings. `parser` defaults to the lexicon.
+    Args:
+        choices: A file, a DataFrame, or `Choice`s or mappings.
+        schema: Their features.
+        parser: What reads the reasons. By default, the lexicon.
+        reading: How to read the source, where the defaults don't fit.
+        mode: How the features that a reason leaves out are varied.
+        cap: The most comparisons that one choice adds.
+        seed: Of the sample that is taken past the cap.
+        possible_only: Whether to leave out options that break an exclusive group.
+
+    Returns:
+        The choices in order. An added one names its `source`.
+
+    Raises:
+        InputError: The choices can't be read, or the mode or the cap is bad.
     """
     schema = load_schema(schema)
     parsed = _parsed(read_choices(choices, schema, reading), schema, parser)
@@ -113,9 +127,22 @@ def fit(
     report: str | os.PathLike[str] | None = None,
     **settings: Any,
 ) -> "RewardModel":
-    """Fit each person's weights. `settings` are the training flags, such as `method`.
+    """Fit each person's weights.
 
-    `report` is where to write an HTML page about the fit.
+    Args:
+        choices: A file, a DataFrame, or `Choice`s or mappings.
+        schema: Their features.
+        parser: What reads the reasons. By default, the lexicon. If it has an encoder, `bayes` also
+            learns what their wording means.
+        reading: How to read the source, where the defaults don't fit.
+        report: Where to write an HTML page about the fit.
+        **settings: The training flags, such as `method`.
+
+    Returns:
+        The model. Its `check` says whether the reasons helped.
+
+    Raises:
+        InputError: There are no choices, they can't be read or pass a limit, or a setting is bad.
     """
     from pragpref.rewards.fitting import fit_model
 
@@ -144,7 +171,20 @@ def update(
     parser: Parser | None = None,
     reading: ReadOptions | None = None,
 ) -> "RewardModel":
-    """A new model with these answers too. Only their people are fitted again."""
+    """A new model with these answers too. Only their people are fitted again.
+
+    Args:
+        model: It is left as it is.
+        choices: A file, a DataFrame, or `Choice`s or mappings.
+        parser: What reads the reasons. Learned wording needs one with the model's `encoder`.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        The new model, with the same population and trusts.
+
+    Raises:
+        InputError: The choices can't be read, or don't fit the model.
+    """
     answers = read_choices(choices, model.schema, reading)
     answers, vectors = _parsed(answers, model.schema, parser), None
     if model.encoder and parser and parser.encoder == model.encoder:
@@ -164,7 +204,19 @@ def rank(
     *,
     reading: ReadOptions | None = None,
 ) -> list[Ranking]:
-    """Score each row's options for its `person`, under a model or a model file."""
+    """Score each row's options for its `person`, under a model or a model file.
+
+    Args:
+        model: A model, or the path of one.
+        choices: A file, a DataFrame, or `Choice`s or mappings. Any answers in them are ignored.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        One ranking per row, in order.
+
+    Raises:
+        InputError: The model or the choices can't be read.
+    """
     from pragpref.rewards.model import RewardModel
 
     if not isinstance(model, RewardModel):

@@ -80,7 +80,18 @@ def data_file(name: str, data_dir: Path | None = None) -> Path:
 
 
 def fetch_data(data_dir: Path | None = None, host: str = HOST) -> list[Path]:
-    """Download each file that is missing or fails its checksum, and return all their paths."""
+    """Download each file that is missing or fails its checksum.
+
+    Args:
+        data_dir: Where to keep them. By default, PRAGPREF_DATA_DIR or the user's data folder.
+        host: A server that has the files at REPOSITORY/COMMIT/PATH.
+
+    Returns:
+        The paths of all the files.
+
+    Raises:
+        PragprefError: A download failed, or has the wrong checksum.
+    """
     import pooch
 
     pooch.get_logger().setLevel("WARNING")

@@ -84,6 +84,12 @@ class RewardModel:
     def rank(self, choices: Iterable[Choice]) -> list[Ranking]:
         """Score each choice's options under its `person`, or a stranger's under its `facts`.
 
+        Args:
+            choices: Checked against the schema. Any answers in them are ignored.
+
+        Returns:
+            One ranking per choice, in order.
+
         Raises:
             InputError: A number is absurdly far outside its range.
         """
@@ -113,13 +119,27 @@ class RewardModel:
         return [rankings[row] for row in range(len(choices))]
 
     def weights(self, person: str | None = None) -> list[Weight]:
-        """Weights in display units, with 90% intervals and the quotes behind them."""
+        """Weights in display units, with 90% intervals and the quotes behind them.
+
+        Args:
+            person: Whose. By default, everyone's on average.
+
+        Returns:
+            One per number, boolean and category value, and then any further terms.
+        """
         everyone = chain.from_iterable(self.answers.values())
         answers = everyone if person is None else self.answers.get(person, [])
         return describe_weights(self._mean(person), self.belief(person), answers, self.encoding)
 
     def tradeoffs(self, person: str | None = None, against: str | None = None) -> list[Tradeoff]:
         """What each feature is worth in the number `against`: by default, one in a currency.
+
+        Args:
+            person: To whom. By default, to everyone on average.
+            against: A number feature's name.
+
+        Returns:
+            One per other number, boolean and category value. None if the schema has no number.
 
         Raises:
             InputError: `against` is not a number feature.
@@ -146,7 +166,18 @@ class RewardModel:
                 yield known[position], replace(belief, mean=self.vectors[known[position]])
 
     def update(self, *choices: Choice, vectors: ReasonVectors | None = None) -> Self:
-        """A new model with these checked and parsed answers too. See `pragpref.update`."""
+        """A new model with these checked and parsed answers too. See `pragpref.update`.
+
+        Args:
+            *choices: Answers that carry their mentions or masks.
+            vectors: Their reasons' vectors, which count if the model has learned wording.
+
+        Returns:
+            The new model, in which only these people were fitted again.
+
+        Raises:
+            InputError: An answer doesn't fit the model, or the vectors are another encoder's.
+        """
         if vectors and isinstance(self.learner, Learner) and self.learner.wording:
             choices = tuple(self.learner.wording.attach(choices, vectors))
         answers = {
@@ -168,12 +199,25 @@ class RewardModel:
         )
 
     def save(self, path: str | Path) -> None:
-        """Write the model as JSON, in one step that a crash cannot leave half done."""
+        """Write the model as JSON, in one step that a crash cannot leave half done.
+
+        Args:
+            path: The file, which is replaced if it exists.
+
+        Raises:
+            OSError: It cannot be written.
+        """
         write_model(Stored(*(getattr(self, name) for name in Stored._fields)), path)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a model of any format.
+
+        Args:
+            path: A file from `save` or `pragpref fit`.
+
+        Returns:
+            The model.
 
         Raises:
             InputError: The file is not a usable model.

@@ -5,7 +5,9 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks.coverage import correlated, many_features, measure, rationalising, two_segments
 from benchmarks.simulated import numeric_schema, pair_accuracy, simulate
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.rewards.fitting import fit_model
@@ -80,3 +82,33 @@ def test_too_many_columns_are_refused():
     wide = Schema(features=[{"name": n, "type": "category", "values": values} for n in range(11)])
     with pytest.raises(InputError, match="at most 5,000"):
         fit_model([], wide)
+
+
+def test_one_person_with_too_many_choices_among_many_columns_is_refused():
+    values = [str(number) for number in range(500)]
+    wide = Schema(features=[{"name": n, "type": "category", "values": values} for n in range(6)])
+    choice = Choice(options=[dict.fromkeys(wide.names, value) for value in values[:300]], chosen=0)
+    with pytest.raises(InputError, match=r"at most 2,500 .* someone has 2,700"):
+        fit_model([choice] * 9, wide)
+
+
+def test_correlated_tastes_carry_one_weight_over_to_another():
+    shared, own = np.random.default_rng(3).normal(size=(2, 150, 1))
+    model = fit_model(simulate(3 * shared + 0.5 * own * [1, -1], 10), numeric_schema(2))
+    liked = Choice(person="new", options=[{"f0": 1, "f1": 0}, {"f0": 0, "f1": 0}], chosen=0)
+    first, second = model.update(*[liked] * 5).vectors["new"]
+    assert second > 0.7 * first > 1.5
+
+
+@pytest.mark.parametrize("simulator", [correlated, two_segments, many_features, rationalising])
+def test_intervals_hold_and_weights_are_not_inflated_where_the_model_is_wrong(simulator):
+    """One seed, so the bounds are wider than those of the mean in `benchmarks.coverage`."""
+    covered, inflation = measure(*simulator(np.random.default_rng(0), 180))
+    assert 0.83 < covered < 0.97
+    assert 0.7 < inflation < 1.4
+
+
+def test_similar_people_are_not_made_to_differ_by_having_several_options():
+    truth = np.random.default_rng(1).normal([2, -2, 1, 3, 0], 0.5, size=(600, 5))
+    model = fit_model(simulate(truth, 10, options=3, seed=3), numeric_schema(5))
+    assert model.learner.population.covariance.variances.mean() ** 0.5 < 0.75

@@ -50,5 +50,7 @@ def fit(
     out.print(summary(model))
     if model.check:
         out.print(str(model.check), soft_wrap=True)
+    elif training.method.startswith("prag-"):
+        err.print("This method takes reasons at their word: `pragpref validate` says if they help.")
     err.print(f"Wrote {output}" + (f" and {report}" if report else ""))
     exit_if_any_failed(parser)

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Calibration(NamedTuple):
-    """`python -m benchmarks.calibrate` fits these on the FlightPref games outside the dev split."""
+    """Fitted on the FlightPref games outside the dev split, apart from the last two.
+
+    That was under format 1's inference. `python -m benchmarks.calibrate` fits them under today's.
+    """
 
     # Where a stated direction puts a weight, in units of the feature's typical weight.
     weak: float = 1.16

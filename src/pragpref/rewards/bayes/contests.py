@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array, Flags, Indices
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
@@ -17,6 +18,8 @@ _BATCH_CELLS = 400_000
 _PADDING_CELLS = 20_000
 # A person who compares the same two values again mostly repeats themselves.
 _MAX_REPEATS = 3
+# A person costs the cube of their rows or of the terms, whichever are fewer.
+MAX_SIZE = 2_500
 
 
 class Contests(NamedTuple):
@@ -38,9 +41,18 @@ def batches(people: People, design: Design, room: int | None = None) -> Iterator
     """The people's positions, in batches that are bounded in size and need little padding.
 
     `room` is a further bound, on the sum over a batch's people of their rows and terms.
+
+    Raises:
+        InputError: There are over 2,500 terms, and someone has over 2,500 rows.
     """
     shapes = [_shape(answers, design) for answers in people]
     terms = len(design.terms)
+    rows = max((count * (slots if slots > 2 else 1) for slots, count in shapes), default=0)
+    if min(rows, terms) > MAX_SIZE:
+        raise InputError(
+            f"with over {MAX_SIZE:,} weights, bayes takes at most {MAX_SIZE:,} pairs or options "
+            f"from one person, and someone has {rows:,}. Does each row name its person?"
+        )
     batch: list[int] = []
     filled = 0
     for person in sorted(range(len(people)), key=shapes.__getitem__):

@@ -165,7 +165,7 @@ def _coordinates(population: Population) -> Array:
 
 
 def _absorbed(sample: Sequence[Batch], uncertainty: Covariance) -> Covariance:
-    """The sum of H U H over people: the scatter of their gradients that fitting the mean removes."""
+    """The sum of H U H over people: the scatter of gradients that fitting the mean removes."""
     columns = uncertainty.columns
     diagonal, block = np.zeros_like(uncertainty.diagonal), np.zeros_like(uncertainty.block)
     for posterior, _ in sample:

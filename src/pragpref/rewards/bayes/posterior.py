@@ -3,6 +3,10 @@
 A pair has one logistic site. A larger contest has the winner's noisy reward as an auxiliary
 variable, as in Riihimäki et al. (2013): the winner's noise has a Gumbel density, and each rival's
 must fall short. So every site is one-dimensional, and the cost is linear in the options.
+
+That noise is skewed, and moment matching then understates the softmax's curvature, which makes
+tastes look more varied than they are. Laplace's method is exact there if the weights are known, so
+the noise's site is a blend of the two.
 """
 
 from typing import NamedTuple
@@ -24,6 +28,7 @@ TOLERANCE = 0.01
 MAX_SWEEPS = 200
 _FIRST_STEP = 0.9
 _GUMBEL_MEAN, _GUMBEL_VARIANCE = np.euler_gamma, np.pi**2 / 6
+# The variance of the margins at which the blend is even. This leaves simulated tastes unbiased.
 _KNOWN_VARIANCE = 0.5
 _TINY = 1e-9
 

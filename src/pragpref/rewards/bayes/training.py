@@ -11,7 +11,7 @@ from pragpref.rewards.bayes.population import Batch, learn_population, usual_pop
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.readings import Trust
 from pragpref.rewards.bayes.trust import ReasonCheck, learn_trust
-from pragpref.rewards.bayes.wording import ReasonVectors, Worded
+from pragpref.rewards.bayes.wording import ReasonVectors
 from pragpref.rewards.bayes.wording_fit import learn_wording
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
@@ -43,11 +43,7 @@ def train(
 
     if vectors and pooled and settings.word_trust != 0:
         learner, people = _with_wording(learner, people, vectors)
-    speakers = [
-        answers
-        for answers in people
-        if any(each.mentions or each.mask or isinstance(each, Worded) for each in answers)
-    ]
+    speakers = [own for own in people if any(c.reason or c.mentions or c.mask for c in own)]
     trust, check = learn_trust(learner, sampled(speakers, design, settings.seed, _TRUST_ANSWERS))
     return replace(learner, trust=trust), people, check
 

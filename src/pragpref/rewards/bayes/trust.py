@@ -44,6 +44,7 @@ class ReasonCheck(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
+    people: int
     picks: int
     log_loss: tuple[float, float]
     hit_rate: tuple[float, float]
@@ -58,7 +59,8 @@ class ReasonCheck(BaseModel):
         verdicts = {"helped": "helped", "hurt": "hurt", "unclear": "made no clear difference"}
         (without, given), hits = self.log_loss, self.hit_rate
         return (
-            f"The reasons {verdicts[self.verdict]}: on {self.picks:,} held-out choices, log-loss "
+            f"The reasons {verdicts[self.verdict]}: on {self.picks:,} held-out choices of "
+            f"{self.people:,} {'person' if self.people == 1 else 'people'}, log-loss "
             f"went from {without:.3f} to {given:.3f} ({given - without:+z.3f} "
             f"±{self.standard_error:.3f}), and hit rate from {hits[0]:.1%} to {hits[1]:.1%}."
         )
@@ -151,6 +153,7 @@ def check_reasons(without: Array, given: Array, people: Array) -> ReasonCheck:
         units = np.arange(len(gains))
     totals = np.bincount(units, gains - gains.mean())
     return ReasonCheck(
+        people=len(set(people)),
         picks=len(gains),
         log_loss=(-without[0].mean(), -given[0].mean()),
         hit_rate=(without[1].mean(), given[1].mean()),

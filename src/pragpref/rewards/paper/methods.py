@@ -114,8 +114,9 @@ def _minibatches(
 def minimise(losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int]) -> Tensor:
     """The [models, parameters] that minimise each model's loss plus the ridge penalty, from zero.
 
-    The loss is the mean of `losses`, and each step takes the next of them. Adam treats each
-    parameter on its own and the schedule is fixed, so models do not interact.
+    The loss is the mean of `losses`, and each step takes the next of them, less its bias as in SAGA
+    (Defazio et al. 2014). Adam treats each parameter on its own and the schedule is fixed, so
+    models do not interact.
     """
     parameters = torch.zeros(shape, dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.Adam([parameters], lr=_LEARNING_RATE, betas=(0.9, 0.9), fused=True)
@@ -126,15 +127,16 @@ def minimise(losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int
         total = loss(parameters).sum() + PENALTY / 2 * parameters.square().sum()
         return torch.autograd.grad(total, parameters)[0]
 
-    def steepness() -> Tensor:
-        return torch.stack([*map(gradient, losses)]).mean(dim=0).norm(dim=1)
-
-    enough = _TOLERANCE * (steepness() + PENALTY)
-    for loss in islice(cycle(losses), _STEPS):
-        parameters.grad = gradient(loss)
+    latest = torch.stack([*map(gradient, losses)])
+    enough = _TOLERANCE * (latest.mean(dim=0).norm(dim=1) + PENALTY)
+    for turn, loss in islice(cycle(enumerate(losses)), _STEPS):
+        fresh = gradient(loss)
+        parameters.grad = fresh + (latest.mean(dim=0) - latest[turn])
+        latest[turn] = fresh
         optimiser.step()
         schedule.step()
-    if unsettled := int((~(steepness() <= enough)).sum()):
+    left = torch.stack([*map(gradient, losses)]).mean(dim=0).norm(dim=1)
+    if unsettled := int((~(left <= enough)).sum()):
         logging.getLogger(__name__).warning(
             "%d of %d models did not converge. Check for values far outside a feature's range.",
             unsettled,
