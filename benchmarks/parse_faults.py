@@ -9,12 +9,11 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.llm_server import FAULTS, LlmServer
-from benchmarks.parsing import conclude, parse_command, write_texts
+from benchmarks.parsing import CONCURRENCY, conclude, parse_command, write_texts
 from pragpref import ParseCache
 
 ROWS = 5_000
 KILLED_AFTER_REQUESTS = [1_200, 2_800, 4_400]
-CONCURRENCY = 32
 
 
 def fault(text: str, tries: int) -> str | None:

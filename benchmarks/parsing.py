@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+CONCURRENCY = 32
+
 _WISHES = [
     "as cheap as possible",
     "not delta",
@@ -25,6 +27,7 @@ class Measured(NamedTuple):
     seconds: float
     peak_megabytes: float
     status: int
+    cpu_seconds: float
 
 
 def write_texts(path: Path, count: int) -> None:
@@ -42,7 +45,7 @@ def parse_command(texts: Path, url: str | None = None, schema: object = "flights
     command += ["-o", texts.with_name("out.jsonl"), "--cache-dir", texts.with_name("cache")]
     if url:
         command += ["--backend", "openai", "--model", "test", "--base-url", url]
-        command += ["--concurrency", 32]
+        command += ["--concurrency", CONCURRENCY]
     return list(map(str, command))
 
 
@@ -52,7 +55,8 @@ def measure(command: list[str]) -> Measured:
     process = subprocess.Popen(command, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    return Measured(time.perf_counter() - start, usage.ru_maxrss / 1024, process.returncode)
+    seconds, cpu_seconds = time.perf_counter() - start, usage.ru_utime + usage.ru_stime
+    return Measured(seconds, usage.ru_maxrss / 1024, process.returncode, cpu_seconds)
 
 
 def conclude(targets: dict[str, bool]) -> None:

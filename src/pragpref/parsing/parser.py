@@ -70,30 +70,93 @@ class Parser:
         self._options = OptionReader(self.schema)
 
     def parse(self, text: str | Query) -> Parse:
-        """The parse of one text."""
+        """Parse one text.
+
+        Args:
+            text: The words, or a `Query` with their context.
+
+        Returns:
+            Its parse, which is a failed one if the text has no answer.
+
+        Raises:
+            RunStopped: No text can be parsed.
+        """
         return self.parse_many([text])[0]
 
     def parse_many(self, texts: Iterable[str | Query]) -> list[Parse]:
-        """One parse per text, in order."""
+        """Parse many texts, at once where the backend can.
+
+        Args:
+            texts: Each as for `parse`. Equal ones cost one request.
+
+        Returns:
+            One parse per text, in order.
+
+        Raises:
+            InputError: `texts` is a single text.
+            RunStopped: No text can be parsed.
+        """
         return list(self.stream(texts))
 
     def stream(self, texts: Iterable[str | Query]) -> Generator[Parse, None, None]:
-        """As `parse_many`, but lazily and in bounded memory."""
+        """As `parse_many`, but lazily and in bounded memory.
+
+        Args:
+            texts: They may be endless, and are read a few thousand ahead at most.
+
+        Yields:
+            One parse per text, in order. Closing the generator cancels the requests in flight.
+
+        Raises:
+            InputError: `texts` is a single text.
+            RunStopped: No text can be parsed.
+        """
         with closing(self.backend.stream(self.prepare(texts))) as parses:
             yield from map(self._counted, parses)
         for note in self.backend.notes():
             logger.warning("%s", note)
 
     async def aparse(self, text: str | Query) -> Parse:
-        """As `parse`, to await."""
+        """As `parse`, without holding up the event loop.
+
+        Args:
+            text: The words, or a `Query` with their context.
+
+        Returns:
+            Its parse.
+
+        Raises:
+            RunStopped: No text can be parsed.
+        """
         return (await self.aparse_many([text]))[0]
 
     async def aparse_many(self, texts: Iterable[str | Query]) -> list[Parse]:
-        """As `parse_many`, to await."""
+        """As `parse_many`, without holding up the event loop.
+
+        Args:
+            texts: Each as for `parse`.
+
+        Returns:
+            One parse per text, in order.
+
+        Raises:
+            InputError: `texts` is a single text.
+            RunStopped: No text can be parsed.
+        """
         return list(map(self._counted, await self.backend.aread(list(self.prepare(texts)))))
 
     def estimate(self, texts: Iterable[str | Query]) -> Usage:
-        """The rows, requests, tokens and cost that parsing these would take, with no request."""
+        """What parsing would take, found with no request.
+
+        Args:
+            texts: Each as for `parse`. Those that are cached or repeated cost nothing.
+
+        Returns:
+            The rows, requests, tokens and cost, if every first reply were valid.
+
+        Raises:
+            InputError: `texts` is a single text.
+        """
         rows = 0
 
         def queries() -> Iterator[Query]:
@@ -125,7 +188,13 @@ class Parser:
         return self.backend.encoder
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        """A unit vector for each text, as the rows of an array.
+        """Encode texts with the backend's sentence encoder.
+
+        Args:
+            texts: Plain strings.
+
+        Returns:
+            A unit vector for each text, as the rows of an array.
 
         Raises:
             InputError: The backend has no `encoder`.
@@ -135,7 +204,11 @@ class Parser:
     def with_corrections(self, corrections: Corrections) -> Self:
         """A parser that shares this one's backend and usage, and has these corrections instead.
 
-        The mapping is not copied, so later changes to it apply at once.
+        Args:
+            corrections: By text, its mentions. It is not copied, so later changes apply at once.
+
+        Returns:
+            The new parser. This one is unchanged.
         """
         other = copy.copy(self)
         other.corrections = corrections

@@ -46,7 +46,14 @@ class _TextOnlyDisk(diskcache.Disk):
 
 
 class ParseCache:
-    """The cache in `folder`, by default `PRAGPREF_CACHE_DIR` or the usual place."""
+    """The answers that LLM backends have paid for.
+
+    Args:
+        folder: Where they are kept. By default `PRAGPREF_CACHE_DIR`, or else the usual place.
+
+    Raises:
+        RunStopped: From any method, when the cache is corrupt or its disk is full.
+    """
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.folder = Path(folder or Folders().cache_dir).expanduser()
@@ -88,11 +95,31 @@ class ParseCache:
         shutil.rmtree(self._database)
 
     def export_to(self, destination: Path | None) -> int:
-        """Write every entry as a table, and return how many there are."""
+        """Write every entry as a table.
+
+        Args:
+            destination: A file, in the format of its extension. None is standard output.
+
+        Returns:
+            How many entries were written.
+
+        Raises:
+            InputError: The file cannot be written.
+        """
         return write_rows((entry.model_dump() for entry in self.entries()), destination)
 
     def import_from(self, source: Path | str) -> int:
-        """Add an export's entries, all or none, and return how many it holds."""
+        """Add an export's entries, all or none.
+
+        Args:
+            source: A file from `export_to`.
+
+        Returns:
+            How many entries it holds.
+
+        Raises:
+            InputError: It cannot be read, or a row is not an entry.
+        """
         count = 0
         with self._store() as store, store.transact(retry=True):
             for row in read_rows(source):

@@ -62,8 +62,9 @@ class Job:
 
 @lru_cache(maxsize=4)
 def _built(job: Job) -> Parser:
-    recipe: Recipe = ray.get(job.recipe)
-    secrets = ray.get(job.coordinator.secrets.remote()) if job.coordinator else None
+    # During a `ray.get`, Ray would start one more worker process on our core.
+    recipe: Recipe = job.recipe.future().result()
+    secrets = job.coordinator.secrets.remote().future().result() if job.coordinator else None
     folder = tempfile.mkdtemp(prefix="pragpref-") if recipe.files else None
     parser = recipe.build(secrets, Path(folder or ""))
     if folder:

@@ -8,7 +8,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from typing import Any
 
-import ray
 from ray.exceptions import RayError
 
 from pragpref.core.errors import PragprefError
@@ -66,4 +65,5 @@ class Remote:
     def _beat(self) -> None:
         with suppress(RayError):  # The job is over.
             while not self._closed.wait(HEARTBEAT_SECONDS):
-                ray.get(self._coordinator.heartbeat.remote(self._name))
+                # `ray.get` would lend our core to another task while it waits.
+                self._coordinator.heartbeat.remote(self._name).future().result()
