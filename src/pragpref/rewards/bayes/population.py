@@ -127,8 +127,10 @@ def learn_population(sample: Sequence[Batch], usual: Population, pooled: bool) -
         if pooled:
             population, found = _step_effects(sample, found, population, pace)
             population = _step_covariance(sample, found, absorbed, population, pace)
-        scale = min(before.scale * math.exp(change), _MAX_SCALE)
-        population = population.scaled(scale / population.scale)
+        # The other steps leave the size of the margins to this one. They stay free to grow the
+        # weights of features that offset each other, which picks hardly see.
+        factor = math.exp(change) * _margin_size(before, found) / _margin_size(population, found)
+        population = population.scaled(min(factor, _MAX_SCALE / population.scale))
         population = replace(population, log_scale_variance=1 / information)
         # There is no use in being far more exact than the picks allow.
         tolerance = max(_TOLERANCE, _ERROR_SHARE / math.sqrt(information))
@@ -156,6 +158,16 @@ class _Pace:
             gain, most = gain * 0.6, max(most * 0.85, 0.5)
         self._last[kind] = proposed, gain, most
         return (gain * proposed).clip(-limit, limit)
+
+
+def _margin_size(population: Population, found: Derivatives) -> float:
+    """The size of the weights, with each direction counted by how well the picks show it."""
+    each, mean = found.curvature, population.effects[:1]
+    total = Covariance(each.diagonal.sum(axis=0), each.block.sum(axis=0), each.columns)
+    square = (total.times(mean) * mean).sum() + _product_diagonal(
+        total, population.covariance
+    ).sum()
+    return math.sqrt(square + population.scale**2)
 
 
 def _coordinates(population: Population) -> Array:

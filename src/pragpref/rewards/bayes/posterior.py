@@ -29,7 +29,7 @@ MAX_SWEEPS = 200
 _FIRST_STEP = 0.9
 _GUMBEL_MEAN, _GUMBEL_VARIANCE = np.euler_gamma, np.pi**2 / 6
 # The variance of the margins at which the blend is even. This leaves simulated tastes unbiased.
-_KNOWN_VARIANCE = 0.5
+_KNOWN_VARIANCE = 0.7
 _TINY = 1e-9
 
 
