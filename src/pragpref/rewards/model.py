@@ -59,6 +59,8 @@ class RewardModel:
     answers: dict[str, list[Choice]] = field(default_factory=dict, repr=False)
     vectors: dict[str, Array] = field(default_factory=dict, repr=False)
     check: ReasonCheck | None = field(default=None, repr=False)
+    # The posterior of the one person whom `update` has just fitted, which is asked for next.
+    _updated: dict[str, Belief] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def schema(self) -> Schema:
@@ -148,7 +150,9 @@ class RewardModel:
 
     def belief(self, person: str | None = None) -> Belief | None:
         """The posterior over the coefficients, which the paper's methods lack."""
-        return self._overall if person is None else next(self.beliefs([person]))[1]
+        if person is None:
+            return self._overall
+        return self._updated.get(person) or next(self.beliefs([person]))[1]
 
     def beliefs(self, people: Iterable[str]) -> Iterator[tuple[str, Belief | None]]:
         """Many people's posteriors, in no particular order, and far faster than one by one.
@@ -186,8 +190,16 @@ class RewardModel:
         }
         if self.learner:
             answers = {person: independent_answers(own) for person, own in answers.items()}
-        fitted = dict(zip(answers, self._fit(list(answers.values())), strict=True))
-        return replace(self, answers=self.answers | answers, vectors=self.vectors | fitted)
+        people, beliefs = list(answers.values()), {}
+        fits_design = self.encoding.none or all(choice.chosen != "none" for choice in choices)
+        if len(people) == 1 and isinstance(self.learner, Learner) and fits_design:
+            beliefs = dict.fromkeys(answers, next(self.learner.beliefs(people))[1])
+            fitted = {person: belief.mean for person, belief in beliefs.items()}
+        else:
+            fitted = dict(zip(answers, self._fit(people), strict=True))
+        model = replace(self, answers=self.answers | answers, vectors=self.vectors | fitted)
+        model._updated.update(beliefs)
+        return model
 
     def only(self, *people: str) -> Self:
         """The model of just these people, under the same population, at a cost of theirs alone."""
