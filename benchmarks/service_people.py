@@ -41,5 +41,8 @@ def fill(folder: Path, answers: int) -> None:
         person = str(number // ANSWERS_EACH)
         choices.append(Choice(id=number, person=person, options=pair, **answer(person, pair)))
     with closing(Store(folder / "pragpref.db", schema)) as store:
+        with store.transaction() as db:
+            pass
+        db.execute("PRAGMA synchronous = OFF")  # waiting for the disk would take minutes
         for choice in with_mentions(choices, Parser(schema, context=False)):
             store.add_answer(choice, None)
