@@ -165,6 +165,15 @@ def test_a_corrupt_cache_says_what_to_do_and_that_works(cli, command):
     assert cli("cache", "clear").returncode == cli(*command).returncode == 0
 
 
+def test_the_openai_backend_imports_no_other_client(cli_process, command, monkeypatch):
+    monkeypatch.setitem(os.environ, "PYTHONPROFILEIMPORTTIME", "1")
+    write_texts(["cheap"])
+    imported = {
+        line.rpartition("|")[2].strip() for line in cli_process(*command).stderr.split("\n")
+    }
+    assert imported & {"openai", "anthropic", "litellm", "ray"} == {"openai"}
+
+
 @pytest.mark.parametrize("arguments", [["--help"], ["parse", "-", "--schema", "flights"]])
 def test_help_and_an_offline_parse_import_nothing_heavy(cli_process, monkeypatch, arguments):
     monkeypatch.setitem(os.environ, "PYTHONPROFILEIMPORTTIME", "1")

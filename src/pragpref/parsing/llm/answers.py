@@ -1,10 +1,12 @@
 """Parsing with a chat model: from the cache if it can, and otherwise once per distinct text."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import BaseModel
 
+from pragpref.core.errors import RunStopped
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
@@ -53,6 +55,10 @@ class Answers:
     def share(self, store: Store, limits: Permits) -> None:
         """Use a distributed job's cache and limits in place of its own. Call it before any use."""
         self._store, self._limits = store, limits
+        # Imported later, the client would keep all workers waiting on the slots that we hold.
+        if not self._settings.cache_only:
+            with suppress(RunStopped):  # A missing key matters only at a cache miss.
+                self._converse()
 
     def look_up(self, query: Query) -> list[Sample]:
         """A query's samples, with the answers that are at hand. Safe on any thread."""

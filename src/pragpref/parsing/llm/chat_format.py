@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
 from instructor import Mode
-from instructor.core.exceptions import ResponseParsingError
-from instructor.processing.response import handle_reask_kwargs, handle_response_model
 from instructor.v2 import Provider, mode_registry
+
+# Their aliases in `instructor.processing` import Anthropic's client too, which takes seconds.
+from instructor.v2.core.errors import ResponseParsingError
+from instructor.v2.core.response import handle_reask_kwargs, handle_response_model
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 

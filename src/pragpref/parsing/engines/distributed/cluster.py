@@ -10,16 +10,19 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import ray
-from ray._private import ray_constants
+from ray._private import auto_init_hook, ray_constants, worker
 from ray._private.node import Node
 
 from pragpref.core.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 # On a machine with a TPU, Ray would ask the cloud's metadata service about it.
 NO_ACCELERATORS: dict[str, Any] = {"num_gpus": 0, "resources": {"TPU": 0}}
 
 _OBJECT_STORE_BYTES = 512 * 2**20  # Only a window of rows is ever in it.
 _CONNECT_SECONDS = 10
+_NOTICE_CHARACTERS = 200
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -53,6 +56,10 @@ def connected(address: str | None, workers: int | None) -> Iterator[None]:
     address = address or os.environ.get("RAY_ADDRESS") or "local"
     with ExitStack() as stack:
         stack.enter_context(patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"))
+        # Otherwise a thread that calls Ray during the shutdown would start another, with defaults.
+        stack.enter_context(patch.object(auto_init_hook, "enable_auto_connect", False))
+        # Ray prints the news of a worker's death to standard output, where the rows may go.
+        stack.enter_context(patch.object(worker, "print_to_stdstream", _log_notice))
         options: dict[str, Any] = {}
         if address == "local":
             options = {"num_cpus": workers, "object_store_memory": _OBJECT_STORE_BYTES}
@@ -66,6 +73,11 @@ def connected(address: str | None, workers: int | None) -> Iterator[None]:
         except Exception as error:  # Ray has no common base for what can go wrong here.
             raise InputError(f"cannot use Ray at {address}: {error}") from None
         yield
+
+
+def _log_notice(notice: dict[str, Any], **_: object) -> None:
+    for message in notice["lines"]:
+        logger.warning("Ray: %s", message.strip().partition("\n")[0][:_NOTICE_CHARACTERS])
 
 
 def _reachable_host(address: str) -> str:
