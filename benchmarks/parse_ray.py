@@ -39,8 +39,8 @@ def speed(cluster: Cluster, texts: Path, rows: int = 300_000) -> dict[str, bool]
     runs = {"one process": alone, "two workers": spread, "two workers, a tenth of the rows": small}
     for name, run in runs.items():
         assert run.status == 0, name
-        print(f"{name:33} {run.seconds:6.1f} s, and {run.cpu_seconds:.1f} s of its own CPU")
-    print(f"the driver took {small.peak_megabytes:.0f} MB, and then {spread.peak_megabytes:.0f} MB")
+        own = f"{run.cpu_seconds:.1f} s of CPU and {run.peak_megabytes:.0f} MB"
+        print(f"{name:33} {run.seconds:6.1f} s; the command itself took {own}")
     each = (spread.cpu_seconds - small.cpu_seconds) / (rows - rows // 10)
     print(f"one process parses {rows / alone.seconds:,.0f} rows/s")
     print(f"by its CPU time, the driver can feed {1 / each:,.0f} rows/s")

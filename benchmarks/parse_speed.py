@@ -1,4 +1,7 @@
-"""`pragpref parse` against the loops that one would write by hand, at 100 ms a reply."""
+"""`pragpref parse` against the loops that one would write by hand, at 100 ms a reply.
+
+A number as the argument changes how many texts there are.
+"""
 
 import asyncio
 import json
@@ -9,7 +12,14 @@ from pathlib import Path
 from benchmarks.llm_server import LlmServer
 from benchmarks.parsing import conclude, measure, parse_command, write_texts
 
-ROWS = 20_000
+INSTRUCTOR, BARE = "instructor + AsyncOpenAI", "bare AsyncOpenAI"
+# What is measured, against what, and the least ratio of their speeds.
+TARGETS = [
+    ("openai backend", BARE, 0.85),
+    ("openai backend", INSTRUCTOR, 0.9),
+    ("cached rerun", INSTRUCTOR, 20),
+    ("lexicon", INSTRUCTOR, 20),
+]
 
 
 async def peer(kind: str, url: str, texts: str) -> None:
@@ -40,14 +50,14 @@ async def peer(kind: str, url: str, texts: str) -> None:
         await asyncio.gather(*(work() for _ in range(32)))
 
 
-def main() -> None:
+def main(rows: int = 20_000) -> None:
     with tempfile.TemporaryDirectory() as folder, LlmServer(latency=0.1) as server:
         texts = Path(folder, "texts.jsonl")
-        write_texts(texts, ROWS)
+        write_texts(texts, rows)
         this = [sys.executable, "-m", __spec__.name]
         commands = {
-            "instructor + AsyncOpenAI": [*this, "instructor", server.url, str(texts)],
-            "bare AsyncOpenAI": [*this, "bare", server.url, str(texts)],
+            INSTRUCTOR: [*this, "instructor", server.url, str(texts)],
+            BARE: [*this, "bare", server.url, str(texts)],
             "openai backend": parse_command(texts, server.url),
             "cached rerun": parse_command(texts, server.url),
             "lexicon": parse_command(texts),
@@ -56,20 +66,16 @@ def main() -> None:
         for name, command in commands.items():
             run = measure(command)
             assert run.status == 0, name
-            rates[name] = ROWS / run.seconds
-            print(f"{name:26} {rates[name]:8,.0f} rows/s", flush=True)
-        assert len(server.seen) == 3 * ROWS
-    ratios = {name: rate / rates["instructor + AsyncOpenAI"] for name, rate in rates.items()}
-    print(f"openai backend: {rates['openai backend'] / rates['bare AsyncOpenAI']:.2f} of bare")
-    conclude(
-        {
-            f"{name}: {ratios[name]:.2f} times the instructor loop (at least {least})": (
-                ratios[name] >= least
-            )
-            for name, least in [("openai backend", 0.9), ("cached rerun", 20), ("lexicon", 20)]
-        }
-    )
+            rates[name] = rows / run.seconds
+            cpu = 1000 * run.cpu_seconds / rows
+            print(f"{name:26} {rates[name]:6,.0f} rows/s, {cpu:5.2f} ms of CPU a row", flush=True)
+        assert len(server.seen) == 3 * rows
+    verdicts = {}
+    for name, other, least in TARGETS:
+        ratio = rates[name] / rates[other]
+        verdicts[f"{name}: {ratio:.2f} times {other} (at least {least})"] = ratio >= least
+    conclude(verdicts)
 
 
 if __name__ == "__main__":
-    asyncio.run(peer(*sys.argv[1:])) if sys.argv[1:] else main()
+    asyncio.run(peer(*sys.argv[1:])) if sys.argv[2:] else main(*map(int, sys.argv[1:]))
