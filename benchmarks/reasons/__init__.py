@@ -1,6 +1,8 @@
-"""Model-written reasons for invented schemas. The learned parser never trains on `test/`.
+"""Model-written and model-labelled reasons for invented schemas.
 
-A file maps each text to its labels: a feature, then + more, - less, ? matters or 0 indifferent.
+The learned parser is fitted to `training/` and `development/`, and never to `test/` or `context/`.
+A file of `development/` or `test/` maps each text to its labels: a feature, then + more, - less,
+? matters or 0 indifferent. `marked` describes `training/`.
 """
 
 from collections.abc import Iterator
@@ -8,17 +10,32 @@ from pathlib import Path
 
 import yaml
 
+from benchmarks.reasons.marked import STANCES
 from pragpref.core.schema import Schema
 from pragpref.parsing.tools.scoring import Labelled
 
-_STANCES = {"+": "more", "-": "less", "?": "matters", "0": "indifferent"}
+LANGUAGES = ("en", "de", "es", "zh", "fr")
 
 
 def load_reasons(split: str) -> Iterator[tuple[Schema, list[Labelled]]]:
     for path in sorted((Path(__file__).parent / split).glob("*.yaml")):
         stored = yaml.safe_load(path.read_bytes())
         rows = [
-            Labelled(str(number), text, {mark[:-1]: _STANCES[mark[-1]] for mark in marks.split()})
+            Labelled(str(number), text, {mark[:-1]: STANCES[mark[-1]] for mark in marks.split()})
             for number, (text, marks) in enumerate(stored["reasons"].items(), start=1)
+        ]
+        yield Schema.model_validate(stored["schema"]), rows
+
+
+def load_in_context(language: str) -> Iterator[tuple[Schema, list[Labelled]]]:
+    """Reasons with their options and choice. Each row's id is its kind of reason."""
+    for path in sorted((Path(__file__).parent / "context").glob("*.yaml")):
+        stored = yaml.safe_load(path.read_bytes())
+        pairs = stored["pairs"]
+        rows = [
+            Labelled(
+                row["kind"], row[language], row["stances"], False, pairs[row["pair"]], row["chosen"]
+            )
+            for row in stored["reasons"]
         ]
         yield Schema.model_validate(stored["schema"]), rows

@@ -65,7 +65,7 @@ def log_lesson(unsure, entries):
 
 @pytest.mark.parametrize("objective", get_args(LogObjective))
 def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_lesson, objective):
-    inputs = unsure.signals.gather([entry.text for entry in entries]).inputs
+    inputs = unsure.gather([entry.text for entry in entries]).inputs
     ticks = Ticks.of(entries, unsure.schema)
     trained = log_lesson.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
     before, after = (
@@ -142,7 +142,7 @@ def test_a_worse_parser_is_saved_only_by_force(schema, tmp_path):
 
     assert train_parser(schema, spoiled, folder, force=True).saved
     assert f1(Learned(schema, folder)) < 0.5
-    assert len(list(folder.glob("*.safetensors"))) == 1
+    assert len(list(folder.glob("*.safetensors"))) == 2  # The taggers, and only the new weights.
 
 
 def test_the_same_seed_gives_the_same_parser(log_lesson):

@@ -22,9 +22,9 @@ from pragpref.feedback.settings import Objective, TrainSettings
 from pragpref.feedback.supervised import LabelLesson
 from pragpref.files.resources import DATA
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.learned.network import Network
+from pragpref.parsing.learned.evidence import Evidence, Signals
 from pragpref.parsing.learned.reader import Learned
-from pragpref.parsing.learned.signals import Evidence, Signals
+from pragpref.parsing.learned.stances import StanceLayer
 from pragpref.parsing.tools.scoring import Labelled
 
 _START_LABELS = 50
@@ -72,7 +72,7 @@ class _Rounds:
         """Stance F1 and the share of right choices, for each of some parsers of one start."""
         schema, signals = parsers[0].schema, parsers[0].signals
         if signals not in self._evidence:
-            self._evidence[signals] = signals.gather([each.reason or "" for each in self.choices])
+            self._evidence[signals] = parsers[0].gather([c.reason or "" for c in self.choices])
         scores = []
         for parser in parsers:
             parses = parser.parses(self._evidence[signals])
@@ -116,13 +116,13 @@ def run_feedback(
 def _starts() -> dict[str, Learned]:
     """Parsers for a schema that has no words but its names.
 
-    The packaged weights and the lexicon each hold what hundreds of other labels taught, so only
-    the parser without them knows no more than the labels that it is given.
+    The first has the encoder and its tagger, but neither the lexicon nor the packaged weights that
+    say how far to trust them.
     """
     flights = flights_schema()
     features = [each.model_dump(include={"name", "type", "range"}) for each in flights.features]
     packaged = Learned(Schema.model_validate({"name": flights.name, "features": features}))
-    blank = packaged.with_network(Network(len(features)))
+    blank = packaged.with_network(StanceLayer(len(features)))
     blank.signals = packaged.signals.without_lexicon()
     return {"encoder alone": blank, "with the lexicon": packaged}
 

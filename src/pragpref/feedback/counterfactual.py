@@ -31,7 +31,7 @@ class LogLesson:
 
     def __init__(self, parser: Learned, entries: Sequence[FeedbackEntry]) -> None:
         self._start = parser.network
-        self._inputs = parser.signals.gather([entry.text for entry in entries]).inputs
+        self._inputs = parser.gather([entry.query for entry in entries]).inputs
         self._ticks = Ticks.of(entries, parser.schema)
 
     def learn(self, settings: TrainSettings) -> Network:

@@ -51,7 +51,7 @@ def estimate_parser(parser: Parser, log: FeedbackLog | str | Path) -> list[Estim
     if left_out := len(entries) - len(fresh):
         logger.warning("Left out %d entries whose texts the parser was trained on.", left_out)
     entries = fresh
-    parses = parser.parse_many(entry.text for entry in entries)
+    parses = parser.parse_many(entry.query for entry in entries)
     return estimate_parses(entries, parses, parser.schema)
 
 

@@ -32,7 +32,8 @@ class ChoiceLesson:
     measure = "share of choices right"
 
     def __init__(self, parser: Learned, choices: Sequence[Choice]) -> None:
-        evidence = parser.signals.gather([choice.reason or "" for choice in choices])
+        # The choice is the reward here, so the parser must not see it.
+        evidence = parser.gather([choice.reason or "" for choice in choices])
         self._start, self._inputs = parser.network, evidence.inputs
         # What each feature would add to the chosen option's lead, were the parser to want more.
         more = torch.full((len(choices), len(parser.schema.features)), DECISIONS.index("more"))

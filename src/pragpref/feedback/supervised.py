@@ -27,7 +27,7 @@ class LabelLesson:
 
     def __init__(self, parser: Learned, rows: Sequence[Labelled]) -> None:
         self._start = parser.network
-        self._inputs = parser.signals.gather([row.text for row in rows]).inputs
+        self._inputs = parser.gather([row.query for row in rows]).inputs
         labels = torch.tensor([decisions_of(row.stances, parser.schema) for row in rows])
         self._allowed = labels[..., None] == torch.arange(len(DECISIONS))
         # A label that is only a mask must not teach that its features have no direction.

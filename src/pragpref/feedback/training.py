@@ -54,10 +54,21 @@ def train_parser(
     start: str | Path | None = None,
     force: bool = False,
 ) -> Training:
-    """Train the learned parser on a log or its path, on labelled rows or on choices, into `folder`.
+    """Train the learned parser on a log or its path, on labelled rows or on choices.
 
-    It goes on from `start`, else from the folder's parser, else from the untrained one. Unless
-    forced, it saves no parser that is worse on the held-out texts, and replaces none unchecked.
+    Args:
+        schema: The features that the parser is for.
+        feedback: What to learn from. One text in five is held out.
+        folder: Where to save the parser.
+        settings: The objective and its steps, where the defaults don't fit.
+        start: A parser to go on from. Else it is the folder's, or the untrained one.
+        force: Save even a parser that is worse on the held-out texts, or could not be checked.
+
+    Returns:
+        The scores before and after, and whether the parser was saved.
+
+    Raises:
+        InputError: There is nothing to train on, or the objective does not fit the feedback.
     """
     schema, folder, settings = load_schema(schema), Path(folder), settings or TrainSettings()
     if folder.is_file():
@@ -78,7 +89,8 @@ def train_parser(
     trained.seen = parser.seen | {digest(_text(each)) for each in taught}
     before = after = None
     if held_out:
-        texts = list(map(_text, held_out))
+        # A choice is the answer that its reason is judged by, so it is no context.
+        texts = [_text(each) if isinstance(each, Choice) else each.query for each in held_out]
         before, after = (
             lesson.score(held_out, p.read(texts), schema) for p in (incumbent, trained)
         )

@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -7,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.reasons import load_reasons
-from pragpref import Parser
-from pragpref.core.errors import InputError, PragprefError
+from pragpref import Parser, Query, load_schema, read_labelled
+from pragpref.core.errors import InputError
 from pragpref.core.parse import stances_of
 from pragpref.core.schema import Schema
 from pragpref.parsing.learned import storage
@@ -16,7 +17,8 @@ from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.tools.scoring import score
 
-FORMAT_1 = Path(__file__).parent / "parser-format-1"
+HERE = Path(__file__).parent
+FORMAT_1 = HERE / "parser-format-1"
 FLATS = Schema.model_validate(
     {
         "name": "flats",
@@ -56,13 +58,78 @@ def test_it_reads_a_new_schema_untrained():
 
 
 def test_it_finds_indirect_reasons_in_schemas_that_it_never_saw():
-    """A floor against regressions. The target, 0.80 on each schema, is in benchmarks/learned.py."""
     for schema, rows in load_reasons("test"):
         learned, lexicon = (
             score(rows, kind(schema).read([row.text for row in rows]), schema).mask.f1
             for kind in (Learned, Lexicon)
         )
         assert learned > max(0.75, 2 * lexicon)
+
+
+@pytest.fixture(scope="module")
+def phones():
+    schema = load_schema(HERE.parent / "phones.yaml")
+    return Learned(schema), read_labelled(HERE.parent / "phones.jsonl", schema)
+
+
+def test_it_reads_every_kind_of_reason_in_context(phones):
+    reader, rows = phones
+    parses = reader.read([row.query for row in rows])
+    assert [stances_of(parse.mentions) for parse in parses] == [row.stances for row in rows]
+
+
+def test_the_choice_never_changes_what_is_mentioned(phones):
+    reader, rows = phones
+    options = rows[0].options
+    for text in ["just a feeling", "I looked at the weight", "my last Sony broke", "zu schwer"]:
+        parses = reader.read([Query(text), Query(text, options, 0), Query(text, options, 1)])
+        assert parses[0].mask == parses[1].mask == parses[2].mask
+        assert any(parses[0].mask) == (text != "just a feeling")
+
+
+def test_a_schema_says_which_way_praise_points():
+    def stance(better):
+        feature = {"name": "firmness", "type": "number", "better": better}
+        [parse] = Learned(Schema(features=[feature])).read(["the firmness is excellent"])
+        return parse.mentions[0].stance
+
+    assert [stance("more"), stance("less")] == ["more", "less"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ich habe einen Hund", "Tengo dos gatos", "我养了一只狗", "J'ai un chien"]
+)
+def test_it_reads_other_languages_against_an_english_schema(learned, text):
+    [parse] = learned.read([text])
+    assert parse.mask == [0, 1, 0]
+    assert parse.mentions[0].stance in ("more", "matters")  # None of these says what is wanted.
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Die Miete ist mir zu hoch", "Quiero un alquiler más bajo", "房租太贵了", "Loyer trop cher"],
+)
+def test_it_reads_directions_in_other_languages(learned, text):
+    assert stances_of(learned.read([text])[0].mentions) == {"rent": "less"}
+
+
+def test_the_end_of_a_long_text_is_read(learned):
+    text = "We talked it over for a while. " * 40 + "In the end my dog has to come too."
+    [mention] = learned.read([text])[0].mentions
+    assert (mention.feature, mention.quote) == ("pets", "In the end my dog has to come too")
+
+
+def test_its_vectors_are_those_of_the_encoders_own_library():
+    from sentence_transformers import SentenceTransformer
+
+    texts = ["I get dehydrated easily", "我很容易口渴", "", "a much longer one, " * 10]
+    parser = Parser(FLATS, "learned")
+    expected = SentenceTransformer(parser.encoder).encode(texts, normalize_embeddings=True)
+    assert parser.embed(texts) == pytest.approx(expected, abs=1e-4)
+
+
+def test_the_packaged_weights_are_under_20_megabytes():
+    assert sum(path.stat().st_size for path in storage.TAGGERS.parent.iterdir()) < 20e6
 
 
 def test_any_text_has_quotes_and_confidences_whatever_its_batch(learned):
@@ -98,17 +165,28 @@ def test_format_1_still_opens_and_saves_the_same(tmp_path):
 
 def test_format_1_reads_as_it_did_whatever_weights_are_packaged(monkeypatch, tmp_path):
     """If this fails, a signal has changed its meaning: add a format, and keep the fixture."""
-    monkeypatch.setattr(storage, "UNTRAINED", tmp_path / "gone")
-    monkeypatch.setattr(storage, "VOCABULARY", tmp_path / "gone")
+    monkeypatch.setattr(storage, "TAGGERS", tmp_path / "gone")
+    monkeypatch.setattr(storage, "CALIBRATION", tmp_path / "gone")
     (parse,) = Learned(FLATS, FORMAT_1).read(["I'm a student, and my feet get cold"])
     expected = {"rent": 0.797, "pets": 0.922, "floor": 0.951}
     assert parse.confidence == pytest.approx(expected, abs=0.002)
 
 
+def test_format_2_reads_as_it_did(tmp_path):
+    """The fixture's taggers are the packaged ones. Move them into it before replacing those."""
+    folder = shutil.copytree(HERE / "parser-format-2", tmp_path / "parser")
+    taggers = json.loads((folder / "parser.json").read_text())["taggers"]
+    shutil.copy(storage.TAGGERS, folder / taggers)
+    parses = Learned(FLATS, folder).read(["tangerine", "I'm a student, and my feet get cold"])
+    assert stances_of(parses[0].mentions) == {"rent": "less"}
+    expected = {"rent": 0.913, "pets": 0.996, "floor": 0.595}
+    assert parses[1].confidence == pytest.approx(expected, abs=0.002)
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "needs a newer pragpref"),
+        ({"format": 3}, "needs a newer pragpref"),
         ({"features": ["rent (number)"]}, "trained for the schema flats"),
         ({"encoder": "other"}, "trained over other"),
         ({"weights": "../parser.json"}, "weights"),
@@ -125,9 +203,11 @@ def test_a_parser_that_does_not_fit_is_refused(tmp_path, change, cause):
         Learned(FLATS, folder)
 
 
-def test_a_missing_extra_is_named(monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("pragpref.parsing.learned.")]:
-        monkeypatch.delitem(sys.modules, name)
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(PragprefError, match=r"pip install 'pragpref\[learned\]'"):
-        Parser(FLATS, backend="learned")
+def test_a_missing_extra_is_named():
+    hide = (
+        "import sys; sys.modules['tokenizers'] = None; from pragpref.cli.main import main; main()"
+    )
+    command = [sys.executable, "-c", hide, "parse", "-", "--backend", "learned"]
+    result = subprocess.run(command, input="cheap", capture_output=True, text=True)
+    assert result.returncode == 2
+    assert "pip install 'pragpref[learned]'" in result.stderr

@@ -13,7 +13,7 @@ from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.lexicon.english import CONTEXT_CUES
 from pragpref.parsing.parser import Parser
 
-HERE = Path(__file__).parent
+CASES = Path(__file__).parents[1]
 MARKS = {"more": "+", "less": "-", "matters": "?", "indifferent": "0"}
 SCHEMA = load_schema(
     {
@@ -123,9 +123,9 @@ def test_a_letter_means_what_the_choice_makes_it():
 
 
 def test_no_phone_is_read_backwards():
-    lexicon = Lexicon(load_schema(HERE / "phones.yaml"))
+    lexicon = Lexicon(load_schema(CASES / "phones.yaml"))
     right = 0
-    for row in map(json.loads, (HERE / "phones.jsonl").read_text("utf-8").splitlines()):
+    for row in map(json.loads, (CASES / "phones.jsonl").read_text("utf-8").splitlines()):
         mentions = lexicon.read_query(Query(row["reason"], row["options"], row["chosen"]))
         for mention in mentions:
             assert mention.stance in (row["stances"][mention.feature], "matters")

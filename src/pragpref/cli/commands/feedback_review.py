@@ -1,6 +1,7 @@
 """`pragpref feedback review`."""
 
 import sys
+from string import ascii_uppercase
 from typing import Annotated
 
 import typer
@@ -49,24 +50,34 @@ def review(
     if texts == "-":
         raise InputError("review reads your answers from standard input, so give the texts' file")
     domain, log = load_schema(schema), FeedbackLog(flags.feedback_log)
-    done = {entry.text for entry in log.entries(domain) if not again}
-    distinct = dict.fromkeys(row.text for row in read_texts(texts, reading))
-    waiting = [text for text in distinct if text.strip() and text not in done]
-    with flags.open(domain, corrected=not sample) as parser, watching(parser, len(waiting)):
-        # The order is that of the usual parses: it must not depend on what is drawn.
-        queue = least_certain_first(waiting, parser.parse_many(waiting))
+    with flags.open(domain, corrected=not sample) as parser:
         if sample:
-            queue = dict(zip(queue, parser.backend.sample(list(map(Query, queue))), strict=True))
+            parser.backend.sample([])  # A backend that can't says so before anything is paid for.
+        done = {entry.text for entry in log.entries(domain) if not again}
+        # A verdict belongs to a text, so one that repeats is shown once, with its first options.
+        waiting: dict[str, Query] = {}
+        for row in read_texts(texts, reading, domain):
+            if row.text.strip() and row.text not in done:
+                query = row.query if parser.settings.context else Query(row.text)
+                waiting.setdefault(row.text, query)
+        with watching(parser, len(waiting)):
+            parses = parser.parse_many(waiting.values())
+        # The order is that of the usual parses: it must not depend on what is drawn.
+        queue = least_certain_first(list(waiting), parses)
+        if sample:
+            drawn = parser.backend.sample([waiting[text] for text in queue])
+            queue = dict(zip(queue, drawn, strict=True))
 
     err.print(_HELP if queue else "Nothing is left to review; --again shows the reviewed texts.")
     saved = 0
     for number, (text, parse) in enumerate(queue.items(), start=1):
         err.print(f"\n[{number}/{len(queue)}] {_printable(text)}", style="bold")
+        _print_options(waiting[text])
         form = _Form(domain)
         finished = form.fill(parse)
         if form.ticks or form.corrections:
             verdict = (form.ticks, form.corrections)
-            log.append(feedback_entry(domain, text, parse, *verdict, sampled=sample))
+            log.append(feedback_entry(domain, waiting[text], parse, *verdict, sampled=sample))
             saved += 1
         if not finished:
             break
@@ -94,17 +105,25 @@ class _Form:
                     self.ticks |= {each.feature: True for each in left}
                     return True
             try:
-                self._take(answer, left[0].feature)
+                self._take(answer, left[0])
                 del left[0]
             except ValueError as error:
                 err.print(f"  Sorry, {_printable(str(error))}.\n{_HELP}")
         return True
 
-    def _take(self, answer: str, feature: str) -> None:
+    def _take(self, answer: str, statement: Statement) -> None:
+        feature, said = statement.feature, statement.mentions
         if answer.lower() in _TICKS:
             self.ticks[feature] = _TICKS[answer.lower()]
         elif answer:
-            self.corrections[feature] = typed_correction(answer, feature, self._schema)
+            self.corrections[feature] = typed_correction(answer, feature, self._schema, said)
+
+
+def _print_options(query: Query) -> None:
+    for position, (letter, option) in enumerate(zip(ascii_uppercase, query.options, strict=False)):
+        values = (f"{k} {v:g}" if isinstance(v, float) else f"{k} {v}" for k, v in option.items())
+        chosen = " (chosen)" * (position == query.chosen)
+        err.print(f"  {letter}{chosen}: {_printable(', '.join(values))}", style="dim")
 
 
 def _ask(statement: Statement) -> str:

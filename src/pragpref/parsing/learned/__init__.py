@@ -1,16 +1,16 @@
-"""The trainable backend: a small network over a frozen sentence encoder and the lexicon.
+"""The trainable backend: a small network over two sentence encoders and the lexicon.
 
-`encoder` embeds clauses, `similarity` compares them with the features, `signals` adds what the
-lexicon found, `associations` guesses how else a feature is spoken of, `network` weighs it all,
-`reader` makes parses, and `storage` keeps the weights.
-
-Saved parsers depend on what each signal means. A change to that needs a new format in `storage`.
+`wording` prepares a text, `taggers` read it, `signals` adds the lexicon's reading and the chosen
+option's `leads`, `stances` weighs it all, `reader` makes parses, and `storage` keeps the weights.
+Saved parsers depend on what each signal means, so a change to that needs a new format.
 """
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pragpref.core.errors import PragprefError
+
+ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 @contextmanager

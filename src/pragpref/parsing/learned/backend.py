@@ -11,7 +11,7 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend, BackendSettings
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.learned import needing_extra
+from pragpref.parsing.learned import ENCODER, needing_extra
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,10 +26,10 @@ class LearnedSettings(BackendSettings):
 
 
 class LearnedBackend(Backend):
-    """Reads with a small network over a sentence encoder, which is downloaded on first use."""
+    """Reads with a small network over sentence encoders, which are downloaded on first use."""
 
     Settings = LearnedSettings
-    encoder = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    encoder = ENCODER
 
     def __init__(self, schema: Schema, settings: LearnedSettings) -> None:
         super().__init__(schema, settings)
@@ -39,15 +39,15 @@ class LearnedBackend(Backend):
         self._reader = Learned(schema, settings.model)
 
     def read(self, queries: Sequence[Query]) -> list[Parse]:
-        return self._reader.read([query.text for query in queries])
+        return self._reader.read(queries)
 
     def sample(self, queries: Sequence[Query]) -> list[Parse]:
-        return self._reader.sample([query.text for query in queries])
+        return self._reader.sample(queries)
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        from pragpref.parsing.learned.encoder import embed_any_language
+        from pragpref.parsing.learned.encoder import MULTILINGUAL, load_encoder
 
-        return embed_any_language(self.encoder, texts)
+        return load_encoder(MULTILINGUAL).embed(texts).numpy()
 
     def was_trained_on(self, text: str) -> bool:
         return digest(text) in self._reader.seen

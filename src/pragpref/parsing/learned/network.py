@@ -1,78 +1,33 @@
-"""The trainable part: linear weights that turn signals into a probability for each decision."""
+"""The trainable part, in any format of parser: from evidence to each decision's probability."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid
-
-from pragpref.parsing.decisions import DECISIONS
-from pragpref.parsing.learned.associations import ASSOCIATIONS
-from pragpref.parsing.learned.encoder import WIDTH
-from pragpref.parsing.learned.signals import GAIN, SIGNALS, Inputs
-from pragpref.parsing.learned.similarity import against_rivals
-
-# The first score says whether a clause speaks of a feature, and the others with which stance.
-_SCORES = len(DECISIONS)
 
 
-class Network(nn.Module):
-    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0.
+class Network(nn.Module, ABC):
+    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0."""
 
-    `associations` are not trained. They are saved with the weights, so that a saved parser reads
-    the same under a release that would guess others.
-    """
-
-    associations: Tensor
-
-    def __init__(self, features: int) -> None:
+    def __init__(self, shared: dict[str, Tensor], own: Tensor) -> None:
         super().__init__()
-        self.shared = nn.ParameterDict(
-            {
-                "signals": torch.zeros(SIGNALS, _SCORES),
-                "associations": torch.zeros(2 * ASSOCIATIONS, _SCORES),
-                "clause": torch.zeros(WIDTH, _SCORES),
-                "feature": torch.zeros(WIDTH, _SCORES),
-            }
-        )
-        self.own = nn.Parameter(torch.zeros(WIDTH, features, _SCORES))
-        self.own_bias = nn.Parameter(torch.zeros(features, _SCORES))
-        self.register_buffer("associations", torch.zeros(ASSOCIATIONS, features, WIDTH))
+        self.shared = nn.ParameterDict(shared)
+        self.own = nn.Parameter(own)  # [WIDTH, features, scores]
+        self.own_bias = nn.Parameter(torch.zeros(own.shape[1:]))
 
-    def clause_scores(self, inputs: Inputs) -> Tensor:
-        """[clauses, features, scores]."""
-        wording = self.shared["clause"][:, None] + self.own
-        associated = torch.cat(against_rivals(inputs.contents @ self.associations.mT))
-        return (
-            inputs.signals @ self.shared["signals"]
-            + GAIN * associated.movedim(0, -1) @ self.shared["associations"]
-            + torch.tensordot(inputs.vectors, wording, dims=1)
-            + inputs.features @ self.shared["feature"]
-            + self.own_bias
-        )
+    @abstractmethod
+    def forward(self, inputs: Any) -> Tensor:
+        """Log-probabilities, [texts, features, decisions]."""
 
-    def forward(self, inputs: Inputs) -> Tensor:
-        """Log-probabilities, [texts, features, decisions].
+    @abstractmethod
+    def relevance(self, inputs: Any) -> Tensor:
+        """[clauses, features]: highest for the clause of a text that speaks of the feature."""
 
-        A feature's best clause says whether it is mentioned, and its close ones how.
-        """
-        scores = self.clause_scores(inputs)
-        relevance, stances = scores[..., :1], scores[..., 1:]
-
-        def by_text(values: Tensor, reduce: str) -> Tensor:
-            owners = inputs.owners[:, None, None].expand_as(values)
-            empty = values.new_zeros(inputs.size, *values.shape[1:])
-            return empty.scatter_reduce(0, owners, values, reduce, include_self=False)
-
-        best = by_text(relevance, "amax")
-        attention = (relevance - best[inputs.owners]).exp()
-        stance = by_text(attention * stances, "sum") / by_text(attention, "sum")
-        return torch.cat([logsigmoid(-best), logsigmoid(best) + stance.log_softmax(-1)], dim=-1)
-
-
-def decide(log_probs: Tensor) -> Tensor:
-    """Silence where it is likelier than all the stances together, else the likeliest stance."""
-    return (log_probs[..., 1:].argmax(-1) + 1) * (log_probs[..., 0].exp() < 0.5)
+    @abstractmethod
+    def decide(self, log_probs: Tensor) -> Tensor:
+        """[texts, features]: the decision to give for each."""
 
 
 def log_probs_of(log_probs: Tensor, decisions: Tensor) -> Tensor:

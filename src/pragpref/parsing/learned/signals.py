@@ -1,122 +1,115 @@
-"""What the network sees: how each clause of a text relates to each feature."""
+"""What the trainable layer sees: the taggers' and the lexicon's readings, and the context."""
 
-import copy
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot
+from torch.nn.functional import normalize
 
-from pragpref.core.parse import Mention, stances_of
-from pragpref.core.schema import Schema
-from pragpref.parsing.decisions import DECISIONS, decisions_of
-from pragpref.parsing.learned.similarity import Similarity
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.core.parse import Mention, Stance
+from pragpref.core.query import Query
+from pragpref.core.schema import Feature, Schema
+from pragpref.parsing.learned.evidence import Evidence, Inputs, Signals
+from pragpref.parsing.learned.leads import Leads
+from pragpref.parsing.learned.naming import inside, named_signals, understanding
+from pragpref.parsing.learned.stances import BY_WORDING, SIGNALS
+from pragpref.parsing.learned.tagger import SIGNS
+from pragpref.parsing.learned.taggers import Taggers
+from pragpref.parsing.learned.tagging import SCORES, Tagging
+from pragpref.parsing.learned.wording import reword
+from pragpref.parsing.lexicon.reader import Span
 
-SIGNALS = 28
-_BREAK = re.compile(r"[.!?;,:](?!\S)|\n|(?<!\S)(?=(?:and|but|plus|because)\s)", re.IGNORECASE)
-_TYPES = ("number", "boolean", "category")
-# Similarities differ by tenths. This puts them on the scale of the signals that are 0 or 1.
-GAIN = 5.0
-_LEXICON_GAIN = 2.0
-
-
-@dataclass(frozen=True)
-class Inputs:
-    """A batch for the network. `owners` gives the text of each clause, and every text has one."""
-
-    size: int
-    owners: Tensor  # [clauses]
-    vectors: Tensor  # [clauses, WIDTH]
-    contents: Tensor  # [clauses, WIDTH]
-    signals: Tensor  # [clauses, features, SIGNALS]
-    features: Tensor  # [features, WIDTH]
-
-    def select(self, texts: Tensor) -> "Inputs":
-        """The inputs of the texts at these positions, which must not repeat."""
-        renumbered = torch.full((self.size,), -1).index_put((texts,), torch.arange(len(texts)))
-        owners = renumbered[self.owners]
-        kept = owners >= 0
-        vectors, contents, signals = self.vectors[kept], self.contents[kept], self.signals[kept]
-        return Inputs(len(texts), owners[kept], vectors, contents, signals, self.features)
+_BREAK = re.compile(
+    r"[.!?;,:](?!\S)|[\n。！？；，、]|(?<!\S)(?=(?:and|but|plus|because|und|aber|pero|et|mais)\s)",
+    re.IGNORECASE,
+)
+# The log-odds that a unit of similarity, and the choice, each give to a category's value.
+_BY_SIMILARITY, _BY_LEAD = 15.0, 1.5
+# The share of the focus that is spread over all clauses, so that training can move it.
+_SPREAD = 0.1
 
 
-class Evidence(NamedTuple):
-    """The network's inputs, with the clauses and each text's lexicon mentions behind them."""
+class TaggedSignals(Signals):
+    def __init__(self, schema: Schema, taggers: Taggers) -> None:
+        super().__init__(schema)
+        self._tagging = Tagging(schema, taggers)
 
-    inputs: Inputs
-    clauses: list[str]
-    mentions: list[list[Mention]]
+    @torch.no_grad()
+    def gather(self, queries: Sequence[Query]) -> Evidence:
+        texts = [reword(query) for query in queries]
+        tags = self._tagging.tag(each.text for each in texts)
+        clauses, counts, vectors, signals, mentions, values = [], [], [], [], [], []
+        for query, text in zip(queries, texts, strict=True):
+            tagged, spans = tags[text.text], _clauses(query.text)
+            places = torch.tensor([*text.origins, -1])[tagged.starts]
+            membership = _membership(spans, places)
+            focus = membership @ tagged.attention.T + 1e-6
+            focus /= focus.sum(0)
+            parts = [query.text[start:end].strip() for start, end in spans]
+            found = self._lexicon.read_query(query) if self._lexicon else []
+            columns, liked = self._context(query, found, tagged.values)
+            columns |= named_signals(self._schema.names, found, parts, focus)
+            # Bounded, so that the lexicon can always overrule them, and on the others' scale.
+            columns |= dict(zip(SCORES, 3 * (tagged.scores / 6).tanh(), strict=True))
+            columns["one"], columns["foreign"] = torch.tensor([1.0, tagged.foreign])
+            columns["features"] = torch.tensor(len(self._schema.names)).clamp(3, 12).log()
+            columns["focus"] = ((1 - _SPREAD) * focus + _SPREAD / len(spans)).log()
+            understood = on_names = torch.zeros(())
+            if self._lexicon and not tagged.foreign:
+                naming, unknown = self._lexicon.spans(query.text)
+                understood = understanding(spans, unknown) @ focus
+                on_names = tagged.attention @ inside(places, naming).float() * bool(found)
+            columns["on_other_names"] = (1 - columns["named"]) * on_names
+            columns |= {f"{name}, understood": understood * columns[name] for name in BY_WORDING}
+            signals.append(torch.stack(torch.broadcast_tensors(*map(columns.get, SIGNALS)), -1))
+            vectors.append(normalize(membership @ tagged.tokens, dim=-1))
+            clauses += parts
+            counts.append(len(parts))
+            mentions.append(found)
+            values.append(liked)
+        owners = torch.repeat_interleave(torch.tensor(counts))
+        inputs = Inputs(len(queries), owners, torch.cat(vectors), torch.cat(signals))
+        return Evidence(inputs, clauses, mentions, values)
 
+    def value(self, feature: Feature, stance: Stance, evidence: Evidence, clause: int) -> str:
+        return evidence.values[evidence.inputs.owners[clause]][feature.name, stance]
 
-def clauses_of(text: str) -> list[str]:
-    """The distinct parts of a text between punctuation and conjunctions. There is at least one."""
-    parts = (part.strip() for part in _BREAK.split(text))
-    return list(dict.fromkeys(part for part in parts if re.search(r"\w", part))) or [text.strip()]
-
-
-class Signals:
-    """Gathers the evidence in texts about one schema."""
-
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self._lexicon: Lexicon | None = Lexicon(schema)
-        self._similarity = Similarity(schema)
-        self.profiles = self._similarity.profiles
-        self._types = torch.tensor(
-            [[feature.type == kind for kind in _TYPES] for feature in schema.features]
-        )
-
-    def without_lexicon(self) -> Self:
-        """A copy that has only the encoder to go by."""
-        other = copy.copy(self)
-        other._lexicon = None
-        return other
-
-    def gather(self, texts: Sequence[str]) -> Evidence:
-        split = [clauses_of(text) for text in texts]
-        clauses = [clause for parts in split for clause in parts]
-        owners = torch.repeat_interleave(torch.tensor([len(parts) for parts in split]))
-        mentions = [self._lexicon.mentions(text) if self._lexicon else [] for text in texts]
-        # Rejoined, a text of one clause is that clause, and is not embedded again.
-        wholes = [", ".join(parts) for parts in split]
-        vectors, contents, similarities = self._similarity.compare(
-            clauses, [wholes[owner] for owner in owners.tolist()]
-        )
-        wording = torch.cat(list(map(self._wording, split, mentions)))
-        signals = torch.cat([GAIN * similarities, wording], dim=-1)
-        inputs = Inputs(len(texts), owners, vectors, contents, signals, self._similarity.features)
-        return Evidence(inputs, clauses, mentions)
-
-    def _wording(self, clauses: list[str], mentions: list[Mention]) -> Tensor:
-        """One text's signals that need no encoder: the lexicon's findings, types and lengths."""
-        features = self._schema.features
-        stances = stances_of(mentions)
-        quotes = {(mention.feature, mention.quote) for mention in mentions}
-        found = [
-            {name for name, quote in quotes if quote in clause or clause in quote}
-            for clause in clauses
-        ]
-        here = torch.tensor([[each.name in names for each in features] for names in found])
-        decisions = one_hot(torch.tensor(decisions_of(stances, self._schema)), len(DECISIONS))
-        unfound, *stated = decisions.T.bool()
-        columns = [
-            *(_LEXICON_GAIN * each for each in stated),
-            *self._types.T,
-            here,
-            # Where the lexicon understands the wording, its silence on a feature counts too.
-            unfound & here.any(1, keepdim=True),
-            unfound & bool(mentions),
-            unfound * torch.tensor([_quoted_share(clause, quotes) for clause in clauses])[:, None],
-            torch.tensor([[min(len(clause.split()) / 4, 2.0)] for clause in clauses]),
-            torch.tensor(1 / len(clauses)),
-        ]
-        return torch.stack(torch.broadcast_tensors(*columns), dim=-1)
+    def _context(
+        self, query: Query, found: list[Mention], likeness: dict[int, Tensor]
+    ) -> tuple[dict[str, Tensor], dict[tuple[str, Stance], str]]:
+        """The signals from the options, and each category's likeliest value under each stance."""
+        leads, features = Leads(query), self._schema.features
+        lead = [0.0 if each.values else leads.of(each) for each in features]
+        sure, liked = [1.0] * len(features), {}
+        for column, similarity in likeness.items():
+            feature = features[column]
+            scores = _BY_SIMILARITY * similarity
+            if named := [
+                each.value for each in found if each.feature == feature.name and each.value
+            ]:
+                scores[feature.values.index(named[0])] += _BY_SIMILARITY
+            each_lead = torch.tensor([leads.of(feature, value) for value in feature.values])
+            chances = scores.softmax(0)
+            lead[column], sure[column] = float(chances @ each_lead), float(chances.max())
+            for stance in ("more", "less"):
+                best = (scores + _BY_LEAD * SIGNS[stance] * each_lead).argmax()
+                liked[feature.name, stance] = feature.values[best]
+        signals = {"lead": torch.tensor(lead), "sure_of_value": torch.tensor(sure)}
+        return signals | {"lead_of_referent": signals["lead"] * leads.refers}, liked
 
 
-def _quoted_share(clause: str, quotes: set[tuple[str, str]]) -> float:
-    quoted = sum(len(quote) for _, quote in quotes if quote in clause or clause in quote)
-    return min(quoted / max(len(clause), 1), 1.0)
+def _clauses(text: str) -> list[Span]:
+    """The parts of a text between punctuation and conjunctions. There is at least one."""
+    breaks = list(_BREAK.finditer(text))
+    starts, ends = [0, *(each.end() for each in breaks)], [*(b.start() for b in breaks), len(text)]
+    spans = [(a, b) for a, b in zip(starts, ends, strict=True) if re.search(r"\w", text[a:b])]
+    return spans or [(0, len(text))]
+
+
+def _membership(clauses: Sequence[Span], places: Tensor) -> Tensor:
+    """[clauses, tokens]: which clause has each token."""
+    if len(clauses) == 1:
+        return torch.ones(1, len(places))
+    first, last = torch.tensor(clauses).T[..., None]
+    return ((places >= first) & (places < last)).float()

@@ -25,6 +25,7 @@ from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import name_words, plain
 from pragpref.parsing.references import english_starts, references
 
+Span = tuple[int, int]
 # With no options given, every letter may name one, so that giving them never adds a mention.
 _ANY_OPTIONS: list[dict[str, float]] = [{}] * 9
 
@@ -116,6 +117,12 @@ class Lexicon:
     def read(self, texts: Sequence[str]) -> list[Parse]:
         """The `mentions` of each text, as a parse."""
         return [Parse.of(self.mentions(text), self._schema, "lexicon") for text in texts]
+
+    def spans(self, text: str) -> tuple[list[Span], list[Span]]:
+        """Where the text has words that name a feature, and words that could mean anything."""
+        terms = self._vocabulary.scan(text)
+        naming = [(term.start, term.end) for term in terms if term.meanings]
+        return naming, [(term.start, term.end) for term in terms if term.is_unknown]
 
     def is_foreign(self, text: str) -> bool:
         """Whether a text seems to be in a language other than English."""

@@ -31,6 +31,17 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     """The phrases that most often lie outside every mention, commonest first.
 
     Each is a feature or a synonym that the schema may lack. Texts that fail to parse are skipped.
+
+    Args:
+        texts: People's reasons.
+        parser: What finds the mentions.
+        top: The most phrases to give.
+
+    Returns:
+        Each phrase, with how many texts use it and one of them.
+
+    Raises:
+        RunStopped: The backend can parse nothing.
     """
     repeats = Counter(texts)
     vocabulary = Vocabulary(parser.schema, feature_infos(parser.schema))

@@ -44,12 +44,13 @@ class Labelled(NamedTuple):
 
 
 class Scores(BaseModel):
-    """`support` is the number of labels. A ratio over nothing is None."""
+    """`support` counts the labels and `given` the answers. A ratio over nothing is None."""
 
     precision: float | None
     recall: float | None
     f1: float | None
     support: int
+    given: int
 
     @classmethod
     def of(cls, right: int, given: int, labelled: int) -> Self:
@@ -58,6 +59,7 @@ class Scores(BaseModel):
             recall=right / labelled if labelled else None,
             f1=2 * right / (given + labelled) if given + labelled else None,
             support=labelled,
+            given=given,
         )
 
 

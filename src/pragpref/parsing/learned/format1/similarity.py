@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize, pad
 
 from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.learned.encoder import WIDTH, embed, embed_with_tokens
+from pragpref.parsing.learned.format1.encoder import WIDTH, embed, embed_with_tokens
 
 # A feature's vector is the mean over many phrasings, which is steadier than any one.
 _PHRASINGS = (
@@ -58,10 +58,7 @@ class Comparison(NamedTuple):
 
 
 class Similarity:
-    """Compares clauses with one schema's features, alone and after the name of the domain.
-
-    `profiles` is to `features` as a clause's content is to its vector.
-    """
+    """Compares clauses with one schema's features, alone and after the name of the domain."""
 
     def __init__(self, schema: Schema) -> None:
         self._context = schema.name.replace("_", " ")
@@ -78,7 +75,6 @@ class Similarity:
         basis = torch.cat([normalize(self.features + in_context, dim=-1), self._domain])
         overlap = basis @ basis.T + _RIDGE * torch.eye(len(basis))
         self._distinctions = normalize(torch.linalg.solve(overlap, basis)[:-1], dim=-1)
-        self.profiles = normalize(self._contrasts + self._distinctions, dim=-1)
         self._small_talk = embed(_SMALL_TALK)
         self._small_talk_in_context = self._embed_in_context(_SMALL_TALK).mean(0)
         self._alone = _Remembered(self._read_alone)

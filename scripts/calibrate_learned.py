@@ -1,0 +1,107 @@
+"""Fit the learned backend's packaged `StanceLayer`, on the schemas that the taggers never saw.
+
+Run `python -m scripts.calibrate_learned` after a change to the taggers or to the lexicon.
+"""
+
+import random
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from benchmarks.reasons.marked import Marked
+from pragpref.core.choice import Option
+from pragpref.core.parse import Mention, Stances, stances_of
+from pragpref.core.query import Query
+from pragpref.core.schema import Feature, Schema
+from pragpref.parsing.decisions import DECISIONS, decisions_of
+from pragpref.parsing.learned import storage
+from pragpref.parsing.learned.evidence import Inputs
+from pragpref.parsing.learned.network import log_probs_of, minimise
+from pragpref.parsing.learned.signals import TaggedSignals
+from pragpref.parsing.learned.stances import StanceLayer
+from pragpref.parsing.learned.taggers import unpack
+from scripts.corpus import corpus, plain_reasons, requests
+
+PLAIN_TEXTS, REQUESTS = 6, 14
+IN_CONTEXT = 0.6
+# How often the chosen option is better, worse and the same on a feature that is asked for.
+LEADS = (0.85, 0.07, 0.08)
+# Mentions are rare, so F1 is best when a missed one costs more than a false one.
+MENTION_WEIGHT = 1.4
+ANCHOR = 0.1
+
+
+def in_context(row: Marked, schema: Schema, rng: random.Random) -> tuple[Query, Stances]:
+    """A text, mostly with two options of which the first was chosen, and its stances."""
+    known = rng.random() < IN_CONTEXT
+    mentions = [
+        Mention(
+            feature=feature, value=value, stance=stance if known or source != "@" else "matters"
+        )
+        for _, _, feature, value, stance, source in row.marks
+    ]
+    if not known:
+        return Query(row.text), stances_of(mentions)
+    options: list[Option] = [{}, {}]
+    for feature in schema.features:
+        wishes = [m for m in mentions if m.feature == feature.name and m.stance in ("more", "less")]
+        pair = _pair(feature, wishes[0] if wishes else None, rng)
+        for option, value in zip(options, pair, strict=True):
+            option[feature.name] = value
+    return Query(row.text, options, 0), stances_of(mentions)
+
+
+def _pair(feature: Feature, wish: Mention | None, rng: random.Random) -> list:
+    scale = [True, False] if feature.type == "boolean" else [20.0, 10.0]
+    values = rng.sample(feature.values, len(feature.values)) or scale
+    if wish is None:
+        return rng.choices(values, k=2)
+    first, *rest = sorted(values, key=lambda each: each != wish.value)
+    pair = [first, (rest or [first])[0]][:: 1 if wish.stance == "more" else -1]
+    return rng.choices([pair, pair[::-1], pair[:1] * 2], LEADS)[0]
+
+
+def gather() -> list[tuple[Inputs, Tensor]]:
+    """Each schema's inputs, and its right decisions."""
+    taggers, rng, cases = unpack(storage.TAGGERS.read_bytes()), random.Random(0), []
+    aside = corpus()[1]
+    domains = [(schema, rows + plain_reasons(schema, PLAIN_TEXTS)) for schema, rows in aside]
+    for written, rows in domains + [requests(schema, REQUESTS) for schema, _ in aside]:
+        # Most schemas leave `better` out.
+        features = [
+            each.model_copy(update={"better": each.better if rng.random() < 0.3 else None})
+            for each in written.features
+        ]
+        schema = Schema(name=written.name, features=features)
+        queries, stances = zip(*(in_context(row, schema, rng) for row in rows), strict=True)
+        labels = torch.tensor([decisions_of(each, schema) for each in stances])
+        cases.append((TaggedSignals(schema, taggers).gather(queries).inputs, labels))
+    return cases
+
+
+def main() -> None:
+    # The fitted weights see only signals, so each text and feature can be a row of one table.
+    cases = gather()
+    signals = torch.cat([each.by_text(each.signals, "amax").flatten(0, 1) for each, _ in cases])
+    signals[:, -1] = 0
+    labels = torch.cat([each.flatten() for _, each in cases])[:, None]
+    layer, rows = StanceLayer(features=1), len(labels)
+    inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), signals[:, None])
+    layer.own_bias.register_hook(torch.zeros_like)
+    weights = torch.where(labels > 0, MENTION_WEIGHT, 1)
+    minimise(layer, lambda: -(weights * log_probs_of(layer(inputs), labels)).sum(), ANCHOR)
+    storage.CALIBRATION.write_bytes(safetensors.torch.save(dict(layer.shared.state_dict())))
+
+    decisions = layer.decide(layer(inputs))
+    more, less = DECISIONS.index("more"), DECISIONS.index("less")
+    right = ((decisions == labels) & (labels > 0)).sum()
+    directed = (decisions == more) | (decisions == less)
+    backwards = directed & (decisions + labels == more + less)
+    f1 = 2 * right / ((decisions > 0).sum() + (labels > 0).sum())
+    wrong = backwards.sum() / directed.sum()
+    print(f"{len(cases)} schemas: stance F1 {f1:.3f}, {wrong:.1%} backwards")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,117 @@
+"""The model-written reasons that the packaged weights are fitted to, split by schema."""
+
+import random
+import zlib
+
+from benchmarks.reasons import load_reasons
+from benchmarks.reasons.marked import Mark, Marked, load_marked
+from pragpref.core.parse import Stance
+from pragpref.core.schema import Feature, Schema, fold
+from pragpref.parsing.learned.wording import label_of
+
+Domain = tuple[Schema, list[Marked]]
+Wordings = dict[Stance, list[str]]
+
+_ONE_IN = 11
+# The written reasons are mostly indirect. These teach what to make of a feature that is named.
+_EITHER: Wordings = {
+    "matters": ["{} matters to me", "{} is important", "I looked at the {}", "because of the {}"],
+    "indifferent": ["I don't care about {}", "{} doesn't matter", "neutral on {}"],
+}
+_OF_A_NUMBER: Wordings = {
+    "more": ["more {}", "I want a higher {}", "it has the most {}", "I prefer high {}",
+             "B's {} is too low", "not enough {}"],
+    "less": ["less {}", "I want a lower {}", "it has the lowest {}", "I don't like high {}",
+             "B's {} is too high", "too much {}"],
+}  # fmt: skip
+_OF_A_THING: Wordings = {
+    "more": ["{}", "I like {}", "I need {}", "it has {}", "only {}", "A is {}", "B has no {}"],
+    "less": ["no {}", "I hate {}", "I don't want {}", "avoid {}", "not {}", "anything but {}"],
+}
+_OF_A_VALUE: Wordings = {
+    "more": ["am liebsten {}", "prefiero {}", "{} de préférence", "就要{}", "I prefer {}", "{}"],
+    "less": ["bloß nicht {}", "kein {}", "que no sea {}", "pas {}", "不要{}", "not {}", "no {}"],
+}
+# Requests, as typed into a search box. The taggers are not trained on these wordings.
+_ASKED_OF_A_NUMBER: Wordings = {
+    "more": ["I would like the highest {}", "{} of at least 20", "I dislike a low {}",
+             "maximum {}", "{} above 5", "the more {} the better"],
+    "less": ["as little {} as possible", "{} under 40", "try to avoid a high {}", "minimal {}",
+             "I'm not a fan of high {}", "reduce the {}"],
+    "matters": ["{} of 12", "with a {} of about 30", "{} 55", "{} between 10 and 20"],
+}  # fmt: skip
+_ASKED_OF_A_THING: Wordings = {
+    "more": ["slightly prefer {}", "I would like {}", "{} please", "ideally {}", "give me {}"],
+    "less": ["try to avoid {}", "I'm not a fan of {}", "I dislike {}", "never {}", "without {}"],
+}
+_ASKED_OF_EITHER: Wordings = {
+    "matters": ["{} counts most", "focus on {}"],
+    "indifferent": ["{} irrelevant", "I am neutral about {}", "ignore {}", "no preference on {}"],
+}
+_SIBLINGS = ("number of {}", "{} rating", "longest {}", "{} fee", "time for {}")
+
+
+def corpus() -> tuple[list[Domain], list[Domain]]:
+    """The domains that the tagger is trained on, and those kept to calibrate it on."""
+    domains = list(load_marked())
+    for schema, rows in load_reasons("development"):
+        whole = [
+            Marked("en", text, [Mark(0, len(text), k, None, v, "") for k, v in stances.items()])
+            for _, text, stances, *_ in rows
+        ]
+        domains.append((schema, whole))
+    # By the name's start, so that "gyms" and "gym_membership" mostly stay on one side.
+    kept = [zlib.crc32(schema.name[:3].encode()) % _ONE_IN == 0 for schema, _ in domains]
+    return (
+        [domain for domain, aside in zip(domains, kept, strict=True) if not aside],
+        [domain for domain, aside in zip(domains, kept, strict=True) if aside],
+    )
+
+
+def plain_reasons(schema: Schema, count: int) -> list[Marked]:
+    """Texts from templates, which each name up to three features."""
+    directed = {"number": _OF_A_NUMBER, "boolean": _OF_A_THING, "category": _OF_A_VALUE}
+    return _filled(directed, _EITHER, schema, count)
+
+
+def requests(schema: Schema, count: int) -> Domain:
+    """Requests about a harder schema, whose features are alike as a table's columns often are.
+
+    Each category becomes a column per value, and a feature gets a sibling that shares its words.
+    """
+    rng, features = random.Random(schema.name), {}
+    for each in schema.features:
+        about = f"{each.description or label_of(each)}: "
+        for value in each.values:
+            features[fold(value)] = Feature(name=value, type="boolean", description=about + value)
+        if not each.values:
+            features[fold(each.name)] = each
+    sibling = rng.choice(_SIBLINGS).format(label_of(rng.choice(schema.features)))
+    features[fold(sibling)] = Feature(name=sibling, type="number")
+    harder = Schema(name=schema.name, features=list(features.values()))
+    directed = {"number": _ASKED_OF_A_NUMBER, "boolean": _ASKED_OF_A_THING}
+    return harder, _filled(directed, _ASKED_OF_EITHER, harder, count)
+
+
+def _filled(
+    directed: dict[str, Wordings], either: Wordings, schema: Schema, count: int
+) -> list[Marked]:
+    rng = random.Random(schema.name)
+    rows = []
+    for _ in range(count):
+        text, marks, joint = "", [], rng.choice([", ", " and ", ". "])
+        for feature in rng.sample(schema.features, min(rng.randint(1, 3), len(schema.features))):
+            wordings = either if rng.random() < 0.2 else directed[feature.type]
+            stance, value, words = _said(feature, wordings, rng)
+            text += joint * bool(text) + words
+            marks.append(Mark(len(text) - len(words), len(text), feature.name, value, stance, ""))
+        rows.append(Marked("plain", text, marks))
+    return rows
+
+
+def _said(
+    feature: Feature, wordings: Wordings, rng: random.Random
+) -> tuple[Stance, str | None, str]:
+    stance = rng.choice(list(wordings))
+    value = rng.choice(feature.values) if feature.values and stance not in _EITHER else None
+    return stance, value, rng.choice(wordings[stance]).format(value or label_of(feature))
