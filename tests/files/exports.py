@@ -178,6 +178,10 @@ EXPORTS: dict[str, Export] = {
     "Sawtooth's zeros": long(lambda t, n, o: {
         "CaseID": t.person, "Task#": t.number, "Concept#": n + 1, **o, "age": t.age,
         "Response": (t.best + 1) * (n == 0)}),
+    "SAS": long(lambda t, n, o: {
+        "Subj": t.person, "Set": t.number, "c": 1 + (n != t.best), **o, "age": t.age}),
+    "row names": long(lambda t, n, o: {
+        "": f"set{t.number}.alt{n + 1}", "ID": t.person, **o, "Y": int(n == t.best), "age": t.age}),
     "dual response": long(lambda t, n, o: {
         "sys_RespNum": t.person, "Task": t.number, "Concept": n + 1, **o, "age": t.age,
         "Response": int(n == t.best), "None Response": int(t.serial % 5 == 0)}),

@@ -69,7 +69,7 @@ def test_a_draft_reads_each_export(read, tool):
         assert [choice.reason for choice in choices] == [task.reason for task in tasks]
 
 
-UNNAMED_ANSWERS = ("no usual name", "a form's question", "no name for the answer", "by id")
+UNNAMED_ANSWERS = ("SAS", "no usual name", "a form's question", "no name for the answer", "by id")
 
 
 @pytest.mark.parametrize("tool", [tool for tool in EXPORTS if tool not in UNNAMED_ANSWERS])
@@ -385,3 +385,107 @@ def test_real_surveys(cli, data_dir, name, people, count):
     done = cli("schema", "init", data_dir / "surveys" / f"{name}.csv", "-o", "schema.yaml")
     assert f"{people:,} people, {count:,} choices" in done.stderr
     assert "don't fit" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("header", "labels", "named"),
+    [
+        ("chose_a", "ab", 0),
+        ("choice_B", "ab", 1),
+        ("left_chosen", ("left", "right"), 0),
+        ("chose_option1", "12", 0),
+        ("choice_car", ("car", "bus"), 0),
+    ],
+)
+@pytest.mark.parametrize("marks", [(0, 1), ("no", "yes")])
+def test_an_answer_may_say_whether_one_option_was_chosen(read, header, labels, named, marks):
+    def row(task):
+        pair = task._replace(options=task.options[:2])
+        answer = marks[task.best % 2 == named]
+        return {"id": task.person, **spread(pair, "{f}_{o}", labels), header: answer}
+
+    _, choices = read(wide(row)(TASKS))
+    assert [choice.chosen for choice in choices] == [task.best % 2 for task in TASKS]
+
+
+@pytest.mark.parametrize("codes", [(1, 0), (1, 2), ("A", "B")])
+def test_a_row_may_hold_the_differences_of_a_pair(read, codes):
+    def gaps(first, second, *_):
+        return {
+            "high_price": first["price"] - second["price"],
+            "high_time": first["time"] - second["time"],
+            "low_price": (first["price"] < 300) - (second["price"] < 300),
+        }
+
+    schema, choices = read(
+        [
+            {"id": t.person, "choice": codes[t.best % 2], **gaps(*t.options), "age": t.age}
+            for t in TASKS
+        ]
+    )
+    assert [fact.name for fact in schema.facts] == ["age"]
+    for choice, task in zip(choices, TASKS, strict=True):
+        first, second = choice.options
+        assert {name: first[name] - second[name] for name in first} == gaps(*task.options)
+        assert (choice.person, choice.chosen) == (str(task.person), task.best % 2)
+
+
+def test_each_product_may_have_one_column_of_any_name(read):
+    def row(task):
+        prices = (option["price"] for option in task.options)
+        shelf = dict(zip(("PAcme_Tub", "PAcme_Can", "PBolt"), prices, strict=True))
+        return {"hhid": task.person, "choice": task.best + 1, **shelf, "age": task.age}
+
+    _, choices = read(wide(row)(TASKS))
+    assert [choice.chosen for choice in choices] == [task.best for task in TASKS]
+    assert [[option["value"] for option in choice.options] for choice in choices] == [
+        [option["price"] for option in task.options] for task in TASKS
+    ]
+
+
+def test_a_code_for_no_answer_is_not_a_further_option(read):
+    def row(task):
+        first, second, _ = task.options
+        return {
+            "ID": task.person,
+            "TimeBus": first["time"],
+            "WaitBus": task.age % 7 + task.number,
+            "CostBus": first["price"],
+            "TimeCar": second["time"],
+            "CostCar": second["price"],
+            "Choice": task.best - 1,
+        }
+
+    schema, choices = read(wide(row)(TASKS))
+    assert schema.by_name["alternative"].values == ("bus", "car")
+    assert [choice.chosen for choice in choices] == [[None, 0, 1][task.best] for task in TASKS]
+
+
+def test_the_opt_outs_constant_is_neither_the_answer_nor_a_feature(read):
+    def row(task, n, option):
+        shown = {key: option[key] * (n < 2) for key in ("price", "time")}
+        return {"ID": task.person, "no.choice.cte": int(n == 2), **shown, "Y": int(n == task.best)}
+
+    schema, choices = read(long(row)(TASKS))
+    assert list(schema.names) == ["price", "time"]
+    assert [choice.chosen for choice in choices] == [[0, 1, "none"][task.best] for task in TASKS]
+
+
+def test_numbered_alternatives_that_come_and_go_have_constants(read):
+    rows = [
+        {"case": task.serial, "altnum": n + 1, "chose": int(n == task.best), **option}
+        for task in TASKS
+        for n, option in enumerate(task.options)
+        if task.serial % 2 or n != task.order[-1]
+    ]
+    _, choices = read(rows)
+    assert [choice.options[choice.chosen]["altnum"] for choice in choices] == [
+        str(task.best + 1) for task in TASKS
+    ]
+
+
+def test_qualtrics_wording_is_known_by_the_import_ids_below_it(read):
+    rows = EXPORTS["Qualtrics slots"](TASKS)
+    ids = {key: f'{{""ImportId"":""{key}""}}' for key in rows[0]}
+    wording = {key: key.replace("ResponseId", "Antwort-ID") for key in rows[0]}
+    assert_is_the_survey(read([wording, ids, *rows])[1])

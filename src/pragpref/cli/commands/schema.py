@@ -55,7 +55,8 @@ def _columns_by_role(schema: Schema) -> dict[str, list[str]]:
     for header, column in columns.items():
         roles[column.role].append(header)
     features = [column for column in columns.values() if column.role == "feature"]
-    roles["alternative"] += dict.fromkeys(each.option for each in features if each.option)
+    labels = dict.fromkeys(each.option for each in features if each.option)
+    roles["alternative"] += labels if len(labels) > 1 else []
     roles["task"] += dict.fromkeys(each.task for each in columns.values() if each.task)
     roles["feature"] = [f"{feature.name} ({feature.type})" for feature in schema.features]
     return {role: headers for role, headers in roles.items() if headers}

@@ -1,5 +1,7 @@
 """The features, facts and roles that a wide or a long table suggests."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +13,7 @@ from pragpref.files.surveys.features import Cells, as_category, draft_facts, dra
 from pragpref.files.surveys.gathering import check_repeats, flat_answers
 from pragpref.files.surveys.layouts import Answer, layouts_of
 from pragpref.files.surveys.records import is_empty
-from pragpref.files.surveys.roles.findings import Findings
+from pragpref.files.surveys.roles.findings import FAULTS, Findings
 from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.tables.cells import is_missing
 from pragpref.files.tables.columns import (
@@ -22,6 +24,9 @@ from pragpref.files.tables.columns import (
     words_of,
 )
 from pragpref.files.tables.table import Table
+
+# The opt-out's own constant is named like `no.choice.cte` or `ASC_none`.
+_CONSTANT = re.compile(r"^(asc|const|constant)_|_(asc|cte|const|constant|dummy)$")
 
 
 def draft_survey(found: Findings, table: Table) -> dict[str, Any]:
@@ -57,14 +62,15 @@ def _features(
     if len(cells) == 1 and (found.having("worst") or marks == {-1, 0, 1}):
         items |= cells.keys()
     features, exclusive = draft_features(cells, units, table, items)
-    if partial := [each.name for each in features if len(cells[each.name]) < len(labels)]:
+    partial = [each.name for each in features if len(cells[each.name]) < len(labels)]
+    if partial and len(_labels(found) - {None}) > 1:
         found.notes.append(f"an option with no column for it gets 0 or none: {listed(partial)}")
     for at, feature in enumerate(features):
         if feature.name in partial and feature.values and not feature.find_value("none"):
             features[at] = feature.model_copy(update={"values": (*feature.values, "none")})
     kept = {feature.name for feature in features}
     found.give("ignored", *(header for header, name in names.items() if name not in kept))
-    constant = _constant(found, labels, kept)
+    constant = _constant(found, labels, kept, labelled=_skips_numbers(answers))
     return [constant, *features] if constant else features, exclusive
 
 
@@ -115,7 +121,9 @@ def _opt_out(answers: Sequence[Answer]) -> str | None:
         for at, label in enumerate(answer.labels or []):
             if empty.get(key := label or str(at + 1), True):
                 rest = {
-                    name: cell for name, cell in answer.options[at].items() if not is_none(name)
+                    name: cell
+                    for name, cell in answer.options[at].items()
+                    if not is_none(_CONSTANT.sub("", name))
                 }
                 empty[key] = is_none(key) or (not is_name(key) and is_empty(rest))
     keys = [key for key, always in empty.items() if always]
@@ -123,14 +131,27 @@ def _opt_out(answers: Sequence[Answer]) -> str | None:
     return keys[0] if len(keys) == 1 and telling else None
 
 
-def _constant(found: Findings, labels: Sequence[str], features: set[str]) -> Feature | None:
+def _skips_numbers(answers: Sequence[Answer]) -> bool:
+    """Whether tasks offer such as 1, 2 and 5 of six alternatives, so that numbers aren't places."""
+    offers = Counter(frozenset(answer.labels or ()) for answer in answers)
+    every = frozenset().union(*offers)
+    if every not in offers or not all(map(str.isdecimal, every)):
+        return False
+    order = sorted(every, key=int)
+    skipping = sum(times for offer, times in offers.items() if offer != {*order[: len(offer)]})
+    return skipping > 2 * FAULTS * len(answers)
+
+
+def _constant(
+    found: Findings, labels: Sequence[str], features: set[str], *, labelled: bool
+) -> Feature | None:
     """A category of the alternatives' names, which gives each a constant."""
     header = next(iter(found.having("alternative")), None)
     name = words_of(header) if header else "alternative"
     values = list(filter(None, dict.fromkeys(labels)))
     nouns, ends = zip(*map(split_label, values or [""]), strict=True)
     named = any(map(is_name, ends)) or len(set(nouns)) > 1  # As in `heinz32` and `hunts32`.
-    if header and not named and not hints_at(header, "alternative"):
+    if header and not named and (labelled or not hints_at(header, "alternative")):
         found.notes.append(f"{shown(header)} numbers the options, so it is drafted as a category")
     elif not named or len(labels) < 3 * len(values):
         return None

@@ -8,7 +8,7 @@ from typing import Any
 from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
 from pragpref.core.survey import Column, Survey
-from pragpref.files.surveys.answers import Marks, code_of, is_none, is_tie, mark_of
+from pragpref.files.surveys.answers import MEANINGS, Marks, code_of, is_none, is_tie, mark_of
 from pragpref.files.surveys.roles.findings import FIELD_ROLES, RECORD_FIELDS, FeatureOf
 from pragpref.files.surveys.sheet import Sheet, tasks_by_restart
 from pragpref.files.tables.cells import as_text, is_blank, is_missing
@@ -116,6 +116,10 @@ def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) ->
     fields = {part: [header] for part in RECORD_FIELDS if (header := find_column(part, free))}
     for layout in layouts.values():
         layout.parts |= fields
+        if len(layout.features) == 1 and "" not in layout.features:
+            # Where one option's columns hold differences, the other has none.
+            others = (label_of_option(m) for m in survey.answers.values() if m not in MEANINGS)
+            layout.features = {label: {} for label in others} | layout.features
         layout.features = {label: layout.features[label] for label in in_order(layout.features)}
         for part in {"chosen", "worst", "weight", "option"} & layout.parts.keys():
             if len(layout.parts[part]) > 1:

@@ -36,7 +36,9 @@ def find_header(head: Sequence[Cells], options: ReadOptions) -> int:
 def is_subheader(header: Cells, cells: Cells, below: Sequence[Cells]) -> bool:
     """Whether a row just under the header says more about the columns, and holds no data."""
     # Qualtrics follows the header with the questions' wording, and then with their import ids.
-    if any(cell == "Response ID" or cell.startswith('{"ImportId"') for cell in cells):
+    if any(cell.startswith('{"ImportId"') for cell in chain(cells, *below[:1])):
+        return True
+    if "Response ID" in cells or "ResponseID" in cells:
         return True
     # SurveyMonkey leaves the ids blank, and names each kind of answer, or each answer.
     spanned = any(

@@ -1,5 +1,6 @@
 """What an answer column's cells stand for, where they aren't simply the options' labels."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import permutations
@@ -65,7 +66,25 @@ def explain_answers(found: Findings, tasks: Groups, labels: Sequence[str]) -> No
         if not (found.columns[header].option or found.columns[header].name)
         if not (long and marks_in(found.sheet, header))
     ]
-    _find_codes(found, answers, labels, wide=not long)
+    if not long and len(answers) == 1 and (codes := yes_no_codes(found, answers[0], labels)):
+        found.answers |= codes
+        listing = ", ".join(f"{code} is {label}" for code, label in sorted(codes.items()))
+        found.notes.append(f"under {shown(answers[0])}, {listing} (see `survey.answers`)")
+    else:
+        _find_codes(found, answers, labels, wide=not long)
+
+
+def yes_no_codes(found: Findings, header: str, labels: Sequence[str]) -> dict[str, str]:
+    """Each answer's option under a header such as `chose_left`, where 1 and 0 count nothing."""
+    words = re.sub(r"(?<=[^\W\d_])(?=\d)", "_", words_of(header))
+    named = [label for label in labels if f"_{label}_" in f"_{words}_"]
+    marks = {code_of(text): mark_of(text) for text in found.sheet.counts(header)}
+    if len(labels) != 2 or len(named) != 1 or not set(marks.values()) <= {0, 1}:
+        return {}
+    if found.reading.chosen_base is not None or marks.keys() <= set(labels):
+        return {}
+    [other] = set(labels) - {*named}
+    return {code: named[0] if mark else other for code, mark in marks.items()}
 
 
 def _feature_given(

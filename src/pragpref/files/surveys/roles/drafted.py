@@ -20,6 +20,7 @@ from pragpref.files.tables.columns import (
 from pragpref.files.tables.numbers import as_quantity
 
 _MANY_VALUES = 12
+_ROW_NAMES = {"column_1", "unnamed_0", "rownames", "row_names"}
 
 
 def draft_roles(sheet: Sheet, reading: ReadOptions) -> Findings | None:
@@ -44,7 +45,9 @@ def draft_roles(sheet: Sheet, reading: ReadOptions) -> Findings | None:
         elif _counts_rows(texts) or (long and texts == [str(sizes[task]) for task in tasks]):
             found.give("ignored", header)
         elif long and not sheet.is_constant(header, tasks):
-            labels = hints_at(header, "alternative") and _tells_apart(texts, tasks)
+            # R writes its row names, such as `set1.alt2`, under no header.
+            named = hints_at(header, "alternative") or words_of(header) in _ROW_NAMES
+            labels = named and _tells_apart(texts, tasks)
             found.give("ignored" if labels else "feature", header)
     # A list of options may be sorted into runs too.
     asked = found.having("answer", "rank", "reason") or any(

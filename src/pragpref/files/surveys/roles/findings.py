@@ -24,6 +24,7 @@ FIELD_ROLES: dict[str, Role] = {
 RECORD_FIELDS = ("feature_choices", "mask", "mentions", "source", "status", "facts")
 # The share of tasks that may be faulty in a table whose structure is still plain.
 FAULTS = 0.05
+_FEWEST_PEOPLE = 5
 _STRUCTURED = {"mask", "mentions", "feature_choices", "facts"}
 
 
@@ -63,6 +64,18 @@ class Findings:
     def usual(self, part: str) -> str | None:
         """The column for a record's field, by a flag or else by that field's usual names."""
         return self.flagged(part) or find_roles(self.free, ReadOptions()).get(part)
+
+    def likely_answer(self) -> str | None:
+        """The column that is named like the answer, before any cell is looked at."""
+        hinted = (h for h in self.free if hints_at(h, "answer") and not hints_at(h, "task"))
+        return self.usual("chosen") or next(hinted, None)
+
+    def likely_person(self) -> str | None:
+        """The column that is named like one of people, if each has several rows."""
+        hinted = (header for header in self.free if hints_at(header, "person", "id"))
+        person = self.usual("person") or next(hinted, None)
+        count = len(self.sheet.counts(person)) if person else 0
+        return person if _FEWEST_PEOPLE <= count <= len(self.sheet) / 3 else None
 
     def having(self, *roles: Role) -> list[str]:
         return [header for header, column in self.columns.items() if column.role in roles]

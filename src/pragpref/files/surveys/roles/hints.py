@@ -21,7 +21,8 @@ _HINTS = {
     "task": rf"(.+_)?({_TASK})({_NUMBER})?|id_?({_TASK})|(.+_)?(ch|choice|q|g|group){_NUMBER}|seq",
     "design": rf"(.+_)?(block|version|vers|design|wave|batch|revision)({_NUMBER}|_cbconjoint)?",
     "id": r"(.+_)?(id|uuid)|id_.+|id\d",
-    "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side)"
+    "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side"
+    r"|alternativa|alternatief|variante|opci[oó]n|opzione|opção|optie|konzept)"
     rf"({_NUMBER})?",
     "answer": r"(.+_)?(choices?|chosen|chose|choose|selected|picked|preferred|answer|response|best"
     rf"|most|bought|purchased?|decision|vote){_ABOUT}|res|resp|y|dv|dep_?var|outcome|ch|wahl"

@@ -91,6 +91,7 @@ def _is_pick(found: Findings, header: str, tasks: Groups, rows: list[list[int]])
     labels = {label_of(t) for each in found.having("alternative") for t in sheet.counts(each)}
     labels |= set(map(str, range(max(map(len, rows)) + 2)))
     people = found.having("person")
+    counts_all = len(sheet.counts(header)) >= max(map(len, rows))
     return (
         len(sheet.counts(header)) > 1
         and all(label_of(text) in labels for text in sheet.counts(header))
@@ -98,7 +99,7 @@ def _is_pick(found: Findings, header: str, tasks: Groups, rows: list[list[int]])
         and (
             named
             or any(bare_number(text) is None for text in sheet.counts(header))
-            or bool(people and not sheet.is_constant(header, sheet.groups(people)))
+            or bool(people and counts_all and not sheet.is_constant(header, sheet.groups(people)))
         )
     )
 
@@ -135,7 +136,9 @@ def _find_answer(found: Findings, tasks: Groups, rows: list[list[int]]) -> None:
 
     def ranks(header: str) -> bool:
         cells = ([sheet.texts(header)[row] for row in task] for task in rows)
-        return are_ranks(cells, ties=hints_at(header, "answer", "rank"))
+        # For SAS's PHREG, the chosen option has 1 and all the others 2.
+        ties = hints_at(header, "answer", "rank") or sheet.counts(header).keys() == {"1", "2"}
+        return are_ranks(cells, ties=ties)
 
     answer = next(iter(found.having("answer")), None)
     marks = marks_in(sheet, answer) or []
@@ -169,5 +172,8 @@ def _likeliest_picks(sheet: Sheet, picks: list[str], tasks: Groups) -> list[str]
         return apart or len(marked_places(marks, tasks)) == 1
 
     picks = [h for h in picks if hints_at(h, "answer") or h not in marked or not is_dummy(h)]
+    # The opt-out's constant may be called `no_choice`.
+    fixed = {h for h, marks in marked.items() if len(marked_places(marks, tasks)) == 1}
+    picks = [header for header in picks if header not in fixed] or picks
     follow_ups = {h for h in marked if not marks_one_each(marked[h], tasks)}
     return [header for header in picks if header not in follow_ups] or picks

@@ -8,8 +8,9 @@ from statistics import fmean, pvariance
 
 from pragpref.files.surveys.answers import bare_number, code_of, is_none, is_tie
 from pragpref.files.surveys.roles.findings import FeatureOf, Findings
-from pragpref.files.surveys.roles.hints import hints_at
-from pragpref.files.surveys.sheet import Sheet
+from pragpref.files.surveys.roles.hints import hints_at, is_identifier
+from pragpref.files.surveys.roles.tasks import find_labels
+from pragpref.files.surveys.sheet import Sheet, run_lengths
 from pragpref.files.tables.columns import find_wide, is_name, label_of, words_of
 from pragpref.files.tables.numbers import as_quantity
 
@@ -20,6 +21,8 @@ Split = Callable[[str], tuple[str, str] | None]
 _MOST_NAMES = 100
 _MANY_ANSWERS = 50
 _LONGEST_NAME = 40
+# The variance of the logarithms of columns' sizes, for one quantity in several options.
+_ALIKE = 0.5
 _QUESTION = re.compile(r"q|v|qid|question|column|unnamed|q?_?\d[\d_]*|why|reason|comment")
 
 
@@ -63,17 +66,52 @@ def find_sides(found: Findings) -> Sides:
     named = max(by_answers, key=size_of, default={})
     if not named and len(_stems(lettered)) < 2:
         named = _by_headers(found, headers, stem_of)
-    return (
-        named if size_of(named) >= size_of(lettered) else _with_status_quo(lettered, found, stem_of)
-    )
+    if size_of(named) < size_of(lettered):
+        named = _with_status_quo(lettered, found, stem_of)
+    if found.drafting and (each := _a_column_each(found, named)):
+        found.notes.append(
+            "each column of numbers is read as one option's `value`; rename that feature to what "
+            "it is, such as price"
+        )
+        return each
+    return named
 
 
 def _answer_counts(found: Findings) -> Counter[str]:
     """The values of the column that is named like the answer."""
-    hinted = [header for header in found.free if hints_at(header, "answer")]
-    plain = (header for header in hinted if not hints_at(header, "task"))
-    answer = found.usual("chosen") or next(plain, None)
+    answer = found.likely_answer()
     return found.sheet.counts(answer) if answer else Counter()
+
+
+def task_numbers(found: Findings) -> dict[str, list[float]]:
+    """The values of each column of numbers that may describe an option, and not a person."""
+    sheet, person, answer = found.sheet, found.likely_person(), found.likely_answer()
+    numbers = {}
+    for header in found.free:
+        if header == answer or is_identifier(header) or hints_at(header, "bookkeeping", "paradata"):
+            continue
+        quantities = list(map(as_quantity, sheet.counts(header)))
+        varies = not (person and sheet.is_constant(header, sheet.texts(person)))
+        if varies and len(quantities) > 1 and all(quantities):
+            numbers[header] = [min(each.readings.values()) for each in quantities if each]
+    return numbers
+
+
+def _a_column_each(found: Findings, sides: Sides) -> Sides:
+    """Shelf prices have a column of any name for each product, and answers that count them."""
+    answers = _answer_counts(found)
+    codes = sorted(code for code in map(bare_number, answers) if code is not None)
+    counts = codes in (list(range(len(answers))), list(range(1, len(answers) + 1)))
+    if not counts or len(codes) < max(3, len(sides) + 2) or answers.total() < _MANY_ANSWERS:
+        return {}
+    headers, answer = list(task_numbers(found)), found.likely_answer()
+    # In a long table, the answer is the same for all of a task's rows, or ranks them.
+    runs = run_lengths(found.sheet.texts(answer or ""))
+    if len(headers) != len(codes) or 1 not in runs or find_labels(found):
+        return {}
+    each = {words_of(header): {"value": header} for header in headers}
+    alike = _unlikeness(found.sheet, each) < _ALIKE
+    return each if alike and len(set(answers.values())) > 1 else {}
 
 
 def _outnumber(labels: Collection[str], answers: Counter[str]) -> bool:
@@ -109,9 +147,7 @@ def _stems(sides: Sides) -> Counter[str]:
 def _about_people(found: Findings) -> set[str]:
     """A battery of questions such as `trust_1` to `trust_5` has one answer for each person."""
     sheet = found.sheet
-    hinted = (header for header in found.free if hints_at(header, "person", "id"))
-    person = found.drafting and (found.usual("person") or next(hinted, None))
-    if not person or not 5 <= len(sheet.counts(person)) <= len(sheet) / 3:
+    if not (person := found.drafting and found.likely_person()):
         return set()
     batteries: dict[str, list[str]] = {}
     for header in found.free:
@@ -192,7 +228,7 @@ def sides_named(answers: Collection[str], headers: Sequence[str], stem_of: Featu
 def _by_headers(found: Findings, headers: Sequence[str], stem_of: FeatureOf) -> Sides:
     """Names such as `TRAIN_TT` form a grid, with options on one side and features on the other."""
     answers = _answer_counts(found)
-    codes = set(map(code_of, answers))
+    codes = {code for code in map(code_of, answers) if not code.startswith("-")}
     splits: list[Split] = [
         lambda words: (words.partition("_")[0], words.partition("_")[2]),
         lambda words: (words.rpartition("_")[2], words.rpartition("_")[0]),

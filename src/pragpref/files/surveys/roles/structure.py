@@ -3,6 +3,7 @@
 from pragpref.core.survey import Column
 from pragpref.files.surveys.answers import bare_number
 from pragpref.files.surveys.roles.codes import explain_answers
+from pragpref.files.surveys.roles.differences import read_differences
 from pragpref.files.surveys.roles.findings import FeatureOf, Findings
 from pragpref.files.surveys.roles.hints import hints_at
 from pragpref.files.surveys.roles.long import read_long
@@ -20,7 +21,9 @@ def find_structure(found: Findings) -> Groups | None:
     tasks: Groups = range(len(found.sheet))
     if labels := read_several_tasks(found):
         found.give("ignored", *named)
-    elif (sides := find_sides(found)) and _is_wide(found, sides, named):
+    elif read_differences(found, sides := find_sides(found)):
+        return tasks
+    elif sides and _is_wide(found, sides, named):
         found.columns = {}
         stems = {stem: stem for side in sides.values() for stem in side}
         _give_comparisons(found, found.feature_of or stems.get)

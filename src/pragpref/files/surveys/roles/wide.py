@@ -9,7 +9,7 @@ from pragpref.files.surveys.answers import (
     mark_of,
     places_in,
 )
-from pragpref.files.surveys.roles.codes import names_options
+from pragpref.files.surveys.roles.codes import names_options, yes_no_codes
 from pragpref.files.surveys.roles.findings import FAULTS, Findings
 from pragpref.files.surveys.roles.hints import hints_at, is_identifier
 from pragpref.files.surveys.roles.long import are_ranks
@@ -27,7 +27,8 @@ def read_wide(found: Findings, sides: Sides) -> None:
     found.give("reason", found.usual("reason"))
     found.give("answer", found.usual("chosen"))
     found.give("person", find_person(found, range(len(found.sheet))))
-    hinted = (header for header in found.free if found.drafting and hints_at(header, "task"))
+    full = (h for h in found.free if found.drafting and "" not in found.sheet.texts(h))
+    hinted = (header for header in full if hints_at(header, "task"))
     counters = (header for header in found.free if found.drafting and _counts_tasks(found, header))
     found.give("task", found.usual("id") or next(hinted, None) or next(counters, None))
     labels = list(sides)
@@ -65,6 +66,8 @@ def _role_of(found: Findings, stem: str, headers: dict[str, str]) -> Role | None
     sheet, columns = found.sheet, list(headers.values())
     if hints_at(stem, "available") and _are_marks(sheet, columns) and _bars(found, headers):
         return "available"
+    if hints_at(stem, "answer") and len(columns) == 1 and _are_marks(sheet, columns):
+        return None  # `choice_car` answers for the whole task.
     if hints_at(stem, "worst") and _mark_one(sheet, columns):
         return "worst"
     if not found.usual("chosen") and hints_at(stem, "answer") and _mark_one(sheet, columns):
@@ -141,7 +144,8 @@ def _find_answer(found: Findings, labels: Sequence[str]) -> str | None:
         for header in found.free
         if hints_at(header, "answer") or not (is_identifier(header) or _counts_tasks(found, header))
         if not hints_at(header, "worst", "rank", "place", "paradata")
-        and names_options(sheet, header, labels)
+        if names_options(sheet, header, labels)
+        or (hints_at(header, "answer") and yes_no_codes(found, header, labels))
     ]
     if people and len(sheet.counts(people[0])) < len(sheet):
         groups = sheet.groups(people)
