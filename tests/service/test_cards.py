@@ -27,6 +27,23 @@ def test_values_are_in_real_units(feature, value, shown):
     assert facts([{"x": value}], schema)[0].values == [shown]
 
 
+@pytest.mark.parametrize(
+    ("unit", "values", "shown"),
+    [
+        ("USD", [450, 1299.5], ["$450.00", "$1,299.50"]),
+        ("USD", [450, 1299], ["$450", "$1,299"]),
+        ("EUR per litre", [1.5, 1.459], ["€1.500 per litre", "€1.459 per litre"]),
+        ("kg", [2, 1.25], ["2 kg", "1.25 kg"]),
+        (None, [9_000, 12_000], ["9,000", "12,000"]),
+        (None, [0.99991, 0.99999, 0.5], ["0.9999", "1", "0.5"]),
+        (None, [0.00002, -1e-17], ["0.00002", "0"]),
+    ],
+)
+def test_a_line_is_written_alike_and_tells_its_options_apart(unit, values, shown):
+    schema = Schema(features=[{"name": "x", "type": "number", "unit": unit}])
+    assert facts([{"x": value} for value in values], schema)[0].values == shown
+
+
 def test_an_exclusive_group_is_one_line():
     schema = load_schema("flights")
     blank = dict.fromkeys(schema.names, False)

@@ -105,6 +105,9 @@ def test_people_are_searched_and_counted(client):
     assert found(search="ann", last=2) == ["Anna", "Hanna"]
     assert found(search="ann", invited=True) == ["Ann", "Anna"]
     assert found(search="%") == ["Bo%"]
+    client.post("/v1/links/batch", json={"people": ["Cy", "Di"]})
+    listed = client.get("/v1/people?last=2&answered_first=true").json()["people"]
+    assert [each["person"] for each in listed] == ["Hanna", "Di"]
 
 
 @pytest.mark.parametrize("table", ["choices", "people", "links"])

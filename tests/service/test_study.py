@@ -64,7 +64,7 @@ def test_numbers_without_a_range_need_a_list_of_options(start, tmp_path):
     (tmp_path / "flats.csv").write_text("street,Rent\nHigh St,900\nLow St,1250.5\n")
     client = start(schema, options="flats.csv")
     question = client.get("/v1/study", headers=client.invite()).json()["question"]
-    assert sorted(question["facts"][0]["values"]) == ["€1,250.50", "€900"]
+    assert sorted(question["facts"][0]["values"]) == ["€1,250.50", "€900.00"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Options as a participant sees them: facts in real units, and the schema's picture."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -11,7 +12,11 @@ from pydantic import BaseModel, Field
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema
-from pragpref.core.units import with_unit
+from pragpref.core.units import currency_symbol, with_unit
+
+_LEAST_DIGITS, _MOST_DIGITS = 3, 12
+# What rescaling leaves of a zero.
+_NOISE = 1e-13
 
 
 class Fact(BaseModel):
@@ -31,10 +36,9 @@ def facts(options: Sequence[Option], schema: Schema) -> list[Fact]:
     return [
         Fact(
             label=name.replace("_", " "),
-            values=[
-                _member(features, option) if grouped else _value(features[0], option[name])
-                for option in options
-            ],
+            values=[_member(features, option) for option in options]
+            if grouped
+            else _values(features[0], [option[name] for option in options]),
             differing=[
                 each.name for each in features if len({one[each.name] for one in options}) > 1
             ],
@@ -47,20 +51,35 @@ def _member(group: Sequence[Feature], option: Option) -> str:
     return next((feature.label for feature in group if option[feature.name]), "none")
 
 
-def _value(feature: Feature, value: bool | float | str) -> str:
+def _values(feature: Feature, values: Sequence[bool | float | str]) -> list[str]:
     if feature.type == "boolean":
-        return "yes" if value else "no"
-    if isinstance(value, str):
-        return value
-    return _amount(feature.to_display(value), feature)
+        return ["yes" if value else "no" for value in values]
+    if feature.type == "category":
+        return list(map(str, values))
+    return _amounts([feature.to_display(float(value)) for value in values], feature)
 
 
-def _amount(amount: float, feature: Feature) -> str:
-    """Exact enough to tell two options apart, which a weight's three figures would not be."""
-    comma = "," if feature.unit or abs(amount) >= 10_000 else ""  # else it may be a year
-    figures = f"{amount:.3g}" if abs(amount) < 1 else f"{amount:{comma}.3f}".rstrip("0").rstrip(".")
+def _amounts(amounts: Sequence[float], feature: Feature) -> list[str]:
+    """Exact enough to tell the options apart. If one price has cents, all show them."""
+    different = len({f"{amount:.{_MOST_DIGITS}g}" for amount in amounts})
+    for digits in range(_LEAST_DIGITS, _MOST_DIGITS + 1):
+        places = [_places(amount, digits) for amount in amounts]
+        if len(set(map(round, amounts, places))) >= different:
+            break
+    if currency_symbol(feature.unit) and any(places):
+        places = [max(2, *places)] * len(places)
+    large = any(abs(amount) >= 10_000 for amount in amounts)
+    comma = "," if feature.unit or large else ""  # else they may be years
     # "number of stops: 2" needs no second "stops".
-    return with_unit(figures, None if feature.unit in feature.label.split() else feature.unit)
+    unit = None if feature.unit in feature.label.split() else feature.unit
+    figures = (f"{each:z{comma}.{count}f}" for each, count in zip(amounts, places, strict=True))
+    return [with_unit(each, unit) for each in figures]
+
+
+def _places(amount: float, digits: int) -> int:
+    """The decimal places that show this many digits after a small number's leading zeros."""
+    zeros = -math.floor(math.log10(abs(amount))) - 1 if _NOISE < abs(amount) < 1 else 0
+    return len(f"{amount:.{zeros + digits}f}".partition(".")[2].rstrip("0"))
 
 
 class Picture:

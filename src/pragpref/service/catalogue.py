@@ -38,6 +38,7 @@ class Catalogue:
     ) -> None:
         self.source = source
         self._schema = schema
+        self._rows = list(named)
         self._named: dict[object, NamedOption] = {}
         for each in named:
             self._named.setdefault(option_key(each.option), each)
@@ -78,7 +79,7 @@ class Catalogue:
         return cls(database.schema, named, stored.get("source"))
 
     def remember(self, database: Database) -> None:
-        stored = json.dumps({"source": self.source, "rows": list(self._named.values())})
+        stored = json.dumps({"source": self.source, "rows": self._rows})
         with database.transaction() as db:
             db.execute("UPDATE service SET options = ?", [stored])
 
@@ -109,6 +110,12 @@ class Catalogue:
     def listed(self) -> list[NamedOption]:
         """The options of the operator's table."""
         return list(self._named.values())
+
+    def left_out(self) -> list[str]:
+        """The names that are never shown, since an earlier row has the very same features."""
+        kept = self.named([each.option for each in self._rows])
+        pairs = zip(self._rows, kept, strict=True)
+        return [row.name for row, first in pairs if row.name and row.name != first.name]
 
     def most_questions(self, size: int) -> int:
         """How many different questions of this many options there are, up to a study's limit."""

@@ -26,7 +26,8 @@ _NEWEST = """
     people.rowid IN (
         SELECT rowid FROM people
         WHERE (instr(lower(person), lower(?1)) OR panel_id = ?1) AND (plan IS NOT NULL OR NOT ?2)
-        ORDER BY rowid DESC LIMIT ?3
+        ORDER BY ?4 AND EXISTS (SELECT 1 FROM answers WHERE person = people.person) DESC, rowid DESC
+        LIMIT ?3
     )
 """
 _TOTALS = """
@@ -52,9 +53,13 @@ class Store(Database):
     def people(self, batch: str | None = None) -> list[Person]:
         return self._people("true") if batch is None else self._people("batch = ?", batch)
 
-    def newest(self, search: str, invited: bool, limit: int | None) -> list[Person]:
+    def newest(
+        self, search: str, invited: bool, limit: int | None, answered_first: bool
+    ) -> list[Person]:
         """The last people whose name has `search` or whose panel id it is, oldest first."""
-        return self._people(_NEWEST, search, invited, -1 if limit is None else limit)
+        return self._people(
+            _NEWEST, search, invited, -1 if limit is None else limit, answered_first
+        )
 
     def counts(self) -> Counts:
         return Counts(**self.rows(_TOTALS)[0])

@@ -12,6 +12,7 @@ OPTIONS = """name;rent;balcony;floor
 Mill Lane;1.250,50;yes;top
 <b>Dock St</b>;900,00;no;ground
 Elm Court;1.100,00;no;middle
+Elm Annex;1.100,00;no;middle
 """
 
 
@@ -33,6 +34,8 @@ def lose_the_reply(route):
 def test_a_panel_is_recruited_up_to_its_cap(operator, new_page, api):
     operator.goto("/collect")
     expect(operator.locator("#source")).to_contain_text("3 options from flats.csv")
+    expect(operator.locator("#left-out")).to_contain_text("same features: Elm Annex.")
+    expect(operator.locator("#short")).to_contain_text("only 3 different questions")
     for tile in ("One link for a panel", "Choice only", "none of these"):
         operator.get_by_label(tile).check()
     operator.get_by_label("With a reason").uncheck()
@@ -44,6 +47,7 @@ def test_a_panel_is_recruited_up_to_its_cap(operator, new_page, api):
         "Completion link": "https://panel.example/done?id={id}",
     }.items():
         operator.get_by_label(name).fill(value)
+    expect(operator.locator("#short")).to_contain_text("only 1 different question of")
     press(operator, "Create the panel's link")
     link = operator.locator("#panels").get_by_role("link").text_content()
     assert fits(operator)
@@ -54,7 +58,7 @@ def test_a_panel_is_recruited_up_to_its_cap(operator, new_page, api):
     page.goto(f"{link}?PROLIFIC_PID=5f3a&STUDY_ID=1")
     expect(page.locator("#step")).to_have_text("Question 1 of 1")  # three make only one question
     expect(page.locator(".option", has_text="Mill Lane")).to_contain_text("€1,250.50")
-    expect(page.locator(".option", has_text="<b>Dock St</b>")).to_contain_text("€900")
+    expect(page.locator(".option", has_text="<b>Dock St</b>")).to_contain_text("€900.00")
     assert fits(page)
     page.get_by_label("None of these").check()
     page.route("**/answers", lose_the_reply, times=1)
@@ -123,7 +127,7 @@ def test_enter_sends_nothing_and_a_changed_answer_is_not_dropped_in_silence(
     page.goto(api.post("/links", json={"person": "ann"}).json()["url"])
     operator.goto("/collect")
     progress = operator.locator("#links li", has_text="ann")
-    expect(progress).to_contain_text("0 of 10")
+    expect(progress).to_contain_text("0 of 3")
     first, second = (page.locator(".option input").nth(side) for side in (0, 1))
     first.check()
     page.get_by_label("Why?").press_sequentially("cheap\nand high")
@@ -140,4 +144,17 @@ def test_enter_sends_nothing_and_a_changed_answer_is_not_dropped_in_silence(
     [stored] = answers(api, "ann")
     assert (stored["chosen"], stored["reason"].split()) == (0, ["cheap", "and", "high", "up"])
     assert "\n" in stored["reason"]
-    expect(progress).to_contain_text("1 of 10")
+    expect(progress).to_contain_text("1 of 3")
+
+
+def test_no_price_is_split_over_two_lines_on_a_phone(new_page, api):
+    page = new_page()
+    page.goto(api.post("/links", json={"options": 3}).json()["url"])
+    expect(page.locator(".option")).to_have_count(3)
+    lines = page.locator(".row .pill, .fact b").evaluate_all("""(nodes) => nodes.map((node) => {
+        const range = new Range();
+        range.selectNodeContents(node.lastChild);
+        return range.getClientRects().length;
+    })""")
+    assert set(lines) == {1}
+    assert fits(page)

@@ -44,8 +44,10 @@ def test_results_equal_those_of_the_commands(operator, api, folder, cli, tmp_pat
         ]
         rewards = [each["balcony"] - 4 * each["rent"] + rng.gauss(0, 0.7) for each in options]
         choose(api, f"p{number % 6}", options=options, chosen=int(rewards[1] > rewards[0]))
+    api.post("/links/batch", json={"count": 100})
     api.post("/links", json={"person": "silent"})
     operator.goto("/results")
+    expect(operator.locator("#people label").nth(1)).to_have_text("p010")  # p0, with 10 answers
     expect(operator.locator("#willingness tr", has_text="balcony")).to_contain_text("€")
 
     # The test's own pace would let the fit catch up, so what it is behind by is staged.

@@ -38,5 +38,6 @@ export function shareRows(rows) {
 }
 
 export const hint = (text) => element("p", { className: "hint" }, text);
-export const note = (text) => element("p", { className: "notice calm" }, text);
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? element("code", {}, part) : part));
+export const note = (text) => element("p", { className: "notice calm" }, ...withCode(text));
 export const working = () => element("p", { className: "hint spinner" }, "Working it out…");

@@ -1,5 +1,5 @@
 import { attempt, byId, counted, element, onSubmit, span } from "./common.js";
-import { api, button, call, download, keepFresh, list, ready, table } from "./operator.js";
+import { api, button, call, download, keepFresh, list, setText, table } from "./operator.js";
 
 const CONDITIONS = { choice: "choice only", features: "with features", reason: "with a reason" };
 const LISTED_LINKS = 50;
@@ -7,6 +7,8 @@ const LISTED_LINKS = 50;
 const form = byId("form");
 // Sent again after a lost reply, the same name finds its batch in place of making another.
 let madeUpName;
+// What questions are made of.
+let offer;
 
 const path = (...parts) => parts.map(encodeURIComponent).join("/");
 
@@ -32,7 +34,8 @@ function revoker(name, what, route) {
 }
 
 function linkRow({ person, link, plan, answers, survey, panel_id }) {
-  const progress = survey ? "finished" : `${answers} of ${counted(plan.questions, `${plan.selection} question`)}`;
+  const questions = Math.min(plan.questions, offer.most_questions[plan.options]);
+  const progress = survey ? "finished" : `${answers} of ${counted(questions, `${plan.selection} question`)}`;
   const about = [panel_id, CONDITIONS[plan.condition], progress, !link && "revoked"];
   const url = link && !panel_id && location.origin + link;
   return row(person, about, url, link && revoker(person, `the link of ${person}`, path("links", person)));
@@ -63,6 +66,7 @@ function panelRow({ name, link, id_parameter, conditions, joined, finished, cap,
 }
 
 async function refresh() {
+  if (!offer) showOptions((offer = await api("options")));
   const search = byId("search").value.trim();
   const query = new URLSearchParams({ search, invited: true, last: LISTED_LINKS });
   const [{ people }, batches, panels] = await Promise.all([`people?${query}`, "links/batch", "panels"].map((each) => api(each)));
@@ -75,13 +79,21 @@ async function refresh() {
   byId("more").hidden = people.length < LISTED_LINKS;
 }
 
-async function showOptions() {
-  const { source, count, names, facts } = await api("options");
+function showOptions({ source, count, names, facts, left_out }) {
   byId("invented").hidden = Boolean(source);
   byId("given").hidden = !source;
   byId("source").textContent = source && `Questions draw on ${counted(count, "option")} from ${source}`;
   const rows = names.map((name, position) => [name ?? String(position + 1), ...facts.map(({ values }) => values[position])]);
   byId("options").replaceChildren(table(["", ...facts.map(({ label }) => label)], rows));
+  byId("left-out").textContent = left_out.length ? `Left out, as an earlier row has the very same features: ${left_out.join(", ")}.` : "";
+  showShortfall();
+}
+
+/** Say so beforehand if the study would end early, for want of new questions. */
+function showShortfall() {
+  const most = offer?.most_questions[form.elements.options.valueAsNumber];
+  const notice = `The options make only ${counted(most ?? 0, "different question")} of this size, so the study will end there.`;
+  setText(byId("short"), most < form.elements.questions.valueAsNumber ? notice : "");
 }
 
 /** A panel may have several conditions, and other links have one. */
@@ -123,10 +135,9 @@ onSubmit(form, async (fields) => {
 form.oninput = ({ target }) => {
   madeUpName = undefined;
   if (target.name === "kind") showKind();
+  showShortfall();
 };
 byId("search").oninput = refreshNow;
 byId("save").onclick = () => attempt(() => download("links.csv"));
 byId("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 showKind();
-await ready;
-attempt(showOptions);

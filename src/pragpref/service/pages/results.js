@@ -103,7 +103,10 @@ async function selectedPerson() {
 
 async function refresh() {
   const search = byId("search").value.trim();
-  const { revision, people, counts, parser_error, parser_notes } = await api(`people?${new URLSearchParams({ search, last: LISTED_PEOPLE })}`);
+  // A batch of unopened links must not crowd out those who have results.
+  const wanted = new URLSearchParams({ search, last: LISTED_PEOPLE, answered_first: true });
+  const { revision, people, counts, parser_error, parser_notes } = await api(`people?${wanted}`);
+  people.sort((a, b) => !a.answers - !b.answers);
   const person = selected;
   const who = await selectedPerson();
   if (person !== selected) return;

@@ -18,7 +18,7 @@ from pragpref.service.records import (
     Plan,
 )
 from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
-from pragpref.service.settings import MAX_BATCH_LINKS
+from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
 
 router = APIRouter(prefix="/v1", tags=["Links"], responses={409: {"model": Problem}})
 
@@ -70,6 +70,8 @@ class Offer(BaseModel):
     names: list[str | None]
     options: list[Option]
     facts: list[Fact]
+    left_out: list[str] = Field(description="Names whose features repeat an earlier row's.")
+    most_questions: dict[int, int] = Field(description="By the number of options in each.")
 
 
 @router.post("/links", status_code=201)
@@ -148,6 +150,8 @@ def read_options(service: TheService) -> Offer:
         names=[each.name for each in listed],
         options=options,
         facts=facts(options, service.schema),
+        left_out=catalogue.left_out()[:_LISTED_OPTIONS],
+        most_questions={n: catalogue.most_questions(n) for n in range(2, MAX_SHOWN_OPTIONS + 1)},
     )
 
 

@@ -87,11 +87,18 @@ async def list_people(
     search: Annotated[str, Query(description="Part of a name, or a whole panel id.")] = "",
     invited: Annotated[bool, Query(description="Only those who were given a link.")] = False,
     last: Annotated[int | None, Query(ge=0, le=10**9, description="Only the newest few.")] = None,
+    answered_first: Annotated[
+        bool, Query(description="Fill `last` with those who have answered, before any other.")
+    ] = False,
 ) -> People:
     """Everyone's progress."""
     store = service.store
     revision, counts, people = await to_thread(
-        lambda: (store.revision(), store.counts(), store.newest(search, invited, last))
+        lambda: (
+            store.revision(),
+            store.counts(),
+            store.newest(search, invited, last, answered_first),
+        )
     )
     error = service.reasons.error if counts.unparsed else None
     return People(
