@@ -60,6 +60,23 @@ def test_words_without_a_pick_point_to_an_option():
     assert weights[AISLE] > weights[WINDOW]
 
 
+def test_words_that_an_option_was_already_expected_to_fit_say_little_of_its_other_features():
+    wish = answer([CHEAP] * 2, mentions=said("price", "less", strength="strong"))
+    near = answer([CHEAP, CHEAP | {"price": 1.0, "wifi": False}], mentions=said("price", "less"))
+    assert 0 < learned(wish, wish, near)[WIFI] < 0.9 * learned(near)[WIFI]
+
+
+def test_words_without_a_pick_count_the_same_beside_larger_tasks():
+    spoken = answer(mentions=said("price", "less"))
+    idle = answer([CHEAP] * 4, mentions=said("price", "less"))
+    model = fit_model([spoken], SCHEMA)
+    padded, plain = (
+        model.learner.weights([[spoken, idle.model_copy(update={"options": [CHEAP] * count})]])
+        for count in (4, 2)
+    )
+    assert padded == pytest.approx(plain)
+
+
 @pytest.mark.parametrize(("dollars", "sign"), [(20, 1), (80, -1)])
 def test_an_amount_points_in_display_units(dollars, sign):
     assert sign * learned(answer(mentions=said("price", "matters", amount=dollars)))[WIFI] > 0.1

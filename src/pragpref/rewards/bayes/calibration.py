@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Calibration(NamedTuple):
-    """Fitted on the FlightPref games outside the dev split, apart from the last two.
+    """Fitted on the FlightPref games outside the dev split, apart from the last.
 
     That was under format 1's inference. `python -m benchmarks.calibrate` fits them under today's.
     """
@@ -28,8 +28,7 @@ class Calibration(NamedTuple):
     points_furthest: float = 1.89
     points_near: float = 2.82
     points_attribute: float = 3.03
-    # The odds of a whole vote for a direction: by that option, and by a pick with a bare mention.
-    pointed_odds: float = 1.0
+    # The odds of a whole vote for a direction, by a pick with a bare mention.
     bare_odds: float = 1.5
 
 

@@ -15,10 +15,11 @@ from scipy.special import erfcx, expit
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.bare import bare_claims
 from pragpref.rewards.bayes.calibration import Calibration
 from pragpref.rewards.bayes.claims import Claims, silences, stated_claims
 from pragpref.rewards.bayes.gaussian import Normal, Prior, Sites
-from pragpref.rewards.bayes.votes import bare_claims, pointed_claims
+from pragpref.rewards.bayes.unseen import UnseenPicks, read_unseen, unseen_picks
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People, is_picked
 
@@ -45,26 +46,28 @@ class Said(NamedTuple):
 
     directions: Claims
     unchosen: Claims
-    pointed: Claims
     bare: Claims
     silence: Array
+    unseen: UnseenPicks
 
     @classmethod
     def of(cls, people: People, design: Design, calibration: Calibration, literal: bool) -> Self:
+        unanswered = _only(people, answered=False)
         return cls(
             direction_claims(people, design, calibration),
-            stated_claims(_only(people, answered=False), design, calibration),
-            pointed_claims(people, design, calibration),
+            stated_claims(unanswered, design, calibration),
             bare_claims(people, design, calibration),
             silences(people, design, calibration, literal),
+            unseen_picks(unanswered, design, calibration),
         )
 
     def has(self, kind: str) -> bool:
         """Whether anyone gave evidence of a kind that `Trust` names."""
         if kind == "silence":
             return bool(self.silence.any())
-        claims = [getattr(self, kind)] + [self.pointed] * (kind == "unchosen")
-        return any(each.credence.any() for each in claims)
+        if kind == "unchosen" and self.unseen.offered.any():
+            return True
+        return bool(getattr(self, kind).credence.any())
 
 
 def direction_claims(people: People, design: Design, calibration: Calibration) -> Claims:
@@ -87,8 +90,8 @@ def read_claims(
     expected = Normal(prior.mean[:, :width], prior.covariance.variances[:width])
     square = expected.mean**2 + expected.variance
     own = Normal(belief.mean[:, :width], belief.variance[:, :width])
-    kinds = trust.directions, trust.unchosen, trust.unchosen, trust.bare
-    for (size, credence), share in zip(said[:4], kinds, strict=True):
+    kinds = trust.directions, trust.unchosen, trust.bare
+    for (size, credence), share in zip(said[:3], kinds, strict=True):
         if share and credence.any():
             reading = Normal(size * np.sqrt(square), np.where(size, blur**2, IRRELEVANT) * square)
             support, read = _observe(reading, own, expected)
@@ -98,6 +101,8 @@ def read_claims(
         starts = np.flatnonzero(np.diff(design.owners, prepend=-1))
         holds = _holds(np.add.reduceat(support, starts, axis=1), said.silence, trust.silence)
         own = _mix(holds[:, design.owners], read, own)
+    if trust.unchosen:
+        own = read_unseen(said.unseen, trust.unchosen, own)
     return Normal(*(np.hstack([new, old[:, width:]]) for new, old in zip(own, belief, strict=True)))
 
 
