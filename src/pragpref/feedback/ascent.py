@@ -2,15 +2,15 @@
 
 import copy
 from collections.abc import Callable
+from typing import TypeVar
 
 import torch
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from pragpref.feedback.settings import TrainSettings
-from pragpref.parsing.learned.network import Network
 
-_BATCH = 128
+Network = TypeVar("Network", bound=torch.nn.Module)
 
 
 def ascend(
@@ -18,6 +18,7 @@ def ascend(
     size: int,
     objective: Callable[[Network, Tensor, int], Tensor],
     settings: TrainSettings,
+    batch_size: int = 128,
 ) -> Network:
     """Train a copy of `start`. The objective takes the network, a batch's positions and the step.
 
@@ -29,7 +30,7 @@ def ascend(
     decay = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.0, settings.steps)
     generator = torch.Generator().manual_seed(settings.seed)
     for step in range(settings.steps):
-        batch = torch.randperm(size, generator=generator)[:_BATCH]
+        batch = torch.randperm(size, generator=generator)[:batch_size]
         drift = (parameters_to_vector(network.parameters()) - origin).square().sum()
         optimiser.zero_grad()
         (objective(network, batch, step) - settings.anchor / size * drift).backward()

@@ -64,16 +64,10 @@ class LogLesson:
         match name:
             case "ips":
                 return objectives.ips(shown, rewards, ticks.logged)
-            case "dpm":
-                return objectives.dpm(shown, rewards)
-            case "ips+r" | "dpm+r":
+            case "ips+r":
                 return objectives.reweighted(shown, rewards, logged)
-            case "b2s":
-                return objectives.bandit_to_supervised(shown, rewards)
-            case "dpm+t":
-                return objectives.dpm_tokens(shown, ticks.right)
-            case "dpm+t+wrong":
-                return _tick_likelihood(policy, ticks)
+            case "dpm" | "dpm+r" | "b2s" | "dpm+t" | "dpm+t+wrong":
+                return objectives.from_ticks(name, shown, ticks.right, ticks.wrong)
         chances, predicted = self._reward_model
         expected = ticks.joint((chances[batch] * policy.exp()).sum(-1))
         controlled = name in ("cdc", "cdr")
@@ -98,5 +92,4 @@ def _shown(policy: Tensor, ticks: Ticks) -> Tensor:
 
 
 def _tick_likelihood(policy: Tensor, ticks: Ticks) -> Tensor:
-    shown = _shown(policy, ticks)
-    return objectives.dpm_tokens(shown, ticks.right) + objectives.wrong_tokens(shown, ticks.wrong)
+    return objectives.from_ticks("dpm+t+wrong", _shown(policy, ticks), ticks.right, ticks.wrong)

@@ -45,7 +45,18 @@ class Estimate:
 
 
 def estimate_parser(parser: Parser, log: FeedbackLog | str | Path) -> list[Estimate]:
-    """Judge a candidate from a log, but for the texts that it was trained on."""
+    """Judge a candidate from a log, but for the texts that it was trained on.
+
+    Args:
+        parser: The candidate.
+        log: Ticks on other parses, or the path of their log.
+
+    Returns:
+        An estimate from each estimator that the log allows.
+
+    Raises:
+        InputError: The log cannot be read, or has no ticks for the parser's schema.
+    """
     entries = judged_entries(log, parser.schema)
     fresh = [entry for entry in entries if not parser.backend.was_trained_on(entry.text)]
     if left_out := len(entries) - len(fresh):
@@ -70,20 +81,27 @@ def estimate_parses(
     return [_bounds(pairs), *(_reweighted(sampled, schema) if sampled else [])]
 
 
+def bounds(verdicts: Sequence[bool | None], texts: int, witnessed: int) -> Estimate:
+    """From the share known to be right up to the share not known to be wrong, for any parser.
+
+    Args:
+        verdicts: For each entry, whether the candidate's parse is right. None if nobody can say.
+        texts: How many distinct texts the entries have.
+        witnessed: For how many of those the candidate's own parse was judged.
+    """
+    least, most = verdicts.count(True) / len(verdicts), 1 - verdicts.count(False) / len(verdicts)
+    value = None if None in verdicts else least
+    return Estimate("bounds", value, _wilson(least, texts)[0], _wilson(most, texts)[1], witnessed)
+
+
 def _bounds(pairs: list[tuple[FeedbackEntry, Parse]]) -> Estimate:
-    """From the share known to be right up to the share not known to be wrong."""
     verdicts = [verdict(*pair) for pair in pairs]
-    least, most = verdicts.count(True) / len(pairs), 1 - verdicts.count(False) / len(pairs)
-    texts = len({entry.text for entry, _ in pairs})
     witnessed = {
         entry.text
         for (entry, parse), right in zip(pairs, verdicts, strict=True)
         if right or repeats(entry, parse)
     }
-    value = None if None in verdicts else least
-    return Estimate(
-        "bounds", value, _wilson(least, texts)[0], _wilson(most, texts)[1], len(witnessed)
-    )
+    return bounds(verdicts, len({entry.text for entry, _ in pairs}), len(witnessed))
 
 
 def _reweighted(pairs: list[tuple[FeedbackEntry, Parse]], schema: Schema) -> list[Estimate]:

@@ -1,15 +1,11 @@
 """The append-only log of what people said about parses, one JSON object a line."""
 
-import json
 import logging
-import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pragpref.core.choice import Option
@@ -17,12 +13,9 @@ from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
+from pragpref.feedback.log_file import LogFile
 from pragpref.feedback.statements import gist, statements
 from pragpref.feedback.verdicts import Verdict, quoted
-from pragpref.files.tables.output import atomic_path
-
-_FORMAT = 1
-_ENTRY_START = b'{"format":'
 
 logger = logging.getLogger(__name__)
 
@@ -139,29 +132,10 @@ def _checked(mention: Mention, name: str, text: str, schema: Schema) -> Mention:
     return mention
 
 
-class FeedbackLog:
-    """A log file, which any number of processes may append to. A missing file is an empty log."""
+class FeedbackLog(LogFile[FeedbackEntry]):
+    """The log of verdicts on parses of reasons. Any number of processes may append to it."""
 
-    def __init__(self, path: str | Path) -> None:
-        self.path = Path(path)
-
-    def append(self, entry: FeedbackEntry) -> None:
-        """Add an entry. It is on disk when this returns.
-
-        Raises:
-            OSError: The file cannot be written.
-        """
-        line = _line(entry)
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        self.path.touch(mode=0o600)  # it holds people's words
-        with self._lock(), self.path.open("a+b") as file:
-            if file.tell():
-                file.seek(-1, os.SEEK_END)
-                if file.read(1) != b"\n":  # a writer died here: don't join its half line
-                    line = b"\n" + line
-            file.write(line)
-            file.flush()
-            os.fsync(file.fileno())
+    entry_type = FeedbackEntry
 
     def entries(self, schema: Schema | None = None) -> Iterator[FeedbackEntry]:
         """The entries, oldest first: all of them, or those made under the schema's name.
@@ -169,13 +143,7 @@ class FeedbackLog:
         Raises:
             InputError: A line is not an entry, or is of a newer format.
         """
-        if not self.path.exists():
-            return
-        with self.path.open("rb") as file:
-            for number, line in enumerate(file, start=1):
-                entry = self._read(line.strip(), number)
-                if entry and (schema is None or entry.schema_name == schema.name):
-                    yield entry
+        return (each for each in self if schema is None or each.schema_name == schema.name)
 
     def corrections(self, schema: Schema) -> dict[str, list[Mention]]:
         """The mentions of each corrected text: its latest corrections, and the rest as shown."""
@@ -196,46 +164,9 @@ class FeedbackLog:
             logger.warning("%s: %s", self.path, cause)
         return verdicts
 
-    def forget(self, texts: Collection[str]) -> int:
-        """Erase these texts' entries, for a person who asks, and return how many there were.
-
-        This is the only rewrite. Lines that were cut short go too, as they may hold such a text.
-        """
-        if not self.path.exists():
-            return 0
-        with self._lock():
-            entries = list(self.entries())
-            kept = [entry for entry in entries if entry.text not in texts]
-            with atomic_path(self.path) as draft:
-                draft.write_bytes(b"".join(map(_line, kept)))
-        return len(entries) - len(kept)
-
-    def _lock(self) -> FileLock:
-        return FileLock(f"{self.path.resolve()}.lock")
-
-    def _read(self, line: bytes, number: int) -> FeedbackEntry | None:
-        if not line:
-            return None
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            if _ENTRY_START.startswith(line[: len(_ENTRY_START)]):
-                logger.warning("%s, row %d: skipped an entry that was cut short", self.path, number)
-                return None
-            record = None
-        try:
-            if not isinstance(record, dict) or not isinstance(record.get("format"), int):
-                raise ValueError("this is not an entry of a feedback log")
-            if record["format"] > _FORMAT:
-                raise ValueError(f"format {record['format']} needs a newer pragpref")
-            return FeedbackEntry.model_validate(record)
-        except ValueError as error:
-            raise InputError(explain(error), source=self.path, row=number) from None
-
-
-def _line(entry: FeedbackEntry) -> bytes:
-    absent = None if entry.options else {"options", "chosen"}
-    return entry.model_dump_json(exclude=absent).encode() + b"\n"
+    def _line(self, entry: FeedbackEntry) -> bytes:
+        absent = None if entry.options else {"options", "chosen"}
+        return entry.model_dump_json(exclude=absent).encode() + b"\n"
 
 
 def _still_valid(mentions: Iterable[Mention], schema: Schema) -> list[Mention]:

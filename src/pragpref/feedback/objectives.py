@@ -80,9 +80,32 @@ def ramp(hope: Tensor, fear: Tensor, margin: float = math.inf) -> Tensor:
     return gaps.sum() / max(len(gaps), 1)
 
 
-def ramp_tokens(hope: Tensor, fear: Tensor, differs: Tensor, margin: float = math.inf) -> Tensor:
-    """Ramp+T: Ramp over the positions at which hope and fear, padded alike, differ."""
-    return ramp(hope * differs, fear * differs, margin)
+def ramp_tokens(
+    hope: Tensor,
+    fear: Tensor,
+    differs: Tensor,
+    margin: float = math.inf,
+    fear_differs: Tensor | None = None,
+) -> Tensor:
+    """Ramp+T: Ramp over the positions at which hope and fear, padded alike, differ.
+
+    Where their positions don't correspond, `differs` marks hope's tokens and `fear_differs` fear's.
+    """
+    return ramp(hope * differs, fear * (differs if fear_differs is None else fear_differs), margin)
+
+
+def from_ticks(name: str, log_probs: Tensor, right: Tensor, wrong: Tensor) -> Tensor:
+    """The objective of this name for a deterministic log, from the tokens ticked right and wrong.
+
+    It is one of dpm, dpm+r, b2s, dpm+t and dpm+t+wrong. An output's reward is 1 if none is wrong.
+    """
+    if name in ("dpm+t", "dpm+t+wrong"):
+        value = dpm_tokens(log_probs, right)
+        return value if name == "dpm+t" else value + wrong_tokens(log_probs, wrong)
+    rewards = (~wrong.any(-1)).float()
+    if name == "b2s":
+        return bandit_to_supervised(log_probs, rewards)
+    return dpm(log_probs, rewards) if name == "dpm" else reweighted(log_probs, rewards)
 
 
 def effective_sample_size(log_probs: Tensor, logged: Tensor | None = None) -> Tensor:
