@@ -19,9 +19,11 @@ class Running:
 
 
 @contextmanager
-def serving(folder: Path, *flags: object, port: int = 0, token: str = "") -> Iterator[Running]:
+def serving(
+    folder: Path, *flags: object, port: int = 0, token: str = "", group: tuple[str, ...] = ()
+) -> Iterator[Running]:
     """Serve with the database, cache, feedback log and output all in `folder`."""
-    command = [sys.executable, "-m", "pragpref", "serve", "--port", port, *flags]
+    command = [sys.executable, "-m", "pragpref", *group, "serve", "--port", port, *flags]
     settings = {key: value for key, value in os.environ.items() if not key.startswith("PRAGPREF_")}
     settings |= {"PRAGPREF_CACHE_DIR": str(folder / "cache"), "PRAGPREF_TOKEN": token}
     log = folder / "serve.log"

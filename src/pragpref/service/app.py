@@ -26,7 +26,7 @@ from pragpref.service.telemetry import Telemetry, Totals
 
 logger = logging.getLogger(__name__)
 
-_FILES = Path(__file__).parent / "pages"
+PAGE_FILES = Path(__file__).parent / "pages"
 _PAGES = {"/": "try", "/join/{key}": "study"} | {
     f"/{name}": name for name in ("collect", "study", "results", "review")
 }
@@ -74,8 +74,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     app.add_middleware(parse.ParseShortcut, service=service)
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(Telemetry, registry=registry)
-    for kind in (RequestValidationError, OSError, *_STATUSES):
-        app.add_exception_handler(kind, _refuse)
+    refuse_clearly(app)
 
     refusals: dict[int | str, dict[str, Any]] = {
         status: {"model": Problem, "description": why} for status, why in _REFUSALS.items()
@@ -85,7 +84,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     app.include_router(_upkeep_routes(registry))
     for path in _PAGES:
         app.add_api_route(path, _page, include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=_FILES))
+    app.mount("/static", StaticFiles(directory=PAGE_FILES))
 
     if settings.token:  # the guards check it, so FastAPI doesn't know of it
         described = app.openapi()
@@ -129,8 +128,14 @@ def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:
     return router
 
 
+def refuse_clearly(app: FastAPI) -> None:
+    """Answer each of the library's errors with its status and its own words."""
+    for kind in (RequestValidationError, OSError, *_STATUSES):
+        app.add_exception_handler(kind, _refuse)
+
+
 async def _page(request: Request) -> Response:
-    return FileResponse(_FILES / f"{_PAGES[request.scope['route'].path]}.html")
+    return FileResponse(PAGE_FILES / f"{_PAGES[request.scope['route'].path]}.html")
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

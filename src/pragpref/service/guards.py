@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from pragpref.service.settings import MAX_BODY_BYTES, ServiceSettings, is_loopback
+from pragpref.service.settings import MAX_BODY_BYTES, ServerSettings, is_loopback
 
 Headers = dict[bytes, bytes]
 
@@ -37,7 +37,7 @@ _SAFE_HEADERS = [
 
 
 class Guards:
-    def __init__(self, app: ASGIApp, settings: ServiceSettings) -> None:
+    def __init__(self, app: ASGIApp, settings: ServerSettings) -> None:
         self._app = app
         self._token = settings.token.encode() if settings.token else None
         self._limiter = FixedWindowRateLimiter(MemoryStorage())

@@ -24,8 +24,8 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-class ServiceSettings(BaseSettings):
-    """Service settings. One that is not given is read from `PRAGPREF_<NAME>`."""
+class ServerSettings(BaseSettings):
+    """Where a server listens, and its guards. What is not given is read from `PRAGPREF_<NAME>`."""
 
     model_config = SettingsConfigDict(
         title="Service", env_prefix="PRAGPREF_", env_ignore_empty=True, frozen=True
@@ -33,20 +33,6 @@ class ServiceSettings(BaseSettings):
 
     host: str = Field("127.0.0.1", description="The address to bind. Past loopback, set a token.")
     port: int = Field(8000, ge=0, le=65535, description="The port, or 0 for any free one.")
-    db: Path = Field(Path("pragpref.db"), description="The SQLite file that holds the answers.")
-    options: Path | None = Field(
-        None,
-        description="A table of options to ask about, one a row, which the database remembers. "
-        "Until one is given, options are made up.",
-    )
-    decimal: Literal["point", "comma"] | None = Field(
-        None, description="The decimal mark in --options, which settles numbers such as 1,200."
-    )
-    option_units: Literal["data", "display"] | None = Field(
-        None,
-        description="Whether numbers in --options are on a feature's `range` or its "
-        "`display_range`. Without it, their size decides.",
-    )
     token: str | None = Field(
         None,
         pattern=r"^[!-~]+$",
@@ -65,3 +51,22 @@ class ServiceSettings(BaseSettings):
                 "set PRAGPREF_TOKEN or --token"
             )
         return self
+
+
+class ServiceSettings(ServerSettings):
+    """The settings of `pragpref serve`."""
+
+    db: Path = Field(Path("pragpref.db"), description="The SQLite file that holds the answers.")
+    options: Path | None = Field(
+        None,
+        description="A table of options to ask about, one a row, which the database remembers. "
+        "Until one is given, options are made up.",
+    )
+    decimal: Literal["point", "comma"] | None = Field(
+        None, description="The decimal mark in --options, which settles numbers such as 1,200."
+    )
+    option_units: Literal["data", "display"] | None = Field(
+        None,
+        description="Whether numbers in --options are on a feature's `range` or its "
+        "`display_range`. Without it, their size decides.",
+    )

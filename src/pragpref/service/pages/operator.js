@@ -1,43 +1,13 @@
-// What the operator's pages share: the token, the schema and the header.
-import { attempt, byId, element, letter, request, span } from "./common.js";
+// What the operator's pages share: the schema and the header.
+import { attempt, byId, element, letter, span } from "./common.js";
+import { api, call } from "./token.js";
+
+export { api, call };
 
 const PAGES = { Try: "/", Collect: "/collect", Results: "/results", Review: "/review", API: "/docs" };
 const POLL_MILLISECONDS = 1500;
 // The service then names the cause of the delay, where the provider's retries could take minutes.
 const PARSE_SECONDS = 15;
-
-let asking;
-
-function askForToken() {
-  asking ??= new Promise((resolve) => {
-    const input = element("input", { type: "password", required: true, pattern: "[!-~]+" });
-    const wrong = sessionStorage.token && element("p", { className: "notice", role: "alert" }, "That token was refused.");
-    const open = element("button", { className: "primary" }, "Open");
-    const form = element("form", { method: "dialog" }, element("label", {}, "The service's token", input), wrong);
-    form.append(element("div", { className: "actions" }, open));
-    const dialog = document.body.appendChild(element("dialog", { className: "card" }, form));
-    dialog.onclose = () => {
-      sessionStorage.token = form.checkValidity() ? input.value : "";
-      dialog.remove();
-      asking = undefined;
-      resolve();
-    };
-    dialog.showModal();
-  });
-  return asking;
-}
-
-export async function call(path, options) {
-  try {
-    return await request(path, sessionStorage.token, options);
-  } catch (error) {
-    if (error.status !== 401) throw error;
-    await askForToken();
-    return call(path, options);
-  }
-}
-
-export const api = async (path, body) => (await call(path, { body })).json();
 
 export const personPath = (person) => `people/${encodeURIComponent(person)}`;
 
