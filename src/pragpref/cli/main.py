@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from pragpref.cli.commands import cache, data, experiment, feedback, schema
+from pragpref.cli.commands import cache, data, experiment, feedback, maps, schema
 from pragpref.cli.commands.augment import augment
 from pragpref.cli.commands.demo import demo
 from pragpref.cli.commands.evaluate import evaluate
@@ -49,6 +49,7 @@ for command in (
 app.add_typer(schema.app, name="schema")
 app.add_typer(cache.app, name="cache")
 app.add_typer(feedback.app, name="feedback")
+app.add_typer(maps.app, name="maps")
 app.add_typer(experiment.app, name="experiment")
 app.add_typer(data.app, name="data")
 

@@ -4,6 +4,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from pragpref.core.errors import InputError, PragprefError
+from pragpref.datasets.map_files import MAP_FILES
 from pragpref.files.resources import Folders
 
 HOST = "https://raw.githubusercontent.com"
@@ -16,6 +17,7 @@ class Download(NamedTuple):
     folder: str
     remote: str
     sha256: str
+    name: str | None = None
 
 
 DOWNLOADS = (
@@ -71,20 +73,22 @@ def data_file(name: str, data_dir: Path | None = None) -> Path:
     """The path of a dataset's file, such as `flightpref/train.json`, which must be there."""
     path = (data_dir or Folders().data_dir) / name
     if not path.is_file():
+        flag = " --maps" if name.startswith(("maps/", "nlmaps/")) else ""
         raise InputError(
-            "not found. Run `pragpref data fetch` to download it, "
+            f"not found. Run `pragpref data fetch{flag}` to download it, "
             f"or set PRAGPREF_DATA_DIR to a folder that holds {name}",
             source=path,
         )
     return path
 
 
-def fetch_data(data_dir: Path | None = None, host: str = HOST) -> list[Path]:
+def fetch_data(data_dir: Path | None = None, host: str = HOST, *, maps: bool = False) -> list[Path]:
     """Download each file that is missing or fails its checksum.
 
     Args:
         data_dir: Where to keep them. By default, PRAGPREF_DATA_DIR or the user's data folder.
         host: A server that has the files at REPOSITORY/COMMIT/PATH.
+        maps: Fetch the map experiments' files instead, of which NLmaps is non-commercial.
 
     Returns:
         The paths of all the files.
@@ -96,10 +100,10 @@ def fetch_data(data_dir: Path | None = None, host: str = HOST) -> list[Path]:
 
     pooch.get_logger().setLevel("WARNING")
     paths = []
-    for download in DOWNLOADS:
+    for download in [Download(*each) for each in MAP_FILES] if maps else DOWNLOADS:
         url = f"{host.rstrip('/')}/{download.remote}"
         folder = (data_dir or Folders().data_dir) / download.folder
-        name = PurePosixPath(download.remote).name
+        name = download.name or PurePosixPath(download.remote).name
         try:
             pooch.retrieve(url, f"sha256:{download.sha256}", fname=name, path=folder)
         except (OSError, ValueError) as error:

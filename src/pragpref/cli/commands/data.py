@@ -23,7 +23,11 @@ def fetch(
     mirror: Annotated[
         str, typer.Option(help="A server that has the files at REPOSITORY/COMMIT/PATH.")
     ] = HOST,
+    maps: Annotated[
+        bool,
+        typer.Option("--maps", help="Get NLmaps (CC BY-NC-SA) and two map extracts instead."),
+    ] = False,
 ) -> None:
     """Download FlightPref, the mushroom study and CaSiNo, and verify their checksums."""
-    for path in fetch_data(data_dir, mirror):
+    for path in fetch_data(data_dir, mirror, maps=maps):
         err.print(f"Verified {path}")

@@ -28,6 +28,8 @@ class CacheEntry(BaseModel):
     model: str | None
     text: str
     mentions: list[Mention]
+    # The answer to a prompt that asks for no mentions, such as a map's query.
+    reply: str | None = Field(None, exclude_if=lambda reply: not reply)
 
 
 class _TextOnlyDisk(diskcache.Disk):

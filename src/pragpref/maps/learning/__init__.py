@@ -1,0 +1,1 @@
+"""Training the semantic parser: from pairs, from gold answers, or from ticks."""

@@ -1,0 +1,1 @@
+"""An OpenStreetMap extract: reading it, indexing it, and running queries on it."""

@@ -1,0 +1,1 @@
+"""The page of `pragpref maps serve`, and its API."""

@@ -1,0 +1,122 @@
+"""The ASGI application of `pragpref maps serve`, behind the guards of `pragpref serve`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import FastAPI, HTTPException, Query
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from pydantic import BaseModel, Field, StrictBool
+
+from pragpref.core.errors import InputError, checked_settings
+from pragpref.maps.answers import Answer
+from pragpref.maps.asking import Map
+from pragpref.maps.learning.log import MapLog, map_entry
+from pragpref.maps.osm.executor import listed_values
+from pragpref.maps.osm.index import Place
+from pragpref.maps.page.drawing import drawing, first_view
+from pragpref.maps.settings import DEFAULT_LOG
+from pragpref.maps.statements import statements
+from pragpref.service.app import PAGE_FILES, refuse_clearly
+from pragpref.service.guards import Guards
+from pragpref.service.server import listening, run
+from pragpref.service.settings import ServerSettings
+
+_FILES = Path(__file__).parent / "static"
+_MOST_MARKERS = 1_000
+_MOST_TAGS = 40
+Longitude = Annotated[float, Query(ge=-180, le=180)]
+Latitude = Annotated[float, Query(ge=-90, le=90)]
+
+
+class Question(BaseModel):
+    text: str = Field(max_length=10_000)
+
+
+class Verdict(Question):
+    """The `statements` that `/v1/ask` gave for the text, and for each true, false or null."""
+
+    statements: list[str] = Field(max_length=100)
+    ticks: list[StrictBool | None] = Field(max_length=100)
+
+
+def create_app(atlas: Map, log: MapLog, settings: ServerSettings) -> FastAPI:
+    app = FastAPI(title="pragpref maps", version="1", docs_url=None, redoc_url=None)
+    app.add_middleware(Guards, settings=settings)
+    refuse_clearly(app)
+    view = first_view(atlas.index)
+
+    @app.post("/v1/ask")
+    def ask(question: Question) -> dict[str, Any]:
+        """The answer, with its markers and the parser's statements."""
+        answer = atlas.ask(question.text)
+        with atlas.lock:
+            markers = _markers(answer, atlas)
+        return answer.record() | {"markers": markers, "statements": _statements(answer)}
+
+    @app.post("/v1/feedback", status_code=201)
+    def feedback(verdict: Verdict) -> dict[str, str]:
+        """Log the ticks on a question's statements."""
+        answer = atlas.ask(verdict.text)
+        if not answer.reading or verdict.statements != _statements(answer):
+            raise HTTPException(409, "these are not the statements of this question; ask it again")
+        log.append(map_entry(verdict.text, answer.reading, verdict.ticks))
+        return {"status": "logged"}
+
+    @app.get("/v1/view")
+    def first_box() -> list[float]:
+        """Where the page opens: west, south, east and north."""
+        return list(view)
+
+    @app.get("/v1/drawing")
+    def draw(west: Longitude, south: Latitude, east: Longitude, north: Latitude) -> dict[str, Any]:
+        """The map's shapes in a box."""
+        if west >= east or south >= north:
+            raise InputError("west must be less than east, and south less than north")
+        with atlas.lock:
+            return drawing(atlas.index, (west, south, east, north))
+
+    app.add_api_route("/", lambda: FileResponse(_FILES / "maps.html"), include_in_schema=False)
+    app.add_api_route("/healthz", lambda: {"status": "ok"})
+    app.mount("/maps", StaticFiles(directory=_FILES))
+    app.mount("/static", StaticFiles(directory=PAGE_FILES))
+    return app
+
+
+def serve_map(atlas: Map, log: str | Path = DEFAULT_LOG, **flags: Any) -> None:
+    """Serve the page until interrupted.
+
+    Args:
+        atlas: The map to answer from.
+        log: Where ticks are appended.
+        **flags: `host`, `port`, `token` and `rate_limit`, as for `pragpref serve`.
+
+    Raises:
+        InputError: A setting is bad, the port is taken, or the log holds something else.
+    """
+    settings, ticks = checked_settings(ServerSettings, **flags), MapLog(log)
+    next(iter(ticks), None)  # Refuses another kind of file before anything is added to it.
+    with listening(settings.host, settings.port) as listener:
+        run(create_app(atlas, ticks, settings), listener, feedback_log=str(ticks.path.resolve()))
+
+
+def _statements(answer: Answer) -> list[str]:
+    return [each.text for each in statements(answer.reading.filled)] if answer.reading else []
+
+
+def _markers(answer: Answer, atlas: Map) -> list[dict[str, Any]]:
+    """The places behind an answer, each with the values that it adds to it."""
+    markers: dict[str, dict[str, Any]] = {}
+
+    def add(place: Place, values: list[str], is_centre: bool) -> None:
+        shown = place._asdict() | {"tags": dict(list(place.tags.items())[:_MOST_TAGS])}
+        fresh = shown | {"name": place.tags.get("name"), "values": [], "centre": is_centre}
+        markers.setdefault(place.ref, fresh)["values"] += values
+
+    for part in answer.result.parts if answer.result else ():
+        has_values = part.asked.head in ("findkey", "nodup")
+        for place in atlas.index.places(part.found.ids[:_MOST_MARKERS]):
+            add(place, listed_values(place.tags, part.asked) if has_values else [], False)
+        for place in atlas.index.places(part.found.centre[:_MOST_MARKERS]):
+            add(place, [], True)
+    return list(markers.values())[: 2 * _MOST_MARKERS]

@@ -1,0 +1,1 @@
+"""From a question to a query: the encoder-decoder, or an LLM."""

@@ -1,0 +1,1 @@
+"""Translating German questions, and adapting the translation from feedback."""

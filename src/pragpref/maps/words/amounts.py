@@ -1,0 +1,78 @@
+"""Numbers, distances and star ratings, in digits or in words."""
+
+import re
+from typing import NamedTuple
+
+from pragpref.maps.osm.geometry import METRES_PER_MILE
+from pragpref.maps.words.text import folded_words
+
+NUMBER, DISTANCE, STARS = "NUMBER", "DISTANCE", "STARS"
+
+_METRES_PER_MINUTE = 80  # On foot.
+_LARGEST = 10**9 - 2
+_COUNTING = (
+    "one two three four five six seven eight nine ten eleven twelve",
+    "eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+)
+_TENS = (
+    "ten twenty thirty forty fifty sixty seventy eighty ninety",
+    "zehn zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig",
+)
+_NUMBERS: dict[str, float] = {"fifteen": 15, "funfzehn": 15, "dozen": 12, "anderthalb": 1.5}
+_NUMBERS |= {word: n for row in _COUNTING for n, word in enumerate(folded_words(row), 1)}
+_NUMBERS |= {word: 10 * n for row in _TENS for n, word in enumerate(folded_words(row), 1)}
+_NUMBERS |= {f"{word}hundert": 100 * n for word, n in _NUMBERS.items() if n < 10}
+_FACTORS = {"hundred": 100, "hundert": 100, "thousand": 1000, "tausend": 1000}
+_FACTORS_OF_UNITS = {"half": 0.5, "halben": 0.5, "halber": 0.5, "quarter": 0.25}
+_ARTICLES = {"a", "an", "of", "ein", "eine", "einem", "einen", "einer", "eines"}
+_UNITS = {
+    word: metres
+    for words, metres in {
+        "m meter meters metre metres metern mtr": 1,
+        "km kms k kilometer kilometers kilometre kilometres kilometern": 1000,
+        "mi mile miles meile meilen": METRES_PER_MILE,
+        "yd yds yard yards": 0.9144,
+        "ft feet": 0.3048,
+        "min mins minute minutes minuten gehminuten": _METRES_PER_MINUTE,
+    }.items()
+    for word in words.split()
+}
+_STAR_WORDS = {"star", "stars", "stern", "sterne", "sternen"}
+
+
+class Amount(NamedTuple):
+    type: str
+    value: int
+    length: int  # In words.
+
+
+def amount_at(words: list[str]) -> Amount | None:
+    """The amount that these folded words begin with. A distance is in metres."""
+    value, length, plain = 0.0, 0, None
+    for word in words[:7]:
+        if length and word in _UNITS:
+            return Amount(DISTANCE, min(round((value or 1) * _UNITS[word]), _LARGEST), length + 1)
+        if value and word in _STAR_WORDS:
+            return Amount(STARS, int(min(value, _LARGEST)), length + 1)
+        number = _number(word)
+        if number is not None and (
+            not value or (word.isalpha() and number < value and value >= 20)
+        ):
+            value += number
+        elif factor := _FACTORS.get(word) or _FACTORS_OF_UNITS.get(word):
+            value = (value or 1) * factor
+        elif (word not in _ARTICLES or value >= 1) and (word != "and" or value < 100):
+            break
+        length += 1
+        if value >= 1 and value.is_integer() and word not in (*_ARTICLES, "and"):
+            plain = Amount(NUMBER, int(min(value, _LARGEST)), length)
+    # "The nearest one" and "a second" count nothing.
+    return None if words[0] in _ARTICLES or (words[0] == "one" and length == 1) else plain
+
+
+def _number(word: str) -> float | None:
+    if re.fullmatch(r"[1-9][0-9]{0,2}([.,][0-9]{3})+", word):
+        return float(re.sub("[.,]", "", word))
+    if re.fullmatch(r"[0-9]{1,12}([.,][0-9]+)?", word):
+        return float(word.replace(",", "."))
+    return _NUMBERS.get(word)

@@ -1,0 +1,266 @@
+"""Cutting a question into spans: plain words, and the names, kinds and amounts among them."""
+
+import unicodedata
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pragpref.maps.language.terms import Term, keyval
+from pragpref.maps.words.amounts import NUMBER, STARS, amount_at
+from pragpref.maps.words.lexicon import KEY, KIND, QUALITY, Entry, phrases
+from pragpref.maps.words.names import ARTICLES, Names, closest
+from pragpref.maps.words.text import Language, is_ordinary, language_of, words_in
+
+# A WORD is in the dictionary but not in the parser's vocabulary. An UNKNOWN is in neither.
+PLAIN, NAME, AREA, WORD, UNKNOWN = "PLAIN", "NAME", "AREA", "WORD", "UNKNOWN"
+
+_LONGEST_PHRASE = 5
+_LONGEST_NAME = 14
+# Here a kind's word means the map at large.
+_IDIOMS = {
+    f"{before}{place}"
+    for before in ("in", "the", "this", "around", "our", "whole", "entire", "across", "my", "of")
+    for place in ("town", "city", "village", "neighbourhood", "neighborhood", "district")
+} | {"imdorf", "feelfree", "ishop", "weshop", "toshop", "canshop", "youshop", "wouldshop"}
+# These add nothing after a kind: "pizza places", "barber shop".
+_HEADS = {
+    word + ending
+    for word in ("shop", "store", "place", "spot", "joint", "outlet", "station", "office", "point")
+    for ending in ("", "s")
+} | {"branch", "branches", "facility", "facilities", "agency", "agencies", "filialen", "filiale"}
+_OVER = {("more", "than"), ("mehr", "als"), ("over",), ("uber",)}
+_INDEFINITE = {"a", "an", "any", "some", "einer", "einem", "eines", "einen", "eine", "ein"}
+_CALLED = {"called", "named", "namens"}
+
+
+@dataclass(frozen=True)
+class Span:
+    """Words `first` up to `last`, and what they mean. `is_any` holds for "a pub" and "pubs"."""
+
+    type: str
+    first: int
+    last: int
+    conditions: tuple[Term, ...] = ()
+    key: str | None = None
+    number: int | None = None
+    is_any: bool = False
+    text: str = ""
+
+
+class Segmenter:
+    """Cuts one question. `known` is the parser's vocabulary."""
+
+    def __init__(self, question: str, names: Names, known: Collection[str]) -> None:
+        self._question = unicodedata.normalize("NFC", question)
+        self._names, self._known = names, known
+        self._words = words_in(self._question)
+        self._folded = [word.folded for word in self._words]
+        self._language = language_of(self._folded)
+
+    def spans(self) -> list[Span]:
+        """The spans in order. A plain one is a single folded word."""
+        candidates = [each for first in range(len(self._words)) for each in self._exact(first)]
+        covered = {at for _, span in candidates for at in range(span.first, span.last)}
+        strange = {at for at, word in enumerate(self._folded) if word not in self._known}
+        candidates += self._inexact(strange - covered)
+        spans = self._joined(self._best_cover(candidates))
+        spans = self._with_kinds_in_names(spans)
+        return [
+            replace(each, text=each.text or self._text(each.first, each.last)) for each in spans
+        ]
+
+    def _text(self, first: int, last: int) -> str:
+        return self._question[self._words[first].start : self._words[last - 1].end]
+
+    def _entry(self, phrase: str) -> Entry | None:
+        """In the question's language, or else in the other one or among the map's own tags."""
+        entry = phrases(self._language).get(phrase)
+        if entry or phrase in self._known:
+            return entry
+        other: Language = "en" if self._language == "de" else "de"
+        return phrases(other).get(phrase) or self._names.entries.get(phrase)
+
+    def _exact(self, first: int) -> Iterator[tuple[float, Span]]:
+        """Scored spans that begin here. A longer one is worth more than its parts."""
+        folded = self._folded
+        if amount := amount_at(folded[first:]):
+            span = Span(amount.type, first, first + amount.length, number=amount.value)
+            if amount.type == STARS:
+                stars = (keyval("stars", str(amount.value)),)
+                span = Span(QUALITY, first, span.last, stars, "stars")
+            elif amount.type == NUMBER and any(
+                tuple(folded[:first][-len(over) :]) == over for over in _OVER
+            ):
+                span = replace(span, number=amount.value + 1)
+            yield amount.length**2 + 0.3, span
+        for last in range(first + 1, min(first + _LONGEST_NAME, len(folded)) + 1):
+            phrase, length = "".join(folded[first:last]), last - first
+            entry = self._entry(phrase) if length <= _LONGEST_PHRASE else None
+            if phrase in _IDIOMS and length == 2:
+                yield length**2, Span(PLAIN, first, last)
+            elif entry and self._is_phrase(entry, first, last):
+                yield length**2 + 0.2, self._of_entry(entry, first, last)
+            elif phrase in self._names and self._may_be_name(first, last):
+                yield length**2 + 0.1, self._of_name(phrase, first, last)
+
+    def _is_phrase(self, entry: Entry, first: int, last: int) -> bool:
+        """Whether the words belong together, unlike "in der", which only spells "Inder"."""
+        words = self._words[first:last]
+        if any(word.follows_break for word in words[1:]):
+            return False
+        if len(words) <= entry.words or len("".join(word.folded for word in words)) > 6:
+            return True
+        return any(word.folded not in self._known for word in words)
+
+    def _may_be_name(self, first: int, last: int) -> bool:
+        """Some shop is called "Best", "Open" or "The Station", so common words need capitals."""
+        words, phrase = self._words[first:last], "".join(self._folded[first:last])
+        entries = [self._entry(word.folded) for word in words]
+        plain = [word for word in words if word.folded in self._known]
+        if len(plain) + sum(map(bool, entries)) < len(words):
+            return not phrase.isdigit() and phrase not in self._known
+        if [entry.type for entry in entries if entry] == [QUALITY, KIND]:
+            return False
+        if not plain:
+            return True
+        if self._language == "de" and words[0].folded in ARTICLES:
+            return words[0].is_capitalised
+        is_quoted = self._question[: words[0].start].endswith(tuple("\"'“„‘«"))
+        telling = [word for word in plain if word.folded not in ARTICLES] or words[-1:]
+        return is_quoted or any(word.is_capitalised for word in telling)
+
+    def _of_entry(self, entry: Entry, first: int, last: int) -> Span:
+        # German endings mark case as well as number, so only the article tells.
+        is_any = entry.is_plural and self._language == "en"
+        is_any |= first > 0 and self._folded[first - 1] in _INDEFINITE
+        return Span(entry.type, first, last, entry.conditions, entry.keys[0], is_any=is_any)
+
+    def _of_name(self, name: str, first: int, last: int) -> Span:
+        return Span(AREA if name in self._names.areas else NAME, first, last)
+
+    def _inexact(self, strange: set[int]) -> Iterator[tuple[float, Span]]:
+        """Spans that explain a strange word as a typo."""
+        folded, tried = self._folded, set()
+        for at in sorted(strange):
+            is_typo = not is_ordinary(self._text(at, at + 1), self._language)
+            if (
+                is_typo
+                and not self._words[at].is_capitalised
+                and not self._names.has_word(folded[at])
+            ):
+                for word in closest(folded[at], list(self._known))[:1]:
+                    yield 0.6, Span(PLAIN, at, at + 1, text=word)
+            for first in range(max(at - 3, 0), at + 1):
+                for last in range(at + 1, min(first + 5, len(folded)) + 1):
+                    if (first, last) not in tried and (is_typo or last - first > 1):
+                        tried.add((first, last))
+                        yield from self._misspelt(first, last, is_typo)
+
+    def _misspelt(self, first: int, last: int, is_typo: bool) -> Iterator[tuple[float, Span]]:
+        folded = self._folded[first:last]
+        phrase, worth = "".join(folded), len(folded) ** 2
+        # A short word at either end would itself pass for the typo.
+        ends = [word for word in (folded[0], folded[-1]) if word in self._known and len(word) < 4]
+        if is_typo and len(folded) < 4 and not ends:
+            for form in closest(phrase, _forms(self._language))[:1]:
+                yield worth - 0.3, self._of_entry(phrases(self._language)[form], first, last)
+        for name in self._names.misspelt(phrase)[:1]:
+            if not ends or (name.startswith(folded[0][:2]) and name.endswith(folded[-1][-2:])):
+                yield worth - 0.35, self._of_name(name, first, last)
+
+    def _best_cover(self, candidates: list[tuple[float, Span]]) -> list[Span]:
+        best: list[tuple[float, list[Span]]] = [(0, [])]
+        for last in range(1, len(self._words) + 1):
+            ending = [each for each in candidates if each[1].last == last]
+            ending = (
+                ending
+                if any(s.first == last - 1 for _, s in ending)
+                else [*ending, (0, self._alone(last - 1))]
+            )
+            covers = ((best[s.first][0] + worth, [*best[s.first][1], s]) for worth, s in ending)
+            best.append(max(covers, key=lambda cover: cover[0]))
+        return best[-1][1]
+
+    def _alone(self, at: int) -> Span:
+        word = self._words[at]
+        if word.folded in self._known:
+            return Span(PLAIN, at, at + 1)
+        is_name = word.is_capitalised and self._language == "en"
+        is_word = not is_name and is_ordinary(self._text(at, at + 1), self._language)
+        return Span(WORD if is_word else UNKNOWN, at, at + 1)
+
+    def _joined(self, spans: list[Span]) -> list[Span]:
+        """With runs of strange words as one span, and each plain word as its own."""
+        joined: list[Span] = []
+        for span in spans:
+            before = joined[-1] if joined and not self._words[span.first].follows_break else None
+            types = {span.type, before.type if before else PLAIN}
+            if span.type == PLAIN and not self._is_head(before, span):
+                words = range(span.first, span.last)
+                joined += [
+                    Span(PLAIN, at, at + 1, text=span.text or self._folded[at]) for at in words
+                ]
+            elif before and self._is_head(before, span):
+                joined[-1] = replace(before, last=span.last)
+            elif (
+                before
+                and types <= {WORD, UNKNOWN}
+                and (len(types) == 1 or self._is_one_name(before, span))
+            ):
+                joined[-1] = Span(min(types), before.first, span.last)
+            elif (
+                before
+                and types in ({NAME, UNKNOWN}, {NAME}, {NAME, AREA}, {AREA, UNKNOWN}, {NAME, WORD})
+                and self._is_one_name(before, span)
+            ):
+                joined[-1] = Span(NAME, before.first, span.last)
+            else:
+                joined.append(span)
+        return joined
+
+    def _is_head(self, before: Span | None, span: Span) -> bool:
+        word = "".join(self._folded[span.first : span.last])
+        is_food = before and before.type == QUALITY and before.key == "cuisine"
+        return bool(before and (before.type == KIND or is_food) and word in _HEADS)
+
+    def _is_one_name(self, before: Span, span: Span) -> bool:
+        return bool(self._names.find(self._text(before.first, span.last)))
+
+    def _with_kinds_in_names(self, spans: list[Span]) -> list[Span]:
+        """ "Hotel Adler", "the Adler hotel" and "a hotel called Adler" are one name each."""
+        done: list[Span] = []
+        for span in spans:
+            done.append(span)
+            for length in (2, 3, 4):
+                if len(done) >= length and (name := self._named_kind(done[-length:])):
+                    done[-length:] = [name]
+                    break
+        return done
+
+    def _named_kind(self, run: list[Span]) -> Span | None:
+        first, *between, last = run
+        kind, name = (first, last) if first.type == KIND else (last, first)
+        links = {each.text for each in between}
+        is_called = bool(links & _CALLED)
+        if (
+            kind.type != KIND
+            or name.type not in (NAME, AREA, WORD, UNKNOWN, *([PLAIN, KEY] if is_called else []))
+            or name.conditions
+            or (between and (kind is last or not links <= _CALLED | ARTICLES | {"of", "de", "zum"}))
+            or (kind.is_any and name.type in (AREA, WORD) and not is_called)
+            or any(word.follows_break for word in self._words[first.first + 1 : last.last])
+        ):
+            return None
+        found = self._names.find(self._text(name.first, name.last), kind.conditions)
+        if not found and name.type != AREA:
+            found = self._names.find(self._text(first.first, last.last))
+        if found:
+            return Span(NAME, first.first, last.last, tuple(found))
+        # "Hotel Zorblax" is one name that the map lacks.
+        is_missing = name.type == UNKNOWN and kind is first and not kind.is_any
+        return Span(UNKNOWN, first.first, last.last) if is_missing else None
+
+
+@cache
+def _forms(language: Language) -> list[str]:
+    return list(phrases(language))
