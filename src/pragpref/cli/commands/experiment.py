@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from pragpref.cli.commands import experiment_maps
 from pragpref.cli.commands.experiment_feedback import feedback
 from pragpref.cli.commands.experiment_language import language
 from pragpref.cli.commands.experiment_reasons import reasons
@@ -89,6 +90,8 @@ def study(
 app.command()(with_flag_groups(language))
 app.command()(with_flag_groups(reasons))
 app.command()(with_flag_groups(feedback))
+for command in experiment_maps.COMMANDS:
+    app.command()(command)
 
 
 def _numbers(text: str, flag: str) -> list[int]:
