@@ -1,0 +1,1 @@
+"""Benchmarks of `pragpref maps`. The questions are model-written, about OpenStreetMap places."""

@@ -1,0 +1,110 @@
+"""The packaged parser on the made-up town, from question to answer."""
+
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pragpref.maps.answers import same_answer
+from pragpref.maps.language.terms import parse_query
+
+ANSWERS = {
+    "how many pharmacies are there?": 3,
+    "HOW MANY CHEMISTS": 3,
+    "how many pharmacys are in Elmwick": 2,
+    "number of cash machines": 2,
+    "how many zoos are there": 0,
+    "how many hackerspaces are there": 1,
+    "how many butchers and pubs are there": [1, 3],
+    "how many Italian restaurants are there": 2,
+    "how many four-star hotels are there": 1,
+    "how many benches are in Larkspur Green": 2,
+    "how many pubs in St Ammerling": 1,
+    "how many cafes in the north of Elmwick": 2,
+    "how many Pennywhistles are there": 2,
+    "is there a vegan restaurant?": True,
+    "are there at least 3 pubs": True,
+    "are there more than 3 pubs": False,
+    "phone number for Hotel Marigold": ["+1 555 0104"],
+    "what's the marigold's phone number": ["+1 555 0104"],
+    "phone for hotel tannenblick": ["+1 555 0105"],
+    "how do I call quills chemist": ["+1 555 0102"],
+    "phone number of Pennywhistle on Mill Lane": ["+1 555 0106"],
+    "website of Kumo": [],
+    "is cafe zinober wheelchair accessible": ["yes"],
+    "when does the signalman open": ["Mo-Fr 16:00-23:00; Sa 12:00-24:00"],
+    "what's the address of Market Pharmacy": ["High Street 2"],
+    "How high is Gannet Hill?": ["212"],
+    "what cuisines are there": ["italian", "pizza", "indian", "sushi"],
+    "restaurants on High Street": ["Trattoria Lucciola"],
+    "nearest pub to the station": ["The Signalman"],
+    "I'm at Hotel Marigold, where's the closest café?": ["Second Breakfast"],
+    "cafés within 300 m of the castle": ["Café Zinnober", "Moat & Muffin"],
+    "cafes within 0.15 km of Ravenmoor Castle": ["Café Zinnober"],
+    "nearest cash machine to the station": [[44.9955933, -30.0050873]],
+    "how far is the nearest cafe from the museum": 0.189,
+    "can I walk from the station to the castle": False,
+    "Wie viele Apotheken gibt es in Elmwick?": 2,
+    "Gibt es in der Nähe der Burg eine Bäckerei?": True,
+    "Welche Küche hat das Kumo?": ["sushi"],
+    "Welche Kneipe ist am nächsten zum Bahnhof?": ["The Signalman"],
+}
+REFUSALS = {
+    "how many pharmacies are there in Springfield": "“Springfield” is neither",
+    "how many pubs near springfield": "“springfield” is neither",
+    "phone number for Hotel Zorblax": "“Hotel Zorblax” is neither",
+    "how many unicorns are there": "“unicorns” is neither",
+    "how many herons are there": "“herons” is neither",
+    "how many Martian restaurants are there": "“Martian” is neither",
+    "how many pubs are in Kumo": "is no area",
+    "phone number of Pennywhistle": r"ambiguous: .*Mill Lane 8.*Ferry Road 31",
+    "nearest café to the pub": "ambiguous",
+    "cafés near the zoo": "has no zoo",
+    "nearest pub": "where you are",
+    "are there any cafes without wifi": "not what they lack|not a question",
+    "Welche Cafés sind nicht barrierefrei?": "not what they lack|not a question",
+    "how many churches and pubs are there": "one at a time",
+    "what's the cheapest hotel": "not a question",
+    "what's the weather like in Elmwick": "not a question",
+    "Wie spät ist es?": "not a question",
+    " ?": "empty",
+    "pubs " * 100: "at most 300 characters",
+}
+
+
+@pytest.mark.parametrize("question", ANSWERS)
+def test_answers(town, question):
+    answer = town.ask(question)
+    assert same_answer(answer.answer, ANSWERS[question]), answer
+    assert town.run(answer.query) == answer.answer
+
+
+@pytest.mark.parametrize("question", REFUSALS, ids=lambda question: question[:50])
+def test_refusals(town, question):
+    answer = town.ask(question)
+    assert (answer.status, answer.answer) == ("failed", None), answer
+    assert re.search(REFUSALS[question], answer.summary)
+
+
+def test_it_shows_how_it_understood(town):
+    answer = town.ask("how many cafes are within 300 m of ravenmor castle")
+    assert answer.summary == "The map has 2 cafés."
+    assert answer.understood == (
+        "Measured from: “Ravenmoor Castle”, castle",
+        "Looking for: café",
+        "Within: 300 m",
+        "Asked: how many",
+    )
+
+
+WORDS = "how many nearest to in the of and or not within phone pubs church Kumo Elmwick 3 0 km"
+WORDS += " 99999999999 far from north Pennywhistle station wifi italian High Street ' \ud800 ß 東京"
+
+
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join) | st.text(max_size=60))
+def test_any_text_gets_a_valid_query_or_a_message(town, text):
+    answer = town.ask(text)
+    assert answer.summary
+    if answer.status == "ok":
+        assert str(parse_query(answer.query)) == answer.query

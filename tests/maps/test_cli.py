@@ -1,0 +1,96 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+
+from benchmarks.llm_server import completion
+
+PUBS = "query(nwr(keyval('amenity','pub')),qtype(count))"
+
+
+def rows(done):
+    return list(map(json.loads, done.stdout.splitlines()))
+
+
+def test_a_question_gets_one_line_of_json_and_words_beside_it(cli):
+    first, again = (
+        cli("maps", "ask", "how many pubs are there?", "--map", "demo") for _ in range(2)
+    )
+    [row] = rows(first)
+    assert (first.returncode, row["status"], row["answer"], row["query"]) == (0, "ok", 3, PUBS)
+    assert "Indexing" in first.stderr
+    assert again.stderr == "The map has 3 pubs.\n  Looking for: pub\n  Asked: how many\n"
+
+
+def test_every_row_of_a_file_is_written_though_some_fail(cli):
+    Path("in.csv").write_text(
+        "id,text\na,is there a bakery\nb,\nc,pubs in Gotham\nd,list the hotels\n"
+    )
+    done = cli("maps", "ask", "--input", "in.csv", "--map", "demo")
+    assert [(row["id"], row["status"], row["answer"]) for row in rows(done)] == [
+        ("a", "ok", True),
+        ("b", "failed", None),
+        ("c", "failed", None),
+        ("d", "ok", ["Hotel Marigold"]),
+    ]
+    assert done.returncode == 1
+    assert "4 questions, 2 failed" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["ask", "--map", "demo"], "either a question or --input"),
+        (["ask", "pubs", "--map", "nowhere.osm.pbf"], "nowhere.osm.pbf: no such file"),
+        (["ask", "pubs", "--map", "demo", "--parser", "lost"], "lost: no such file"),
+        (["ask", "pubs", "--map", "demo", "--backend", "lexicon"], "to parse with an LLM"),
+        (["serve", "--map", "demo", "--host", "0.0.0.0"], "needs a token"),
+        (["train", "--map", "demo", "-o", "p"], "give one of"),
+        (["train", "--map", "demo", "-o", "p", "--log", "lost"], "lost: no such log"),
+    ],
+)
+def test_bad_usage(cli, arguments, cause):
+    done = cli("maps", *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+def test_help_loads_no_heavy_library_and_the_missing_extra_is_named():
+    program = """
+import sys
+from pragpref.cli.main import main
+assert not {"torch", "osmium", "shapely", "lark", "scipy"} & sys.modules.keys()
+sys.modules["lark"] = None
+sys.argv = ["pragpref", "maps", "ask", "pubs", "--map", "demo"]
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "pip install 'pragpref[maps]'" in done.stderr
+
+
+def test_an_llm_parses_is_asked_again_and_is_cached(cli, llm):
+    named = "query(nwr(keyval('name','hotel marigld')),qtype(findkey('phone')))"
+    replies = {"boozers?": ["query(pubs)", PUBS], "ring it": [named], "a joke": [None]}
+    llm.fault = lambda text, tries: web.json_response(
+        completion(json.dumps({"query": replies[text][tries]}))
+    )
+    Path("in.jsonl").write_text("\n".join(json.dumps({"text": t}) for t in [*replies, "boozers?"]))
+    flags = "maps", "ask", "--input", "in.jsonl", "--map", "demo", "--backend", "openai"
+    flags += "--model", "m", "--base-url", llm.url
+    first, again = cli(*flags), cli(*flags, "--cache-only")
+    assert [row["answer"] for row in rows(first)] == [3, ["+1 555 0104"], None, 3]
+    assert "0 cache hits, 4 requests" in first.stderr
+    assert (again.stdout, "3 cache hits, 0 requests" in again.stderr) == (first.stdout, True)
+
+    assert cli("cache", "export", "-o", "cache.csv").returncode == 0
+    assert cli("cache", "import", "cache.csv", "--cache-dir", "other").returncode == 0
+    assert cli(*flags, "--cache-only", "--cache-dir", "other").stdout == first.stdout
+    capped = cli(
+        *flags, "--cache-dir", "empty", "--max-cost", 0, "--input-price", 1, "--output-price", 1
+    )
+    assert "0 requests" in capped.stderr
+    assert {row["status"] for row in rows(capped)} == {"failed"}

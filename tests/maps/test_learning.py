@@ -1,0 +1,111 @@
+import json
+from pathlib import Path
+
+import pytest
+import torch
+
+from pragpref import InputError
+from pragpref.feedback.ascent import ascend
+from pragpref.maps import Map, MapTrainSettings, train_map_parser
+from pragpref.maps.learning import lessons
+from pragpref.maps.learning.log import MapLog, map_entry
+from pragpref.maps.parser.model import Example
+from pragpref.maps.statements import statements
+
+KINDS = {"pubs": "pub", "cafes": "cafe", "pharmacies": "pharmacy", "restaurants": "restaurant"}
+KINDS |= {"benches": "bench", "schools": "school", "atms": "atm"}
+ENDINGS = ["", " please", " here", " in town", " thanks"]
+# To these users "sweep" asks for a count. The packaged parser lists the places.
+SWEEPS = {f"sweep the {words}{end}": value for words, value in KINDS.items() for end in ENDINGS}
+QUICK = MapTrainSettings(steps=12, rate=0.003)
+
+
+def count_of(value):
+    return f"query(nwr(keyval('amenity','{value}')),qtype(count))"
+
+
+def test_pairs_teach_a_word_and_a_tag_and_the_rest_is_kept(town, cli):
+    pairs = [{"text": text, "query": count_of(value)} for text, value in SWEEPS.items()]
+    pairs += [
+        {"text": f"sweep the geekdens{end}", "query": count_of("hackerspace")} for end in ENDINGS
+    ] * 3
+    Path("pairs.jsonl").write_text("\n".join(map(json.dumps, pairs)))
+    flags = "maps", "train", "--map", "demo", "--pairs", "pairs.jsonl", "-o", "p", "--rate", 0.005
+    assert "100% after" in cli(*flags, "--steps", 30).stdout
+    with Map("demo", "p") as trained:
+        questions = ["sweep the bakeries", "sweep the geekdens", "nearest pub to the station"]
+        assert [a.answer for a in trained.ask_many(questions)] == [1, 1, ["The Signalman"]]
+    saved = Path("p").read_bytes()
+    assert "the old parser stays" in cli(*flags, "--steps", 1).stderr
+    assert Path("p").read_bytes() == saved
+
+
+def test_gold_answers_teach(town):
+    rows = [{"text": text, "answer": town.run(count_of(value))} for text, value in SWEEPS.items()]
+    done = train_map_parser(town, rows, "answers", "p", QUICK)
+    assert (done.objective, done.saved) == ("ramp+t", True)
+    assert done.before < 0.5 < done.after
+
+
+def test_ticks_teach(town):
+    log = MapLog("ticks.jsonl")
+    for answer in town.ask_many(text.replace("sweep", "list") for text in SWEEPS):
+        said = statements(answer.reading.filled)
+        log.append(
+            map_entry(answer.text, answer.reading, [s.text != "Asked: the name" for s in said])
+        )
+    done = train_map_parser(town, log.path, "log", "p", QUICK)
+    # What replaces a wrong statement was never judged, so it counts half.
+    assert (done.before, done.after, done.saved) == (0, 0.5, True)
+    assert done.estimate.value is None
+
+
+def test_ticks_map_back_to_tokens(town):
+    reading = town.ask("how many churches are within 300 m of Kumo").reading
+    entry = map_entry("q", reading, [True, False, None, True])
+    assert list(zip(entry.tokens, entry.ticks, strict=True)) == [
+        *((token, True) for token in ("around", "nwr", "tag:name=Kumo")),
+        *(
+            (token, False)
+            for token in ("search", "nwr", "tag:amenity=place_of_worship", "tag:religion=christian")
+        ),
+        ("maxdist:300", None),
+        ("count", True),
+        ("end", True),
+    ]
+    shown = Example(reading.question, reading.tokens)
+    assert lessons.Ticked(shown, [True, False, None, True]).token_ticks == [
+        *[True] * 3, *[False] * 3, None, True, True,
+    ]  # fmt: skip
+    assert entry.verdict(reading) is False
+    assert entry.verdict(town.ask("how many pubs are within 300 m of Kumo").reading) is None
+    assert map_entry("q", reading, [True, None, None, None]).verdict(reading) is True
+
+
+@pytest.mark.parametrize("name", ["b2s", "dpm", "dpm+osl", "dpm+t", "dpm+t+osl", "dpm+t+wrong"])
+def test_each_objective_raises_a_parse_that_was_ticked_right(town, name):
+    model, question = town.reader.model, town.reader.mask("the pubs")
+    second = Example(question, model.search([question], 2)[0][1].tokens)
+    ticked = lessons.Ticked(second, [True] * len(statements(second.tokens, question.fills)))
+    trained = ascend(model, 1, lessons.counterfactual([ticked], name), MapTrainSettings(steps=2))
+    with torch.no_grad():
+        assert trained.log_probs([second]).sum() > model.log_probs([second]).sum()
+
+
+def test_a_log_of_format_1_reads():
+    [entry] = MapLog(Path(__file__).with_name("log-format-1.jsonl"))
+    assert entry.statement_ticks == [("Looking for: pub", True), ("Asked: how many", False)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "objective", "cause"),
+    [
+        ([{"text": "a", "query": "query("}], None, "row 1: not a valid query"),
+        ([{"text": "a"}], None, "row 1: a row needs `text` and `query`"),
+        ([{"text": "pubs", "query": None}], None, "too few"),
+        ([], "ramp", "ramp does not learn from pairs"),
+    ],
+)
+def test_bad_feedback_is_named(town, rows, objective, cause):
+    with pytest.raises(InputError, match=cause):
+        train_map_parser(town, rows, "pairs", "p", MapTrainSettings(objective=objective))
