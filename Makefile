@@ -30,5 +30,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(INSTALL) '.[dev,learned,ray]'
+	$(INSTALL) '.[dev,learned,maps,ray]'
 	touch $@ .venv/.runtime
