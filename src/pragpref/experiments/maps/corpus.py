@@ -81,7 +81,8 @@ def exact_match(model: Model, questions: Sequence[Masked], pairs: Sequence[Pair]
 
 def best_parses(model: Model, questions: Sequence[Masked]) -> list[tuple[str, ...]]:
     return [
-        beam[0].tokens if beam else tuple(tokens_of(None)) for beam in model.search(questions, 2)
+        beam[0].tokens if beam else tuple(tokens_of(None))
+        for beam in model.search(questions, 2, 1.0)
     ]
 
 

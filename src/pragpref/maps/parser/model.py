@@ -89,20 +89,26 @@ class Model(torch.nn.Module):
             .gather(2, targets[..., None])[..., 0]
         )
 
-    def search(self, questions: Sequence[Masked], beam: int) -> list[list[Hypothesis]]:
-        """Each question's likeliest queries, in order, by beam search."""
+    def search(
+        self, questions: Sequence[Masked], beam: int, spread: float = -_NEVER / 2
+    ) -> list[list[Hypothesis]]:
+        """Each question's likeliest queries, in order, by beam search.
+
+        It waits for no query whose log-probability is more than `spread` below the best one's.
+        """
         if 0 < len(questions) <= _SEARCHED_AT_ONCE:
-            return self._search(questions, beam)
+            return self._search(questions, beam, spread)
         found: list[list[Hypothesis]] = [[] for _ in questions]
         for batch in batches_by_length(questions, _SEARCHED_AT_ONCE):
-            for position, best in zip(
-                batch, self._search([questions[i] for i in batch], beam), strict=True
-            ):
+            beams = self._search([questions[i] for i in batch], beam, spread)
+            for position, best in zip(batch, beams, strict=True):
                 found[position] = best
         return found
 
     @torch.inference_mode()
-    def _search(self, questions: Sequence[Masked], beam: int) -> list[list[Hypothesis]]:
+    def _search(
+        self, questions: Sequence[Masked], beam: int, spread: float
+    ) -> list[list[Hypothesis]]:
         words, usable = self._inputs(questions)
         encoded, (hidden, cell) = self.network.encode(words)
         count, size = usable.shape
@@ -120,14 +126,14 @@ class Model(torch.nn.Module):
             hidden, cell = hidden[:, parents], cell[:, parents]
             states = self._next[states[parents], tokens]
             paths = torch.cat([paths[parents], tokens[:, None]], 1)
-            if ((tokens == 0) | (scores.flatten() < _NEVER / 2)).all():
+            if ((tokens == 0) | (scores < scores[:, :1] - spread).flatten()).all():
                 break
         names = list(self.tokens)
         return [
             [
                 Hypothesis(tuple(names[token] for token in path[: path.index(0) + 1]), score)
                 for path, score in zip(*pair, strict=True)
-                if path[-1] == 0 and score > _NEVER / 2
+                if path[-1] == 0 and score > max(pair[1][0] - spread, _NEVER / 2)
             ]
             for pair in zip(
                 paths[:, 1:].view(*scores.shape, -1).tolist(), scores.tolist(), strict=True

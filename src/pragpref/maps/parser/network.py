@@ -47,11 +47,17 @@ class Network(nn.Module):
 
         Each question may have several hypotheses, in consecutive rows.
         """
-        hidden, state = self.decoder(self.tokens(previous), state)
+        embedded = self.tokens(previous)
+        if previous.shape[1] == 1:  # The fused kernel takes longer to set up than one step takes.
+            weights = self.decoder.all_weights[0]
+            step = torch.lstm_cell(embedded[:, 0], (state[0][0], state[1][0]), *weights)
+            hidden, state = step[0][:, None], (step[0][None], step[1][None])
+        else:
+            hidden, state = self.decoder(embedded, state)
         queries = hidden.reshape(len(encoded.memory), -1, self.width)
         scores = self.attention(queries) @ encoded.memory.mT
-        weights = scores.masked_fill(~encoded.present[:, None], -torch.inf).softmax(-1)
-        context = (weights @ encoded.memory).view_as(hidden)
+        shares = scores.masked_fill(~encoded.present[:, None], -torch.inf).softmax(-1)
+        context = (shares @ encoded.memory).view_as(hidden)
         return self.output(
             self.dropout(self.combine(torch.cat([hidden, context], -1)).tanh())
         ), state

@@ -56,6 +56,7 @@ def labels() -> dict[tuple[Term, ...] | str, str]:
     return found
 
 
+@cache
 def other_keys(key: str) -> tuple[str, ...]:
     """The keys to try when no place has this one."""
     return next(

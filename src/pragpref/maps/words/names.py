@@ -112,9 +112,8 @@ class Names:
             whole: Take no name of which the text is only a part.
         """
         family = next((each for each in _FAMILIES if len(kind) == 1 and kind[0] in each), None)
-        tiers = list(self._tiers(folded_words(text), bool(kind), whole))
         for said in [list(kind), *([[any_of(family)]] if family else [])]:
-            for names in tiers:
+            for names in self._tiers(folded_words(text), bool(kind), whole):
                 if conditions := self._selecting(names, said):
                     return conditions
         return []
