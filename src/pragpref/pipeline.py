@@ -13,7 +13,7 @@ from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.surveys.choices import read_choices
+from pragpref.files.surveys.choices import read_choices, without_gc
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.parsing.parser import Parser
@@ -156,7 +156,8 @@ def fit(
     if report or checked.method not in ("rlhf", "fp"):
         answers = _parsed(answers, schema, parser)
     vectors = _vectors_for(checked, answers, parser)
-    model = fit_model(answers, schema, checked, vectors)
+    with without_gc():
+        model = fit_model(answers, schema, checked, vectors)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
@@ -198,6 +199,7 @@ def update(
     return model.update(*answers, vectors=vectors)
 
 
+@without_gc()
 def rank(
     model: "RewardModel | str | os.PathLike[str]",
     choices: Source,

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
+from operator import itemgetter
 from typing import Self
 
 import numpy as np
@@ -67,8 +69,7 @@ class Encoding(BaseModel):
         """A matrix with a row per option."""
         matrix = np.zeros((len(options), len(self.columns)))
         start = 0
-        for feature in self.domain.features:
-            cells = [option[feature.name] for option in options]
+        for feature, cells in zip(self.domain.features, self._cells(options), strict=True):
             if feature.values:
                 column_of = {value: start + n for n, value in enumerate(feature.values)}
                 matrix[np.arange(len(cells)), [column_of[str(cell)] for cell in cells]] = 1.0
@@ -84,3 +85,11 @@ class Encoding(BaseModel):
                 f"{list(self.scaling.get(name, (0, 1)))}: check the value and its unit"
             )
         return matrix
+
+    def _cells(self, options: Sequence[Option]) -> list[Sequence[bool | float | str]]:
+        """Each feature's values. One pass over the options is much quicker than one a feature."""
+        names = self.domain.names
+        if len(names) == 1 or not options:
+            return [[option[name] for option in options] for name in names]
+        cells = list(chain.from_iterable(map(itemgetter(*names), options)))
+        return [cells[position :: len(names)] for position in range(len(names))]

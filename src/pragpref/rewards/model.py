@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from scipy.special import softmax
 
 from pragpref.core.choice import Choice, Option
 from pragpref.core.ranking import Ranking
@@ -32,6 +31,7 @@ from pragpref.rewards.people import (
 )
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 from pragpref.rewards.settings import FitSettings
+from pragpref.rewards.special import softmax
 
 if TYPE_CHECKING:
     from pragpref.rewards.format1.learner import Format1Learner

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
-from scipy.special import ndtri, softmax
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.gaussian import Covariance
 from pragpref.rewards.bayes.likelihood import log_likelihoods
 from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.special import normal_quantiles, softmax
 
 _DRAWS, _WIDE_DRAWS, _WIDE = 1024, 256, 500
 # Importance weights are tempered until this share of the draws is effective.
@@ -72,7 +72,7 @@ def standard_normals(terms: int, seed: int) -> Array:
     """Two sets of [draws, terms], stratified and antithetic. Everyone gets the same ones."""
     half = (_DRAWS if terms <= _WIDE else _WIDE_DRAWS) // 2
     rng = np.random.default_rng(seed)
-    sizes = ndtri(0.5 + (np.arange(half) + 0.5) / half / 2)
+    sizes = normal_quantiles(2 * half)[half:]
     normals = rng.permuted(np.tile(sizes, (2 * terms, 1)), axis=1)
     normals *= rng.choice([-1, 1], normals.shape)
     if 8 * terms <= half:  # Their covariance is then made exact.
@@ -82,7 +82,7 @@ def standard_normals(terms: int, seed: int) -> Array:
 
 def log_normals(count: int, variance: float, rng: np.random.Generator) -> Array:
     """Stratified draws with a median of 1, in a random order. `variance` is that of their logs."""
-    return np.exp(math.sqrt(variance) * rng.permutation(ndtri((np.arange(count) + 0.5) / count)))
+    return np.exp(math.sqrt(variance) * rng.permutation(normal_quantiles(count)))
 
 
 def sample_posterior(

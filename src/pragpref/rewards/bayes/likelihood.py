@@ -4,14 +4,12 @@ Each average is in closed form, with the logistic and Gumbel distributions as mi
 ones. A slope and a curvature are those of the log of the average, in the belief's mean.
 """
 
-import math
-
 import numpy as np
-from scipy.special import ndtr
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.contests import Contests
 from pragpref.rewards.bayes.gaussian import Normal
+from pragpref.rewards.special import normal_pdf_and_cdf
 
 # Each component is a share, a mean and a variance.
 Mixture = tuple[tuple[float, float, float], ...]
@@ -29,8 +27,9 @@ def expected_cdf(noise: Mixture, belief: Normal) -> tuple[Array, Array, Array]:
     for share, mean, variance in noise:
         rate = 1 / np.sqrt(belief.variance + variance)
         score = (rate * (belief.mean - mean)).clip(-_MAX_SCORE, _MAX_SCORE)
-        density = share / math.sqrt(2 * math.pi) * rate * np.exp(-score * score / 2)
-        chance += share * ndtr(score)
+        density, exceeded = normal_pdf_and_cdf(score)
+        density *= share * rate
+        chance += share * exceeded
         first += density
         second += density * rate * score
     slope = first / chance

@@ -12,7 +12,6 @@ from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.readings import Trust
 from pragpref.rewards.bayes.trust import ReasonCheck, learn_trust
 from pragpref.rewards.bayes.wording import ReasonVectors
-from pragpref.rewards.bayes.wording_fit import learn_wording
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
 from pragpref.rewards.settings import FitSettings
@@ -52,6 +51,8 @@ def _with_wording(
     learner: Learner, people: People, vectors: ReasonVectors
 ) -> tuple[Learner, People]:
     """Those who taught the map get held-out shifts, and the others get the map's own."""
+    from pragpref.rewards.bayes.wording_fit import learn_wording  # Only it needs SciPy.
+
     teachers = [
         person
         for person, own in enumerate(people)

@@ -10,18 +10,20 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from pydantic import FiniteFloat
-from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People
+from pragpref.rewards.special import softmax
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 BUCKETS = 16_384
 # Attention is a softmax of similarities times this, beside a fixed one for "about none of them".
@@ -146,8 +148,10 @@ def mean_shifts(people: People, columns: int) -> Array:
     return means
 
 
-def _word_counts(sentences: Sequence[str]) -> csr_array:
+def _word_counts(sentences: Sequence[str]) -> "csr_array":
     """[sentences, buckets]: which words and pairs of words each has, hashed, at a fixed length."""
+    from scipy.sparse import csr_array  # Slow to import, and most models have no wording.
+
     rows = []
     for words in (_WORD.findall(text.casefold()) for text in sentences):
         grams = [*words, *map(" ".join, pairwise(words))]
