@@ -15,7 +15,7 @@ from pragpref.parsing.parser import Parser
 def labels():
     rows = [
         {"id": "a", "text": "cheap, not delta", "stances": {"price": "less", "delta": "less"}},
-        {"id": "b", "text": "I'm [bold]skint\x1b[2J", "stances": {"price": "less"}},
+        {"id": "b", "text": "I'm [bold]retired\x1b[2J", "stances": {"price": "less"}},
     ]
     write_rows(rows, "labels.jsonl")
     return "labels.jsonl"
@@ -26,7 +26,7 @@ def test_it_prints_scores_and_wrong_rows_and_writes_json(cli, labels):
     assert run.returncode == 0
     assert "Backend lexicon: 2 rows, 0 failed" in run.stdout
     assert re.search(r"all +3 +1.000 +0.667 +0.800 +1.000 +0.667 +0.800", run.stdout)
-    assert "[bold]skint" in run.stdout
+    assert "[bold]retired" in run.stdout
     assert "\x1b" not in run.stdout
     report = json.loads(Path("scores.json").read_text())
     assert (report["mask"]["f1"], report["exact_masks"]) == (0.8, 1)
@@ -44,7 +44,7 @@ def test_a_failed_parse_counts_against_the_backend_and_exits_1(cli, labels):
 
 
 def test_corrections_do_not_flatter_the_backend(cli, labels):
-    schema, text = load_schema("flights"), "I'm [bold]skint\x1b[2J"
+    schema, text = load_schema("flights"), "I'm [bold]retired\x1b[2J"
     right = {"price": [Mention(feature="price", stance="less")]}
     entry = feedback_entry(schema, text, Parser(schema).parse(text), {}, right)
     FeedbackLog(Path("pragpref-feedback.jsonl")).append(entry)

@@ -207,7 +207,7 @@ def test_a_missing_extra_is_named():
     hide = (
         "import sys; sys.modules['tokenizers'] = None; from pragpref.cli.main import main; main()"
     )
-    command = [sys.executable, "-c", hide, "parse", "-", "--backend", "learned"]
+    command = [sys.executable, "-c", hide, "parse", "-", "--schema=flights", "--backend=learned"]
     result = subprocess.run(command, input="cheap", capture_output=True, text=True)
     assert result.returncode == 2
     assert "pip install 'pragpref[learned]'" in result.stderr

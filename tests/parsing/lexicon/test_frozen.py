@@ -50,7 +50,7 @@ def digest(source):
     [
         ("domains", "18513e132383c480"),
         ("surveys", "dd83975b80f61a4b"),
-        ("development", "0b5db4330f49050f"),
+        ("development", "75a5fee12ac76158"),
         ("test", "92b1eb45f91b8918"),
     ],
 )
