@@ -1,5 +1,6 @@
 import json
 
+import openpyxl
 import pytest
 
 from pragpref.core.errors import InputError
@@ -65,6 +66,28 @@ def test_a_stray_cell_does_not_turn_numbers_into_a_category(caplog):
     schema = draft_schema([{"price": cell} for cell in [*range(2, 12), "about 3"]])
     assert schema.features[0].type == "number"
     assert "price is 'about 3'" in caplog.text
+
+
+@pytest.mark.parametrize("stray", ["#DIV/0!", "inf", "about 900"])
+def test_nor_does_it_where_the_numbers_have_few_levels(caplog, stray):
+    schema = draft_schema([{"price": cell} for cell in [*[650, 900, 1250] * 8, stray]])
+    assert schema.features[0].type == "number"
+    assert f"price is '{stray}'" in caplog.text
+
+
+def test_a_word_that_recurs_among_numbers_is_a_level():
+    schema = draft_schema([{"data": cell} for cell in [5, 20, 50, "unlimited"] * 8])
+    assert schema.features[0].values == ("5", "20", "50", "unlimited")
+
+
+def test_a_cover_sheet_is_passed_over_whatever_the_headers():
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on", "Monday"])
+    data = book.create_sheet("Data")
+    for row in [["rent", "rooms"], *([700 + number, number % 4] for number in range(20))]:
+        data.append(row)
+    book.save("flats.xlsx")
+    assert list(draft_schema("flats.xlsx").names) == ["rent", "rooms"]
 
 
 def test_a_file_without_features(file):

@@ -18,6 +18,8 @@ _LONGEST_VALUE, _LONGEST_LEVEL = 60, 200
 _FEW_VALUES = 20
 _MOST_CODES = 12
 _MOST_SEGMENTS = 60
+# Words in this share of a column of numbers, or in one of many cells, are no level of it.
+_STRAYS, _MANY_CELLS = 0.005, 20
 
 # The cells of each column, by its name.
 Cells = dict[str, list[Any]]
@@ -79,8 +81,18 @@ def _feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Featur
     # "None" is often a real value, as in `parking: none`.
     levels = [text for text in texts if not is_missing(text) or text.lower() == "none"]
     is_level = len(levels) > len(given) and len(cells) >= 10 * len(levels)
-    measure = None if is_level else _measure(name, given, unit)
+    measure = None if is_level else _measure(name, _without_strays(given, cells), unit)
     return measure or as_category(name, levels, len(cells))
+
+
+def _without_strays(given: list[str], cells: Sequence[Any]) -> list[str]:
+    """A design has few prices, so one `#DIV/0!` is a large share of its values, if not of cells."""
+    numbers = [text for text in given if as_quantity(text)]
+    others = set(given).difference(numbers)
+    if len(numbers) < 2 or not others:
+        return given
+    strays = sum(as_text(cell).strip() in others for cell in cells)
+    return numbers if strays <= max(_STRAYS * len(cells), len(cells) >= _MANY_CELLS) else given
 
 
 def _measure(name: str, given: list[str], unit: str | None) -> Feature | None:

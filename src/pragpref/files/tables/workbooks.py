@@ -26,6 +26,8 @@ _UNREADABLE = (
     "zip archive, unpack it"
 )
 _TOO_MUCH = "it unpacks to more than its limit of {:,} bytes; save it as CSV"
+# A sheet with this share of the largest one's cells, and no usual header, is a cover or notes.
+_NOTES = 0.1
 # A row or a cell, its reference if it has one, and whether something is in it.
 _TAG = re.compile(
     rb"""<(?:\w+:)?(row|c)\b(?:[^<>]*?\sr=["']([A-Za-z]*)(\d+)["'])?[^<>]*>((?<!/>)\s*(?=<\w))?"""
@@ -59,7 +61,9 @@ def workbook_records(content: bytes, name: str, options: ReadOptions) -> Iterato
         if not sheets:
             return
         heads = {title: cells.head(HEAD_ROWS).rows() for title, cells in sheets.items()}
-        title = max(heads, key=lambda t: any(is_header(cells, options) for cells in heads[t]))
+        sizes = {title: cells.height * cells.width for title, cells in sheets.items()}
+        named = [t for t in heads if any(is_header(cells, options) for cells in heads[t])]
+        title = next(iter(named or (t for t in sizes if sizes[t] > _NOTES * max(sizes.values()))))
         numbers = book.load_sheet(title, header_row=None, skip_rows=0, dtypes="float").to_polars()
     except fastexcel.FastExcelError:
         raise InputError(_UNREADABLE, source=name) from None
