@@ -144,3 +144,9 @@ def test_a_wish_that_was_stated_once_survives_other_reasons():
     once = answer([CHEAP] * 2, mentions=said("wifi", "more"))
     others = [answer([CHEAP] * 2, mentions=said("price", "less"))] * 8
     assert learned(once, *others)[WIFI] == pytest.approx(learned(once)[WIFI], rel=0.1)
+
+
+def test_a_wish_for_the_picks_value_counts_against_the_value_that_lost():
+    liked = learned(answer(chosen=0, mentions=said("seat", "more", value="aisle")))
+    plain = learned(answer(chosen=0))
+    assert liked[WINDOW] < plain[WINDOW] < liked[MIDDLE] < liked[AISLE]

@@ -169,3 +169,13 @@ def test_a_reason_is_parsed_with_its_options_and_pick():
     choice = Choice(options=PAIR, chosen=0, reason="B has no water")
     [parsed] = pragpref.pipeline.with_mentions([choice], pragpref.Parser(DRINKS))
     assert [(each.feature, each.stance) for each in parsed.mentions] == [("water", "more")]
+
+
+def test_a_task_that_was_asked_again_is_held_out_with_its_repeats():
+    """Picks are coin flips, which each person then repeats with the options the other way round."""
+    first = simulate(np.zeros((100, 5)), 3)
+    again = [
+        c.model_copy(update={"options": c.options[::-1], "chosen": 1 - c.chosen, "reason": "ach"})
+        for c in first
+    ]
+    assert fit_model(first + again, SCHEMA).check.hit_rate[0] < 0.6

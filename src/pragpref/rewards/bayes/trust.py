@@ -1,11 +1,12 @@
 """Trust in each kind of evidence, from how well it predicts picks that were held out.
 
-A pick is held out together with its own reason, which would give it away. The population stays as
-it is, so only the people who gave reasons are fitted again.
+A pick is held out together with its own reason and its repeats, which would give it away. The
+population stays as it is, so only the people who gave reasons are fitted again.
 """
 
 import math
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -163,12 +164,24 @@ def check_reasons(without: Array, given: Array, people: Array) -> ReasonCheck:
 
 def _folds(people: People, rng: random.Random) -> Iterator[_Fold]:
     for person, answers in enumerate(people):
-        picks = [n for n, choice in enumerate(answers) if is_picked(choice)]
-        rng.shuffle(picks)
-        for fold in range(min(FOLDS, len(picks))):
-            held = set(picks[fold::FOLDS])
+        tasks = _tasks(answers)
+        rng.shuffle(tasks)
+        for fold in range(min(FOLDS, len(tasks))):
+            held = set().union(*tasks[fold::FOLDS])
             kept = [choice for n, choice in enumerate(answers) if n not in held]
             yield _Fold(person, kept, [answers[n] for n in sorted(held)])
+
+
+def _tasks(answers: Sequence[Choice]) -> list[set[int]]:
+    """The picks' positions, by task. A repeat of a task would be predicted from memory alone.
+
+    Someone who was only ever given one task has nothing else to predict, so each pick is apart.
+    """
+    picks = [n for n, choice in enumerate(answers) if is_picked(choice)]
+    tasks = defaultdict(set)
+    for n in picks:
+        tasks[frozenset(frozenset(option.items()) for option in answers[n].options)].add(n)
+    return list(tasks.values()) if len(tasks) > 1 else [{n} for n in picks]
 
 
 def _learned(kind: str, trust: Trust, trials: Sequence[_Trial]) -> float:
