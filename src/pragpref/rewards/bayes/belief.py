@@ -108,11 +108,14 @@ def sample_posterior(
     sites = np.linalg.cholesky(solved.precision * (1 + 1e-9 * identity) + 1e-12 * identity)
     root = np.linalg.cholesky(identity + sites.mT @ posterior.kernel @ sites)
     gain = sites @ np.linalg.solve(root @ (root + identity).mT, sites.mT)
-    explained = own @ basis.mT @ gain + shared @ basis.mT @ posterior.curvature
-    samples = posterior.mean[:, None] + own + shared - explained @ posterior.cross
+    both = np.concatenate(np.broadcast_arrays(own @ basis.mT, shared @ basis.mT), axis=2)
+    samples = both @ (np.hstack([gain, posterior.curvature]) @ -posterior.cross)
+    samples += own + shared
+    samples += posterior.mean[:, None]
 
     seen = samples @ basis.mT
-    stand_in = (seen * (solved.shift[:, None] - seen @ solved.precision / 2)).sum(axis=2)
+    stand_in = (seen @ solved.shift[..., None])[..., 0]
+    stand_in -= np.einsum("pds,pds->pd", seen @ solved.precision, seen) / 2
     rows = posterior.contests.rows
     weights = samples.mT.astype(np.float32) * consistency.astype(np.float32)
     margins = rows.reshape(len(rows), -1, rows.shape[3]).astype(np.float32) @ weights

@@ -50,7 +50,8 @@ def expected_density(noise: Mixture, belief: Normal) -> tuple[Array, Array]:
 
 def log_likelihoods(contests: Contests, margins: Array) -> Array:
     """Of each contest, as [people, contests, draws], from [people, contests, slots, draws]."""
-    odds = np.exp(np.minimum(-margins, _MAX_LOG_ODDS)) * contests.rivals[..., None]
-    values = -np.log1p(odds.sum(axis=2))
+    odds = np.negative(margins)
+    np.exp(np.minimum(odds, _MAX_LOG_ODDS, out=odds), out=odds)
+    values = -np.log(1 + (contests.rivals[:, :, None].astype(odds.dtype) @ odds)[:, :, 0])
     values[contests.tied] = -np.square(margins[contests.tied]).sum(axis=1) / (2 * TIE_VARIANCE)
     return values
