@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 
+from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
+from pragpref.core.schema import Schema
 from pragpref.files.schemas import load_schema
 from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.readable import describe_tradeoffs, describe_weights
+from pragpref.rewards.readable import describe_tradeoffs, describe_weights, step_of
 
 FLIGHTS = fit_model([], load_schema("flights")).encoding
 # arrival, four airlines, longest stop, stops, price
@@ -59,3 +61,16 @@ def test_any_number_can_be_the_currency():
     assert price.worth == pytest.approx(10 / 38)
     with pytest.raises(InputError, match="number feature"):
         describe_tradeoffs(MEAN, None, FLIGHTS, "delta")
+
+
+def test_a_step_is_small_enough_to_picture_where_choices_turn_on_a_sliver_of_the_range():
+    price = describe_weights(MEAN, None, [], FLIGHTS)[-1]
+    assert step_of(price) == 10
+    assert step_of(price.model_copy(update={"span": 4e6})) == 100
+
+
+def test_a_wider_range_does_not_make_a_number_the_currency():
+    choices = simulate(np.array([[8.0, 3.0]]), 200)
+    first, second = numeric_schema(2).features
+    schema = Schema(features=[first, second.model_copy(update={"range": (0, 500)})])
+    assert [each.against for each in fit_model(choices, schema).tradeoffs()] == ["f0"]

@@ -18,6 +18,7 @@ from pragpref.rewards.encoding import Encoding
 
 _Z90 = NormalDist().inv_cdf(0.95)
 _QUOTES = 5
+_MAX_STEP_LOG_ODDS = 20
 
 
 def describe_weights(
@@ -106,7 +107,11 @@ def describe_tradeoffs(
 
 def step_of(weight: Weight) -> float:
     """A round amount of a number that is easy to picture: 1 stop, $100 of a laptop."""
-    return 1.0 if 1 < weight.span < 30 else 10.0 ** math.floor(math.log10(weight.span / 3))
+    step = 1.0 if 1 < weight.span < 30 else 10.0 ** math.floor(math.log10(weight.span / 3))
+    # Prices may span millions, while the choices turn on tens.
+    while step > 1 and abs(weight.weight) * step > _MAX_STEP_LOG_ODDS:
+        step /= 10
+    return step
 
 
 def in_display_units(coefficients: Array, design: Design) -> Array:
@@ -157,17 +162,19 @@ def _quotes(answers: Iterable[Choice]) -> dict[tuple[str, str | None], Counter[s
     return quotes
 
 
-def _currency(weights: Sequence[Weight], encoding: Encoding, against: str | None) -> int | None:
+def _currency(weights: Sequence[Weight], encoding: Design, against: str | None) -> int | None:
     if against is not None:
         feature = encoding.domain.find(against)
         if feature is None or feature.type != "number":
             raise InputError(f"trade-offs are priced in a number feature, not {shown(against)}")
         return encoding.column_of[feature.name, None]
+    # By the differences within tasks where they are known, which a declared range does not change.
+    scale = encoding.scale or [1.0] * len(weights)
     return max(
         (encoding.column_of[name, None] for name in encoding.scaling),
         key=lambda n: (
             bool(currency_symbol(weights[n].unit)),
-            abs(weights[n].weight * weights[n].span),
+            abs(weights[n].weight * weights[n].span * scale[n]),
         ),
         default=None,
     )
