@@ -2,10 +2,13 @@
 
 import re
 
+import osmium
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from osmium.osm.mutable import Node
 
+from pragpref.maps import Map
 from pragpref.maps.answers import same_answer
 from pragpref.maps.language.terms import parse_query
 
@@ -47,6 +50,8 @@ ANSWERS = {
     "can I walk from the station to the castle": False,
     "Wie viele Apotheken gibt es in Elmwick?": 2,
     "Gibt es in der Nähe der Burg eine Bäckerei?": True,
+    "Could you tally the pubs for me?": 3,
+    "I'm looking for a sushi place.": ["Kumo"],
     "Welche Küche hat das Kumo?": ["sushi"],
     "Welche Kneipe ist am nächsten zum Bahnhof?": ["The Signalman"],
 }
@@ -57,6 +62,17 @@ REFUSALS = {
     "how many unicorns are there": "“unicorns” is neither",
     "how many herons are there": "“herons” is neither",
     "how many Martian restaurants are there": "“Martian” is neither",
+    "is there a wizard school": "“wizard” is neither",
+    "how many cafes are there on the moon": "“moon” is neither",
+    "cafes near the golden gate castle": "“golden gate” is neither",
+    "nearest pub to Buckingham Palace": "“Buckingham Palace” is neither",
+    "cafés near Times Square": "“Times Square” is neither",
+    "Wie viele Cafés gibt es am Brandenburger Tor?": "“Brandenburger Tor” is neither",
+    "Nächste Apotheke zum Kölner Schloss": "Kölner.*is neither",
+    "how many hotels have a pool": "doesn't link|not a question",
+    "how many cheap hotels are there": "not a question",
+    "how many pubs are outside Elmwick": "not what they lack",
+    "Wie koche ich Kaffee?": "not a question",
     "how many pubs are in Kumo": "is no area",
     "phone number of Pennywhistle": r"ambiguous: .*Mill Lane 8.*Ferry Road 31",
     "nearest café to the pub": "ambiguous",
@@ -108,3 +124,26 @@ def test_any_text_gets_a_valid_query_or_a_message(town, text):
     assert answer.summary
     if answer.status == "ok":
         assert str(parse_query(answer.query)) == answer.query
+
+
+def test_a_name_is_the_venue_that_is_meant_and_no_mere_word():
+    places = [
+        {"highway": "bus_stop", "name": "Adler"},
+        {"tourism": "hotel", "name": "Hotel Adler", "phone": "1"},
+        {"tourism": "museum", "name": "Kunstmuseum Hotel", "wheelchair": "no"},
+        {"amenity": "bar", "name": "Little Garden", "phone": "2"},
+        {"shop": "deli", "name": "American Deli", "phone": "3"},
+        {"shop": "tyres", "name": "Express Oil Change & Tyre Engineers Ltd", "phone": "4"},
+        {"amenity": "bar", "name": "Mate"},
+    ]
+    with osmium.SimpleWriter("map.osm.pbf") as writer:
+        for number, tags in enumerate(places, 1):
+            writer.add_node(Node(id=number, location=(9 + number / 100, 47), tags=tags))
+    with Map("map.osm.pbf") as atlas:
+        assert atlas.ask("phone number of the Adler").answer == ["1"]
+        assert atlas.ask("Ist das Kunstmuseum rollstuhlgerecht?").answer == ["no"]
+        assert atlas.ask("How many bars are there, mate?").answer == 2
+        assert atlas.ask("Where is mate?").answer == [[47, 9.07]]
+        names = "little garden", "American Deli", "Express Oil Change & Tyre Enginers Ltd"
+        assert [atlas.ask(f"phone for {name}").answer for name in names] == [["2"], ["3"], ["4"]]
+        assert atlas.ask("what's the phone number of quick stop").status == "failed"

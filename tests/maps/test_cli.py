@@ -40,6 +40,12 @@ def test_every_row_of_a_file_is_written_though_some_fail(cli):
     assert "4 questions, 2 failed" in done.stderr
 
 
+def test_the_flags_that_a_readers_message_names_exist(cli):
+    Path("in.csv").write_text("pubs, how many\nhow many pharmacies\n")
+    done = cli("maps", "ask", "--input", "in.csv", "--input-format", "lines", "--map", "demo")
+    assert [row["answer"] for row in rows(done)] == [3, 3]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -95,7 +95,7 @@ def test_answers_tune_the_translation(home):
     english = [*corpus(["Ashby"] * 12, " now"), *corpus(["Ashby"] * 12, " then")]
     bilingual = home.moved(TRAIN)[0]
     report = translation.run_german(
-        bilingual, english, home, translate, seeds=1, epochs=15, steps=10
+        bilingual, english, home, translate, seeds=1, epochs=15, steps=50
     )
     assert means(report)[translation.TUNED] > 90 > 50 > means(report)[translation.START]
 

@@ -7,7 +7,9 @@ import torch
 from pragpref import InputError
 from pragpref.feedback.ascent import ascend
 from pragpref.maps import Map, MapTrainSettings, train_map_parser
+from pragpref.maps.answers import same_answer
 from pragpref.maps.learning import lessons
+from pragpref.maps.learning.cases import read_cases
 from pragpref.maps.learning.log import MapLog, map_entry
 from pragpref.maps.parser.model import Example
 from pragpref.maps.statements import statements
@@ -45,6 +47,27 @@ def test_gold_answers_teach(town):
     done = train_map_parser(town, rows, "answers", "p", QUICK)
     assert (done.objective, done.saved) == ("ramp+t", True)
     assert done.before < 0.5 < done.after
+
+
+@pytest.mark.parametrize(
+    ("cell", "answer"),
+    [
+        ("3", 3),
+        ("9490", ["9490"]),
+        ("0,189", 0.189),
+        ("TRUE", True),
+        ("yes", ["yes"]),
+        (" Kumo ", ["Kumo"]),
+        ('"[""Kumo"", ""Heron""]"', ["Heron", "Kumo"]),
+        ("", None),
+    ],
+)
+def test_gold_answers_are_read_as_spreadsheets_save_them(cell, answer):
+    Path("answers.csv").write_text(f"Text;Answer\nhow\xa0many pubs;{cell}\n", encoding="utf-8")
+    [(text, golds)] = read_cases("answers.csv", "answers")
+    assert text == "how many pubs"
+    assert any(same_answer(answer, gold) for gold in golds)
+    assert not any(same_answer(7, gold) for gold in golds)
 
 
 def test_ticks_teach(town):

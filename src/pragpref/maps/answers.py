@@ -27,7 +27,7 @@ class Answer:
         summary: The answer in words, or why there is none.
         query: The query that was run.
         understood: That query, as plain statements.
-        ignored: Names, kinds and amounts in the question that the query makes no use of.
+        ignored: Names, kinds, amounts and unfamiliar words that the query makes no use of.
     """
 
     text: str

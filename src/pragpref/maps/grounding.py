@@ -4,7 +4,14 @@ from pragpref.maps.language.terms import HALVES, Term, any_of, keyval, normalise
 from pragpref.maps.language.tokens import tag_in
 from pragpref.maps.osm.executor import matching, metres_from, selected, tag_value
 from pragpref.maps.osm.index import Ids, MapIndex
-from pragpref.maps.osm.landmarks import SETTLEMENTS, defining_tag, foremost, separate_places
+from pragpref.maps.osm.landmarks import (
+    KIND_KEYS,
+    SETTLEMENTS,
+    defining_tag,
+    foremost,
+    is_venue,
+    separate_places,
+)
 from pragpref.maps.parser.model import HERE
 from pragpref.maps.parser.reading import Reading, Unanswerable
 from pragpref.maps.statements import in_words
@@ -20,6 +27,7 @@ _REACHES = {"city": 5_000, "town": 2_000, "village": 1_000, "suburb": 700, "haml
 _USUAL_REACH = 200
 _STREET_REACH = 50
 _CHOICES_SHOWN = 5
+_VENUE_KEYS = ("phone", "website", "email", "fax", "opening_hours", "cuisine", "stars", "address")
 
 
 class Grounder:
@@ -49,7 +57,8 @@ class Grounder:
         else:
             wants_details = any(each.strings not in ([], ["name"]) for each in qtype.walk())
             single = is_end or (wants_details and bool(_names_in((half or query)["nwr"].terms)))
-            body = self._selection(half or query, single=single, may_measure=True)
+            holder = self._of_a_venue(half or query, qtype) if wants_details else half or query
+            body = self._selection(holder, single=single, may_measure=True)
         sought = body[0].get("search") or term("search", *body)
         qtype = qtype.rewritten(lambda asked: self._with_a_key_in_use(asked, sought))
         return term("query", *([term(half.head, *body)] if half else body), qtype)
@@ -76,6 +85,20 @@ class Grounder:
             return self._one_place(selection)
         return (self._narrowed(selection) if _names_in(conditions) else selection).terms
 
+    def _of_a_venue(self, holder: Term, qtype: Term) -> Term:
+        """The Adler's phone number is that of Hotel Adler, though a bus stop is called Adler."""
+        nwr, keys = holder["nwr"], {key for each in qtype.walk() for key in each.strings}
+        names = _names_in(nwr.terms)
+        if len(nwr.terms) > 1 or len(names) != 1 or keys.isdisjoint(_VENUE_KEYS):
+            return holder
+        if not (exact := self._names.find(names[0], whole=True)):
+            return holder
+        places = self._index.places(foremost(matching(exact, self._index), self._index))
+        if squashed(names[0]) in self._names.areas or any(map(is_venue, places)):
+            return holder
+        found = self._names.find(names[0], [any_of(keyval(key, "*") for key in KIND_KEYS)])
+        return holder.replaced(nwr, term("nwr", found[0])) if found else holder
+
     def _resolved(
         self, conditions: list[Term], *, whole: bool = False, guess: bool = False
     ) -> list[Term]:
@@ -99,9 +122,9 @@ class Grounder:
         if not names or names[0].strings[1] == "*":
             return [*names, *others]
         text = " ".join(each.strings[1] for each in names)
-        is_common = any(
-            s.type == WORD and s.text == text for s in self._reading.question.spans.values()
-        )
+        spans = self._reading.question.spans.values()
+        is_common = any(s.type == WORD and s.text == text for s in spans)
+        is_common &= squashed(text) not in self._names
         if (guess or not is_common) and (found := self._names.find(text, others, whole=whole)):
             return found
         if others and not is_common and (named := self._names.find(text, whole=True)):

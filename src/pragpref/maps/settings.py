@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
 
-GENERATED_QUESTIONS = 220_000  # What the packaged parser is trained on.
+GENERATED_QUESTIONS = 350_000  # What the packaged parser is trained on.
 DEFAULT_LOG = Path("pragpref-maps-feedback.jsonl")
 
 # The page always shows the likeliest parse, so its log is deterministic.

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from pragpref.maps.language.terms import NAMED_DISTANCES, Term
 from pragpref.maps.language.tokens import END, NO_QUERY, class_of, conditions_of, value_of
+from pragpref.maps.osm.building import ANY_VALUE
 from pragpref.maps.words.lexicon import labels
 from pragpref.maps.words.names import NAME_KEYS
 
@@ -104,4 +105,6 @@ def _condition_in_words(condition: Term) -> str:
         members = dict.fromkeys(in_words([each]) for each in condition.terms)
         return f" {condition.head} ".join(members)
     key, value = condition.strings
+    if value == ANY_VALUE:
+        return f"places with any {key_in_words(key)}"
     return f"“{value}”" if key in NAME_KEYS else f"{key}={value}"

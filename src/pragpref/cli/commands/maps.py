@@ -12,7 +12,7 @@ from pydantic.fields import FieldInfo
 from pragpref.cli.console import counted, err, out
 from pragpref.cli.flags import FlagGroup, OutputFlag, with_flag_groups
 from pragpref.cli.parser_flags import spending_line
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, checked_settings
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.output import protect_inputs, write_rows
 from pragpref.files.texts import read_texts
@@ -46,6 +46,20 @@ _LLM_FLAGS = (
 )  # fmt: skip
 
 
+class InputFlags(FlagGroup):
+    """Those of `parse`'s flags for reading rows that apply to questions."""
+
+    title = "Input"
+
+    def __init__(self, **given: Any) -> None:
+        self.options = checked_settings(ReadOptions, **given)
+
+    @classmethod
+    def fields(cls) -> dict[str, FieldInfo]:
+        names = ("input_format", "encoding", "sheet", "header_row", "text_column")
+        return {name: ReadOptions.model_fields[name] for name in names}
+
+
 class LlmFlags(FlagGroup):
     """The commonest settings of `parse`. The others are read from their variables."""
 
@@ -66,13 +80,13 @@ class LlmFlags(FlagGroup):
 @with_flag_groups
 def ask(
     extract: MapFlag,
+    reading: InputFlags,
     llm: LlmFlags,
     question: Annotated[str | None, typer.Argument(help="In English or German.")] = None,
     source: Annotated[
         str | None,
         typer.Option("--input", metavar="FILE", help="Rows of `text`, or - for standard input."),
     ] = None,
-    text_column: Annotated[str | None, typer.Option(help="The column of questions.")] = None,
     parser: ParserFlag = None,
     output: OutputFlag = None,
 ) -> None:
@@ -82,9 +96,7 @@ def ask(
     protect_inputs(output, extract, *([source] if source else []))
     rows = [("1", question or "")]
     if source:
-        rows = [
-            (row.id, row.text) for row in read_texts(source, ReadOptions(text_column=text_column))
-        ]
+        rows = [(row.id, row.text) for row in read_texts(source, reading.options)]
     failed = 0
 
     def records(answers: Iterator["Answer"]) -> Iterator[dict[str, Any]]:
@@ -125,6 +137,7 @@ def train(
     extract: MapFlag,
     output: ParserOutput,
     settings: MapTrainSettings,
+    reading: InputFlags,
     pairs: Annotated[
         str | None, typer.Option(metavar="FILE", help="Rows of `text` and `query`.")
     ] = None,
@@ -147,8 +160,11 @@ def train(
     with needing_extra():
         from pragpref.maps.learning.training import train_map_parser
 
+    [(kind, source)] = given
     with _opened(extract, None, {}) as atlas, err.status("Training"):
-        done = train_map_parser(atlas, given[0][1], given[0][0], output, settings, force=force)
+        done = train_map_parser(
+            atlas, source, kind, output, settings, force=force, options=reading.options
+        )
     out.print(
         f"{done.objective} on {counted(done.examples, 'question')}. Right, of {done.held_out:,} "
         f"held out: {done.before:.0%} before, {done.after:.0%} after "
@@ -166,7 +182,7 @@ def rebuild(
     ] = GENERATED_QUESTIONS,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Seeds questions and weights.")] = 0,
 ) -> None:
-    """Train the packaged parser afresh, on generated questions alone. It takes a few minutes."""
+    """Train the packaged parser afresh, on generated questions alone. It takes ten minutes."""
     with needing_extra():
         from pragpref.maps.learning.supervised import build_packaged
         from pragpref.maps.parser.storage import save_model

@@ -71,7 +71,7 @@ def build_packaged(examples: int, seed: int = 0) -> Model:
     """The parser that ships, trained on generated questions alone."""
     return train_new(
         list(islice(generate(seed), examples)),
-        epochs=1,
+        epochs=2,
         seed=seed,
         width=_PACKAGED_WIDTH,
         dropout=0.1,

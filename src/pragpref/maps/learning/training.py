@@ -1,14 +1,11 @@
 """Training the semantic parser further, and saving it only if held-out questions gain."""
 
-import json
-import logging
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from statistics import mean
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from torch import Tensor
 
@@ -17,13 +14,12 @@ from pragpref.feedback.ascent import ascend
 from pragpref.feedback.estimators import Estimate, bounds
 from pragpref.feedback.settings import ChoiceObjective
 from pragpref.files.options import ReadOptions
-from pragpref.files.tables.rows import Source, open_table
+from pragpref.files.tables.rows import Source
 from pragpref.maps.answers import same_answer
-from pragpref.maps.asking import Map, fault_of
-from pragpref.maps.language.terms import parse_query
-from pragpref.maps.language.tokens import is_valid, tokens_of, value_of
+from pragpref.maps.asking import Map
+from pragpref.maps.language.tokens import tokens_of, value_of
 from pragpref.maps.learning import lessons
-from pragpref.maps.learning.log import MapLog
+from pragpref.maps.learning.cases import Case, Kind, read_cases
 from pragpref.maps.parser.generator import generate
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader, reading_of
@@ -34,12 +30,6 @@ from pragpref.maps.words.masking import Masked
 from pragpref.maps.words.spans import UNKNOWN, WORD
 from pragpref.maps.words.text import folded_words
 from pragpref.parsing.decisions import digest
-
-logger = logging.getLogger(__name__)
-
-Kind = Literal["pairs", "answers", "log"]
-# A question, and its query's tokens, its answer or its entry in the log.
-Case = tuple[str, Any]
 
 _OBJECTIVES = {"pairs": ("likelihood",), "answers": get_args(ChoiceObjective)}
 _OBJECTIVES["log"] = get_args(TickObjective)
@@ -73,6 +63,7 @@ def train_map_parser(
     settings: MapTrainSettings | None = None,
     *,
     force: bool = False,
+    options: ReadOptions | None = None,
 ) -> MapTraining:
     """Go on training the parser in `output`, or the packaged one if there is none yet.
 
@@ -84,6 +75,7 @@ def train_map_parser(
         output: The parser's file. It is replaced only by a parser that does better.
         settings: The objective and its steps, where the defaults don't fit.
         force: Save the new parser even if it is no better.
+        options: How to read the rows, where the defaults don't fit.
 
     Returns:
         The scores before and after, and whether the parser was saved.
@@ -96,7 +88,7 @@ def train_map_parser(
     if name not in _OBJECTIVES[kind]:
         raise InputError(f"{name} does not learn from {kind}; use {', '.join(_OBJECTIVES[kind])}")
     old = load_model(output if output.exists() else PACKAGED)
-    taught, held_out = _split(_cases(feedback, kind), old.seen)
+    taught, held_out = _split(read_cases(feedback, kind, options), old.seen)
     start, objective = _lesson(atlas, old, taught, kind, name, settings.margin)
     generated = (each for each in generate(settings.seed) if start.can_emit(each.tokens))
 
@@ -113,49 +105,6 @@ def train_map_parser(
     judged = {text for (text, _), v in zip(held_out, verdicts[1], strict=True) if v is not None}
     estimate = bounds(verdicts[1], len({text for text, _ in held_out}), len(judged))
     return MapTraining(name, len(taught), len(held_out), before, after, estimate, saved)
-
-
-def _cases(feedback: Source, kind: Kind) -> list[Case]:
-    if kind == "log":
-        if not isinstance(feedback, str | Path) or not Path(feedback).is_file():
-            raise InputError("no such log; `pragpref maps serve` collects ticks", source=feedback)
-        cases = [(entry.text, entry) for entry in MapLog(feedback)]
-    else:
-        cases = _rows(feedback, "query" if kind == "pairs" else "answer")
-    usable = [case for case in cases if not fault_of(case[0])]
-    if skipped := len(cases) - len(usable):
-        logger.warning("Skipped %d rows whose question is empty or too long.", skipped)
-    return usable
-
-
-def _rows(source: Source, column: str) -> list[Case]:
-    table, cases = open_table(source, ReadOptions()), []
-    for number, values in table.rows:
-        try:
-            if not isinstance(values.get("text"), str) or column not in values:
-                raise InputError(f"a row needs `text` and `{column}`")
-            read: Callable[[Any], Any] = _query_tokens if column == "query" else _gold_answer
-            cases.append((values["text"], read(values[column])))
-        except InputError as error:
-            raise InputError(str(error), source=table.name, row=number) from None
-    return cases
-
-
-def _query_tokens(cell: Any) -> list[str]:
-    tokens = tokens_of(parse_query(str(cell)) if cell else None)
-    if not is_valid(tokens):
-        raise InputError("the parser cannot emit a query of this shape")
-    return tokens
-
-
-def _gold_answer(cell: Any) -> Any:
-    """A table holds a number or a boolean as text."""
-    if isinstance(cell, str):
-        with suppress(ValueError):
-            if isinstance(value := json.loads(cell.lower()), int | float):
-                return value
-        return [cell]
-    return cell
 
 
 def _split(cases: list[Case], seen: set[int]) -> tuple[list[Case], list[Case]]:
@@ -216,5 +165,6 @@ def _verdicts(atlas: Map, model: Model, cases: list[Case], kind: Kind) -> list[b
     return verdicts
 
 
-def _gives(atlas: Map, reading: Reading | Unanswerable, gold: Any) -> bool:
-    return same_answer(atlas.answer("", reading).answer, gold)
+def _gives(atlas: Map, reading: Reading | Unanswerable, golds: list[Any]) -> bool:
+    answer = atlas.answer("", reading).answer
+    return any(same_answer(answer, gold) for gold in golds)

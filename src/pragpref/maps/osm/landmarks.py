@@ -33,6 +33,11 @@ def defining_tag(place: Place) -> Term | None:
     return next((keyval(k, place.tags[k]) for k in _DEFINING_KEYS if k in place.tags), None)
 
 
+def is_venue(place: Place) -> bool:
+    """Whether it is a shop, a station or the like, and not a street, a town or a namesake."""
+    return _rank(place) == _VENUE
+
+
 def foremost(ids: Ids, index: MapIndex) -> Ids:
     """The likeliest to be meant: a castle, say, and not the bus stop that is named after it."""
     ranks = np.array([_rank(place) for place in index.places(ids)])
@@ -41,8 +46,7 @@ def foremost(ids: Ids, index: MapIndex) -> Ids:
 
 def separate_places(ids: Ids, index: MapIndex, most: int) -> list[Ids]:
     """Up to `most` groups. The parts of a street, or a shop's node and building, are one each."""
-    is_venue = _rank(index.places(ids[:1])[0]) == _VENUE
-    reach = _SAME_VENUE_METRES if is_venue else _SAME_PLACE_METRES
+    reach = _SAME_VENUE_METRES if is_venue(index.places(ids[:1])[0]) else _SAME_PLACE_METRES
     groups: list[Ids] = []
     while len(ids) and len(groups) < most:
         group, added, ids = ids[:1], ids[:1], ids[1:]

@@ -5,19 +5,18 @@ from collections.abc import Sequence
 
 from pragpref.maps.language.tokens import NO_QUERY, query_of, value_of
 from pragpref.maps.parser.model import Hypothesis, Model
+from pragpref.maps.parser.omissions import omission
 from pragpref.maps.parser.reading import NOT_UNDERSTOOD, Reading, Unanswerable
-from pragpref.maps.words.lexicon import KIND, QUALITY
 from pragpref.maps.words.masking import Masked, is_placeholder, masked
 from pragpref.maps.words.names import Names
-from pragpref.maps.words.spans import AREA, UNKNOWN, WORD, Segmenter
+from pragpref.maps.words.spans import WORD, Segmenter
 
 _BEAM = 4
 # What a parse loses in log-probability for each name, kind or amount that it leaves out or repeats.
 _COVERAGE_PENALTY = 2.0
 _LEAST_PROBABILITY = 0.02
-_NEGATIONS = {"not", "without", "except", "excluding", "non", "no", "t"}
-_NEGATIONS |= {"nicht", "ohne", "ausser", "ausserhalb", "kein", "keine", "keinen"}
-_NEGATED_TYPES = {QUALITY: 3, KIND: 1, AREA: 2}  # And how many words later.
+# A parse that is this far behind the likeliest is too unlikely to be taken.
+_SPREAD = -math.log(_LEAST_PROBABILITY)
 
 
 class OfflineReader:
@@ -29,7 +28,7 @@ class OfflineReader:
 
     def read(self, questions: Sequence[str]) -> list[Reading | Unanswerable]:
         inputs = list(map(self.mask, questions))
-        return list(map(_best_reading, inputs, self.model.search(inputs, _BEAM)))
+        return list(map(_best_reading, inputs, self.model.search(inputs, _BEAM, _SPREAD)))
 
     def close(self) -> None:
         pass
@@ -56,18 +55,16 @@ def reading_of(question: Masked, tokens: tuple[str, ...]) -> Reading | Unanswera
     """What one hypothesis comes to."""
     if tokens[0] == NO_QUERY:
         return Unanswerable(NOT_UNDERSTOOD)
-    if _is_negated(question):
-        return Unanswerable("The map can be asked what places have, but not what they lack.")
     used = [value_of(token) for token in tokens if is_placeholder(token)]
     sought = [token for token in tokens if is_placeholder(token) and token.startswith("tag:")]
     if tokens[0] != "dist" and len(set(sought)) < len(sought):
         return Unanswerable(NOT_UNDERSTOOD)
-    unused = [span for name, span in question.spans.items() if name not in used]
-    if strange := next((span.text for span in unused if span.type == UNKNOWN), None):
-        return Unanswerable(f"“{strange}” is neither a name on this map nor a kind of place.")
+    if cause := omission(question, tokens):
+        return Unanswerable(cause)
     if _groups_a_compound(question, tokens) or not (query := query_of(question.filled(tokens))):
         return Unanswerable("Ask about these kinds of place one at a time.")
-    return Reading(query, question, tokens, tuple(s.text for s in unused if s.type != WORD))
+    ignored = (span.text for name, span in question.spans.items() if name not in used)
+    return Reading(query, question, tokens, tuple(ignored))
 
 
 def _groups_a_compound(question: Masked, tokens: tuple[str, ...]) -> bool:
@@ -77,17 +74,4 @@ def _groups_a_compound(question: Masked, tokens: tuple[str, ...]) -> bool:
         is_inside = token in ("or", "and") or (is_inside and token != ")")
         if is_inside and len(question.filled([token])) > 1:
             return True
-    return False
-
-
-def _is_negated(question: Masked) -> bool:
-    """The language has no negation, and dropping one would give the opposite answer."""
-    words = question.words
-    for at, word in enumerate(words):
-        if word in _NEGATIONS and {"far", "weit", "there", "of"}.isdisjoint(words[at : at + 2]):
-            following = map(question.spans.get, words[at + 1 :])
-            if any(
-                s and gap <= _NEGATED_TYPES.get(s.type, 0) for gap, s in enumerate(following, 1)
-            ):
-                return True
     return False

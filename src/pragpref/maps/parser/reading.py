@@ -25,7 +25,7 @@ class Reading:
         query: The parse.
         question: What the parser read.
         tokens: What it emitted, with the question's placeholders.
-        ignored: The phrases that the query makes no use of, besides filler words.
+        ignored: The names, kinds, amounts and unfamiliar words that the query makes no use of.
     """
 
     query: Term

@@ -103,6 +103,10 @@ class Names:
         """The names that this may be a misspelling of."""
         return closest(name, self._all)
 
+    def mended(self, word: str) -> list[str]:
+        """The words of names that this may be a misspelling of."""
+        return closest(word, self._all_words)
+
     def find(self, text: str, kind: Sequence[Term] = (), *, whole: bool = False) -> list[Term]:
         """The conditions that select the places so named, or none.
 
@@ -139,9 +143,7 @@ class Names:
         if not whole and (has_kind or len(words) > 1 or len(name) >= _TELLING_LETTERS):
             is_area = name in self.areas  # Half of a town's places bear its name.
             yield [] if is_area else longer
-            mended = [
-                w if self.has_word(w) else [*closest(w, self._all_words), w][0] for w in words
-            ]
+            mended = [w if self.has_word(w) else [*self.mended(w), w][0] for w in words]
             yield [] if is_area else sorted(self._containing(mended))
 
     def _containing(self, words: list[str]) -> set[str]:

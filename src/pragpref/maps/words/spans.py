@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 
 from pragpref.maps.language.terms import Term, keyval
 from pragpref.maps.words.amounts import NUMBER, STARS, amount_at
@@ -31,6 +32,11 @@ _HEADS = {
 _OVER = {("more", "than"), ("mehr", "als"), ("over",), ("uber",)}
 _INDEFINITE = {"a", "an", "any", "some", "einer", "einem", "eines", "einen", "eine", "ein"}
 _CALLED = {"called", "named", "namens"}
+_POINTING = {"of", "to", "for", "from", "near", "at", "von", "vom", "zum", "zur", "hat"}
+_DEFINITE = ARTICLES | {"vom", "zum", "zur", "beim", "am", "im", "ins"}
+_INTRODUCING = _POINTING | _DEFINITE | _CALLED | {"is", "ist", "s", "does"}
+# With a capital or without, "the Main Library" may be any library.
+_DESCRIBING = {"main", "old", "local", "big", "public", "central", "nearest", "closest", "the"}
 
 
 @dataclass(frozen=True)
@@ -64,10 +70,9 @@ class Segmenter:
         strange = {at for at, word in enumerate(self._folded) if word not in self._known}
         candidates += self._inexact(strange - covered)
         spans = self._joined(self._best_cover(candidates))
-        spans = self._with_kinds_in_names(spans)
-        return [
-            replace(each, text=each.text or self._text(each.first, each.last)) for each in spans
-        ]
+        spans = self._with_titles(self._with_kinds_in_names(spans))
+        texts = (each.text or self._text(each.first, each.last) for each in spans)
+        return [self._settled(replace(s, text=text)) for s, text in zip(spans, texts, strict=True)]
 
     def _text(self, first: int, last: int) -> str:
         return self._question[self._words[first].start : self._words[last - 1].end]
@@ -78,7 +83,10 @@ class Segmenter:
         if entry or phrase in self._known:
             return entry
         other: Language = "en" if self._language == "de" else "de"
-        return phrases(other).get(phrase) or self._names.entries.get(phrase)
+        entry = phrases(other).get(phrase)
+        if entry and entry.type == QUALITY and is_ordinary(phrase, self._language):
+            entry = None  # "China" is a cuisine only in German.
+        return entry or self._names.entries.get(phrase)
 
     def _exact(self, first: int) -> Iterator[tuple[float, Span]]:
         """Scored spans that begin here. A longer one is worth more than its parts."""
@@ -119,14 +127,19 @@ class Segmenter:
         plain = [word for word in words if word.folded in self._known]
         if len(plain) + sum(map(bool, entries)) < len(words):
             return not phrase.isdigit() and phrase not in self._known
+        is_pointed_at = first > 0 and self._folded[first - 1] in _POINTING
         if [entry.type for entry in entries if entry] == [QUALITY, KIND]:
-            return False
+            return is_pointed_at and self._language == "en" and words[-1].is_capitalised
         if not plain:
             return True
+        if self._question.islower():  # Capitals can't tell, so the word before must.
+            return (
+                is_pointed_at and len(words) > 1 and words[0].folded not in ARTICLES | _INDEFINITE
+            )
         if self._language == "de" and words[0].folded in ARTICLES:
             return words[0].is_capitalised
         is_quoted = self._question[: words[0].start].endswith(tuple("\"'“„‘«"))
-        telling = [word for word in plain if word.folded not in ARTICLES] or words[-1:]
+        telling = [word for word in plain if word.folded not in {*ARTICLES, "s"}] or words[-1:]
         return is_quoted or any(word.is_capitalised for word in telling)
 
     def _of_entry(self, entry: Entry, first: int, last: int) -> Span:
@@ -150,11 +163,23 @@ class Segmenter:
             ):
                 for word in closest(folded[at], list(self._known))[:1]:
                     yield 0.6, Span(PLAIN, at, at + 1, text=word)
+            if is_typo:
+                yield from self._long_names_around(at)
             for first in range(max(at - 3, 0), at + 1):
                 for last in range(at + 1, min(first + 5, len(folded)) + 1):
                     if (first, last) not in tried and (is_typo or last - first > 1):
                         tried.add((first, last))
                         yield from self._misspelt(first, last, is_typo)
+
+    def _long_names_around(self, at: int) -> Iterator[tuple[float, Span]]:
+        """Names of many words, which the question spells rightly but for this one."""
+        folded = self._folded
+        starts = range(max(at - _LONGEST_NAME, 0), at + 1)
+        ends = range(at + 1, min(at + _LONGEST_NAME, len(folded)) + 1)
+        for word, first, last in product(self._names.mended(folded[at]), starts, ends):
+            name = "".join([*folded[first:at], word, *folded[at + 1 : last]])
+            if last - first > 3 and name in self._names:
+                yield (last - first) ** 2 - 0.35, self._of_name(name, first, last)
 
     def _misspelt(self, first: int, last: int, is_typo: bool) -> Iterator[tuple[float, Span]]:
         folded = self._folded[first:last]
@@ -259,6 +284,38 @@ class Segmenter:
         # "Hotel Zorblax" is one name that the map lacks.
         is_missing = name.type == UNKNOWN and kind is first and not kind.is_any
         return Span(UNKNOWN, first.first, last.last) if is_missing else None
+
+    def _with_titles(self, spans: list[Span]) -> list[Span]:
+        """In English, "Times Square" is one name, and not any square that the map has."""
+        done: list[Span] = []
+        for span in spans:
+            if done and self._is_title(done[-1], span):
+                done[-1] = Span(UNKNOWN, done[-1].first, span.last)
+            else:
+                done.append(span)
+        return done
+
+    def _is_title(self, before: Span, span: Span) -> bool:
+        left, right = self._words[before.last - 1], self._words[span.first]
+        has_capitals = left.is_capitalised and right.is_capitalised and not right.follows_break
+        if self._language != "en" or not has_capitals:
+            return False
+        if span.type == KIND:
+            is_label = before.type == PLAIN and before.text not in _DESCRIBING
+            return not span.is_any and (is_label or before.type in (NAME, UNKNOWN))
+        return {before.type, span.type} == {UNKNOWN, PLAIN}
+
+    def _settled(self, span: Span) -> Span:
+        """Part of a name is a name, and a common word is none just because a shop bears it."""
+        word = self._words[span.first]
+        before = self._folded[span.first - 1] if span.first else ""
+        is_noun = span.type == WORD and word.is_capitalised and before in _DEFINITE
+        if (span.type == UNKNOWN or is_noun) and self._names.find(span.text):
+            return replace(span, type=NAME)
+        is_small = span.type == NAME and span.text.islower() and not self._question.islower()
+        is_common = is_small and span.last - span.first == 1 and before not in _INTRODUCING
+        is_word = is_common and is_ordinary(span.text, self._language)
+        return replace(span, type=WORD) if is_word else span
 
 
 @cache
