@@ -156,7 +156,7 @@ def _holds(support: Array, credence: Array, trust: float) -> Array:
     """The chance of each claim. `trust` is that of its speaker being reliable at all."""
     ratio = np.exp(support.clip(-_MAX_SUPPORT, _MAX_SUPPORT))
     likelihood = 1 + credence * (ratio - 1)
-    reliable = 1.0
+    reliable: Array | float = 1.0
     if trust < 1:
         reliable = expit(math.log(trust / (1 - trust)) + np.log(likelihood).sum(axis=1))[:, None]
     return reliable * credence * ratio / likelihood

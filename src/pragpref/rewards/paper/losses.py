@@ -103,7 +103,7 @@ class Batch(NamedTuple):
         """The batch of some of the comparisons."""
         rows = torch.from_numpy(kept)
         parts = self.models[rows], self.targets[rows], self.times[rows], self.differences[kept]
-        return self._make(parts)
+        return type(self)(*parts)
 
     @classmethod
     def join(cls, singles: Sequence[Self], width: int) -> Self:
