@@ -39,7 +39,7 @@ def main(name: str = "monaco", *flags: str) -> int:
                 outcome = "refused" if row["query"] else "right"
             else:
                 outcome = "right" if row["query"] and same_answer(answer.answer, gold) else "wrong"
-            group = language_of(folded_words(row["text"])) if row["query"] else "unanswerable"
+            group: str = language_of(folded_words(row["text"])) if row["query"] else "unanswerable"
             for key in ("all", group):
                 outcomes.setdefault(key, Counter())[outcome] += 1
             if outcome != "right" and "--misses" in flags:

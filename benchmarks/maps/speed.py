@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import osmium
@@ -31,6 +32,7 @@ def tagged(path: Path, *tags: tuple[str, str]) -> list[dict[str, str]]:
 
 def shaped(path: Path, *tags: tuple[str, str]) -> list[tuple[dict[str, str], shapely.Geometry]]:
     wanted, factory, found = osmium.filter.TagFilter(*tags), osmium.geom.WKBFactory(), []
+    each: Any
     for each in osmium.FileProcessor(path).with_areas(wanted).with_filter(wanted):
         if each.is_node():
             found.append((dict(each.tags), shapely.Point(each.lon, each.lat)))
@@ -88,7 +90,7 @@ def main() -> int:
             assert same_answer(answer.answer, scan(path)), question
             scanning = seconds(partial(scan, path), 3)
             times = {
-                "query": seconds(partial(atlas.run, answer.query), 20),
+                "query": seconds(partial(atlas.run, str(answer.query)), 20),
                 "question": seconds(partial(atlas.ask, question), 20),
             }
             told = (

@@ -214,7 +214,7 @@ class Grounder:
         place, towns = self._index.places(group[:1])[0], matching([_TOWNS], self._index)
         where = tag_value(place.tags, "address")
         if not where and len(towns):
-            nearest = metres_from(group, towns, self._index).argmin(keepdims=True)
+            nearest = metres_from(group, towns, self._index).argmin(0, keepdims=True)
             where = f"near {self._index.places(towns[nearest])[0].tags.get('name', 'a village')}"
         return f"{place.tags.get('name', 'Unnamed')} ({where or f'{place.lat}, {place.lon}'})"
 

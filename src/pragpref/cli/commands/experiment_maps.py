@@ -40,7 +40,7 @@ def maps_supervised(
 def maps_feedback(
     seeds: SeedsFlag = 3,
     pairs: Annotated[int, typer.Option(min=1, help="The pairs that the start learns from.")] = 2000,
-    steps: StepsFlag = 300,
+    steps: StepsFlag = 400,
     sample: SampleFlag = None,
     split: SplitFlag = "dev",
     folder: ResultsFlag = RESULTS,
@@ -52,7 +52,7 @@ def maps_feedback(
         from pragpref.maps.settings import MapTrainSettings
 
     train, dev = _version_2(split, sample)
-    settings = MapTrainSettings(steps=steps)
+    settings = MapTrainSettings(steps=steps, rate=0.003)
     publish(run_feedback(train, dev, Home(), seeds=seeds, pairs=pairs, settings=settings), folder)
 
 

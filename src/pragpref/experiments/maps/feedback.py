@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -24,6 +25,9 @@ FAMILIES = {
 }
 _HER_GAINS = {"ramp+t": "over 12", "b2s": "5.77", "dpm+t+osl": "6.96"}
 _START_EPOCHS = 20
+# These, and the command's rate and steps, were chosen on the validation split.
+_TICKS_BATCH, _ANSWERS_BATCH = 64, 96
+_REHEARSED, _REHEARSAL_WEIGHT = 24, 0.5
 
 
 def run_feedback(
@@ -36,20 +40,25 @@ def run_feedback(
     settings: MapTrainSettings,
     methods: Sequence[str] = (*FAMILIES["gold answers"], *FAMILIES["ticks"]),
 ) -> Report:
+    unmoved = list(map(Pair.example, train))
     (train, tried), (dev, dev_tried) = home.moved(train), home.moved(dev)
     if len(train) <= pairs or not dev:
         raise InputError(f"only {len(train)} pairs have an answer on the map; lower --pairs")
     cases = [(pair, pair.example()) for pair in train]
+    # Ticks need no answer, so the questions that have none on this map can get them too.
+    answerable = {example.question.words for _, example in cases}
+    others = [each for each in unmoved if each.question.words not in answerable]
     questions, golds = [pair.example().question for pair in dev], list(map(home.gold, dev))
     scores = defaultdict(list)
     for seed in range(seeds):
         random.Random(seed).shuffle(cases)
         seeded = settings.model_copy(update={"seed": seed})
-        for name, model in _models(cases[:pairs], cases[pairs:], home, seeded, methods):
+        for name, model in _models(cases[:pairs], cases[pairs:], others, home, seeded, methods):
             parses = zip(questions, best_parses(model, questions), strict=True)
             f1 = answer_f1([home.answer(question.filled(each)) for question, each in parses], golds)
             scores[name].append([100 * f1, 100 * exact_match(model, questions, dev)])
     sizes = {"kept": len(train), "tried": tried, "scored": len(dev), "scored_of": dev_tried}
+    sizes |= {"answers": len(train) - pairs, "ticked": len(train) - pairs + len(others)}
     return _report(scores, sizes | {"pairs": pairs, "seeds": seeds, "steps": settings.steps})
 
 
@@ -63,11 +72,13 @@ def simulated_ticks(shown: Example, gold: Example) -> lessons.Ticked:
 def _models(
     labelled: list[tuple[Pair, Example]],
     rest: list[tuple[Pair, Example]],
+    others: list[Example],
     home: Home,
     settings: MapTrainSettings,
     methods: Sequence[str],
 ) -> Iterator[tuple[str, Model]]:
-    questions = [example.question for _, example in rest]
+    judged = [*(example for _, example in rest), *others]
+    questions = [example.question for example in judged]
     # It may read the other questions' words, but emits only the tags of its own pairs.
     words = sorted({word for question in questions for word in question.words})
     examples = [example for _, example in labelled]
@@ -75,7 +86,7 @@ def _models(
     yield START, start
 
     shown = map(Example, questions, best_parses(start, questions))
-    log = list(map(simulated_ticks, shown, (example for _, example in rest)))
+    log = list(map(simulated_ticks, shown, judged))
     golds = [home.gold(pair) for pair, _ in rest]
 
     def judge(at: int, tokens: tuple[str, ...]) -> bool:
@@ -84,9 +95,14 @@ def _models(
     for name in methods:
         if name in FAMILIES["ticks"]:
             objective = lessons.counterfactual(log, name)
+            size, batch, paced = len(log), _TICKS_BATCH, settings
         else:
             objective = lessons.response_based(questions, judge, name, settings.margin)
-        yield name, ascend(start, len(rest), objective, settings, lessons.BATCH_SIZE)
+            size, batch = len(rest), _ANSWERS_BATCH
+            paced = settings.model_copy(update={"steps": (settings.steps + 1) // 2})
+        known = partial(random.Random(settings.seed).choices, examples, k=_REHEARSED)
+        objective = lessons.with_rehearsal(objective, known, _REHEARSAL_WEIGHT)
+        yield name, ascend(start, size, objective, paced, batch)
 
 
 def _report(scores: dict[str, list[list[float]]], sizes: dict[str, int]) -> Report:
@@ -101,7 +117,8 @@ def _report(scores: dict[str, list[list[float]]], sizes: dict[str, int]) -> Repo
     gains = Table(table.title, columns, {k: v for k, v in rows.items() if k != START})
     note = (
         "Pairs were moved to another map, where {kept} of {tried} have an answer. The start learns "
-        "from {pairs} of those, and the rest give feedback for {steps} steps. Scored on {scored} "
+        "from {pairs} of those, and rehearses them later. Then {ticked} questions give ticks for "
+        "{steps} steps, or {answers} give answers for half as many. Scored on {scored} "
         "of {scored_of} other pairs. ± is the standard error over {seeds} seeds. Her maps differ, "
         "so only the differences between methods compare."
     )

@@ -50,7 +50,7 @@ class NameTagger(nn.Module):
 
     @torch.no_grad()
     def labels(self, texts: Sequence[str]) -> list[list[str]]:
-        found = {}
+        found: dict[int, list[int]] = {}
         for positions, inputs in self._batches(texts):
             found |= dict(zip(positions, self(inputs).argmax(2).tolist(), strict=True))
         return [[_LABELS[label] for label in found[at]] for at in range(len(texts))]

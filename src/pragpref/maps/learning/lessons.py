@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from pragpref.feedback import objectives
-from pragpref.maps.parser.model import Example, Model, batches_by_length
+from pragpref.maps.parser.model import Example, Hypothesis, Model, batches_by_length
 from pragpref.maps.statements import statements
 from pragpref.maps.words.masking import Masked
 
@@ -18,7 +18,8 @@ Objective = Callable[[Model, Tensor, int], Tensor]
 Judge = Callable[[int, tuple[str, ...]], bool]
 
 BATCH_SIZE = 32
-_BEAM = 12
+_BEAM = 16
+_NARROW_BEAM = 2
 _STEPS_PER_SNAPSHOT = 100
 _SNAPSHOT_BATCH = 256
 
@@ -42,6 +43,17 @@ def likelihood(examples: Sequence[Example]) -> Objective:
     return lambda model, batch, _: model.log_probs([examples[at] for at in batch]).sum(1).mean()
 
 
+def with_rehearsal(
+    objective: Objective, known: Callable[[], Sequence[Example]], weight: float
+) -> Objective:
+    """Adds the likelihood of a few `known` pairs to each step, so that they are not forgotten."""
+
+    def rehearsing(model: Model, batch: Tensor, step: int) -> Tensor:
+        return objective(model, batch, step) + weight * model.log_probs(known()).sum(1).mean()
+
+    return rehearsing
+
+
 def response_based(
     questions: Sequence[Masked], judge: Judge, name: str, margin: float
 ) -> Objective:
@@ -50,10 +62,17 @@ def response_based(
     """
     is_right = cache(judge)
 
+    def beams(model: Model, batch: list[int]) -> dict[int, list[Hypothesis]]:
+        """Only a question whose best parse is wrong needs a wide search, to find its hope."""
+        narrow = model.search([questions[at] for at in batch], _NARROW_BEAM, margin)
+        found = dict(zip(batch, narrow, strict=True))
+        wrong = [at for at, beam in found.items() if beam and not is_right(at, beam[0].tokens)]
+        wide = model.search([questions[at] for at in wrong], _BEAM)
+        return found | dict(zip(wrong, wide, strict=True))
+
     def objective(model: Model, batch: Tensor, _: int) -> Tensor:
         hopes, fears = [], []
-        beams = model.search([questions[at] for at in batch], _BEAM)
-        for at, beam in zip(batch.tolist(), beams, strict=True):
+        for at, beam in beams(model, batch.tolist()).items():
             hope, fear = (
                 next((each.tokens for each in beam if is_right(at, each.tokens) == outcome), None)
                 for outcome in (True, False)

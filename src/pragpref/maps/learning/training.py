@@ -7,8 +7,6 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
 
-from torch import Tensor
-
 from pragpref.core.errors import InputError
 from pragpref.feedback.ascent import ascend
 from pragpref.feedback.estimators import Estimate, bounds
@@ -91,12 +89,10 @@ def train_map_parser(
     taught, held_out = _split(read_cases(feedback, kind, options), old.seen)
     start, objective = _lesson(atlas, old, taught, kind, name, settings.margin)
     generated = (each for each in generate(settings.seed) if start.can_emit(each.tokens))
-
-    def with_rehearsal(model: Model, batch: Tensor, step: int) -> Tensor:
-        rehearsal = model.log_probs(list(islice(generated, _REHEARSED))).sum(1).mean()
-        return objective(model, batch, step) + _REHEARSAL_WEIGHT * rehearsal
-
-    new = ascend(start, len(taught), with_rehearsal, settings, lessons.BATCH_SIZE)
+    objective = lessons.with_rehearsal(
+        objective, lambda: list(islice(generated, _REHEARSED)), _REHEARSAL_WEIGHT
+    )
+    new = ascend(start, len(taught), objective, settings, lessons.BATCH_SIZE)
     new.seen |= {digest(text) for text, _ in taught}
     verdicts = [_verdicts(atlas, model, held_out, kind) for model in (old, new)]
     before, after = (mean(0.5 if v is None else float(v) for v in each) for each in verdicts)

@@ -203,7 +203,7 @@ def _distance(dist: Term, index: MapIndex) -> Part:
     if not len(centre) or not len(ids):
         return Part(dist, dist, None, Found(NO_IDS))
     metres = metres_from(centre, ids, index)
-    nearest = metres.argmin(keepdims=True)
+    nearest = metres.argmin(0, keepdims=True)
     found, shortest = Found(ids[nearest], centre, metres[nearest]), float(metres.min())
     if means := dist.get("for"):
         is_walk = shortest <= NAMED_DISTANCES["WALKING_DIST"]

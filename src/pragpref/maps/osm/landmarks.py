@@ -13,8 +13,8 @@ SETTLEMENTS = (
 )  # fmt: skip
 KIND_KEYS = ("amenity", "shop", "tourism", "leisure", "historic", "craft", "office", "healthcare")
 
-_DEFINING_KEYS = (*KIND_KEYS, "place", "railway", "aeroway", "natural", "man_made", "boundary")
-_DEFINING_KEYS += ("highway", "waterway", "landuse", "building", "public_transport", "type")
+_DEFINING_KEYS = [*KIND_KEYS, "place", "railway", "aeroway", "natural", "man_made", "boundary"]
+_DEFINING_KEYS += ["highway", "waterway", "landuse", "building", "public_transport", "type"]
 # These take the name of whatever is next to them.
 _NAMESAKES = {
     "amenity": ("parking", "parking_entrance", "bicycle_rental", "car_sharing", "charging_station"),

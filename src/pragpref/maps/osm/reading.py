@@ -60,7 +60,9 @@ def _objects(path: Path) -> Iterator[OsmObject]:
     centres: dict[tuple[str, int], Any] = {}
 
     reader = osmium.FileProcessor(file).with_areas()
-    reader.with_filter(osmium.filter.EmptyTagFilter().enable_for(osmium.osm.NODE | osmium.osm.AREA))
+    tagged = osmium.filter.EmptyTagFilter()
+    tagged.enable_for(osmium.osm.NODE | osmium.osm.AREA)
+    reader.with_filter(tagged)
     factory = osmium.geom.WKBFactory()
     for each in reader:
         if each.is_node() and each.location.valid():

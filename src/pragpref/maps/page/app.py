@@ -110,7 +110,11 @@ def _markers(answer: Answer, atlas: Map) -> list[dict[str, Any]]:
 
     def add(place: Place, values: list[str], is_centre: bool) -> None:
         shown = place._asdict() | {"tags": dict(list(place.tags.items())[:_MOST_TAGS])}
-        fresh = shown | {"name": place.tags.get("name"), "values": [], "centre": is_centre}
+        fresh: dict[str, Any] = shown | {
+            "name": place.tags.get("name"),
+            "values": [],
+            "centre": is_centre,
+        }
         markers.setdefault(place.ref, fresh)["values"] += values
 
     for part in answer.result.parts if answer.result else ():

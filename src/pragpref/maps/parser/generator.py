@@ -16,8 +16,8 @@ from pragpref.maps.words.text import folded_words
 
 _INNERMOST = re.compile(r"([(\[{])([^()\[\]{}]*)[)\]}]")
 _CHANCES = {"(": 1.0, "[": 0.5, "{": 0.15}
-_KEYS = ("phone", "website", "opening_hours", "cuisine", "operator", "height", "population")
-_KEYS += ("start_date", "charge", "address")
+_KEYS = ["phone", "website", "opening_hours", "cuisine", "operator", "height", "population"]
+_KEYS += ["start_date", "charge", "address"]
 _REACHES = {"near": "WALKING_DIST", "town": "DIST_INTOWN", "drive": "DIST_OUTTOWN"}
 _REACHES |= {"day": "DIST_DAYTRIP", "nearest": "DIST_DAYTRIP"}
 _NOISY_SHARE = 0.5

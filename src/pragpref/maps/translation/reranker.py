@@ -99,7 +99,11 @@ def tuned_on_log(lists: Lists, shown: Tensor, rewards: Tensor, settings: TrainSe
 def _features(source: str, translation: str) -> Tensor:
     """Words and pairs of words, which source words they go with, and the change in length."""
     german, english = folded_words(source), folded_words(translation)
-    named = {*english, *pairwise(["", *english, ""]), *product(german, english, ["with"])}
+    named: set[object] = {
+        *english,
+        *pairwise(["", *english, ""]),
+        *product(german, english, ["with"]),
+    }
     named |= {("length", len(english) - len(german)), ("copied", len({*german} & {*english}))}
     return torch.tensor(sorted({1 + zlib.crc32(repr(n).encode()) % (_BUCKETS - 1) for n in named}))
 

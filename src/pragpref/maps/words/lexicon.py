@@ -33,7 +33,8 @@ class Entry(NamedTuple):
 @cache
 def phrases(language: Language) -> dict[str, Entry]:
     """By squashed phrase, in every form. A form as it is listed wins over another's inflection."""
-    listed, inflected = {}, {}
+    listed: dict[str, Entry] = {}
+    inflected: dict[str, Entry] = {}
     for meaning, by_language in _rows():
         for phrase in by_language[language]:
             words = folded_words(phrase)

@@ -44,8 +44,8 @@ class Masked:
 
     def abstracted(self, tokens: Sequence[str]) -> list[str]:
         """A query's tokens, with a placeholder wherever one stands for the same."""
-        fills = sorted(self.fills.items(), key=lambda each: -len(each[1]))
-        fills = [(token, comparable(fill)) for token, fill in fills]
+        longest_first = sorted(self.fills.items(), key=lambda each: -len(each[1]))
+        fills = [(token, comparable(fill)) for token, fill in longest_first]
         rest, done = comparable(tokens), []
         while rest:
             literal = tokens[-len(rest)], rest[:1]
@@ -75,7 +75,8 @@ def placeholders(types: Iterable[str]) -> list[str]:
 
 
 def masked(spans: Sequence[Span]) -> Masked:
-    words, fills, replaced = [], {}, {}
+    words, replaced = [], {}
+    fills: dict[str, tuple[str, ...]] = {}
     for span, placeholder in zip(spans, placeholders(each.type for each in spans), strict=True):
         words.append(span.text if span.type == PLAIN else placeholder)
         if span.type != PLAIN and placeholder not in replaced:

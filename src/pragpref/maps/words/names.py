@@ -152,7 +152,8 @@ class Names:
 
     def _selecting(self, names: list[str], kind: list[Term]) -> list[Term]:
         of_kind = matching(kind, self._index) if kind else None
-        tags, covered = [], NO_IDS
+        tags: list[Term] = []
+        covered = NO_IDS
         for tag in (tag for name in names for tag in self._tags.get(name, ())):
             ids = self._index.tagged(*tag.strings)
             more = np.union1d(covered, ids if of_kind is None else common(ids, of_kind))

@@ -53,7 +53,8 @@ def squashed(text: str) -> str:
 
 def words_in(text: str) -> list[Word]:
     """The words of a text in Unicode's composed form. Capitals count only in mixed case."""
-    words, end = [], 0
+    words: list[Word] = []
+    end = 0
     for match in _WORD.finditer(text):
         gap = text[end : match.start()]
         opens = not words or bool(re.search(r"[.?!:]", gap))
