@@ -50,6 +50,23 @@ IN_CONTEXT = {
     "I keep running out of battery": "+battery",
     "we have no battery": "+battery",
     "we have enough battery": "?battery",
+    # A complaint about every option is no tie.
+    "both cost too much": "-price",
+    "both cost and weight matter": "?price ?weight",
+    "both cost the same": "",
+    "both cost 500": "",
+    # Refusing a brand, and faulting one.
+    "I would never buy Sony": "-maker=Sony",
+    "I won't buy Sony": "-maker=Sony",
+    "I wouldn't buy a Sony": "-maker=Sony",
+    "why would I not buy Sony": "?maker=Sony",
+    "I wouldn't buy anything but Sony": "+maker=Sony",
+    "I never had a Sony": "?maker=Sony",
+    "Sony is heavy": "?maker=Sony -weight",
+    "Sony is too heavy": "?maker=Sony -weight",
+    "Sony is heavy but I love it": "?maker=Sony ?weight",
+    "Nokia. Not too heavy": "+maker=Nokia -weight",
+    "Sony isn't cheap": "?maker=Sony ?price",
     # Talk of the other option.
     "B isn't waterproof": "+waterproof",
     "B is heavy and has no warranty": "-weight +warranty",
@@ -178,3 +195,8 @@ def test_it_does_not_warn_of_a_few_texts_that_say_nothing(caplog):
     parser.parse("just a feeling")
     parser.parse_many([f"under ${dollars}" for dollars in range(20)] + ["dunno lol", "xqzv"])
     assert not caplog.messages
+
+
+def test_a_fault_of_the_chosen_brand_is_put_up_with():
+    assert reading("Sony is expensive", [GOOD, POOR], 0) == "?maker=Sony -price"
+    assert reading("Sony is expensive", [GOOD, POOR], 1) == "?maker=Sony ?price"

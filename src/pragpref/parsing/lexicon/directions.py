@@ -21,17 +21,20 @@ from pragpref.parsing.lexicon.wording import (
     is_clear_opinion,
     is_complaint,
     is_incidental,
+    is_kind,
     is_lack,
     is_loose,
     is_near_opinion,
     is_only_cited,
     is_plenty,
     is_quality_judged,
+    is_refused,
     is_unbroken,
     is_welcomed,
 )
 
 _SIGNS = {"more": 1, "less": -1}
+_DENIED_VERBS = frozenset({"isnt", "arent", "wasnt", "werent", "doesnt", "hasnt"})
 _OPINIONS = ("wish", "judgement", "importance", "tolerance", "needless")
 # With more than this in all, a text tells a story, and most of its facts are not requests.
 _STORY = 4
@@ -60,6 +63,8 @@ class Directions:
             # Neither "$500 less" nor "$500 is too much" names a target.
             term.amount = None if term.comparative or clause.has("too") else term.amount
         stance = literal_stance(term, clause)
+        if clause.attitude.kind == "concession" and self._is_fault_of_kind(term, clause):
+            return STANCES[meaning.info.better]
         if stance == "indifferent" or clause.attitude.kind == "concession" or term.midrange:
             return stance
         if meaning.complaint:
@@ -74,6 +79,13 @@ class Directions:
         if feature.type == "boolean" and is_quality_judged(term, clause):
             return STANCES[meaning.info.better]
         return STANCES[direction if direction and self._is_sure(term, clause, direction) else 0]
+
+    def _is_fault_of_kind(self, term: Term, clause: Clause) -> bool:
+        """Whether it is a complaint like "Dell is heavy", from someone who took no Dell anyway."""
+        subject = clause.targets[0]
+        if clause.cues or term.direction * term.info.better >= 0 or not is_kind(subject):
+            return False
+        return clause.describes and self._is_unqualified and self._of_chosen(subject) <= 0
 
     def _of_category(self, term: Term, clause: Clause) -> int:
         """In "I like A's colour" the value is the one that A has."""
@@ -148,6 +160,10 @@ class Directions:
             if self._is_story and not (info.group or is_unbroken(term, clause)):
                 return False
             return not inherited and is_clear_opinion(term, clause)
+        if direction < 0 and not clause.option and is_refused(term, clause, self._query.text):
+            return self._of_chosen(term) <= 0
+        if id(clause) in self._remarks_on_kinds:
+            return False
         return self._is_clear_fact(term, clause, direction)
 
     def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
@@ -191,6 +207,32 @@ class Directions:
     def _is_terse(self) -> bool:
         """Whether the whole text is a list of requests, with no story and no talk of options."""
         return not any(clause.unknown or clause.option for clause in self._clauses)
+
+    @cached_property
+    def _is_unqualified(self) -> bool:
+        """Whether no "but", and no opinion such as "that's fine", may excuse a fault."""
+        return not any(
+            clause.links & {"but", "despite"} or (clause.cues and not clause.targets)
+            for clause in self._clauses
+        )
+
+    @cached_property
+    def _remarks_on_kinds(self) -> set[int]:
+        """The ids of both halves of "Dell is too heavy" or "Dell isn't light": no requests."""
+        return {
+            id(half)
+            for clause, following in pairwise(self._clauses)
+            if clause.targets and is_kind(clause.targets[-1]) and not clause.cues
+            if following.cues and following.links == {"stop"}
+            if following.cues[0].role in ("not", "too") and not self._is_parted(clause, following)
+            for half in (clause, following)
+        }
+
+    def _is_parted(self, clause: Clause, following: Clause) -> bool:
+        """Whether punctuation or the lack of a verb makes two requests: "Dell not too heavy"."""
+        between = self._query.text[clause.terms[-1].end : following.terms[0].start]
+        linked = following.terms[0].role in ("is", "too") or following.cues[0].word in _DENIED_VERBS
+        return not linked or any(mark in between for mark in ".!;\n")
 
     @cached_property
     def _retracted(self) -> set[int]:

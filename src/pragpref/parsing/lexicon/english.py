@@ -213,6 +213,7 @@ CONTEXT_CUES = CUES | {
     phrase: cue for cue, listed in _CONTEXT_CUES.items() for phrase in phrases(listed)
 }
 del CONTEXT_CUES["a lot of times"]  # Its stems would hide "a lot of time".
+del CONTEXT_CUES["both cost"]  # It would hide the price in "both cost too much".
 
 # Words that are no cue, but that add no opinion to a clause either.
 NEUTRAL = frozenset(

@@ -81,6 +81,8 @@ def _without_ties(clause: Clause) -> list[Term]:
     """What the options share, as in "same price" or "neither has a view", is no reason."""
     first, targets = clause.terms[0], clause.targets
     both = first.previous_word == "both" and (clause.describes or first.role == "word")
+    # "Both cost 500" is a tie, unlike "both cost and size matter".
+    both |= (first.previous_word, first.word) == ("both", "cost") and first.specific
     if both or (first.word == "neither" and clause.describes and len(targets) == 1):
         return []
     if not (same := clause.same):

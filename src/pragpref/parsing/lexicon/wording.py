@@ -1,5 +1,7 @@
 """Tests of a clause's wording, for whether its direction can be taken at face value."""
 
+import re
+
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.features import RELATED, STATED
 from pragpref.parsing.lexicon.terms import Term
@@ -8,6 +10,25 @@ DEFINITE = frozenset({"the", "its", "their", "this", "that"})
 _CHOOSING = frozenset({"choose", "chose", "choosing", "pick", "picked", "go", "going", "take"})
 # With more unknown words than this, a clause may say anything of what it names.
 MOST_UNKNOWN = 2
+_REFUSAL = re.compile(
+    r"""(?: (?:won|wouldn|don)['’]?t | not | never ) \s+ (?: (?:ever|even) \s+ )?
+    (?: buy | buying | purchase | touch | consider | order | go \s+ near ) \s+
+    (?: (?:a|an|another|from) \s+ )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+def is_kind(term: Term) -> bool:
+    """Whether a term names a category's value or a group's member, such as a brand."""
+    return bool(term.meanings and (term.meanings[0].value or term.info.group))
+
+
+def is_refused(term: Term, clause: Clause, text: str) -> bool:
+    """Tell "I won't buy a Dell" from "I never had a Dell", which is only a fact."""
+    if not is_kind(term) or len(clause.cues) != 1 or len(clause.targets) != 1:
+        return False
+    asks_why = "why" in text[: term.start].lower().split()[-6:]
+    return not asks_why and bool(_REFUSAL.fullmatch(text, clause.cues[0].start, term.start))
 
 
 def is_incidental(term: Term, clause: Clause) -> bool:
