@@ -134,10 +134,31 @@ def gather(
     named = {survey.columns[h].name or h for h in survey.having("feature")}
     if strays := sorted(name for name in named if not reader.name_of(name)):
         table.warn(f"not read, since the schema's `features` lack them: {listed(strays)}")
-    if "facts" in layout.objects and "person" not in layout.parts:
-        for position, answer in enumerate(answers, 1):  # Facts that differ are other people's.
-            answer.parts["person"] = answer.text("id") or position
+    if "facts" in layout.objects and "person" not in layout.parts and "" in layouts:
+        _name_people(answers)
     return Gathered(sorted(nested + answers, key=lambda a: a.number), survey, sheet.headers)
+
+
+def _name_people(answers: list[Answer]) -> None:
+    """With no column of people, facts that differ are other people's.
+
+    An id stands for a person unless its facts differ. Then it is a task's number, and the next
+    person begins where a number comes again or the facts change.
+    """
+    facts = {
+        answer.text("id"): answer.parts.get("facts") for answer in answers if answer.text("id")
+    }
+    if all(facts.get(a.text("id"), a.parts.get("facts")) == a.parts.get("facts") for a in answers):
+        for position, answer in enumerate(answers, 1):
+            answer.parts["person"] = answer.text("id") or position
+        return
+    person, last = 0, None
+    seen: set[str] = set()
+    for answer in answers:
+        if answer.text("id") in seen or answer.parts.get("facts") != last:
+            person, last, seen = person + 1, answer.parts.get("facts"), set()
+        seen.add(answer.text("id"))
+        answer.parts["person"] = person
 
 
 def check_repeats(table: Table, survey: Survey) -> None:
