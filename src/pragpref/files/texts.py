@@ -55,7 +55,10 @@ def read_texts(
     if reasons and not options.text_column:
         options = options.model_copy(update={"text_column": reasons[0]})
         if others := listed(reasons[1:]):
-            table.warn(f"reading {shown(reasons[0])}, and not {others} (see --text-column)")
+            table.warn(
+                f"reading {shown(reasons[0])}, and not {others} (see --text-column); "
+                "`fit` parses them all by itself"
+            )
     columns = table.peek(partial(_text_column, options=options))
     # A file of choices need not have a reason in its first rows.
     if columns and not _text_column(columns, options) and "options" not in columns:

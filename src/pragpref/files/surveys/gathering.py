@@ -12,6 +12,7 @@ from pragpref.files.surveys.layouts import (
     Answer,
     Layout,
     fill_gaps,
+    is_partly_parsed,
     layouts_of,
     long_answers,
     wide_answers,
@@ -125,6 +126,11 @@ def gather(
         answers = flat_answers(sheet, layouts, survey)
     except ValueError as error:
         raise InputError(str(error), source=table.name, row=flat[0].number) from None
+    if is_partly_parsed(survey, sheet.headers):
+        table.warn(
+            "`mask` and `mentions` cover only one of a row's reasons, and are not read: "
+            "every reason is parsed again, with this command's --backend"
+        )
     layout = next(iter(layouts.values()))
     declared = {words_of(header) for header in (schema.survey or Survey()).having("feature")}
     followed = declared == set(map(words_of, survey.having("feature")))

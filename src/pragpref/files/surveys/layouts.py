@@ -114,6 +114,8 @@ def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) ->
         h for h in headers if h not in survey.columns or (parsed and h in survey.having("ignored"))
     ]
     fields = {part: [header] for part in RECORD_FIELDS if (header := find_column(part, free))}
+    if is_partly_parsed(survey, headers):
+        fields = {part: found for part, found in fields.items() if part not in _PARSE_PARTS}
     for layout in layouts.values():
         layout.parts |= fields
         if len(layout.features) == 1 and "" not in layout.features:
@@ -126,6 +128,11 @@ def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) ->
                 first, second, *_ = map(shown, layout.parts[part])
                 raise ValueError(f"{first} and {second} have the same role; ignore one of them")
     return layouts
+
+
+def is_partly_parsed(survey: Survey, headers: Sequence[str]) -> bool:
+    """Whether a row holds `parse`'s output for one of several reasons, with no sign of which."""
+    return len(survey.having("reason")) > 1 and set(_PARSE_PARTS) <= set(headers)
 
 
 def label_of_option(option: str | None) -> str:
