@@ -63,7 +63,8 @@ class ReasonCheck(BaseModel):
             f"The reasons {verdicts[self.verdict]}: on {self.picks:,} held-out choices of "
             f"{self.people:,} {'person' if self.people == 1 else 'people'}, log-loss "
             f"went from {without:.3f} to {given:.3f} ({given - without:+z.3f} "
-            f"±{self.standard_error:.3f}), and hit rate from {hits[0]:.1%} to {hits[1]:.1%}."
+            f"±{self.standard_error:.3f}), and hit rate from {hits[0]:.1%} to {hits[1]:.1%}. "
+            "These figures are optimistic: `pragpref validate` gives the ones to quote."
         )
 
 
