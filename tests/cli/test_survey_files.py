@@ -1,11 +1,12 @@
 """From a survey's export to its people, reasons and schema."""
 
 import random
+from pathlib import Path
 
 import polars as pl
 import pytest
 
-from pragpref import load_schema
+from pragpref import RewardModel, load_schema
 from pragpref.files.surveys.choices import read_choices
 
 REASONS = {1: ("cheaper", "price"), 2: ("longer battery", "battery"), 3: ("lower price", "price")}
@@ -54,3 +55,30 @@ def test_task_numbers_that_restart_are_not_people():
         for task in (1, 2)
     ]
     assert [each.person for each in read_choices(rows, load_schema(schema))] == list("112233")
+
+
+@pytest.mark.parametrize("flags", [[], ["--text-column", "task2_why"]])
+def test_fit_after_parse_has_each_tasks_own_reason(cli, flags):
+    cli("schema", "init", "survey.csv", "-o", "s.yaml")
+    cli("parse", "survey.csv", "--schema", "s.yaml", *flags, "-o", "parsed.csv")
+    result = cli("fit", "parsed.csv", "--schema", "s.yaml", "-o", "model.json")
+    assert "every reason is parsed again" in " ".join(result.stderr.split())
+    assert "`pragpref validate` gives the ones to quote" in result.stdout
+    answers = RewardModel.load("model.json").answers.values()
+    named = [[each.mentions[0].feature for each in own] for own in answers]
+    assert named == [[feature for _, feature in REASONS.values()]] * 20
+
+
+def test_drafting_again_keeps_every_edited_schema(cli):
+    def init():
+        result = cli("schema", "init", "survey.csv", "-o", "s.yaml")
+        assert result.returncode == 0
+        return result.stderr
+
+    assert "kept as" not in init() + init()
+    drafted = Path("s.yaml").read_text()
+    for edit, backup in [("# one", "bak"), ("# two", "bak2"), ("# one", "bak")]:
+        Path("s.yaml").write_text(drafted + edit)
+        assert f"kept as s.yaml.{backup}." in init()
+        assert Path(f"s.yaml.{backup}").read_text() == drafted + edit
+        assert Path("s.yaml").read_text() == drafted

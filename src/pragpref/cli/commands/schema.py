@@ -1,5 +1,7 @@
 """`pragpref schema`."""
 
+import shutil
+from itertools import count
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -117,3 +119,17 @@ def _write(schema: Schema, output: Path | None) -> None:
     )
     with atomic_path(output) as path:
         path.write_text(text, encoding="utf-8")
+        # A device or a pipe is written as it is, and has nothing to keep.
+        replaces = path != output and output.is_file()
+        if replaces and output.read_bytes() not in (b"", path.read_bytes()):
+            err.print(f"{output} was different, and is kept as {_backup(output)}.", soft_wrap=True)
+
+
+def _backup(file: Path) -> Path:
+    """A copy of a file beside it. No earlier copy is overwritten, and an equal one serves again."""
+    names = (file.with_name(f"{file.name}.bak{n if n > 1 else ''}") for n in count(1))
+    content = file.read_bytes()
+    backup = next(n for n in names if not n.exists() or (n.is_file() and n.read_bytes() == content))
+    if not backup.exists():
+        shutil.copy(file, backup)
+    return backup
