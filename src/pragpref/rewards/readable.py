@@ -9,6 +9,7 @@ import numpy as np
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, shown
+from pragpref.core.schema import fold
 from pragpref.core.units import amount, currency_symbol
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.arrays import Array
@@ -157,7 +158,8 @@ def _quotes(answers: Iterable[Choice]) -> dict[tuple[str, str | None], Counter[s
     quotes: dict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
     for choice in answers:
         for mention in choice.mentions or ():
-            if mention.quote:
+            # "Sony" beside the weight of Sony tells a reader nothing.
+            if mention.quote and not (mention.value and fold(mention.quote) == fold(mention.value)):
                 quotes[mention.feature, mention.value][mention.quote] += 1
     return quotes
 

@@ -163,3 +163,39 @@ def test_the_tutorial_runs_on_a_made_up_file_of_that_layout(cli):
     answers |= {"id": tasks // 12 + 1, "alt": np.tile([1, 2, 3, 4], 120)}
     pl.DataFrame(answers | columns | {"chid": tasks + 1}).write_csv("electricity.csv")
     assert follow_the_tutorial(cli)["share"].is_sorted(descending=True)
+
+
+def test_a_sweeps_report_and_plot_have_the_market_and_the_warning(cli, files, small, market):
+    flags = ["--sweep", "price=50,900", "--no-none", "--report", "r.html", "--plot", "p.svg"]
+    result = cli("simulate", "model.json", "market.csv", *flags)
+    assert result.stderr.count("reaches 900") == 1
+    page = Path("r.html").read_text()
+    for text in (page, Path("p.svg").read_text()):
+        assert "price reaches 900" in text
+        assert re.search(r"Leader(</strong>)?: price \$65, litres 2", text)
+    for name, share in pragpref.simulate(small, market, none=False)["option", "share"].rows():
+        assert re.search(f"<td>{name}</td>.*>{share:.1%}<", page)
+
+
+def test_a_categorys_intervals_stand_side_by_side(small, market, monkeypatch):
+    drawn = []
+    monkeypatch.setattr("matplotlib.axes.Axes.vlines", lambda _, xs, *a, **k: drawn.extend(xs))
+    pragpref.simulate(small, market, sweep="brand", plot="p.png")
+    assert len(set(drawn)) == 3 * 4
+    assert sorted(map(round, drawn)) == [0] * 4 + [1] * 4 + [2] * 4
+
+
+def test_a_weight_is_shown_for_the_same_step_as_by_fit(cli, files, small):
+    shown = cli("weights", "model.json", "-o", "w.csv").stderr
+    per_dollar = pl.read_csv("w.csv").filter(feature="price")["weight"][0]
+    assert re.search(rf"price, per \$10 +{10 * per_dollar:.4g}", shown)
+
+
+def test_a_quote_says_more_than_the_values_name(kettles):
+    mentions = [
+        pragpref.Mention(feature="brand", value="acme", stance="more", quote=quote)
+        for quote in ("Acme", "Acme", "I trust Acme")
+    ]
+    choices = [each.model_copy(update={"mentions": mentions}) for each in kettles.choices[:5]]
+    weights = pragpref.fit(choices, kettles.model.schema).weights()
+    assert [each.quotes for each in weights if each.value == "acme"] == [["I trust Acme"]]

@@ -53,6 +53,7 @@ def simulate(
     report: ReportFlag = None,
 ) -> None:
     """Give the share that each of your options would win, and how it moves with a feature."""
+    from pragpref.rewards.analysis.markets import read_market
     from pragpref.rewards.analysis.terminal import estimates_table
 
     if report and by == "person":
@@ -60,9 +61,11 @@ def simulate(
     check_outputs([output], [plot, report], model, options)
     fitted = pragpref.RewardModel.load(model)
     feature, _, values = (sweep or "").partition("=")
+    # The report needs the options too, and standard input can be read only once.
+    market = read_market(options, fitted, reading, none and fitted.encoding.none)
     frame = pragpref.simulate(
         fitted,
-        options,
+        market,
         by=by,
         sweep=None if sweep is None else feature,
         values=_values(values) if values else None,
@@ -70,11 +73,12 @@ def simulate(
         plot=plot,
         none=none,
         rule=rule,
-        reading=reading,
     )
     deliver(frame, output, lambda: estimates_table(frame, fitted.schema))
     if report:
-        pragpref.write_report(fitted, report, by=by, shares=frame)
+        pragpref.write_report(
+            fitted, report, by=by, shares=frame, options=market, none=none, rule=rule
+        )
     for path in filter(None, [plot, report]):
         err.print(f"Wrote {path}")
 

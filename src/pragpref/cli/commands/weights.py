@@ -36,6 +36,7 @@ def weights(
 ) -> None:
     """Give the weights, importance or willingness to pay: overall, by segment or per person."""
     from pragpref.rewards.analysis.terminal import estimates_table
+    from pragpref.rewards.readable import step_of
 
     if importance + pooled + (wtp is not None) > 1:
         raise InputError("--importance, --wtp and --pooled are a table each: ask for one at a time")
@@ -51,7 +52,9 @@ def weights(
         frame = pragpref.willingness_to_pay(fitted, wtp, by=by, base=bases)
     else:
         frame = pragpref.weights(fitted, by=by, base=bases, pooled=pooled)
-    deliver(frame, output, lambda: estimates_table(frame, fitted.schema))
+    numbers = fitted.encoding.scaling
+    steps = {each.feature: step_of(each) for each in fitted.weights() if each.feature in numbers}
+    deliver(frame, output, lambda: estimates_table(frame, fitted.schema, steps))
     if report:
         pragpref.write_report(fitted, report, by=by, against=wtp, base=bases)
         err.print(f"Wrote {report}")

@@ -8,7 +8,7 @@ import polars as pl
 
 from pragpref.core.units import amount
 from pragpref.core.weights import Weight
-from pragpref.rewards.analysis.curves import COLOURS, curves, level_label
+from pragpref.rewards.analysis.curves import COLOURS, curves, dodged, level_label
 from pragpref.rewards.analysis.frames import split_segments
 from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.analysis.summary import cells, weightiest
@@ -20,6 +20,7 @@ from pragpref.rewards.readable import step_of
 _BARS_SHOWN = 60
 _SEGMENTS_SHOWN = 12
 _TICK_GAP = 27  # percent, which keeps labels apart on a phone
+_NAME_GAP = 19  # lets each of five values have its name
 
 
 class Bar(NamedTuple):
@@ -108,17 +109,22 @@ def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
     lines = curves(split_segments(frame)[0])
     first, top = lines[0], math.ceil(5 * max(max(line.highs) for line in lines)) / 5
     left, width = first.places[0], first.places[-1] - first.places[0] or 1
-    xs = [round(4 + 92 * (place - left) / width, 2) for place in first.places]
+    if not first.ordered:
+        left, width = -0.4, len(first.places) - 0.2
 
-    def points(shares: Iterable[float]) -> list[tuple[float, float]]:
+    def across(places: list[float]) -> list[float]:
+        return [round(4 + 92 * (place - left) / width, 2) for place in places]
+
+    def points(number: int, shares: Iterable[float]) -> list[tuple[float, float]]:
+        xs = across(first.places if first.ordered else dodged(first.places, number, len(lines)))
         return [(x, round(100 - 100 * share / top, 2)) for x, share in zip(xs, shares, strict=True)]
 
     def label(row: Row) -> str:
         return level_label(row["value"], feature, model.schema)
 
     ticks: list[tuple[float, str]] = []
-    for x, level in zip(xs, first.levels, strict=True):
-        if not ticks or x - ticks[-1][0] >= _TICK_GAP:
+    for x, level in zip(across(first.places), first.levels, strict=True):
+        if not ticks or x - ticks[-1][0] >= (_TICK_GAP if first.ordered else _NAME_GAP):
             ticks.append((x, label({"value": level})))
     return {
         "feature": feature.replace("_", " "),
@@ -127,8 +133,13 @@ def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
         "ticks": ticks,
         "grid": [(100 - 25 * n, f"{top * n / 4:.0%}") for n in range(5)],
         "curves": [
-            (line.option, colour, points(line.shares), points(line.lows) + points(line.highs)[::-1])
-            for line, colour in zip(lines, COLOURS, strict=False)
+            (
+                line.option,
+                colour,
+                points(n, line.shares),
+                points(n, line.lows) + points(n, line.highs)[::-1],
+            )
+            for n, (line, colour) in enumerate(zip(lines, COLOURS, strict=False))
         ],
         "bars": _chart(_by_term(frame.filter(option=varied)), "share", percent, label),
     }

@@ -40,6 +40,11 @@ def curves(sweep: pl.DataFrame) -> list[Curve]:
     return sorted((curve for curve in found if curve in kept), key=lambda c: c.option != varied)
 
 
+def dodged(places: list[float], number: int, count: int) -> list[float]:
+    """A category's places for one of `count` curves, side by side so that none hides another."""
+    return [place + (number - (count - 1) / 2) * min(0.12, 0.6 / count) for place in places]
+
+
 def level_label(level: Level, feature: str, schema: Schema) -> str:
     """A feature's value as people speak of it: `$79`, `yes`, `sony`."""
     if isinstance(level, bool):

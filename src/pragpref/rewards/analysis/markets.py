@@ -1,6 +1,5 @@
 """The options to simulate, checked against what the survey showed, and sweeps of one of them."""
 
-import logging
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,13 +8,14 @@ from typing import Any, NamedTuple
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, shown
 from pragpref.core.limits import MAX_OPTIONS
-from pragpref.core.schema import fold
+from pragpref.core.schema import Schema, fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis.attributes import Level, find_attribute, levels_shown, range_of
+from pragpref.rewards.analysis.curves import level_label
 from pragpref.rewards.model import RewardModel
 
 NONE = "none"
@@ -25,7 +25,9 @@ _SWEEP_POINTS = 11
 # Options by their names.
 Market = dict[str, Option]
 
-_log = logging.getLogger(__name__)
+
+class CheckedMarket(Market):
+    """What `read_market` returns, and takes back as it is."""
 
 
 class Sweep(NamedTuple):
@@ -39,12 +41,14 @@ class Sweep(NamedTuple):
 
 def read_market(
     source: Source, model: RewardModel, reading: ReadOptions | None, none: bool
-) -> Market:
+) -> CheckedMarket:
     """The options of a table, which is offered beside "none" if `none`.
 
     Raises:
         InputError: A row doesn't fit the schema, two share a name, or there are too few or many.
     """
+    if isinstance(source, CheckedMarket):
+        return source
     rows = read_named_options(source, model.schema, reading)
     place = source if isinstance(source, str) or hasattr(source, "__fspath__") else None
     if not 2 - none <= len(rows) <= MAX_OPTIONS:
@@ -58,7 +62,7 @@ def read_market(
         if none and fold(name) == NONE:
             cause = f'leave out the row {shown(name)}: the model adds "none" by itself'
             raise InputError(cause, source=place)
-    return {name: row.option for name, row in zip(names, rows, strict=True)}
+    return CheckedMarket({name: row.option for name, row in zip(names, rows, strict=True)})
 
 
 def swept(
@@ -98,22 +102,35 @@ def swept(
     return Sweep(name, varied, list(markets), list(markets.values()))
 
 
-def warn_of_extrapolation(markets: Sequence[Market], model: RewardModel) -> None:
+def extrapolations(markets: Sequence[Market], model: RewardModel) -> list[str]:
     """Say where the options go beyond the survey, so that only the model's form sets a share."""
+    notes = []
     for name, levels in levels_shown(model).items():
-        asked = {option[name] for market in markets for option in market.values()}
-        if model.schema.by_name[name].type == "number":
+        asked = {option[name] for market in markets for option in market.values() if name in option}
+        if asked and model.schema.by_name[name].type == "number":
             (low, high), (least, most) = range_of(levels), range_of(asked)
-            if least < low or most > high:
-                _log.warning(
-                    f"{name} reaches {least if least < low else most:g}, and the survey showed "
+            if beyond := [f"{end:g}" for end in sorted({least, most}) if not low <= end <= high]:
+                notes.append(
+                    f"{name} reaches {' and '.join(beyond)}, and the survey showed "
                     f"only {low:g} to {high:g}: those shares are extrapolated."
                 )
         elif unseen := sorted(asked - levels):
-            _log.warning(
+            notes.append(
                 f"The survey never showed {name} as {listed(map(str, unseen))}: "
                 "those shares are guesses."
             )
+    return notes
+
+
+def described(market: Market, schema: Schema) -> dict[str, list[str]]:
+    """Each option's levels in words: `price $79`, `brand sony`."""
+    return {
+        label: [
+            f"{schema.by_name[name].label} {level_label(level, name, schema)}"
+            for name, level in option.items()
+        ]
+        for label, option in market.items()
+    }
 
 
 def _find_option(market: Market, written: str) -> str:

@@ -1,5 +1,6 @@
 """The share simulator: how people would divide among some options."""
 
+import logging
 import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -16,17 +17,21 @@ from pragpref.rewards.analysis.estimates import Statistic, averages, each_person
 from pragpref.rewards.analysis.markets import (
     NONE,
     Market,
+    described,
+    extrapolations,
     read_market,
     swept,
-    warn_of_extrapolation,
 )
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
+from pragpref.rewards.model import RewardModel
 
 Rule = Literal["logit", "first-choice"]
 
 MAX_SHARES = 50_000
+
+_log = logging.getLogger(__name__)
 
 
 def simulate(
@@ -77,7 +82,8 @@ def simulate(
         raise InputError("a sweep is for everyone or by a fact, and not by person")
     model = opened(model)
     none = none and model.encoding.none
-    markets = [read_market(options, model, reading, none)]
+    market = read_market(options, model, reading, none)
+    markets: list[Market] = [market]
     names = [*markets[0], *[NONE] * none]
     labels: dict[str, Any] = {"option": names}
     if sweep is not None:
@@ -89,22 +95,36 @@ def simulate(
             "option": names * len(levels),
         }
     shares = _shares(markets, model.encoding, none, rule)
-    warn_of_extrapolation(markets, model)
+    for note in (notes := extrapolations(markets, model)):
+        _log.warning("%s", note)
     frame: pl.DataFrame
     if by == PERSON:
         frame = frames.by_person(model, names, each_person(model, shares, choosing=True))
     else:
-        groups = segments(model, by)
-        if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
-            raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
-        found = averages(groups, shares, choosing=True)
-        tables = (frames.estimated("share", each) for each in found)
-        frame = frames.by_segment(groups, ({**labels, **table} for table in tables))
+        frame = _by_segment(model, by, shares, labels)
     if plot:
         from pragpref.rewards.analysis.plots import plot_sweep  # Only a plot needs matplotlib.
 
-        plot_sweep(frame, model.schema, plot)
+        plot_sweep(frame, model.schema, plot, described(market, model.schema), notes)
     return frames.like(options, frame)
+
+
+def market_shares(
+    model: RewardModel, market: Market, by: str | None, none: bool, rule: Rule
+) -> pl.DataFrame:
+    """As `simulate` without a sweep, for options that are already read. It warns of nothing."""
+    shares = _shares([market], model.encoding, none, rule)
+    return _by_segment(model, by, shares, {"option": [*market, *[NONE] * none]})
+
+
+def _by_segment(
+    model: RewardModel, by: str | None, shares: Statistic, labels: dict[str, Any]
+) -> pl.DataFrame:
+    groups = segments(model, by)
+    if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
+        raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
+    tables = (frames.estimated("share", each) for each in averages(groups, shares, choosing=True))
+    return frames.by_segment(groups, ({**labels, **table} for table in tables))
 
 
 def _shares(markets: Sequence[Market], design: Design, none: bool, rule: Rule) -> Statistic:

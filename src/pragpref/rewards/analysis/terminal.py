@@ -1,6 +1,6 @@
 """The analysis tables, rounded for reading in a terminal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -17,6 +17,7 @@ from pragpref.rewards.analysis.summary import plain_text
 Row = dict[str, Any]
 
 _ROWS_SHOWN = 100
+_PER_UNIT = ("weight", "wtp", "low", "high", "sd", "median", "standard_error")
 _PEOPLE_SHOWN, _COLUMNS_SHOWN = 10, 7
 
 
@@ -39,14 +40,23 @@ def term_name(row: Row, step: float = 1.0) -> str:
     return f"{name}, per {amount(step, row.get('unit'))}" if row.get("unit") or step != 1 else name
 
 
-def estimates_table(frame: pl.DataFrame, schema: Schema) -> RenderableType:
-    """Any frame of `weights`, `importance`, `willingness_to_pay` or `simulate`."""
+def estimates_table(
+    frame: pl.DataFrame, schema: Schema, steps: Mapping[str, float] | None = None
+) -> RenderableType:
+    """Any frame of `weights`, `importance`, `willingness_to_pay` or `simulate`.
+
+    A number's weight or worth is shown for its amount in `steps`, and otherwise for one unit.
+    """
     if frame.columns[0] == "person":
         return _people_table(frame)
     if "varied" in frame.columns:
         return Group(*(_sweep_table(part, schema) for part in split_segments(frame)))
     main = frame.columns[frame.columns.index("low") - 1]
     against = schema.by_name[frame["against"][0]] if main == "wtp" else None
+    steps = steps if steps and main in ("weight", "wtp") else {}
+    if steps:
+        step = pl.col("feature").replace_strict(steps, default=1.0)
+        frame = frame.with_columns(pl.col(key) * step for key in _PER_UNIT if key in frame)
 
     def money(number: float) -> str:
         return amount(number, against.unit if against else None)
@@ -58,7 +68,8 @@ def estimates_table(frame: pl.DataFrame, schema: Schema) -> RenderableType:
     rows = [
         {
             "segment": _segment(row),
-            "option" if main == "share" else "feature": row.get("option") or term_name(row),
+            "option" if main == "share" else "feature": row.get("option")
+            or term_name(row, steps.get(row["feature"], 1.0)),
             f"worth, in {against.label}" if against else main: _cell(row[main], write),
             "90% interval": interval(row, write),
             **{key.replace("_", " "): _cell(row[key], each) for key, each in extras.items()},
