@@ -5,6 +5,7 @@ Run `python -m benchmarks.learned [PART ...]` with PRAGPREF_DATA_DIR set. The pa
 """
 
 import json
+import logging
 import os
 import re
 import subprocess
@@ -159,6 +160,7 @@ def speed() -> Iterator[bool]:
 
 def main() -> int:
     parts = {each.__name__: each for each in (indirect, people, context, flights, speed)}
+    logging.disable(logging.WARNING)  # The lexicon would say of each set that it can't read it.
     missed = []
     for name in sys.argv[1:] or parts:
         print(name)

@@ -27,8 +27,8 @@ PLAIN_TEXTS, REQUESTS = 6, 14
 IN_CONTEXT = 0.6
 # How often the chosen option is better, worse and the same on a feature that is asked for.
 LEADS = (0.85, 0.07, 0.08)
-# Mentions are rare, so F1 is best when a missed one costs more than a false one.
-MENTION_WEIGHT = 1.4
+# F1 is best when the threshold is half of it, and this cost of a miss puts the threshold at 0.38.
+MENTION_WEIGHT = 1.6
 ANCHOR = 0.1
 
 

@@ -83,7 +83,7 @@ _SPACED = _any_of(
     {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|(?!choice){_OPTION})
     (?P<rejected>{_REJECTED}) (?P<chosen>{_CHOSEN})"""
 )
-_PATTERN = re.compile(
+_PATTERN = (
     rf"\b(?i:{_SPACED})\b"
     rf"|(?<![{_LATIN}])(?P<letter>[A-Hb])(?![{_LATIN}])"
     r"|(?:选项|選項|方案|選択肢|옵션) ?(?P<cjk_label>[1-9一二三四])"
@@ -139,8 +139,9 @@ def references(query: Query, starts: Iterable[int] | None = None) -> list[Refere
     count = len(query.options) or max(2, (query.chosen or 0) + 1)
     found = []
     text, end = query.text, 0
+    pattern = re.compile(_PATTERN)  # Not on import, where every command would wait for it.
     matches = (
-        _PATTERN.finditer(text) if starts is None else map(partial(_PATTERN.match, text), starts)
+        pattern.finditer(text) if starts is None else map(partial(pattern.match, text), starts)
     )
     for match in matches:
         if not match or match.start() < end:

@@ -11,7 +11,13 @@ from pragpref.files.surveys.choices import read_choices
 def reasons(parser: ParserFlags, folder: ResultsFlag = RESULTS) -> None:
     """Whether real reasons help, and misleading ones do harm: campers' rankings and lotteries."""
     from pragpref.datasets.camping import CAMPING, load_campers
-    from pragpref.experiments.reasons import camping_cases, halved_cases, reasons_report, run_cases
+    from pragpref.experiments.reasons import (
+        Outcome,
+        camping_cases,
+        halved_cases,
+        reasons_report,
+        run_cases,
+    )
 
     corpora = [(CAMPING, camping_cases(load_campers()))]
     lotteries = Folders().data_dir / "reasons" / "lotteries.jsonl"
@@ -20,7 +26,7 @@ def reasons(parser: ParserFlags, folder: ResultsFlag = RESULTS) -> None:
         corpora.append((schema, halved_cases("lotteries", read_choices(lotteries, schema))))
     else:
         err.print(f"The lotteries are left out, since there is no {lotteries}")
-    outcomes = {}
+    outcomes: dict[str, Outcome] = {}
     for schema, cases in corpora:
         with parser.open(schema, corrected=False) as opened:
             outcomes.update(run_cases(cases, opened))

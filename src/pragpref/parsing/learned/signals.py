@@ -12,6 +12,7 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Feature, Schema
 from pragpref.parsing.learned.evidence import Evidence, Inputs, Signals
 from pragpref.parsing.learned.leads import Leads
+from pragpref.parsing.learned.likeness import LIKENESS
 from pragpref.parsing.learned.naming import inside, named_signals, understanding
 from pragpref.parsing.learned.stances import BY_WORDING, SIGNALS
 from pragpref.parsing.learned.tagger import SIGNS
@@ -52,7 +53,11 @@ class TaggedSignals(Signals):
             columns |= named_signals(self._schema.names, found, parts, focus)
             # Bounded, so that the lexicon can always overrule them, and on the others' scale.
             columns |= dict(zip(SCORES, 3 * (tagged.scores / 6).tanh(), strict=True))
+            alike = torch.zeros(len(LIKENESS)) if tagged.likeness is None else tagged.likeness
+            columns |= dict(zip(LIKENESS, alike, strict=True))
+            columns["unsure"] = torch.tensor(float(tagged.likeness is not None))
             columns["one"], columns["foreign"] = torch.tensor([1.0, tagged.foreign])
+            columns["tagged, foreign"] = tagged.foreign * columns["tagged"]
             columns["features"] = torch.tensor(len(self._schema.names)).clamp(3, 12).log()
             columns["focus"] = ((1 - _SPREAD) * focus + _SPREAD / len(spans)).log()
             understood = on_names = torch.zeros(())

@@ -7,6 +7,7 @@ from torch.nn.functional import logsigmoid
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.learned.encoder import WIDTH
 from pragpref.parsing.learned.evidence import Inputs
+from pragpref.parsing.learned.likeness import LIKENESS
 from pragpref.parsing.learned.network import Network
 
 # Each is asked once the one before has gone on to it.
@@ -30,6 +31,7 @@ BY_WORDING = {
 SIGNALS = {
     **BY_WORDING,
     **{f"{name}, understood": questions for name, questions in BY_WORDING.items()},
+    **dict.fromkeys([*LIKENESS, "unsure", "tagged, foreign"], ("mentioned",)),
     "foreign": ("mentioned", "directed"),
     "sure_of_value": ("directed",),
     "named_amount": ("directed",),

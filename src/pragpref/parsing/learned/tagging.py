@@ -9,6 +9,7 @@ from torch import Tensor
 
 from pragpref.core.schema import Schema
 from pragpref.parsing.learned.encoder import Packing
+from pragpref.parsing.learned.likeness import Likeness
 from pragpref.parsing.learned.tagger import SIGNS, TYPES, Features, Tagger
 from pragpref.parsing.learned.taggers import Taggers
 from pragpref.parsing.learned.wording import describe, spellings
@@ -16,8 +17,8 @@ from pragpref.parsing.lexicon import Lexicon
 
 SCORES = ("tagged", "tagged_indifferent", "tagged_directed", "tagged_more")
 _TEXTS_AT_ONCE = 32
-# Between these log-odds of a mention, a second opinion often changes the answer.
-_UNSURE = (-1.5, 0.0)
+# Between these log-odds of a mention, a further opinion often changes the answer.
+_UNSURE, _VERY_UNSURE = (-2.0, 0.5), (-1.5, 0.0)
 
 
 class Tagged(NamedTuple):
@@ -26,24 +27,30 @@ class Tagged(NamedTuple):
     attention: Tensor  # [features, tokens]: where the text speaks of each feature.
     scores: Tensor  # [SCORES, features]: log-odds.
     values: dict[int, Tensor]  # By a category's position: each value's likeness to the words.
+    likeness: Tensor | None = None  # [LIKENESS, features], where the English tagger is unsure.
     foreign: bool = False
 
 
 class Tagging:
     """Gives each text to the tagger for its language.
 
-    The multilingual one costs twice as much, so it reads English only where the other is unsure.
+    Further opinions on English cost as much as the first and twice as much, so they are asked
+    only where that one is unsure.
     """
 
     def __init__(self, schema: Schema, taggers: Taggers) -> None:
         self._multilingual, self._english = (_Prepared(schema, each) for each in taggers)
+        self._likeness = Likeness(schema, taggers.english.encoder)
         self._is_foreign = Lexicon(schema).is_foreign
 
     def tag(self, texts: Iterable[str]) -> dict[str, Tagged]:
         """Tag each distinct text once."""
         distinct = sorted(dict.fromkeys(texts), key=len)
         tagged = self._english.tag([text for text in distinct if not self._is_foreign(text)])
-        wanted = [text for text in distinct if text not in tagged or _is_unsure(tagged[text])]
+        unsure = [text for text in tagged if _is_within(tagged[text], *_UNSURE)]
+        for text, likeness in zip(unsure, self._likeness.of(unsure), strict=True):
+            tagged[text] = tagged[text]._replace(likeness=likeness)
+        wanted = [t for t in distinct if t not in tagged or _is_within(tagged[t], *_VERY_UNSURE)]
         for text, second in self._multilingual.tag(wanted).items():
             if first := tagged.get(text):
                 tagged[text] = first._replace(scores=(first.scores + second.scores) / 2)
@@ -95,6 +102,6 @@ class _Prepared:
         return self._tagger.encoder.encode(texts, self._tagger.upper)
 
 
-def _is_unsure(tagged: Tagged) -> bool:
+def _is_within(tagged: Tagged, low: float, high: float) -> bool:
     mentioned = tagged.scores[0]
-    return bool(((mentioned > _UNSURE[0]) & (mentioned < _UNSURE[1])).any())
+    return bool(((mentioned > low) & (mentioned < high)).any())

@@ -25,11 +25,15 @@ def label_of(feature: Feature) -> str:
     return _CAMEL.sub(" ", feature.label).lower()
 
 
+def meaning_of(feature: Feature) -> str:
+    """What the schema says of a feature besides its name, which may be nothing."""
+    words = [*feature.synonyms[:_MOST_SYNONYMS], *feature.more[:2], *feature.less[:2]]
+    return ", ".join(filter(None, [feature.description, *feature.values[:_MOST_VALUES], *words]))
+
+
 def describe(feature: Feature) -> str:
     """A feature's name and meaning, in one phrase."""
-    words = [*feature.synonyms[:_MOST_SYNONYMS], *feature.more[:2], *feature.less[:2]]
-    meaning = ", ".join(filter(None, [feature.description, *feature.values[:_MOST_VALUES], *words]))
-    return f"{label_of(feature)}: {meaning}" if meaning else label_of(feature)
+    return ": ".join(filter(None, [label_of(feature), meaning_of(feature)]))
 
 
 def spellings(feature: Feature) -> list[str]:
