@@ -74,7 +74,8 @@ def load_campers(data_dir: Path | None = None) -> list[Camper]:
                 for each in dialogue.participant_info.values():
                     campers.append(_from_participant(f"c{len(campers)}", each))
         except (ValidationError, KeyError) as error:
-            raise InputError(f"not a CaSiNo file: {explain(error)}", source=path) from None
+            cause = f"it lacks {error}" if isinstance(error, KeyError) else explain(error)
+            raise InputError(f"not a CaSiNo file: {cause}", source=path) from None
     return campers[:_PEOPLE]
 
 

@@ -45,7 +45,7 @@ class Verdict(BaseModel):
                 mentions += [] if wrong else [Mention(feature=name, stance="matters")]
         if not changed:
             return choice
-        mask = choice.mask and [
+        mask: Sequence[int] | None = choice.mask and [
             new if name in changed else old
             for name, old, new in zip(
                 schema.names, choice.mask, mask_of(mentions, schema), strict=True

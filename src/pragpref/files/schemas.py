@@ -131,8 +131,9 @@ def dump_schema(schema: Schema) -> str:
     Returns:
         Text that `load_schema` reads back: no defaults, a block per feature, a line per list.
     """
-    content = {"name": schema.name} | schema.model_dump(mode="json", exclude_defaults=True)
-    if columns := content.get("survey", {}).get("columns"):
+    fields = schema.model_dump(mode="json", exclude_defaults=True)
+    content = {"name": schema.name} | fields
+    if columns := fields.get("survey", {}).get("columns"):
         columns |= {key: _Line(role) for key, role in columns.items() if isinstance(role, dict)}
     return yaml.dump(content, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
 

@@ -113,7 +113,7 @@ def layouts_of(survey: Survey, headers: Sequence[str], feature_of: FeatureOf) ->
     free = [
         h for h in headers if h not in survey.columns or (parsed and h in survey.having("ignored"))
     ]
-    fields = {part: [header] for part in RECORD_FIELDS if (header := find_column(part, free))}
+    fields = {part: [name] for part in RECORD_FIELDS if (name := find_column(part, free))}
     if is_partly_parsed(survey, headers):
         fields = {part: found for part, found in fields.items() if part not in _PARSE_PARTS}
     for layout in layouts.values():

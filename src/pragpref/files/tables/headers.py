@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, chain, zip_longest
+from itertools import chain, zip_longest
 
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import is_missing
@@ -63,7 +63,7 @@ def joined(upper: Cells, lower: Cells) -> list[str]:
     """One header from two rows, where a cell of the upper one spans the blanks that follow it."""
     pairs = [(a.strip(), b.strip()) for a, b in zip_longest(upper, lower, fillvalue="")]
     pairs = [(top, "" if below in _KINDS_OF_ANSWER else below) for top, below in pairs]
-    spans = accumulate((top for top, _ in pairs), lambda left, top: top or left)
+    spans = _spanned([top for top, _ in pairs])
     spanning = [not top and bool(below) for top, below in pairs] + [False]
     return [
         f"{span} {below}".strip() if spanning[at] or spanning[at + 1] else top
@@ -75,7 +75,7 @@ def under_groups(above: Cells, header: Cells) -> list[str]:
     """Tell repeated names apart by a row of groups above them, such as `Option A,,Option B,`."""
     counts = Counter(map(words_of, filter(None, map(str.strip, header))))
     tops = [cell.strip() for cell in above] + [""] * len(header)
-    spans = accumulate(tops, lambda left, top: top or left)
+    spans = _spanned(tops)
     return [
         f"{span} {cell.strip()}" if span and counts[words_of(cell.strip())] > 1 else cell
         for span, cell in zip(spans, header, strict=False)
@@ -89,3 +89,9 @@ def numbered(header: Cells) -> tuple[list[str], list[str]]:
         seen[name] += 1
         names.append(f"{name} #{seen[name]}" if name and seen[name] > 1 else name)
     return names, [name for name, count in seen.items() if name and count > 1]
+
+
+def _spanned(tops: Cells) -> list[str]:
+    """A row of merged cells, with each one's text in the blanks that follow it."""
+    left = ""
+    return [left := top or left for top in tops]

@@ -120,7 +120,7 @@ class Encoder:
         """A text's tokens in one or more parts, cut after a sentence where that can be."""
         encoding = self._tokenizer.encode(text, add_special_tokens=False)
         ids, spans = encoding.ids, encoding.offsets
-        windows, first = [], 0
+        windows, first = list[Window](), 0
         while first < len(ids) or not windows:
             last = min(first + _WINDOW, len(ids))
             if last < len(ids):

@@ -29,6 +29,7 @@ _BREAK = re.compile(
 _BY_SIMILARITY, _BY_LEAD = 15.0, 1.5
 # The share of the focus that is spread over all clauses, so that training can move it.
 _SPREAD = 0.1
+_DIRECTIONS: tuple[Stance, ...] = ("more", "less")
 
 
 class TaggedSignals(Signals):
@@ -78,7 +79,7 @@ class TaggedSignals(Signals):
         return Evidence(inputs, clauses, mentions, values)
 
     def value(self, feature: Feature, stance: Stance, evidence: Evidence, clause: int) -> str:
-        return evidence.values[evidence.inputs.owners[clause]][feature.name, stance]
+        return evidence.values[int(evidence.inputs.owners[clause])][feature.name, stance]
 
     def _context(
         self, query: Query, found: list[Mention], likeness: dict[int, Tensor]
@@ -86,7 +87,7 @@ class TaggedSignals(Signals):
         """The signals from the options, and each category's likeliest value under each stance."""
         leads, features = Leads(query), self._schema.features
         lead = [0.0 if each.values else leads.of(each) for each in features]
-        sure, liked = [1.0] * len(features), {}
+        sure, liked = [1.0] * len(features), dict[tuple[str, Stance], str]()
         for column, similarity in likeness.items():
             feature = features[column]
             scores = _BY_SIMILARITY * similarity
@@ -97,7 +98,7 @@ class TaggedSignals(Signals):
             each_lead = torch.tensor([leads.of(feature, value) for value in feature.values])
             chances = scores.softmax(0)
             lead[column], sure[column] = float(chances @ each_lead), float(chances.max())
-            for stance in ("more", "less"):
+            for stance in _DIRECTIONS:
                 best = (scores + _BY_LEAD * SIGNS[stance] * each_lead).argmax()
                 liked[feature.name, stance] = feature.values[best]
         signals = {"lead": torch.tensor(lead), "sure_of_value": torch.tensor(sure)}

@@ -99,7 +99,7 @@ class _Prepared:
         return torch.stack([tokens.mean(0) for tokens, _ in self._encode(phrases)])
 
     def _encode(self, texts: Sequence[str]) -> list[tuple[Tensor, Tensor]]:
-        return self._tagger.encoder.encode(texts, self._tagger.upper)
+        return self._tagger.encoder.encode(texts, list(self._tagger.upper))
 
 
 def _is_within(tagged: Tagged, low: float, high: float) -> bool:

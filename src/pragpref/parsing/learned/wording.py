@@ -49,7 +49,7 @@ def spellings(feature: Feature) -> list[str]:
 def reword(query: Query) -> Reworded:
     """The text with the chosen option called A, a rejected one B, and one that may be either X."""
     text = _SHOUTED.sub(lambda word: word[0].lower(), query.text)
-    pieces, origins, done = [], [], 0
+    pieces, origins, done = list[str](), list[int](), 0
     # With no pick, only the references by position are left undecided.
     by_position = references(Query(query.text, query.options))
     picked = {each.start: each.chosen for each in references(query)}

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
@@ -72,7 +72,7 @@ class Keys:
             yield from (_finish(start, parts) for start in self._old_starts)
 
 
-def _finish(start: "hashlib._Hash", parts: list[object]) -> str:
+def _finish(start: "hashlib._Hash", parts: Sequence[object]) -> str:
     digest = start.copy()
     digest.update(json.dumps(parts).encode())
     return digest.hexdigest()

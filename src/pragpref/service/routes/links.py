@@ -90,7 +90,7 @@ def create_links(
     """Many links: all of them, or none."""
     service.check_questions()
     batch = body.batch or made_up_name("b")
-    names = body.people or [None] * (body.count or 0)
+    names: list[str | None] = [*body.people] if body.people else [None] * (body.count or 0)
     response.status_code = 201 if service.links.add_batch(batch, names, _plan(body)) else 200
     linked = (each for each in service.store.people(batch) if each.link)
     links = [Link(person=each.person, url=url_of(each.link, request)) for each in linked]

@@ -62,7 +62,8 @@ def _follow(found: Findings, survey: Survey) -> bool:
     for part, role in FIELD_ROLES.items():
         if header := found.flagged(part):
             found.give("ignored", *(h for h in found.having(role) if not found.columns[h].task))
-        if header or not found.having(role, *(["rank", "ranking"] if role == "answer" else [])):
+        ranked = role == "answer" and found.having("rank", "ranking")
+        if header or not (found.having(role) or ranked):
             header = header or (None if long and role == "task" else found.usual(part))
             if header and not (header in found.columns and found.columns[header].task):
                 found.give(role, header)

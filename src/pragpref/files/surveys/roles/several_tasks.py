@@ -84,7 +84,7 @@ def _best_reading(found: Findings) -> _Reading | None:
 
 
 def _labels(tasks: Tasks) -> list[str]:
-    return list(max(tasks.values(), key=len))
+    return max([list(each) for each in tasks.values()], key=len)
 
 
 def _columns(tasks: Tasks, count: int | None = None) -> set[str]:

@@ -66,7 +66,7 @@ class Coordinator:
 
     async def enter(self, ticket: Ticket, kind: Kind, argument: object) -> object:
         """The claim or the permit, the fault that denies it, or None to be asked again."""
-        entered, left = asyncio.Future[object](), asyncio.Future[Any]()
+        entered, left = asyncio.Future[Any](), asyncio.Future[Any]()
         task = asyncio.create_task(_hold(self._kinds[kind](argument, self._run), entered, left))
         self._blocks[ticket] = _Block(task, left)
         await asyncio.wait([task, entered], return_when=asyncio.FIRST_COMPLETED)

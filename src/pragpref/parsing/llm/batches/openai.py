@@ -96,4 +96,5 @@ def _result(line: bytes) -> Result:
     body, status = response.get("body") or {}, response.get("status_code")
     if error := result.get("error") or body.get("error"):
         return Result(result["custom_id"], error=error, status=status)
-    return Result(result["custom_id"], ChatCompletion.construct(**{"choices": []} | body))
+    body.setdefault("choices", [])
+    return Result(result["custom_id"], ChatCompletion.construct(**body))
