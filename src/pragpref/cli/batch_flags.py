@@ -47,6 +47,8 @@ class BatchFlags(BaseModel):
             for batch, status, done, requests in progress.batches:
                 out.print(f"{batch}  {status}  {done:,} of {requests:,} done", soft_wrap=True)
             out.print(_summary(progress), soft_wrap=True)
+            if self.batch_cancel and not progress.finished:
+                err.print("A run with --batch-api collects what was done, and submits the rest.")
             return False
         if self.wait:
             job.wait(_printing_changes())
@@ -60,7 +62,8 @@ def _summary(progress: "BatchProgress") -> str:
     done = sum(done for _, _, done, _ in progress.batches)
     batches = f"{len(progress.batches):,} batch{'es' * (len(progress.batches) != 1)}"
     return (
-        f"{counted(progress.submitted, 'request')} in {batches}, {done:,} of them done; "
+        f"{counted(progress.submitted, 'request')} in {batches}, {done:,} of them done and "
+        f"{max(progress.submitted - done, 0):,} unanswered; "
         f"{progress.unsent:,} unsent, {progress.failed:,} failed"
     )
 

@@ -81,6 +81,8 @@ def _merged(fields: list[FieldInfo]) -> tuple[Any, Any]:
 
 def usage_line(parser: Parser) -> str:
     usage = parser.usage
+    if usage.requests and not usage.rows:
+        return f"{parser.settings.backend}: no row is written yet; so far {spending_line(usage)}"
     parts = [counted(usage.rows, "row"), f"{usage.failures:,} failed"]
     if parser.backend.metered:
         parts += [counted(usage.cache_hits, "cache hit"), spending_line(usage)]

@@ -151,10 +151,20 @@ def test_submit_and_leave_then_look_then_collect(run, server):
 def test_a_cancelled_batch_keeps_its_finished_part(run, server):
     server.polls = float("inf")
     run("--no-wait")
-    run("--batch-cancel")
+    assert "15 of them done and 15 unanswered" in run("--batch-cancel").stdout
     assert server.batches["batch_0"].status == "cancelled"
     server.polls = 0
-    assert (run().returncode, written(), sizes(server)) == (0, own(), [30, 15])
+    resumed = run()
+    assert (resumed.returncode, written(), sizes(server)) == (0, own(), [30, 15])
+    assert "30 requests," in " ".join(resumed.stderr.split())
+
+
+@both
+def test_a_run_that_only_collects_counts_the_requests_that_were_answered(run, server):
+    server.polls = float("inf")
+    run("--no-wait")
+    run("--batch-cancel")
+    assert "no row is written yet; so far 15 requests," in run("--no-wait").stderr
 
 
 @both

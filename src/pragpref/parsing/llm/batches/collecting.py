@@ -31,6 +31,7 @@ class Collection:
         self._sent = link.format.request(Query(""))
         self._unanswered = link.journal.requests_in(batch)
         self._unheard = set(self._unanswered)
+        self._withdrawn = 0
         self._billed: list[Tokens] = []
         self.bad_replies: list[BadReply] = []
         self._stop: RunStopped | None = None
@@ -68,7 +69,9 @@ class Collection:
     def _take(self, request: Request, result: Result) -> None:
         if result.completion:
             self._read(request, result.completion)
-        elif not self._state.cancelled:
+        elif self._state.cancelled:
+            self._withdrawn += 1  # It was never run, and counts when it is sent again.
+        else:
             settings, text = self._link.settings, request.query.text
             self._fault(request, classify_body(result.error, settings, text, result.status))
 
@@ -107,7 +110,7 @@ class Collection:
         cost = sum(price.of(*tokens) for tokens in self._billed) if price else 0.0
         link.journal.close_batch(self._batch, self._unanswered.values(), cost)
         link.client.discard(self._batch.marker)
-        link.usage.requests += self._batch.requests - len(self._unheard)
+        link.usage.requests += self._batch.requests - len(self._unheard) - self._withdrawn
         for tokens in self._billed:
             add_tokens(link.usage, tokens, price)
         if self._stop:
