@@ -114,3 +114,10 @@ def test_people_are_searched_and_counted(client):
 def test_an_export_with_no_rows_has_its_header(client, table):
     [header] = client.get(f"/v1/export/{table}.csv").text.splitlines()
     assert "person" in header.split(",")
+
+
+def test_all_links_include_those_of_a_panels_participants(client):
+    panel(client)("abc123").raise_for_status()
+    [row] = client.get("/v1/export/links.json").json()
+    assert (row["panel"], row["panel_id"]) == ("pilot", "abc123")
+    assert client.get("/v1/study", headers=bearer(row["url"].partition("#")[2])).status_code == 200

@@ -17,7 +17,7 @@ Extension = Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet"]
 
 _PLAN = list(dict.fromkeys(["condition", *Plan.model_fields]))
 _PEOPLE = ["person", "answers", "seconds", *_PLAN, *Survey.model_fields, "panel", "panel_id"]
-_LINKS = ["person", "url", "batch", *_PLAN]
+_LINKS = ["person", "url", "batch", *_PLAN, "panel", "panel_id"]
 
 
 @router.get("/choices.{extension}")
@@ -44,8 +44,8 @@ def export_people(extension: Extension, service: TheService) -> Response:
 def export_links(
     extension: Extension, service: TheService, request: Request, batch: str | None = None
 ) -> Response:
-    """The links that can be sent out: all of them, or a batch's."""
-    linked = (each for each in service.store.people(batch) if each.link and not each.panel)
+    """Each participant's own link, also if a panel sent them: all of them, or a batch's."""
+    linked = (each for each in service.store.people(batch) if each.link)
     rows = (_row(each, _LINKS, url=url_of(each.link, request)) for each in linked)
     return _download(f"links.{extension}", lambda to: write_rows(rows, to, columns=_LINKS))
 
