@@ -78,6 +78,8 @@ def test_the_example_plug_in_installs_and_works_from_the_command_line(
     command = ["parse", "-", "--schema", "flights", "--backend", "keywords"]
     done = cli_process(*command, "--min-letters", 6, stdin='{"text": "price, or jetblue"}\n')
     assert '"backend":"keywords","mask":[0,0,0,1,0,0,0,0]' in done.stdout.replace(" ", "")
+    forgotten = cli_process(*command[:4], "--min-letters", 6, stdin='{"text": "price"}\n')
+    assert "ignores --min-letters: set --backend" in forgotten.stderr
     conform = "import pragpref.testing as t; t.check_backend('keywords')"
     subprocess.run([sys.executable, "-c", conform], check=True)
     assert (EXAMPLE / "pragpref_keywords.py").read_text() in (ROOT / "docs/backends.md").read_text()

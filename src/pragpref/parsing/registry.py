@@ -70,9 +70,17 @@ def open_backend(schema: Schema, given: Mapping[str, Any]) -> Backend:
     others = {key: each for key, each in given.items() if key not in own}
     for key, value in others.items():
         _check_with_its_owner(key, value)
-    if flags := [f"--{key.replace('_', '-')}" for key in _SELECTING if others.get(key)]:
+    telling = [key for key in _SELECTING if others.get(key)]
+    telling += [key for key in others if _is_plug_ins_own(key)]
+    if flags := [f"--{key.replace('_', '-')}" for key in telling]:
         logger.warning("The %s backend ignores %s: set --backend.", name, " and ".join(flags))
     return kind(schema, checked_settings(kind.Settings, **own | {"backend": name}))
+
+
+def _is_plug_ins_own(key: str) -> bool:
+    """Whether only backends from other packages have this setting."""
+    owners = (kind for kind in installed_backends().values() if key in kind.Settings.model_fields)
+    return not any(kind.__module__.startswith("pragpref.") for kind in owners)
 
 
 def _check_with_its_owner(key: str, value: Any) -> None:
