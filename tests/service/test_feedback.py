@@ -79,3 +79,28 @@ def test_a_verdict_whose_reply_was_lost_is_a_repeat_and_no_conflict(client):
     version = client.post("/v1/statements", json={"text": VAGUE}).json()["version"]
     sent = [client.post("/v1/feedback", json=FIX | {"id": id, "version": version}) for id in "112"]
     assert [reply.status_code for reply in sent] == [201, 200, 409]
+
+
+def test_the_warning_of_another_language_is_shown_with_the_text_until_it_is_corrected(client):
+    def warnings():
+        caveat = client.post("/v1/statements", json={"text": german}).json()["caveat"]
+        return caveat, client.get("/v1/people").json()["parser_notes"]
+
+    german = "Die andere ist mir zu teuer"
+    for reason in ("cheap", german):
+        client.choose(reason=reason)
+    client.settle()
+    caveat, notes = warnings()
+    assert "reads only English" in caveat
+    assert notes == [f"1 reason needs review. {caveat}"]
+    client.post("/v1/feedback", json=FIX | {"text": german})
+    assert warnings() == (None, [])
+
+
+def test_a_participants_reason_is_not_put_as_the_reviewers_own(client):
+    client.choose(reason="cheap")
+    client.settle()
+    [form] = client.get("/v1/review").json()["forms"]
+    assert form["statements"][-1]["text"] == "They want a lower price"
+    tried = client.post("/v1/statements", json={"text": "cheaper"}).json()
+    assert tried["statements"][-1]["text"] == "You want a lower price"

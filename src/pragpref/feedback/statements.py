@@ -33,12 +33,13 @@ class Statement:
     mentions: tuple[Mention, ...]
 
 
-def statements(parse: Parse, schema: Schema) -> list[Statement]:
+def statements(parse: Parse, schema: Schema, *, own: bool = True) -> list[Statement]:
     """One statement per feature, in the schema's order. Silence is a decision too.
 
     Args:
         parse: What a parser made of a text.
         schema: The parser's features.
+        own: Whether the reader wrote the text ("you want"), or someone else did ("they want").
 
     Raises:
         InputError: The parse failed.
@@ -50,7 +51,9 @@ def statements(parse: Parse, schema: Schema) -> list[Statement]:
         checked = mention.checked(schema)
         said[checked.feature].append(checked)
     return [
-        Statement(_sentence(feature, said[feature.name]), feature.name, tuple(said[feature.name]))
+        Statement(
+            _sentence(feature, said[feature.name], own), feature.name, tuple(said[feature.name])
+        )
         for feature in schema.features
     ]
 
@@ -60,12 +63,15 @@ def gist(mentions: Iterable[Mention], feature: str) -> set[tuple[str, str | None
     return {(mention.stance, mention.value) for mention in mentions if mention.feature == feature}
 
 
-def _sentence(feature: Feature, mentions: list[Mention]) -> str:
-    clauses = dict.fromkeys(_clause(feature, mention) for mention in mentions)
+def _sentence(feature: Feature, mentions: list[Mention], own: bool) -> str:
+    clauses = dict.fromkeys(_clause(feature, mention, own) for mention in mentions)
     sentence = ", and ".join(clauses) or f"{feature.label} wasn't mentioned"
     return sentence[0].upper() + sentence[1:]
 
 
-def _clause(feature: Feature, mention: Mention) -> str:
+def _clause(feature: Feature, mention: Mention, own: bool) -> str:
     wording = _OF_A_VALUE if mention.value else _ANY_TYPE | _WORDING[feature.type]
-    return wording[mention.stance].format(label=feature.label, value=mention.value)
+    clause = wording[mention.stance]
+    if not own:
+        clause = clause.replace("to you", "to them").replace("you ", "they ")
+    return clause.format(label=feature.label, value=mention.value)

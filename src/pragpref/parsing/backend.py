@@ -125,6 +125,10 @@ class Backend:
         """Warnings about what it has read so far, each given once."""
         return []
 
+    def caveat(self, text: str) -> str | None:
+        """Why its parse of this one text can't be relied on, if it knows of a cause."""
+        return None
+
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """A unit vector for each text, from `encoder`."""
         raise InputError(f"the {self.settings.backend} backend has no sentence encoder")

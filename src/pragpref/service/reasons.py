@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from asyncio import to_thread
+from collections import Counter
 from typing import NamedTuple
 
 from pragpref.core.errors import PragprefError
@@ -32,19 +33,32 @@ class _Running(NamedTuple):
 
 
 class ReasonQueue:
-    """The store knows which answers wait, so a restart loses none. This knows when to try them.
-
-    Attributes:
-        notes: The backend's warnings since the start, such as that it can't read a language.
-    """
+    """The store knows which answers wait, so a restart loses none. This knows when to try them."""
 
     def __init__(self, parser: Parser, store: Store, embedder: Embedder) -> None:
-        self.notes: list[str] = []
+        self._notes: list[str] = []
+        self._caveats: dict[str, str] = {}
         self._parser = parser
         self._store = store
         self._embedder = embedder
         self._running: dict[int, _Running] = {}
         self._setbacks: dict[int, _Setback] = {}
+
+    @property
+    def notes(self) -> list[str]:
+        """The backend's warnings since the start. One about a text ends when that is corrected."""
+        corrected, caveats = self._parser.corrections, self._caveats.copy()
+        counts = Counter(caveat for text, caveat in caveats.items() if text not in corrected)
+        return self._notes + [
+            f"{count:,} {'reason needs' if count == 1 else 'reasons need'} review. {caveat}"
+            for caveat, count in counts.items()
+        ]
+
+    def forget(self, texts: list[str]) -> None:
+        """Erase what this and the parser hold of these reasons."""
+        for text in texts:
+            self._caveats.pop(text, None)
+        self._parser.forget(texts)
 
     @property
     def error(self) -> str | None:
@@ -120,13 +134,16 @@ class ReasonQueue:
         """Parse and store an answer's reason. Returns why that failed, if it did."""
         if query := await to_thread(self._store.query, position):
             parse = await self._parser.aparse(query)
+            if caveat := await to_thread(self._parser.backend.caveat, query.text):
+                self._caveats[query.text] = caveat
             for note in self._parser.backend.notes():
-                self.notes.append(note)
+                if not self._caveats:  # Those say it better, and keep up with corrections.
+                    self._notes.append(note)
                 logger.warning("%s", note)
             if parse.error:
                 return parse.error
             if not await to_thread(self._store.set_parse, position, query, parse):
-                await to_thread(self._parser.forget, [query.text])
+                await to_thread(self.forget, [query.text])
             elif self._parser.encoder:  # now, so that a fit needn't wait for thousands
                 await to_thread(self._embedder.embed, [query.text])
         return None

@@ -133,7 +133,7 @@ class Service:
         return Reading(query, parse)
 
     async def delete(self, person: str) -> None:
-        await to_thread(self.reviews.delete, person, self.parser.forget)
+        await to_thread(self.reviews.delete, person, self.reasons.forget)
         self.modeller.forget()
 
     def _check_answers(self) -> int:

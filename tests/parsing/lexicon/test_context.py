@@ -177,7 +177,10 @@ def test_a_batch_reads_each_text_in_its_own_context():
 @pytest.mark.parametrize(
     ("texts", "cause"),
     [
-        (["cheap", "das andere ist zu teuer", "el otro pesa demasiado"], "in 2 of 3 texts that"),
+        (
+            ["cheap", "das andere ist zu teuer", "el otro pesa demasiado"],
+            "2 of 3 texts seem to be in",
+        ),
         ([f"I am {age} and a student" for age in range(18, 30)], "no feature in 12 of 12"),
     ],
 )
@@ -200,3 +203,8 @@ def test_it_does_not_warn_of_a_few_texts_that_say_nothing(caplog):
 def test_a_fault_of_the_chosen_brand_is_put_up_with():
     assert reading("Sony is expensive", [GOOD, POOR], 0) == "?maker=Sony -price"
     assert reading("Sony is expensive", [GOOD, POOR], 1) == "?maker=Sony ?price"
+
+
+def test_the_warning_counts_the_foreign_texts_among_all(caplog):
+    Parser(SCHEMA).parse_many(["cheap", "Die andere ist mir zu teuer"])
+    assert "1 of 2 texts seems to be in another language." in caplog.text

@@ -15,6 +15,7 @@ _QUICK_CHARACTERS = 1000
 _FOREIGN_SHARE = 0.1
 # A few texts that all say nothing are no sign of trouble.
 _FEWEST_TEXTS = 10
+_ONLY_ENGLISH = "The lexicon backend reads only English, and finds no direction in other languages."
 _ADVICE = "Use --backend learned, or an LLM backend such as --backend openai."
 
 
@@ -47,11 +48,14 @@ class LexiconBackend(Backend):
             self._warned |= note is not None
         return [f"{note} {_ADVICE}"] if note else []
 
+    def caveat(self, text: str) -> str | None:
+        return f"{_ONLY_ENGLISH} {_ADVICE}" if self._lexicon.is_foreign(text) else None
+
     def _trouble(self) -> str | None:
         if self._foreign > _FOREIGN_SHARE * self._texts:
             return (
-                "The lexicon backend reads only English, and gave no direction in "
-                f"{self._foreign:,} of {self._texts:,} texts that seem to be in another language."
+                f"{self._foreign:,} of {self._texts:,} texts seem{'s' * (self._foreign == 1)} to "
+                f"be in another language. {_ONLY_ENGLISH}"
             )
         if self._texts >= _FEWEST_TEXTS and 2 * self._empty > self._texts:
             return (

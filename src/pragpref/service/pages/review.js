@@ -61,6 +61,7 @@ function show(form, position) {
   byId("position").textContent = `${position} · certainty ${form.certainty.toFixed(2)} · ${form.parse.backend}`;
   byId("context").hidden = !form.options;
   byId("options").replaceChildren(form.options ? context(form) : "");
+  byId("caveat").textContent = form.caveat ?? "";
   byId("statements").replaceChildren(...form.statements.map(row));
   byId("position").focus();
 }

@@ -19,12 +19,14 @@ async function parse(text) {
   const { signal } = (latest = new AbortController());
   await ready;
   byId("quoted").hidden = byId("summary").hidden = true;
+  byId("caveat").textContent = "";
   showFeatures();
   const form = await statementsOf(text, signal).catch((error) => {
     if (!signal.aborted) throw error;
   });
   if (signal.aborted) return;
   byId("quoted").replaceChildren(...highlighted(text, form.parse.mentions));
+  byId("caveat").textContent = form.caveat ?? "";
   byId("mask").textContent = form.parse.mask.join(" ");
   byId("correct").href = `/review#${encodeURIComponent(text.toWellFormed())}`;
   byId("quoted").hidden = byId("summary").hidden = !text.trim();

@@ -38,6 +38,7 @@ class Form(BaseModel):
     facts: list[Fact] = Field(description="The options as the participant saw them.")
     parse: Parse
     certainty: float
+    caveat: str | None = Field(description="Why the parser may have misread it, if it knows.")
     statements: list[Statement]
     stored: bool = Field(description="Whether it is the parse of someone's stored answer.")
     version: str = Field(description="Send it with feedback, to be told if the parse has changed.")
@@ -108,6 +109,7 @@ def _form(reading: Reading, service: Service) -> Form:
     query, parse = reading.query, reading.parse
     options = list(map(dict, query.options))
     names = service.links.option_names(reading.person) if reading.person else {}
+    corrected = query.text in service.parser.corrections
     return Form(
         text=query.text,
         options=options or None,
@@ -116,7 +118,8 @@ def _form(reading: Reading, service: Service) -> Form:
         facts=facts(options, service.schema) if options else [],
         parse=parse,
         certainty=certainty(parse, query.text),
-        statements=statements(parse, service.schema),
+        caveat=None if corrected else service.parser.backend.caveat(query.text),
+        statements=statements(parse, service.schema, own=reading.position is None),
         stored=reading.position is not None,
         version=reading.version,
     )
