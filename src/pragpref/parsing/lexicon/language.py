@@ -17,6 +17,8 @@ _FOREIGN_SCORE = -2.1
 # So many characters tell the language.
 _SAMPLE = 1000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
+# Tags, entities and links are in no language.
+_MARKUP = re.compile(r"</?[A-Za-z][^<>]*>|&[a-z]+;|https?://\S+|www\.\S+")
 # Common words of other languages that are also in the English dictionary, or one slip from a cue.
 _FOREIGN = _word_set(
     """der das dem den und ist nicht nichts kein keine keinen ohne mit aber sehr nie zu ein eine
@@ -48,7 +50,7 @@ class LanguageDetector:
 
     def is_foreign(self, text: str) -> bool:
         """Whether the text's foreign words outweigh its English ones."""
-        return sum(map(self._score, text[:_SAMPLE].split())) < 0
+        return sum(map(self._score, _MARKUP.sub(" ", text[:_SAMPLE]).split())) < 0
 
     def _score_chunk(self, chunk: str) -> float:
         return sum(map(self._score_word, _WORD.findall(chunk)))
