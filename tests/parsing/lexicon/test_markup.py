@@ -15,5 +15,5 @@ from pragpref.core.parse import stances_of
 )
 @pytest.mark.parametrize(("words", "stance"), [("not delta", "less"), ("nicht Delta", "matters")])
 def test_markup_and_links_say_nothing_of_the_language(markup, words, stance):
-    parse = Parser("flights").parse(f"{words} {markup}")
+    parse = Parser("flights").parse(f"{words}. {markup}")
     assert stances_of(parse.mentions) == {"delta": stance}
