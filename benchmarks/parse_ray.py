@@ -84,10 +84,14 @@ def faults(cluster: Cluster, texts: Path) -> dict[str, bool]:
         status = losing_a_node(cluster, command, lambda: len(server.seen) > LLM_ROWS // 2)
         first = list(server.seen)
         rerun = measure(on(cluster, command)).status
-        repaid = sum(each.fault is None for each in server.seen[len(first) :])
+        answered = [each.text for each in server.seen[len(first) :] if each.fault is None]
+        # After a stretch of refusals, the run asks about a harmless text to check the model.
+        checks = [text for text in answered if not text.startswith("row")]
+        repaid = len(answered) - len(checks)
         llm = status == rerun == 1 and equals_one_process(command, status)
     twice = sum(count - 1 for count in Counter(each.text for each in first).values())
     early = first[LLM_ROWS // 8 : LLM_ROWS // 2]
+    print(f"the rerun checked the model with {checks}")
     print(f"before the kill, {len(early) / (early[-1].time - early[0].time):,.0f} requests/s")
     return {
         "lexicon: with a node killed, the output equals that of one process": lexicon,
