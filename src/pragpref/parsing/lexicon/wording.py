@@ -10,6 +10,7 @@ DEFINITE = frozenset({"the", "its", "their", "this", "that"})
 _CHOOSING = frozenset({"choose", "chose", "choosing", "pick", "picked", "go", "going", "take"})
 # With more unknown words than this, a clause may say anything of what it names.
 MOST_UNKNOWN = 2
+_LOOK_BEHIND = 80  # Characters, which hold six words.
 _REFUSAL = re.compile(
     r"""(?: (?:won|wouldn|don)['’]?t | not | never ) \s+ (?: (?:ever|even) \s+ )?
     (?: buy | buying | purchase | touch | consider | order | go \s+ near ) \s+
@@ -27,7 +28,7 @@ def is_refused(term: Term, clause: Clause, text: str) -> bool:
     """Tell "I won't buy a Dell" from "I never had a Dell", which is only a fact."""
     if not is_kind(term) or len(clause.cues) != 1 or len(clause.targets) != 1:
         return False
-    asks_why = "why" in text[: term.start].lower().split()[-6:]
+    asks_why = "why" in text[max(0, term.start - _LOOK_BEHIND) : term.start].lower().split()[-6:]
     return not asks_why and bool(_REFUSAL.fullmatch(text, clause.cues[0].start, term.start))
 
 
