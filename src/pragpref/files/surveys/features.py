@@ -81,31 +81,29 @@ def _feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Featur
     # "None" is often a real value, as in `parking: none`.
     levels = [text for text in texts if not is_missing(text) or text.lower() == "none"]
     is_level = len(levels) > len(given) and len(cells) >= 10 * len(levels)
-    measure = None if is_level else _measure(name, _without_strays(given, cells), unit)
+    measure = None if is_level else _measure(name, given, cells, unit)
     return measure or as_category(name, levels, len(cells))
 
 
-def _without_strays(given: list[str], cells: Sequence[Any]) -> list[str]:
-    """A design has few prices, so one `#DIV/0!` is a large share of its values, if not of cells."""
-    numbers = [text for text in given if as_quantity(text)]
-    others = set(given).difference(numbers)
-    if len(numbers) < 2 or not others:
-        return given
-    strays = sum(as_text(cell).strip() in others for cell in cells)
-    return numbers if strays <= max(_STRAYS * len(cells), len(cells) >= _MANY_CELLS) else given
-
-
-def _measure(name: str, given: list[str], unit: str | None) -> Feature | None:
+def _measure(name: str, given: list[str], cells: Sequence[Any], unit: str | None) -> Feature | None:
+    quantities = {text: quantity for text in given if (quantity := as_quantity(text))}
+    # A design has few prices, so one `#DIV/0!` is a large share of its values, if not of its cells.
+    if len(quantities) > 1 and _are_strays(set(given).difference(quantities), cells):
+        given = list(quantities)
     counts = re.match(r"(number|num|n|count)_|.+_count$", name)
     if all(as_boolean(text) is not None for text in given) and not counts:
         return Feature(name=name, type="boolean")
-    quantities = [quantity for quantity in map(as_quantity, given) if quantity]
-    units = {unit_key(quantity.unit): quantity.unit for quantity in quantities if quantity.unit}
+    units = {unit_key(each.unit): each.unit for each in quantities.values() if each.unit}
     # A stray "about 3" among many numbers is a cell to mend, not a category.
     if len(quantities) < 0.85 * len(given) or len(units) > 1:
         return None
     unit = units.popitem()[1] if units else unit
     return Feature(name=name, type="number", unit=unit and CURRENCIES.get(unit, unit))
+
+
+def _are_strays(words: set[str], cells: Sequence[Any]) -> bool:
+    most = max(_STRAYS * len(cells), len(cells) >= _MANY_CELLS)
+    return bool(words) and sum(as_text(cell).strip() in words for cell in cells) <= most
 
 
 def as_category(name: str, spellings: Sequence[str], count: int) -> Feature | None:
