@@ -35,7 +35,8 @@ _DIRECTIONS: tuple[Stance, ...] = ("more", "less")
 class TaggedSignals(Signals):
     def __init__(self, schema: Schema, taggers: Taggers) -> None:
         super().__init__(schema)
-        self._tagging = Tagging(schema, taggers)
+        assert self._lexicon  # Only a later copy goes without.
+        self._tagging = Tagging(schema, taggers, self._lexicon.is_foreign)
 
     @torch.no_grad()
     def gather(self, queries: Sequence[Query]) -> Evidence:

@@ -1,6 +1,6 @@
 """Running the taggers over many texts about one schema."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,7 +13,6 @@ from pragpref.parsing.learned.likeness import Likeness
 from pragpref.parsing.learned.tagger import SIGNS, TYPES, Features, Tagger
 from pragpref.parsing.learned.taggers import Taggers
 from pragpref.parsing.learned.wording import describe, spellings
-from pragpref.parsing.lexicon import Lexicon
 
 SCORES = ("tagged", "tagged_indifferent", "tagged_directed", "tagged_more")
 _TEXTS_AT_ONCE = 32
@@ -38,10 +37,10 @@ class Tagging:
     only where that one is unsure.
     """
 
-    def __init__(self, schema: Schema, taggers: Taggers) -> None:
+    def __init__(self, schema: Schema, taggers: Taggers, is_foreign: Callable[[str], bool]) -> None:
         self._multilingual, self._english = (_Prepared(schema, each) for each in taggers)
         self._likeness = Likeness(schema, taggers.english.encoder)
-        self._is_foreign = Lexicon(schema).is_foreign
+        self._is_foreign = is_foreign
 
     def tag(self, texts: Iterable[str]) -> dict[str, Tagged]:
         """Tag each distinct text once."""
