@@ -52,9 +52,12 @@ def weights(
         frame = pragpref.willingness_to_pay(fitted, wtp, by=by, base=bases)
     else:
         frame = pragpref.weights(fitted, by=by, base=bases, pooled=pooled)
-    numbers = fitted.encoding.scaling
-    steps = {each.feature: step_of(each) for each in fitted.weights() if each.feature in numbers}
-    deliver(frame, output, lambda: estimates_table(frame, fitted.schema, steps))
+
+    def steps() -> dict[str, float]:
+        numbers = fitted.encoding.scaling
+        return {each.feature: step_of(each) for each in fitted.weights() if each.feature in numbers}
+
+    deliver(frame, output, lambda: estimates_table(frame, fitted.schema, steps()))
     if report:
         pragpref.write_report(fitted, report, by=by, against=wtp, base=bases)
         err.print(f"Wrote {report}")
