@@ -5,7 +5,8 @@ from pragpref.maps.language.tokens import tag_in
 from pragpref.maps.osm.executor import matching, metres_from, selected, tag_value
 from pragpref.maps.osm.index import Ids, MapIndex
 from pragpref.maps.osm.landmarks import (
-    KIND_KEYS,
+    ADMINISTRATIVE,
+    ANY_KIND,
     SETTLEMENTS,
     defining_tag,
     foremost,
@@ -20,7 +21,6 @@ from pragpref.maps.words.names import NAME_KEYS, Names
 from pragpref.maps.words.spans import WORD
 from pragpref.maps.words.text import squashed
 
-_ADMINISTRATIVE = keyval("boundary", "administrative")
 _TOWNS = any_of(keyval("place", each) for each in SETTLEMENTS[2:])
 # How far "in X" reaches, in metres, when the map has no outline of X.
 _REACHES = {"city": 5_000, "town": 2_000, "village": 1_000, "suburb": 700, "hamlet": 500}
@@ -96,7 +96,7 @@ class Grounder:
         places = self._index.places(foremost(matching(exact, self._index), self._index))
         if squashed(names[0]) in self._names.areas or any(map(is_venue, places)):
             return holder
-        found = self._names.find(names[0], [any_of(keyval(key, "*") for key in KIND_KEYS)])
+        found = self._names.find(names[0], [ANY_KIND])
         return holder.replaced(nwr, term("nwr", found[0])) if found else holder
 
     def _resolved(
@@ -143,7 +143,7 @@ class Grounder:
         town = next(
             (each for each in _TOWNS.terms if len(matching([*conditions, each], index))), None
         )
-        for narrowing in filter(None, [_ADMINISTRATIVE, town] if _names_in(conditions) else []):
+        for narrowing in filter(None, [ADMINISTRATIVE, town] if _names_in(conditions) else []):
             if (index.dimensions[matching([*conditions, narrowing], index)] == 2).any():
                 return term("area", *conditions, narrowing)
         if is_home:

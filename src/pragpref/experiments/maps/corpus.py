@@ -9,11 +9,11 @@ from typing import Any
 from pragpref.datasets.downloads import data_file
 from pragpref.datasets.nlmaps import Row
 from pragpref.maps.answers import same_answer
-from pragpref.maps.language.terms import Term, any_of, keyval, normalised, parse_query, term
+from pragpref.maps.language.terms import Term, keyval, normalised, parse_query, term
 from pragpref.maps.language.tokens import query_of, tokens_of
 from pragpref.maps.osm.executor import TooManyParts, execute, matching, selected
 from pragpref.maps.osm.index import MapIndex
-from pragpref.maps.osm.landmarks import KIND_KEYS
+from pragpref.maps.osm.landmarks import ADMINISTRATIVE, ANY_KIND
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.words.masking import Masked, comparable, masked
 from pragpref.maps.words.spans import AREA, NAME, PLAIN, Span
@@ -22,7 +22,6 @@ from pragpref.maps.words.text import folded_words, squashed, words_in
 MAP = "maps/liechtenstein.osm.pbf"
 _AREAS = 12
 _DRAWS = 3
-_ADMINISTRATIVE = keyval("boundary", "administrative")
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ class Home:
         self._index = index or MapIndex(data_file(MAP))
         self._spelt = {squashed(name): name for name in self._index.values("name")}
         self._places, self._answer = cache(self._places_in), cache(self._answer_to)
-        ids = matching([_ADMINISTRATIVE, keyval("name", "*")], self._index)
+        ids = matching([ADMINISTRATIVE, keyval("name", "*")], self._index)
         areas = {
             each.tags["name"] for each in self._index.places(ids[self._index.dimensions[ids] == 2])
         }
@@ -143,8 +142,7 @@ class Home:
 
     def _places_in(self, area: str, conditions: tuple[Term, ...]) -> list[str]:
         """The names in an area that belong to one venue each."""
-        venue = any_of(keyval(key, "*") for key in KIND_KEYS)
-        nwr = term("nwr", keyval("name", "*"), *conditions or [venue])
+        nwr = term("nwr", keyval("name", "*"), *conditions or [ANY_KIND])
         ids = selected(term("query", term("area", keyval("name", area)), nwr), self._index)
         names = {place.tags["name"] for place in self._index.places(ids)}
         return sorted(name for name in names if len(self._index.tagged("name", name)) == 1)

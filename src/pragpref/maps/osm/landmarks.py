@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pragpref.maps.language.terms import Term, keyval
+from pragpref.maps.language.terms import Term, any_of, keyval
 from pragpref.maps.osm.executor import metres_from
 from pragpref.maps.osm.index import Ids, MapIndex, Place
 
@@ -12,6 +12,8 @@ SETTLEMENTS = (
     "neighbourhood", "hamlet",
 )  # fmt: skip
 KIND_KEYS = ("amenity", "shop", "tourism", "leisure", "historic", "craft", "office", "healthcare")
+ANY_KIND = any_of(keyval(key, "*") for key in KIND_KEYS)
+ADMINISTRATIVE = keyval("boundary", "administrative")
 
 _DEFINING_KEYS = [*KIND_KEYS, "place", "railway", "aeroway", "natural", "man_made", "boundary"]
 _DEFINING_KEYS += ["highway", "waterway", "landuse", "building", "public_transport", "type"]

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from pragpref.maps.language.terms import Term, any_of, keyval
 from pragpref.maps.osm.executor import common, matching
 from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
-from pragpref.maps.osm.landmarks import KIND_KEYS, SETTLEMENTS
+from pragpref.maps.osm.landmarks import ADMINISTRATIVE, KIND_KEYS, SETTLEMENTS
 from pragpref.maps.words.lexicon import KIND, QUALITY, Entry, phrases
 from pragpref.maps.words.text import folded_words, squashed
 
@@ -75,7 +75,7 @@ class Names:
                         self._having[word].add(name)
         self._all, self._all_words = list(self._tags), list(self._having)
         settlements = [keyval("place", each) for each in SETTLEMENTS]
-        areas = matching([any_of([*settlements, keyval("boundary", "administrative")])], index)
+        areas = matching([any_of([*settlements, ADMINISTRATIVE])], index)
         is_border = index.dimensions[areas] == 1  # A border's ways bear the names of rivers.
         self.home = self._home()
         self.areas = self._names_of(areas[~is_border]) | self.home
