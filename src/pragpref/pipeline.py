@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.garbage import without_gc
 from pragpref.core.query import Query
 from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.surveys.choices import read_choices, without_gc
+from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.parsing.parser import Parser

@@ -81,7 +81,7 @@ def paid(llm, monkeypatch):
 
 
 def test_rows_order_failures_and_context_are_those_of_one_process(cli, cluster, monkeypatch):
-    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._CHUNKS_PER_WORKER", 1)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._TASKS_PER_WORKER", 1)
     rows = list(map(json.loads, (DATA / "examples/laptop-choices.jsonl").read_text().splitlines()))
     reasons = ["B is too dear", "", "x" * 20_001, *(f"{n} GB is plenty" for n in range(1100))]
     lines = (rows[n % 18] | {"id": n, "reason": reason} for n, reason in enumerate(reasons))

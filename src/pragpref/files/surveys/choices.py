@@ -1,14 +1,13 @@
 """Reading choices, and checking them against a schema."""
 
-import gc
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
@@ -28,18 +27,6 @@ from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
 _SHOWN_SKIPS = 5
-
-
-@contextmanager
-def without_gc() -> Iterator[None]:
-    """Choices form no cycles, and the collector would spend a third of the time on finding that."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 @without_gc()

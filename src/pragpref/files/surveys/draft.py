@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.ambiguities import warn_of_outcomes
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import choices_in, without_gc
+from pragpref.files.surveys.choices import choices_in
 from pragpref.files.surveys.draft_survey import draft_survey
 from pragpref.files.surveys.features import Cells, draft_facts, draft_features
 from pragpref.files.surveys.gathering import sheet_of, split_nested

@@ -10,8 +10,8 @@ from shutil import rmtree
 from typing import Any, Self
 
 import ray
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
+from pragpref.parsing.engines.distributed.cluster import actor_on_this_machine
 from pragpref.parsing.engines.distributed.coordinator import Coordinator
 from pragpref.parsing.engines.distributed.recipe import Recipe, Secrets
 from pragpref.parsing.engines.distributed.remote import Remote
@@ -19,8 +19,6 @@ from pragpref.parsing.llm.backend import LlmBackend
 from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.usage import Usage
-
-_WAITING_CALLS = 100_000
 
 
 @dataclass(frozen=True)
@@ -39,11 +37,7 @@ class Job:
             folder = ParseCache(parser.settings.cache_dir).folder.resolve()
             settings = parser.settings.model_copy(update={"cache_dir": folder, "http_client": None})
         if secrets or settings:
-            here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), False)
-            actor: Any = ray.remote(Coordinator)
-            coordinator = actor.options(
-                num_cpus=0, max_concurrency=_WAITING_CALLS, scheduling_strategy=here
-            ).remote()
+            coordinator = actor_on_this_machine(Coordinator)
             ray.get(coordinator.start.remote(secrets, settings))
         return cls(ray.put(Recipe.of(parser, secrets)), coordinator)
 
