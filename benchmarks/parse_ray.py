@@ -1,7 +1,8 @@
 """`--engine ray` on a head and two workers, against one process.
 
-`speed` parses 300,000 texts with the lexicon; a number after it changes that. `faults` kills a
-worker's whole node in the middle of an LLM job and of a lexicon job. With no argument, both run.
+`speed` parses 300,000 texts with the lexicon, and judges the median of three rounds; a number after
+it changes the texts. `faults` kills a worker's whole node in the middle of an LLM job and of a
+lexicon job. With no argument, both run.
 """
 
 import os
@@ -22,6 +23,7 @@ from benchmarks.ray_cluster import ray_cluster
 from pragpref.parsing.engines.distributed.cluster import NO_ACCELERATORS
 
 LLM_ROWS, LEXICON_ROWS = 4_000, 20_000
+ROUNDS = 3
 
 
 def on(cluster: Cluster, command: list[str]) -> list[str]:
@@ -33,9 +35,12 @@ def speed(cluster: Cluster, texts: Path, rows: int = 300_000) -> dict[str, bool]
     write_texts(texts, rows // 10)
     small = measure(on(cluster, command))
     write_texts(texts, rows)
-    alone = measure(command)
-    expected = output.rename(output.with_name("expected.jsonl"))
-    spread = measure(on(cluster, command))
+    expected, pairs = output.with_name("expected.jsonl"), []
+    for _ in range(ROUNDS):  # In turns, as a shared machine's speed drifts.
+        pairs.append((measure([*command, "-o", str(expected)]), measure(on(cluster, command))))
+        assert [each.status for each in pairs[-1]] == [0, 0]
+        print("one process {:.1f} s, two workers {:.1f} s".format(*(r.seconds for r in pairs[-1])))
+    alone, spread = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[ROUNDS // 2]
     runs = {"one process": alone, "two workers": spread, "two workers, a tenth of the rows": small}
     for name, run in runs.items():
         assert run.status == 0, name
