@@ -100,3 +100,12 @@ def test_an_llm_parses_is_asked_again_and_is_cached(cli, llm):
     )
     assert "0 requests" in capped.stderr
     assert {row["status"] for row in rows(capped)} == {"failed"}
+
+
+def test_an_llm_that_finishes_no_reply_is_not_paid_for_every_question(cli, llm):
+    llm.fault = lambda text, tries: "truncated"
+    Path("in.txt").write_text("".join(f"pubs within {n} m of the station\n" for n in range(300)))
+    flags = "--backend", "openai", "--model", "m", "--base-url", llm.url
+    done = cli("maps", "ask", "--input", "in.txt", "--map", "demo", *flags)
+    assert (done.returncode, "--max-tokens" in done.stderr) == (2, True)
+    assert len(llm.seen) < 50

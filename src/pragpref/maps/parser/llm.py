@@ -1,6 +1,5 @@
 """Parsing with an LLM, through the cache, retries, rate limits and spending cap of `parse`."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -17,8 +16,9 @@ from pragpref.maps.parser.reading import NOT_UNDERSTOOD, Reading, Unanswerable
 from pragpref.maps.words.masking import Masked
 from pragpref.parsing.llm.backend import LlmBackend
 from pragpref.parsing.llm.background import BackgroundLoop
-from pragpref.parsing.llm.cache import CacheEntry, ParseCache
+from pragpref.parsing.llm.cache import CacheEntry
 from pragpref.parsing.llm.chat import RowFailed
+from pragpref.parsing.llm.claims import Claims
 from pragpref.parsing.llm.keys import Keys
 from pragpref.parsing.llm.limits import Limits
 from pragpref.parsing.llm.prompt import Prompt
@@ -62,8 +62,7 @@ class LlmReader:
         self._provider, self._settings = backend.provider, backend.settings
         self._prompt = Prompt(_SCHEMA, self._settings.prompt or PROMPTS / "maps.j2")
         self._keys = Keys(_SCHEMA, self._settings, self._prompt, self._provider)
-        self._cache = ParseCache(self._settings.cache_dir)
-        self._slots = asyncio.Semaphore(self._settings.concurrency)
+        self._claims = Claims(self._settings)
         self._conversation: Conversation[QueryReply] | None = None
         self._loop = BackgroundLoop(on_close=self._close)
 
@@ -93,15 +92,15 @@ class LlmReader:
 
     async def _reply(self, key: str, text: str, run: Run) -> str | None:
         settings = self._settings
-        async with self._slots:
-            if entry := self._cache.get(key):
+        async with self._claims.claim([key], run) as claim:
+            if claim.cached is not None and (entry := self._claims.cache.get(key)):
                 self.usage.cache_hits += 1
                 return entry.reply
-            if settings.cache_only:
-                raise RowFailed("it is not in the cache, and --cache-only allows no request")
+            if claim.check_model:
+                await self._converse().check_model(run)
             reply = (await self._converse().ask(Query(text), run)).query
             source = {"schema_name": "maps", "backend": settings.backend, "model": settings.model}
-            self._cache.put(CacheEntry(key=key, text=text, mentions=[], reply=reply, **source))
+            claim.entry = CacheEntry(key=key, text=text, mentions=[], reply=reply, **source)
             return reply
 
     def _converse(self) -> "Conversation[QueryReply]":
@@ -117,4 +116,4 @@ class LlmReader:
     async def _close(self) -> None:
         if self._conversation:
             await self._conversation.close()
-        self._cache.close()
+        self._claims.close()

@@ -62,7 +62,7 @@ class Claims:
 
     def __init__(self, settings: LlmSettings) -> None:
         self._settings = settings
-        self._cache = ParseCache(settings.cache_dir)
+        self.cache = ParseCache(settings.cache_dir)
         self._slots = asyncio.Semaphore(settings.concurrency)
         self._flights: WeakValueDictionary[str, _Flight] = WeakValueDictionary()
         # Until one reply is valid few are asked for, so that a useless model costs little.
@@ -70,7 +70,7 @@ class Claims:
 
     def recall(self, keys: Sequence[str]) -> list[Mention] | None:
         """The answer if it is at hand. Safe on any thread."""
-        return self._cache.find(keys)
+        return self.cache.find(keys)
 
     @asynccontextmanager
     async def claim(self, keys: Sequence[str], run: Run) -> AsyncIterator[Claim]:
@@ -91,7 +91,7 @@ class Claims:
                 claim = self._new_claim(keys, run)
                 yield claim
                 if claim.entry:
-                    self._cache.put(claim.entry)
+                    self.cache.put(claim.entry)
                     self._proven.is_open, run.bad_replies = True, 0
                 run.answered = True
             except RowFailed as error:
@@ -106,7 +106,7 @@ class Claims:
                 raise
 
     def close(self) -> None:
-        self._cache.close()
+        self.cache.close()
 
     def _new_claim(self, keys: Sequence[str], run: Run) -> Claim:
         if (cached := self.recall(keys)) is not None:
