@@ -18,6 +18,7 @@ from pragpref.core.errors import explain
 from pragpref.core.query import Query
 from pragpref.parsing.llm.chat import BadReply, InvalidReply, Unsupported
 from pragpref.parsing.llm.faults import redact
+from pragpref.parsing.llm.prices import estimate_tokens
 from pragpref.parsing.llm.prompt import Prompt
 from pragpref.parsing.llm.settings import LlmSettings
 
@@ -61,6 +62,11 @@ class ChatFormat(Generic[Reply]):
         body = self._bodies[bool(query.options)]
         messages = [*body["messages"], self._prompt.question(query), *follow_ups]
         return body | {"messages": messages, self._limit_names[0]: self._settings.max_tokens}
+
+    def estimate(self, query: Query, follow_ups: Sequence[dict[str, Any]] = ()) -> int:
+        """About how many tokens that body has."""
+        varying = [self._prompt.question(query), *follow_ups]
+        return self._fixed_tokens[bool(query.options)] + estimate_tokens(varying)
 
     def adapt(self, fault: Unsupported, sent: dict[str, Any]) -> bool:
         """Leave out what the server rejected in `sent`. False if there is nothing else to try."""
@@ -108,6 +114,7 @@ class ChatFormat(Generic[Reply]):
             opening = self._prompt.opening(with_context)
             self._reply, body = handle_response_model(self._reply_type, mode, messages=opening)
             self._bodies.append(body | sampling)
+        self._fixed_tokens = list(map(estimate_tokens, self._bodies))
 
     def _check_ending(self, message: Any, ending: str | None) -> None:
         # litellm files a refusal under the provider's own fields.

@@ -26,7 +26,7 @@ from pragpref.parsing.llm.chat import (
 from pragpref.parsing.llm.chat_format import ChatFormat
 from pragpref.parsing.llm.faults import classify, fault_in
 from pragpref.parsing.llm.limits import Permits
-from pragpref.parsing.llm.prices import billed_tokens, estimate_tokens
+from pragpref.parsing.llm.prices import billed_tokens
 from pragpref.parsing.llm.run import Run
 from pragpref.parsing.llm.settings import LlmSettings
 
@@ -75,9 +75,9 @@ class Transport:
 
     async def _within_limits(self, request: Request) -> ChatCompletion | None:
         """The reply, or None if the request is to be sent again in another dialect."""
-        estimate = estimate_tokens(self._format.request(request.query, request.follow_ups))
+        estimate = self._format.estimate(request.query, request.follow_ups)
         async with self._limits.permit(estimate, request.run) as permit:
-            # Made anew, as the dialect may have changed during the wait.
+            # Made only now, as the dialect may have changed during the wait.
             body = self._format.request(request.query, request.follow_ups)
             outcome = await self._attempt(body, request.query)
             if isinstance(outcome, Unsupported) and self._format.adapt(outcome, body):
