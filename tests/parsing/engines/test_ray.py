@@ -4,14 +4,17 @@ import json
 import os
 import secrets
 import socket
+import subprocess
 import sys
 import tempfile
+from contextlib import closing
+from itertools import count, islice
 from pathlib import Path
 
 import pytest
 
 from benchmarks.llm_server import error, mentions
-from pragpref import Parser, ray_mapper
+from pragpref import Parser, Query, RayEngine, ray_mapper
 from pragpref.files.resources import DATA
 from pragpref.parsing import registry
 from pragpref.parsing.llm.backend import LlmBackend
@@ -90,6 +93,28 @@ def test_rows_order_failures_and_context_are_those_of_one_process(cli, cluster, 
     alone, spread = cli(*command), cli(*command, "--engine", "ray")
     assert (alone.returncode, len(alone.stdout.splitlines())) == (1, len(reasons))
     assert (spread.returncode, spread.stdout, spread.stderr) == (1, alone.stdout, alone.stderr)
+
+
+def test_an_endless_input_is_read_only_a_bounded_way_ahead(cluster, monkeypatch):
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.chunks._ROWS_PER_WORKER", 1024)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._TASKS_PER_WORKER", 2)
+    numbers = count()
+    queries = (Query(f"under {number} dollars") for number in numbers)
+    with closing(RayEngine()(queries, Parser("flights"))) as records:
+        amounts = [record["mentions"][0]["amount"] for record in islice(records, 9000)]
+    assert amounts == list(range(9000))
+    assert next(numbers) <= 9000 + 2 * 1024 + 2 * 4096  # And one chunk at either end.
+
+
+def test_the_command_ends_cleanly_while_spare_tasks_are_still_running(cluster):
+    """Its own process, as a thread that calls Ray after the shutdown aborts that."""
+    Path("in.txt").write_text("".join(f"under {number} dollars\n" for number in range(3000)))
+    address = ray.get_runtime_context().gcs_address
+    command = [sys.executable, "-m", "pragpref", "parse", "in.txt", "--schema", "flights"]
+    command += ["--engine", "ray", "--ray-address", address]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, len(done.stdout.splitlines())) == (0, 3000)
+    assert done.stderr == "lexicon: 3,000 rows, 0 failed\n"
 
 
 def test_a_plug_in_gets_its_secret_and_a_dead_workers_rows_are_redone(run, monkeypatch):
