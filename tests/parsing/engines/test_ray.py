@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import secrets
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+import time
+from contextlib import closing, nullcontext
 from itertools import count, islice
 from pathlib import Path
 
@@ -59,7 +62,7 @@ def cluster():
         patch.setenv("PYTHONPATH", str(site.parent), prepend=os.pathsep)
         patch.delenv("RAY_ADDRESS", raising=False)
         patch.setenv("RAY_TMPDIR", folder)
-        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex(32))
+        patch.setenv("HOME", folder)
         patch.setenv("PRAGPREF_CONTEXT", "false")  # The driver's settings must win over this.
         patch.setattr(registry, "_entry_points", registry._entry_points.__wrapped__)
         patch.setattr(LlmBackend, "batch_size", 4)
@@ -115,6 +118,45 @@ def test_the_command_ends_cleanly_while_spare_tasks_are_still_running(cluster):
     done = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (done.returncode, len(done.stdout.splitlines())) == (0, 3000)
     assert done.stderr == "lexicon: 3,000 rows, 0 failed\n"
+
+
+def test_a_broken_line_stops_the_job_after_the_same_rows(cli, cluster):
+    Path("in.jsonl").write_text('{"text": "cheap"}\n' * 1500 + "{oops\n")
+    command = ["parse", "in.jsonl", "--schema", "flights"]
+    alone, spread = cli(*command), cli(*command, "--engine", "ray")
+    assert (alone.returncode, bool(alone.stdout), "1501" in alone.stderr) == (2, True, True)
+    assert (spread.returncode, spread.stdout, spread.stderr) == (2, alone.stdout, alone.stderr)
+
+
+def test_ctrl_c_says_what_was_spent_before_any_row_was_written(cluster, llm, paid):
+    Path("in.txt").write_text("".join(f"under {number} dollars\n" for number in range(3000)))
+    command = [sys.executable, "-m", "pragpref", "parse", "in.txt", "--schema", "flights", *paid]
+    command += ["--requests-per-minute", 600, "--engine", "ray"]
+    command += ["--ray-address", ray.get_runtime_context().gcs_address]
+    with subprocess.Popen(list(map(str, command)), stderr=subprocess.PIPE, text=True) as process:
+        while len(llm.seen) < 5 and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert re.search(r"no row is written yet; so far \d+ requests", process.stderr.read())
+    assert process.returncode == 130
+
+
+def test_ctrl_c_waits_until_a_local_ray_can_be_stopped(monkeypatch):
+    from pragpref.parsing.engines.distributed.cluster import connected
+
+    steps = []
+
+    def start(*_, **__):
+        signal.raise_signal(signal.SIGINT)
+        steps.append("started")
+
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.cluster._own_token", nullcontext)
+    monkeypatch.setattr(ray, "is_initialized", lambda: False)
+    monkeypatch.setattr(ray, "init", start)
+    monkeypatch.setattr(ray, "shutdown", lambda: steps.append("stopped"))
+    with pytest.raises(KeyboardInterrupt), connected("local", 1):
+        steps.append("used")
+    assert steps == ["started", "stopped"]
 
 
 def test_a_plug_in_gets_its_secret_and_a_dead_workers_rows_are_redone(run, monkeypatch):
@@ -175,6 +217,10 @@ def test_a_local_ray_keeps_to_loopback_and_has_no_dashboard(cluster):
             addresses |= {end.ip.removeprefix("::ffff:") for end in ends if end}
     assert addresses == {"127.0.0.1"}
     assert not [each for each in commands if each.endswith(f"{os.sep}dashboard.py")]
+
+
+def test_a_local_ray_leaves_no_token_in_the_home_folder(cluster):
+    assert not (cluster / ".ray" / "auth_token").exists()
 
 
 def test_a_cluster_that_is_not_there_is_named_at_once(cli, monkeypatch):

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from itertools import islice
 
+from pragpref.core.errors import PragprefError
 from pragpref.core.query import Query
 from pragpref.parsing.engines.distributed.cluster import actor_on_this_machine
 from pragpref.parsing.engines.distributed.feed import Feed
@@ -22,11 +23,13 @@ class Chunks:
         feed: The actor from which workers get them.
         first: The number of the first chunk whose results are not yet in.
         ended: Whether the whole input is read.
+        error: The fault that ended the input early, to be raised after the rows before it.
     """
 
     def __init__(self, queries: Iterator[Query], batch_size: int) -> None:
         self.feed = actor_on_this_machine(Feed)
         self.first, self.ended = 0, False
+        self.error: PragprefError | None = None
         self._queries = queries
         self._batch_size = batch_size
         self._batches = _FEWEST_BATCHES
@@ -41,10 +44,7 @@ class Chunks:
         # Until a chunk has been timed they are small, so few are cut.
         while room > 0 and not self.ended and (self.first or len(self) < 2 * workers):
             size = self._batches * self._batch_size
-            chunk = [
-                q if q.options or q.chosen is not None else q.text
-                for q in islice(self._queries, size)
-            ]
+            chunk = self._read(size)
             room, self.ended = room - size, len(chunk) < size
             if chunk:
                 self.feed.put.remote(self.first + len(self), pickle.dumps(chunk))
@@ -58,3 +58,12 @@ class Chunks:
         self._batches = min(max(int(fitting), _FEWEST_BATCHES), _MOST_BATCHES)
         self.feed.drop.remote(self.first)
         self.first += 1
+
+    def _read(self, size: int) -> list[str | Query]:
+        chunk: list[str | Query] = []
+        try:
+            while len(chunk) < size and (batch := list(islice(self._queries, self._batch_size))):
+                chunk += (q if q.options or q.chosen is not None else q.text for q in batch)
+        except PragprefError as error:
+            self.error = error
+        return chunk

@@ -2,15 +2,19 @@
 
 import logging
 import os
+import secrets
+import signal
 import socket
+import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import ray
 from ray._private import auto_init_hook, ray_constants, worker
+from ray._private.authentication.authentication_token_setup import AuthenticationTokenLoader
 from ray._private.node import Node
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
@@ -66,12 +70,14 @@ def connected(address: str | None, workers: int | None) -> Iterator[None]:
         if address == "local":
             options = {"num_cpus": workers, "object_store_memory": _OBJECT_STORE_BYTES}
             options |= {"include_dashboard": False, **NO_ACCELERATORS}
+            stack.enter_context(_own_token())
         if address == "local" or (address != "auto" and _reachable_host(address) in _LOOPBACK):
             stack.enter_context(on_loopback())
         stack.callback(ray.shutdown)
         try:
-            # The workers' prints would end up among the rows on standard output.
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+            with _uninterrupted() if address == "local" else nullcontext():
+                # The workers' prints would end up among the rows on standard output.
+                ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
         except Exception as error:  # Ray has no common base for what can go wrong here.
             raise InputError(f"cannot use Ray at {address}: {error}") from None
         yield
@@ -83,6 +89,34 @@ def actor_on_this_machine(kind: type) -> Any:
     actor: Any = ray.remote(kind)
     options = {"num_cpus": 0, "max_concurrency": _WAITING_CALLS, "scheduling_strategy": here}
     return actor.options(**options).remote()
+
+
+@contextmanager
+def _own_token() -> Iterator[None]:
+    """A token for this Ray alone. Ray would make one, keep it in the home folder, and say so."""
+    loader = AuthenticationTokenLoader.instance()
+    with patch.dict(os.environ, RAY_AUTH_TOKEN=secrets.token_hex(32)):
+        loader.reset_cache()
+        try:
+            yield
+        finally:
+            loader.reset_cache()
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C until the block ends, as Ray cannot stop processes that it has half started."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    pressed = threading.Event()
+    handler = signal.signal(signal.SIGINT, lambda *_: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if pressed.is_set():
+            signal.raise_signal(signal.SIGINT)
 
 
 def _log_notice(notice: dict[str, Any], **_: object) -> None:

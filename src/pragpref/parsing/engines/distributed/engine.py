@@ -3,7 +3,7 @@
 import logging
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from typing import Any
 
@@ -67,7 +67,11 @@ def _records(
                 yield from map(pickle.loads, outcome.records)
                 if outcome.error:
                     raise outcome.error
+        if chunks.error:
+            raise chunks.error
     finally:
+        with suppress(RayError):  # After Ctrl-C, what unfinished chunks have spent counts too.
+            count_spending()
         job.stop()
         ray.kill(chunks.feed)
     for note in notes:
