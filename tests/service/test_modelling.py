@@ -3,6 +3,7 @@ import time
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import pragpref
 from pragpref import Parser
@@ -113,3 +114,19 @@ def test_wording_reaches_the_fit_and_a_newcomers_update(start, monkeypatch, no_r
         updated = pragpref.update(model, client.exported()[-1:], parser=Parser(FLATS))
         assert same(found, updated.weights(str(likes)))
         assert (found["current"], found["weights"][1]["weight"] > 0) == (False, likes)
+
+
+def blas_threads(model=None):
+    """Of NumPy's own BLAS. SciPy brings another, which the model doesn't use."""
+    return {each["num_threads"] for each in threadpool_info() if "numpy" in each["filepath"]}
+
+
+def test_fits_and_updates_each_keep_to_one_thread(start, monkeypatch, no_renewal):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
+    client = start(FLATS)
+    fill(client, 15)
+    modeller = client.app.state.service.modeller
+    with threadpool_limits(2, "blas"):
+        assert client.portal.call(modeller.of_everyone, blas_threads).result == {1}
+        assert client.portal.call(modeller.of_person, "p0", blas_threads).result == {1}
+        assert blas_threads() == {2}

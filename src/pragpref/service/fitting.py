@@ -12,6 +12,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from threadpoolctl import threadpool_limits
+
 from pragpref.core.schema import Schema
 from pragpref.service.errors import Unavailable
 from pragpref.service.store import Store
@@ -108,7 +110,7 @@ def _start(watched: Connection, path: Path, schema: Schema) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server stops this process
     threading.Thread(target=_exit_with, args=[watched], daemon=True).start()
     # The server's requests come first.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    threadpool_limits(1)
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     log_as_json()

@@ -9,6 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from threadpoolctl import ThreadpoolController
+
 from pragpref.core.errors import InputError
 from pragpref.service.fitting import Fit, FitProcess, Job
 from pragpref.service.store import Store
@@ -45,6 +47,7 @@ class Modeller:
         self._process = FitProcess(store.path, store.schema)
         # One thread, since more would only take turns at the GIL and all finish late.
         self._updates = ThreadPoolExecutor(1)
+        self._libraries = ThreadpoolController()
         self._fit: Fit | None = None
         self._outdated = asyncio.Event()
 
@@ -106,7 +109,9 @@ class Modeller:
         current = fit.revision >= self._store.revision()
         columns = self._embedder.catch_up(person) if own and model.encoder else None
         vectors = with_reasons(columns, self._store, person)
-        with suppress(InputError):  # a number with no range, far from those that were fitted
+        # On matrices this small, BLAS's threads only take cores from other people's requests.
+        one_thread = self._libraries.limit(limits=1, user_api="blas")
+        with one_thread, suppress(InputError):  # a number with no range, far from those fitted
             return Modelled(work(model.update(*own, vectors=vectors)), fit.answers, current)
         return None
 
