@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 DATA_DIR = os.environ.get("PRAGPREF_DATA_DIR") and Path(os.environ["PRAGPREF_DATA_DIR"]).resolve()
+
+
+@pytest.fixture(autouse=True)
+def interruptible():
+    """A shell starts background jobs with Ctrl-C ignored, which their children would inherit."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
