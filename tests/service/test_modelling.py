@@ -126,7 +126,12 @@ def test_fits_and_updates_each_keep_to_one_thread(start, monkeypatch, no_renewal
     client = start(FLATS)
     fill(client, 15)
     modeller = client.app.state.service.modeller
-    with threadpool_limits(2, "blas"):
-        assert client.portal.call(modeller.of_everyone, blas_threads).result == {1}
+    assert client.portal.call(modeller.of_everyone, blas_threads).result == {1}
+    # While one thread holds a limit on OpenBLAS, threadpoolctl ignores the limits of the others.
+    updates = modeller._updates
+    two_threads = updates.submit(threadpool_limits, 2, "blas").result()
+    try:
         assert client.portal.call(modeller.of_person, "p0", blas_threads).result == {1}
         assert blas_threads() == {2}
+    finally:
+        updates.submit(two_threads.restore_original_limits).result()
