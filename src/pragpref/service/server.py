@@ -1,5 +1,6 @@
 """Running an ASGI application on a socket."""
 
+import gc
 import logging
 import socket
 
@@ -37,4 +38,6 @@ def run(app: ASGIApp, listener: socket.socket, **fields: str) -> None:
     config = uvicorn.Config(
         app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10
     )
+    # A full collection stops every request. What is loaded by now stays, and needs no scanning.
+    gc.freeze()
     uvicorn.Server(config).run([listener])
