@@ -40,4 +40,7 @@ def run(app: ASGIApp, listener: socket.socket, **fields: str) -> None:
     )
     # A full collection stops every request. What is loaded by now stays, and needs no scanning.
     gc.freeze()
-    uvicorn.Server(config).run([listener])
+    try:
+        uvicorn.Server(config).run([listener])
+    finally:
+        gc.unfreeze()  # A Python caller goes on, and its objects were frozen too.
