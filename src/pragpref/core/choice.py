@@ -21,13 +21,16 @@ class Choice(BaseModel):
     `chosen` is a position from 0, `"tie"`, or `"none"` when no option would do. `ranking` lists
     positions, best first, and may stop early. `worst` is the other half of a best-worst answer.
     `weight` is the person's survey weight, and `facts` has their values of the schema's `facts`.
+
+    A row with a `reason` and no options is a statement: what the person says of their tastes in
+    general.
     """
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     id: str | None = None
     person: str | None = None
-    options: list[Option] = Field(min_length=2, max_length=MAX_OPTIONS)
+    options: list[Option] = Field([], max_length=MAX_OPTIONS)
     chosen: Pick | Literal["none"] | None = None
     ranking: list[int] | None = None
     worst: int | None = None
@@ -41,6 +44,9 @@ class Choice(BaseModel):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
+        said = (self.reason, self.mentions, self.mask) != (None, None, None)
+        if len(self.options) < 2 and (self.options or self.chosen is not None or not said):
+            raise ValueError("a choice needs at least 2 options; a statement has only a reason")
         ranked = self.ranking or []
         picks = [("chosen", self.chosen), ("worst", self.worst)]
         picks += [*(("ranking", each) for each in ranked), *(self.feature_choices or {}).items()]
@@ -57,6 +63,10 @@ class Choice(BaseModel):
             raise ValueError("one option is both the best and the worst")
         return self
 
+    @property
+    def is_statement(self) -> bool:
+        return not self.options
+
     def relevance(self, schema: Schema) -> list[int] | None:
         """The given mask, else that of the mentions. None when nothing is known."""
         if self.mask is not None:
@@ -64,4 +74,4 @@ class Choice(BaseModel):
         return None if self.mentions is None else mask_of(self.mentions, schema)
 
     def to_record(self) -> dict[str, Any]:
-        return self.model_dump(exclude_none=True)
+        return self.model_dump(exclude_none=True, exclude=None if self.options else {"options"})

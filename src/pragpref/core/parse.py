@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, FiniteFloat, model_validator
+from pydantic import BaseModel, ConfigDict, FiniteFloat, NonNegativeInt, model_validator
 
 from pragpref.core.errors import shown
 from pragpref.core.schema import Schema
@@ -19,7 +19,8 @@ class Mention(BaseModel):
     """One thing that a text says of one feature.
 
     `value` is the category value that the stance is about. `amount` is a number that the text
-    states, in the feature's display units: 50 for "around $50".
+    states, in the feature's display units: 50 for "around $50". `start` and `end` say where
+    the quote is, in characters of the text as it was given: `text[start:end]` is the quote.
     """
 
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
@@ -30,6 +31,8 @@ class Mention(BaseModel):
     quote: str = ""
     value: str | None = None
     amount: FiniteFloat | None = None
+    start: NonNegativeInt | None = None
+    end: NonNegativeInt | None = None
 
     def checked(self, schema: Schema) -> Self:
         """This mention in the schema's own spelling, or a ValueError that says what is wrong."""

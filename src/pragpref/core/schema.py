@@ -48,7 +48,8 @@ class Feature(BaseModel):
 
     `better` is the direction that most people prefer. It lets a parser read bare praise and
     complaint, and binds no weight. `sign` does bind the weight, for everyone. `shape` is how a
-    number's worth bends: to an ideal point, or with diminishing returns.
+    number's worth bends: to an ideal point, or with diminishing returns. A category that is
+    `ordered` lists its values from low to high, so it has a direction as a number does.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
@@ -60,6 +61,7 @@ class Feature(BaseModel):
     unit: str | None = None
     display_range: Span | None = None
     values: Names = Field((), max_length=MAX_CATEGORY_VALUES)
+    ordered: bool = False
     synonyms: Names = ()
     more: Names = ()
     less: Names = ()
@@ -83,13 +85,27 @@ class Feature(BaseModel):
                 raise ValueError(f"{self.name}: a range runs from low to high, not {list(span)}")
         if self.display_range and not self.range:
             raise ValueError(f"{self.name}: `display_range` needs the `range` that it stands for")
-        if self.type == "category" and (self.better or self.sign):
-            raise ValueError(f"{self.name}: a category has no direction, so no `better` or `sign`")
+        return self
+
+    @model_validator(mode="after")
+    def _check_direction(self) -> Self:
+        if self.ordered and self.type != "category":
+            raise ValueError(f"{self.name}: only a category is `ordered`")
+        if not self.has_direction and (self.better or self.sign):
+            raise ValueError(
+                f"{self.name}: a category has no direction, so no `better` or `sign`, "
+                "unless it is `ordered`"
+            )
         if self.shape != "linear" and self.type != "number":
             raise ValueError(f"{self.name}: only a number has a `shape`")
         if self.shape == "ideal-point" and self.sign:
             raise ValueError(f"{self.name}: a number with an ideal point has no one `sign`")
         return self
+
+    @property
+    def has_direction(self) -> bool:
+        """Whether an option can have more or less of it."""
+        return self.type != "category" or self.ordered
 
     @property
     def label(self) -> str:
