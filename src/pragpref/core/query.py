@@ -17,11 +17,13 @@ class Query:
         text: The person's words.
         options: What they chose among, each by feature name. Empty when that is unknown.
         chosen: The position of their pick, from 0. None for no pick, a tie or an unknown one.
+        labels: What each option was called, such as "Left" or "Pixel 8", if that is known.
     """
 
     text: str
     options: Sequence[Mapping[str, bool | float | str]] = ()
     chosen: int | None = None
+    labels: Sequence[str] = ()
 
     @classmethod
     def of(cls, choice: Choice) -> Self:
@@ -34,7 +36,8 @@ class Query:
         """A value that is equal for equal queries, to index a dictionary with."""
         if not self.options and self.chosen is None:
             return self.text
-        return self.text, tuple(tuple(option.items()) for option in self.options), self.chosen
+        options = tuple(tuple(option.items()) for option in self.options)
+        return self.text, options, self.chosen, tuple(self.labels)
 
     def __hash__(self) -> int:
         return hash(self.key)
