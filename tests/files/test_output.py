@@ -19,9 +19,10 @@ from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.tables.output import atomic_path, write_choices, write_rows
+from pragpref.files.tables.output import write_choices, write_rows
 from pragpref.files.tables.rows import read_rows
 from pragpref.files.texts import read_texts
+from pragpref.files.writing import writing
 
 formats = pytest.mark.parametrize("extension", ["jsonl", "json", "csv", "tsv", "xlsx", "parquet"])
 PIECES = [*"=+-@'\",;|\t\r\n é👍\u2028[{1", "a", "<r>", "</r>", "text", "http://x", "\x1b", "NaN"]
@@ -138,7 +139,7 @@ def test_permissions_and_links_are_kept():
     assert Path("out.jsonl").stat().st_mode == Path("plain").stat().st_mode
     Path("out.jsonl").chmod(0o600)
     Path("link").symlink_to("out.jsonl")
-    with atomic_path("link") as path:
+    with writing("link") as path:
         path.write_text("new")
     assert Path("out.jsonl").read_text() == "new"
     assert stat.S_IMODE(Path("out.jsonl").stat().st_mode) == 0o600

@@ -1,36 +1,23 @@
 """Where the tables of `weights`, `validate` and `simulate` go."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
 from pragpref.cli.console import err, out
-from pragpref.core.errors import InputError
-from pragpref.files.tables.output import protect_inputs, write_rows
-from pragpref.files.tables.rows import FORMATS
+from pragpref.files.tables.output import format_of, write_rows
 
 if TYPE_CHECKING:
     import polars as pl
 
 
-def check_outputs(
-    tables: Iterable[Path | None], others: Iterable[Path | None], *inputs: str | Path
-) -> None:
-    """Refuse before the work what couldn't be written after it."""
-    files = [path for path in tables if path and str(path) != "-"]
-    for path in files:
-        if path.suffix.lower() not in ("", ".txt", *FORMATS):
-            raise InputError(f"a table's name ends in one of {', '.join(FORMATS)}", source=path)
-    files += filter(None, others)
-    for number, path in enumerate(files):
-        if not path.parent.is_dir():
-            raise InputError("cannot be written: its folder doesn't exist", source=path)
-        if path.resolve() in (other.resolve() for other in files[:number]):
-            raise InputError("two outputs can't share this file", source=path)
-        protect_inputs(path, *inputs)
+def check_tables(*tables: Path | None) -> None:
+    """Refuse before the work a table whose format couldn't be written after it."""
+    for path in filter(None, tables):
+        format_of(path)
 
 
 def deliver(

@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike, NDArray
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.text import Text
 
-from pragpref.files.tables.output import atomic_path
+from pragpref.files.writing import marked, writing
 
 FORMAT = 1
 
@@ -95,12 +95,12 @@ class Report:
             "tables": self.tables,
         }
         paths = [folder / f"{self.name}.json", *(folder / f"{p.name}.png" for p in self.plots)]
-        with atomic_path(paths[0]) as draft:
+        with writing(paths[0], marked(rb'\A{\s*"format": \d+,\s*"experiment"')) as draft:
             text = json.dumps(record, indent=1, default=vars, allow_nan=False)
             draft.write_text(f"{text}\n", encoding="utf-8")
         for plot, path in zip(self.plots, paths[1:], strict=True):
-            with atomic_path(path) as draft:
-                _draw(plot).savefig(draft, format="png", dpi=90)
+            with writing(path, marked(b"Software\0pragpref")) as draft:
+                _draw(plot).savefig(draft, format="png", dpi=90, metadata={"Software": "pragpref"})
         return paths
 
 

@@ -11,7 +11,8 @@ from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.tables.output import protect_inputs, write_choices
+from pragpref.files.tables.output import write_choices
+from pragpref.files.writing import check_outputs
 from pragpref.pipeline import with_mentions
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 
@@ -37,7 +38,7 @@ def augment(
     ] = False,
 ) -> None:
     """Add the comparisons that each reason implies. Each added row names its source."""
-    protect_inputs(output, choices, schema)
+    check_outputs(output, inputs=[choices, schema])
     domain = load_schema(schema)
     given = read_choices(choices, domain, reading)
     with flags.open(domain) as parser, watching(parser):

@@ -15,10 +15,11 @@ from pragpref.core.errors import InputError
 from pragpref.core.parse import Stances
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
-from pragpref.files.tables.output import atomic_path, protect_inputs
+from pragpref.files.writing import check_outputs, marked, writing
 from pragpref.parsing.tools.scoring import Evaluation, Scores, read_labelled, score
 
 _TEXT_SHOWN = 200
+_EVALUATION = marked(rb'"exact_masks": ?\d')
 
 
 def evaluate(
@@ -43,7 +44,7 @@ def evaluate(
         raise InputError(
             "an evaluation is written as JSON, so end the name in .json", source=output
         )
-    protect_inputs(output, labelled, schema)
+    check_outputs(output, inputs=[labelled, schema])
     with flags.open(load_schema(schema), corrected=False) as parser:
         rows = read_labelled(labelled, parser.schema, reading)
         with watching(parser, len(rows)):
@@ -52,7 +53,7 @@ def evaluate(
     _print_scores(evaluation)
     _print_wrong(evaluation, show)
     if output:
-        with atomic_path(output) as path:
+        with writing(output, _EVALUATION) as path:
             report = evaluation.model_dump_json(indent=2 if output.suffix == ".json" else None)
             path.write_text(f"{report}\n", encoding="utf-8")
     exit_if_any_failed(parser)

@@ -10,11 +10,10 @@ from pragpref.cli.console import err, out
 from pragpref.cli.flags import ChoicesArgument, SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
-from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import count_line
-from pragpref.files.tables.output import protect_inputs
+from pragpref.files.writing import check_outputs
 from pragpref.rewards.settings import FitSettings
 
 
@@ -30,10 +29,7 @@ def fit(
     ] = None,
 ) -> None:
     """Learn each person's weights from their choices and reasons."""
-    for path in filter(None, [output, report]):
-        if not path.parent.is_dir():
-            raise InputError("cannot be written: its folder doesn't exist", source=path)
-        protect_inputs(path, choices, schema)
+    check_outputs(output, report, inputs=[choices, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         model = pipeline.fit(
             choices,

@@ -20,6 +20,7 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import TextRow, read_texts
+from pragpref.files.writing import check_outputs
 from pragpref.parsing.llm.prices import BATCH_PRICE_SHARE
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.tools.tables import parse_rows
@@ -49,6 +50,8 @@ def parse(
     """
     if batches.used and engines.engine == "ray":
         raise InputError("with the batch API the provider does the work: leave out --engine ray")
+    # The input itself may be the output: its columns are kept, and so is a backup of it.
+    check_outputs(output, inputs=[schema])
     engine = engines.open()
     with flags.open(load_schema(schema)) as parser:
         rows = partial(read_texts, texts, reading, parser.schema)

@@ -8,7 +8,8 @@ import typer
 from pragpref import pipeline
 from pragpref.cli.flags import ChoicesArgument, OutputFlag
 from pragpref.files.options import ReadOptions
-from pragpref.files.tables.output import protect_inputs, write_rows
+from pragpref.files.tables.output import write_rows
+from pragpref.files.writing import check_outputs
 
 
 def rank(
@@ -18,6 +19,6 @@ def rank(
     output: OutputFlag = None,
 ) -> None:
     """Score each row's options for its person, with the probability that each is preferred."""
-    protect_inputs(output, model, choices)
+    check_outputs(output, inputs=[model, choices])
     rankings = pipeline.rank(model, choices, reading=reading)
     write_rows((ranking.to_record() for ranking in rankings), output)

@@ -1,7 +1,5 @@
 """`pragpref schema`."""
 
-import shutil
-from itertools import count
 from pathlib import Path
 from typing import Annotated, get_args
 
@@ -19,8 +17,9 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import dump_schema, load_schema
 from pragpref.files.surveys.choices import count_line
 from pragpref.files.surveys.draft import draft
-from pragpref.files.tables.output import atomic_path, protect_inputs, write_rows
+from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import read_texts
+from pragpref.files.writing import check_outputs, writing
 from pragpref.parsing.tools.enrich import enrich_schema
 from pragpref.parsing.tools.gaps import find_gaps
 
@@ -40,7 +39,7 @@ def init(
     output: SchemaOutput = None,
 ) -> None:
     """Draft a schema from a table, and say which column holds what."""
-    protect_inputs(output, file)
+    check_outputs(output, inputs=[file])
     schema, choices = draft(file, reading)
     _write(schema, output)
     for role, columns in _columns_by_role(schema).items():
@@ -72,6 +71,7 @@ def enrich(
     output: SchemaOutput = None,
 ) -> None:
     """Have an LLM add descriptions and synonyms, so that the offline parser serves a new domain."""
+    check_outputs(output)
     result = enrich_schema(schema, **flags.settings)
     _write(result.schema, output)
     for name, cause in result.failures.items():
@@ -94,7 +94,7 @@ def gaps(
     ] = None,
 ) -> None:
     """List the common phrases in reasons that no feature explains."""
-    protect_inputs(output, texts, schema)
+    check_outputs(output, inputs=[texts, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         found = find_gaps((row.text for row in read_texts(texts, reading)), parser, top)
     if output:
@@ -117,19 +117,5 @@ def _write(schema: Schema, output: Path | None) -> None:
     text = (
         schema.model_dump_json(indent=2, exclude_defaults=True) if as_json else dump_schema(schema)
     )
-    with atomic_path(output) as path:
+    with writing(output) as path:
         path.write_text(text, encoding="utf-8")
-        # A device or a pipe is written as it is, and has nothing to keep.
-        replaces = path != output and output.is_file()
-        if replaces and output.read_bytes() not in (b"", path.read_bytes()):
-            err.print(f"{output} was different, and is kept as {_backup(output)}.", soft_wrap=True)
-
-
-def _backup(file: Path) -> Path:
-    """A copy of a file beside it. No earlier copy is overwritten, and an equal one serves again."""
-    names = (file.with_name(f"{file.name}.bak{n if n > 1 else ''}") for n in count(1))
-    content = file.read_bytes()
-    backup = next(n for n in names if not n.exists() or (n.is_file() and n.read_bytes() == content))
-    if not backup.exists():
-        shutil.copy(file, backup)
-    return backup

@@ -8,10 +8,11 @@ import typer
 
 import pragpref
 from pragpref.cli.analysis_flags import ByFlag, ModelArgument, ReportFlag, TableFlag
-from pragpref.cli.analysis_output import check_outputs, deliver
+from pragpref.cli.analysis_output import check_tables, deliver
 from pragpref.cli.console import err
 from pragpref.core.errors import InputError, shown
 from pragpref.files.options import ReadOptions
+from pragpref.files.writing import check_outputs
 
 _MAX_STEPS = 1_000
 
@@ -58,7 +59,8 @@ def simulate(
 
     if report and by == "person":
         raise InputError("a report shows shares for everyone or by a fact, and not by person")
-    check_outputs([output], [plot, report], model, options)
+    check_tables(output)
+    check_outputs(output, plot, report, inputs=[model, options])
     fitted = pragpref.RewardModel.load(model)
     feature, _, values = (sweep or "").partition("=")
     # The report needs the options too, and standard input can be read only once.

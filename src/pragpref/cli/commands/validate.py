@@ -7,7 +7,7 @@ import typer
 
 from pragpref import pipeline
 from pragpref.cli.analysis_flags import ReportFlag, TableFlag
-from pragpref.cli.analysis_output import check_outputs, deliver
+from pragpref.cli.analysis_output import check_tables, deliver
 from pragpref.cli.console import err
 from pragpref.cli.flags import ChoicesArgument, SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
@@ -15,6 +15,7 @@ from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.output import write_rows
+from pragpref.files.writing import check_outputs
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.settings import FitSettings
 
@@ -43,7 +44,8 @@ def validate(
     from pragpref.rewards.analysis.scores import reasons_verdict
     from pragpref.rewards.analysis.terminal import validation_tables
 
-    check_outputs([output, calibration], [report], choices, schema)
+    check_tables(output, calibration)
+    check_outputs(output, calibration, report, inputs=[choices, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         scores, bins = pipeline.validate(
             choices,

@@ -6,9 +6,10 @@ import typer
 
 import pragpref
 from pragpref.cli.analysis_flags import ByFlag, ModelArgument, ReportFlag, TableFlag
-from pragpref.cli.analysis_output import check_outputs, deliver
+from pragpref.cli.analysis_output import check_tables, deliver
 from pragpref.cli.console import err
 from pragpref.core.errors import InputError, shown
+from pragpref.files.writing import check_outputs
 
 
 def weights(
@@ -44,7 +45,8 @@ def weights(
         if "=" not in pair:
             raise InputError(f"--base takes FEATURE=VALUE, not {shown(pair)}")
     bases = dict(pair.split("=", 1) for pair in base or ())
-    check_outputs([output], [report], model)
+    check_tables(output)
+    check_outputs(output, report, inputs=[model])
     fitted = pragpref.RewardModel.load(model)
     if importance:
         frame = pragpref.importance(fitted, by=by)

@@ -1,105 +1,43 @@
-"""Writing rows in the format of an extension, so that a file is either whole or untouched."""
+"""Writing rows in the format of an extension."""
 
 import csv
 import io
 import json
 import os
 import re
-import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.files.options import Format
 from pragpref.files.tables.cells import as_text, escape_formula
 from pragpref.files.tables.parquet import write_parquet
+from pragpref.files.tables.reruns import is_earlier_output
 from pragpref.files.tables.rows import FORMATS
+from pragpref.files.writing import always, check_outputs, never, same_file, writing
 
 Record = Mapping[str, Any]
 Destination = str | os.PathLike[str] | None
 
-_LOCK_SECONDS = 5
 # Terminal controls, what some readers take for a line break, and what UTF-8 cannot hold.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
 _EXACT_IN_A_SHEET = 10**15
 
 
-@contextmanager
-def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
-    """A temporary path, with the same extension, that replaces `path` if the block succeeds.
-
-    Its name is fixed, so a rerun clears what a killed run left. A device or pipe is given as it is.
-    """
-    path = Path(path)
-    if path.is_dir():
-        raise InputError("cannot be written: it is a folder", source=path)
-    if path.exists() and (not path.is_file() or re.match(r"/(dev|proc)/(?!shm/)", str(path))):
-        yield path
-        return
-    target = path.resolve()
-    if not target.parent.is_dir():
-        raise InputError("cannot be written: its folder doesn't exist", source=path)
-    if target.exists() and not os.access(target, os.W_OK):
-        raise InputError("cannot be written: it is read-only", source=path)
-    temporary = target.with_name(f".{target.stem}.partial{target.suffix}")
-    lock = target.with_name(f".{target.name}.lock")
-    with ExitStack() as cleanup:
-        try:
-            cleanup.enter_context(_holding(lock))
-            cleanup.callback(temporary.unlink, missing_ok=True)
-            temporary.unlink(missing_ok=True)
-            temporary.touch()
-        except Timeout:
-            raise InputError("another process is writing this file", source=path) from None
-        except OSError as error:
-            raise InputError(f"cannot be written: {error.strerror}", source=path) from None
-        if target.exists():
-            shutil.copymode(target, temporary)
-        try:
-            yield temporary
-            with temporary.open("rb+") as written:
-                os.fsync(written.fileno())
-        except OSError as error:
-            error.filename = error.filename or str(path)  # A full disk names no file.
-            raise
-        temporary.replace(target)
-
-
-@contextmanager
-def _holding(lock: Path) -> Iterator[None]:
-    """Hold a lock file, and leave none behind."""
-    refused = False
-    try:
-        with FileLock(lock, timeout=_LOCK_SECONDS):
-            try:
-                yield
-            finally:
-                try:
-                    lock.unlink(missing_ok=True)  # Once released, it could be another writer's.
-                except PermissionError:
-                    refused = True
-    finally:
-        if refused:  # Windows deletes no open file, so there it can't be taken from another writer.
-            with suppress(OSError):
-                lock.unlink()
+atomic_path = partial(writing, replaceable=always)
 
 
 def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) -> None:
-    """Refuse an output that would replace a file that it was made from."""
-    files = {Path(each).resolve() for each in inputs if Path(each).is_file()}
-    if destination and Path(destination).resolve() in files:
-        raise InputError("writing here would destroy the input", source=destination)
+    check_outputs(destination, inputs=inputs)
 
 
 def write_rows(
@@ -108,14 +46,19 @@ def write_rows(
     columns: Sequence[str] = (),
     *,
     like: object = None,
+    keep_earlier: bool = False,
 ) -> int:
     """Write rows in the format of the extension.
+
+    A file that is already there is kept as a backup, unless it has just the same columns.
 
     Args:
         rows: Mappings, which need not have the same keys.
         destination: The file. Without it, JSON Lines go to standard output.
         columns: Columns that a table starts with, even if it has no rows.
         like: The input that the rows came from. From Parquet to Parquet, columns keep their types.
+            If it is the destination too, it is kept as a backup.
+        keep_earlier: Whether to keep even a file with the same columns.
 
     Returns:
         How many rows were written.
@@ -125,8 +68,11 @@ def write_rows(
     """
     if destination is None or os.fspath(destination) in ("-", "/dev/stdout"):
         return _print(rows)
-    kind = _format_of(destination)
-    with atomic_path(destination) as path:
+    kind = format_of(destination)
+    if isinstance(like, str | os.PathLike) and same_file(Path(like), Path(destination)):
+        keep_earlier = True
+    replaceable = never if keep_earlier else partial(is_earlier_output, kind=kind)
+    with writing(destination, replaceable) as path:
         if kind in ("jsonl", "json"):
             return _write_json(rows, path, array=kind == "json")
         if kind == "parquet":
@@ -169,7 +115,7 @@ def write_choices(
         InputError: The destination can't be written, or can't hold the choices.
     """
     records = (choice.to_record() if isinstance(choice, Choice) else choice for choice in choices)
-    if destination is None or _format_of(destination) in ("jsonl", "json"):
+    if destination is None or format_of(destination) in ("jsonl", "json"):
         return write_rows(records, destination)
     first = list(islice(records, 1))
     options = [f"{label}_{name}" for label in "ab" for name in schema.names]
@@ -201,12 +147,13 @@ def _wide(record: Record, schema: Schema) -> Record:
     return row
 
 
-def _format_of(destination: str | os.PathLike[str]) -> Format:
+def format_of(destination: str | os.PathLike[str]) -> Format:
+    """The format that this file's extension asks for, or an InputError if it can't be written."""
     suffix = Path(destination).suffix.lower()
     if suffix in ("", ".txt"):
         return "jsonl"
     if suffix not in FORMATS:
-        cause = f"cannot write {shown(suffix)} files; use one of {', '.join(FORMATS)}"
+        cause = f"a table's name ends in its format, so use one of {', '.join(FORMATS)}"
         raise InputError(cause, source=destination)
     return FORMATS[suffix]
 
