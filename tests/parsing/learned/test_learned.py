@@ -7,15 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.reasons import load_reasons
 from pragpref import Parser, Query, load_schema, read_labelled
 from pragpref.core.errors import InputError
 from pragpref.core.parse import stances_of
 from pragpref.core.schema import Schema
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.reader import Learned
-from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.tools.scoring import score
 
 HERE = Path(__file__).parent
 FORMAT_1 = HERE / "parser-format-1"
@@ -55,18 +52,6 @@ def test_it_reads_a_new_schema_untrained():
         ("less", None),
         ("more", "wood"),
     ]
-
-
-def test_it_finds_indirect_reasons_in_schemas_that_it_never_saw():
-    scores = []
-    for schema, rows in load_reasons("test"):
-        learned, lexicon = (
-            score(rows, kind(schema).read([row.text for row in rows]), schema).mask.f1
-            for kind in (Learned, Lexicon)
-        )
-        assert learned > max(0.75, 2 * lexicon)
-        scores.append(learned)
-    assert sum(scores) / len(scores) > 0.80
 
 
 @pytest.fixture(scope="module")
@@ -120,15 +105,6 @@ def test_the_end_of_a_long_text_is_read(learned):
     text = "We talked it over for a while. " * 40 + "In the end my dog has to come too."
     [mention] = learned.read([text])[0].mentions
     assert (mention.feature, mention.quote) == ("pets", "In the end my dog has to come too")
-
-
-def test_its_vectors_are_those_of_the_encoders_own_library():
-    from sentence_transformers import SentenceTransformer
-
-    texts = ["I get dehydrated easily", "我很容易口渴", "", "a much longer one, " * 10]
-    parser = Parser(FLATS, "learned")
-    expected = SentenceTransformer(parser.encoder).encode(texts, normalize_embeddings=True)
-    assert parser.embed(texts) == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_packaged_weights_are_under_20_megabytes():

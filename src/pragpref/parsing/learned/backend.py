@@ -45,9 +45,9 @@ class LearnedBackend(Backend):
         return self._reader.sample(queries)
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        from pragpref.parsing.learned.encoder import MULTILINGUAL, load_encoder
+        from pragpref.parsing.encoder import MULTILINGUAL
 
-        return load_encoder(MULTILINGUAL).embed(texts).numpy()
+        return MULTILINGUAL.embed(texts)
 
     def was_trained_on(self, text: str) -> bool:
         return digest(text) in self._reader.seen

@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import logsigmoid
 
 from pragpref.parsing.decisions import DECISIONS
-from pragpref.parsing.learned.format1.encoder import WIDTH
+from pragpref.parsing.encoder import WIDTH
 from pragpref.parsing.learned.format1.signals import GAIN, SIGNALS, ClauseInputs
 from pragpref.parsing.learned.format1.similarity import against_rivals
 from pragpref.parsing.learned.network import Network

@@ -13,8 +13,7 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Feature, Schema
 from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned.evidence import Evidence, Inputs, Signals, quoted_share
-from pragpref.parsing.learned.format1.encoder import embed
-from pragpref.parsing.learned.format1.similarity import Similarity
+from pragpref.parsing.learned.format1.similarity import Similarity, embed
 
 SIGNALS = 28
 _BREAK = re.compile(r"[.!?;,:](?!\S)|\n|(?<!\S)(?=(?:and|but|plus|because)\s)", re.IGNORECASE)
@@ -60,7 +59,9 @@ class ClauseSignals(Signals):
         split = [clauses_of(text) for text in texts]
         clauses = [clause for parts in split for clause in parts]
         owners = torch.repeat_interleave(torch.tensor([len(parts) for parts in split]))
-        mentions = [self._lexicon.mentions(text) if self._lexicon else [] for text in texts]
+        mentions = [
+            self._lexicon.read_query(Query(text)) if self._lexicon else [] for text in texts
+        ]
         # Rejoined, a text of one clause is that clause, and is not embedded again.
         wholes = [", ".join(parts) for parts in split]
         vectors, contents, similarities = self._similarity.compare(

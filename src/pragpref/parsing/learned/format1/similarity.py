@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn.functional import normalize, pad
 
 from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.learned.format1.encoder import WIDTH, embed, embed_with_tokens
+from pragpref.parsing.encoder import ENGLISH, WIDTH
 
 # A feature's vector is the mean over many phrasings, which is steadier than any one.
 _PHRASINGS = (
@@ -104,7 +104,9 @@ class Similarity:
 
     def _read_alone(self, clauses: Sequence[str]) -> Iterable[Tensor]:
         """Each clause's vector, then per feature the similarity of its closest token."""
-        for whole, tokens in embed_with_tokens(clauses):
+        for each in ENGLISH.tokens(clauses):
+            vectors = torch.from_numpy(each.vectors)
+            whole, tokens = normalize(vectors.mean(0), dim=0), normalize(vectors, dim=-1)
             yield torch.cat([whole, (tokens @ self._contrasts.T).amax(0)])
 
     def _distinguish(self, in_context: Tensor) -> Tensor:
@@ -139,6 +141,10 @@ class _Remembered:
             batch = new[start : start + _PHRASES_AT_ONCE]
             rows.update(zip(batch, self._compute(batch), strict=True))
         return torch.stack([rows[phrase] for phrase in phrases])
+
+
+def embed(phrases: Sequence[str]) -> Tensor:
+    return torch.from_numpy(ENGLISH.embed(phrases))
 
 
 def _meaning(feature: Feature) -> str:
