@@ -8,8 +8,8 @@ import pytest
 from pragpref.files.resources import DATA
 from pragpref.maps.language.terms import HALVES, Term, number_in, parse_query
 from pragpref.maps.osm import executor
+from pragpref.maps.osm.extract import read_objects
 from pragpref.maps.osm.index import MapIndex
-from pragpref.maps.osm.reading import read_objects
 from tests.maps.queries import random_query
 
 TAGS = [("amenity", each) for each in ("pub", "cafe", "restaurant", "*", "bench")]

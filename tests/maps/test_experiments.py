@@ -6,7 +6,7 @@ import torch
 from pragpref import TrainSettings
 from pragpref.datasets.nlmaps import Row
 from pragpref.experiments.maps import feedback, supervised, translation
-from pragpref.experiments.maps.corpus import Home, answer_f1, pairs_of
+from pragpref.experiments.maps.corpus import TargetMap, answer_f1, pairs_of
 from pragpref.maps import MapTrainSettings
 from pragpref.maps.translation.candidates import Candidate
 from pragpref.maps.translation.reranker import Lists, Reranker, tuned_on_log
@@ -38,8 +38,8 @@ DEV = corpus(["Birch Vale", "Limeby"])
 
 
 @pytest.fixture(scope="module")
-def home(town):
-    return Home(town.index)
+def target(town):
+    return TargetMap(town.index)
 
 
 def translate(sources):
@@ -66,14 +66,14 @@ def test_answer_f1_counts_an_empty_answer_against_recall_only():
     )
 
 
-def test_moving_renames_both_sides_and_keeps_what_has_an_answer(home):
-    kept, tried = home.moved(DEV)
+def test_moving_renames_both_sides_and_keeps_what_has_an_answer(target):
+    kept, tried = target.moved(DEV)
     assert (len(kept), tried) == (12, 16)
     assert (kept[0].english, kept[0].german) == (
         "how many pub in Elmwick",
         "wie viele Kneipen in Elmwick",
     )
-    assert home.gold(kept[0]) == 2
+    assert target.gold(kept[0]) == 2
 
 
 def test_placeholders_carry_over_to_new_names(tmp_path):
@@ -83,25 +83,25 @@ def test_placeholders_carry_over_to_new_names(tmp_path):
     assert all(path.stat().st_size for path in report.write(tmp_path))
 
 
-def test_every_objective_runs_from_the_same_start(home):
+def test_every_objective_runs_from_the_same_start(target):
     report = feedback.run_feedback(
-        TRAIN, DEV, home, seeds=1, pairs=6, settings=MapTrainSettings(steps=2)
+        TRAIN, DEV, target, seeds=1, pairs=6, settings=MapTrainSettings(steps=2)
     )
     assert len(means(report)) == 8
     assert report.details["kept"] == 72
 
 
-def test_answers_tune_the_translation(home):
+def test_answers_tune_the_translation(target):
     english = [*corpus(["Ashby"] * 12, " now"), *corpus(["Ashby"] * 12, " then")]
-    bilingual = home.moved(TRAIN)[0]
+    bilingual = target.moved(TRAIN)[0]
     report = translation.run_german(
-        bilingual, english, home, translate, seeds=1, epochs=15, steps=50
+        bilingual, english, target, translate, seeds=1, epochs=15, steps=50
     )
     assert means(report)[translation.TUNED] > 90 > 50 > means(report)[translation.START]
 
 
-def test_logs_tune_the_translation(home):
-    report = translation.run_logs(home.moved(TRAIN)[0], translate, seeds=1, steps=5)
+def test_logs_tune_the_translation(target):
+    report = translation.run_logs(target.moved(TRAIN)[0], translate, seeds=1, steps=5)
     assert means(report, 1)["ips+r, stochastic log"] > 10
     assert means(report, 1)["cdr, stochastic log"] > 10
 

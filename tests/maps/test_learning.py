@@ -8,8 +8,8 @@ from pragpref import InputError
 from pragpref.feedback.ascent import ascend
 from pragpref.maps import Map, MapTrainSettings, train_map_parser
 from pragpref.maps.answers import same_answer
-from pragpref.maps.learning import lessons
-from pragpref.maps.learning.cases import read_cases
+from pragpref.maps.learning import objectives
+from pragpref.maps.learning.feedback_rows import read_cases
 from pragpref.maps.learning.log import MapLog, map_entry
 from pragpref.maps.parser.model import Example
 from pragpref.maps.statements import statements
@@ -97,7 +97,7 @@ def test_ticks_map_back_to_tokens(town):
         ("end", True),
     ]
     shown = Example(reading.question, reading.tokens)
-    assert lessons.Ticked(shown, [True, False, None, True]).token_ticks == [
+    assert objectives.Ticked(shown, [True, False, None, True]).token_ticks == [
         *[True] * 3, *[False] * 3, None, True, True,
     ]  # fmt: skip
     assert entry.verdict(reading) is False
@@ -109,8 +109,8 @@ def test_ticks_map_back_to_tokens(town):
 def test_each_objective_raises_a_parse_that_was_ticked_right(town, name):
     model, question = town.reader.model, town.reader.mask("the pubs")
     second = Example(question, model.search([question], 2)[0][1].tokens)
-    ticked = lessons.Ticked(second, [True] * len(statements(second.tokens, question.fills)))
-    trained = ascend(model, 1, lessons.counterfactual([ticked], name), MapTrainSettings(steps=2))
+    ticked = objectives.Ticked(second, [True] * len(statements(second.tokens, question.fills)))
+    trained = ascend(model, 1, objectives.counterfactual([ticked], name), MapTrainSettings(steps=2))
     with torch.no_grad():
         assert trained.log_probs([second]).sum() > model.log_probs([second]).sum()
 

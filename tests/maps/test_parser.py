@@ -71,6 +71,21 @@ def test_a_saved_parser_reads_back_and_a_bad_one_is_named(packaged):
         load_model(path)
 
 
+def test_a_parser_of_format_1_answers():
+    with Map("demo", Path(__file__).with_name("parser-format-1.safetensors")) as town:
+        assert town.ask("how many pubs are there").answer == 3
+
+
+def test_only_a_parser_that_knows_no_more_is_replaced_without_a_backup():
+    path, fresh, trained = Path("p"), load_model(), load_model()
+    trained.seen = {1}
+    path.write_text("id,choice")
+    for model in (fresh, fresh, trained, fresh):
+        save_model(model, path)
+    assert sorted(each.name for each in Path().glob("p*")) == ["p", "p.bak", "p.bak2"]
+    assert (Path("p.bak").read_text(), load_model(Path("p.bak2")).seen) == ("id,choice", {1})
+
+
 def test_one_command_rebuilds_it(cli):
     assert cli("maps", "rebuild", "-o", "new.safetensors", "--questions", 100).returncode == 0
     assert Map("demo", "new.safetensors").reader.model.words.keys() >= set(plain_words())

@@ -76,11 +76,11 @@ class Map:
         """As `ask`, for each question in order."""
         stream = iter(questions)
         while batch := list(islice(stream, _BATCH)):
-            faults = list(map(fault_of, batch))
-            fit = [text for text, fault in zip(batch, faults, strict=True) if not fault]
+            refusals = list(map(text_refusal, batch))
+            fit = [text for text, refusal in zip(batch, refusals, strict=True) if not refusal]
             readings = iter(self.reader.read(fit))
-            for text, fault in zip(batch, faults, strict=True):
-                yield self.answer(text, fault or next(readings))
+            for text, refusal in zip(batch, refusals, strict=True):
+                yield self.answer(text, refusal or next(readings))
 
     def answer(self, text: str, reading: Reading | Unanswerable) -> Answer:
         """Ground a parser's reading of a question, and run it."""
@@ -135,7 +135,7 @@ class Map:
         return query, result
 
 
-def fault_of(question: str) -> Unanswerable | None:
+def text_refusal(question: str) -> Unanswerable | None:
     """Why a text is not even given to a parser."""
     if len(question) > MAX_QUESTION_CHARACTERS:
         return Unanswerable(f"A question holds at most {MAX_QUESTION_CHARACTERS} characters.")

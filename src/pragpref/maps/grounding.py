@@ -9,8 +9,8 @@ from pragpref.maps.osm.landmarks import (
     ANY_KIND,
     SETTLEMENTS,
     defining_tag,
-    foremost,
     is_venue,
+    most_prominent,
     separate_places,
 )
 from pragpref.maps.parser.model import HERE
@@ -93,7 +93,7 @@ class Grounder:
             return holder
         if not (exact := self._names.find(names[0], whole=True)):
             return holder
-        places = self._index.places(foremost(matching(exact, self._index), self._index))
+        places = self._index.places(most_prominent(matching(exact, self._index), self._index))
         if squashed(names[0]) in self._names.areas or any(map(is_venue, places)):
             return holder
         found = self._names.find(names[0], [ANY_KIND])
@@ -149,7 +149,7 @@ class Grounder:
         if is_home:
             return None
         conditions = [*conditions, town] if town else conditions
-        ids = foremost(matching(conditions, index), index)
+        ids = most_prominent(matching(conditions, index), index)
         if not len(ids):
             raise Unanswerable(f"This map has no {in_words(conditions)}.")
         if (index.dimensions[ids] == 2).all():
@@ -181,7 +181,7 @@ class Grounder:
     def _narrowed(self, selection: Term) -> Term:
         """Without the namesakes of the places that are meant."""
         ids = selected(selection, self._index)
-        meant = foremost(ids, self._index)
+        meant = most_prominent(ids, self._index)
         if len(meant) == len(ids):
             return selection
         places, nwr = self._index.places(meant), selection["nwr"]
@@ -200,7 +200,7 @@ class Grounder:
         if not len(ids):
             inside = f" in {in_words(area.terms[:1])}" if (area := selection.get("area")) else ""
             raise Unanswerable(f"This map has no {wanted}{inside}.")
-        groups = separate_places(foremost(ids, self._index), self._index, _CHOICES_SHOWN + 1)
+        groups = separate_places(most_prominent(ids, self._index), self._index, _CHOICES_SHOWN + 1)
         if len(groups) > 1:
             choices = "; ".join(map(self._told_apart, groups[:_CHOICES_SHOWN]))
             more = "; and more" * (len(groups) > _CHOICES_SHOWN)

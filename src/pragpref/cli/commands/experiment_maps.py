@@ -9,7 +9,7 @@ from pragpref.cli.experiment_output import RESULTS, ResultsFlag, publish
 from pragpref.maps.extra import needing_extra
 
 if TYPE_CHECKING:
-    from pragpref.experiments.maps.corpus import Home, Pair
+    from pragpref.experiments.maps.corpus import Pair, TargetMap
 
 SeedsFlag = Annotated[int, typer.Option(min=1, max=100, help="Independent runs.")]
 EpochsFlag = Annotated[int, typer.Option(min=1, help="The parser's passes over its pairs.")]
@@ -47,13 +47,15 @@ def maps_feedback(
 ) -> None:
     """Map questions: a weak parser learns from gold answers, and from simulated ticks."""
     with needing_extra():
-        from pragpref.experiments.maps.corpus import Home
+        from pragpref.experiments.maps.corpus import TargetMap
         from pragpref.experiments.maps.feedback import run_feedback
         from pragpref.maps.settings import MapTrainSettings
 
     train, dev = _version_2(split, sample)
     settings = MapTrainSettings(steps=steps, rate=0.003)
-    publish(run_feedback(train, dev, Home(), seeds=seeds, pairs=pairs, settings=settings), folder)
+    publish(
+        run_feedback(train, dev, TargetMap(), seeds=seeds, pairs=pairs, settings=settings), folder
+    )
 
 
 def maps_german(
@@ -65,14 +67,14 @@ def maps_german(
 ) -> None:
     """Map questions: German through a translation model, which is tuned on the answers."""
     with needing_extra():
-        from pragpref.experiments.maps.corpus import Home
+        from pragpref.experiments.maps.corpus import TargetMap
         from pragpref.experiments.maps.translation import run_german
         from pragpref.maps.translation.candidates import translate
 
-        home, english = Home(), _version_2("dev", sample)[0]
-        bilingual = _bilingual(home, sample)
+        target, english = TargetMap(), _version_2("dev", sample)[0]
+        bilingual = _bilingual(target, sample)
         report = run_german(
-            bilingual, english, home, translate, seeds=seeds, epochs=epochs, steps=steps
+            bilingual, english, target, translate, seeds=seeds, epochs=epochs, steps=steps
         )
     publish(report, folder)
 
@@ -85,11 +87,11 @@ def maps_translation(
 ) -> None:
     """Map questions: translation learns from stochastic and from deterministic logs."""
     with needing_extra():
-        from pragpref.experiments.maps.corpus import Home
+        from pragpref.experiments.maps.corpus import TargetMap
         from pragpref.experiments.maps.translation import run_logs
         from pragpref.maps.translation.candidates import translate
 
-        report = run_logs(_bilingual(Home(), sample), translate, seeds=seeds, steps=steps)
+        report = run_logs(_bilingual(TargetMap(), sample), translate, seeds=seeds, steps=steps)
     publish(report, folder)
 
 
@@ -105,11 +107,11 @@ def _version_2(split: str, sample: int | None) -> tuple[list["Pair"], list["Pair
     return pairs_of(train[:sample]), pairs_of(dev[:sample])
 
 
-def _bilingual(home: "Home", sample: int | None) -> list["Pair"]:
+def _bilingual(target: "TargetMap", sample: int | None) -> list["Pair"]:
     from pragpref.datasets.nlmaps import version_1
     from pragpref.experiments.maps.corpus import pairs_of
 
-    return home.moved(pairs_of(version_1()[:sample]))[0]
+    return target.moved(pairs_of(version_1()[:sample]))[0]
 
 
 COMMANDS = (maps_supervised, maps_feedback, maps_german, maps_translation)

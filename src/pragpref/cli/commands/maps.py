@@ -14,8 +14,9 @@ from pragpref.cli.flags import FlagGroup, OutputFlag, with_flag_groups
 from pragpref.cli.parser_flags import spending_line
 from pragpref.core.errors import InputError, checked_settings
 from pragpref.files.options import ReadOptions
-from pragpref.files.tables.output import protect_inputs, write_rows
+from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import read_texts
+from pragpref.files.writing import check_outputs
 from pragpref.maps.extra import needing_extra
 from pragpref.maps.settings import DEFAULT_LOG, GENERATED_QUESTIONS, MapTrainSettings
 from pragpref.parsing.llm.settings import LlmSettings, StubSettings
@@ -31,7 +32,9 @@ app = typer.Typer(
 
 MapFlag = Annotated[
     str,
-    typer.Option("--map", metavar="FILE", help="An .osm.pbf extract, or demo for a made-up town."),
+    typer.Option(
+        "--map", metavar="FILE", help="An .osm.pbf or .osm extract, or demo for a made-up town."
+    ),
 ]
 ParserFlag = Annotated[
     Path | None, typer.Option("--parser", help="A parser from `maps train`, for the packaged one.")
@@ -93,7 +96,7 @@ def ask(
     """Answer a question about a map, such as "nearest pub to the station"."""
     if (question is None) == (source is None):
         raise InputError("give either a question or --input")
-    protect_inputs(output, extract, *([source] if source else []))
+    check_outputs(output, inputs=[extract, source, parser])
     rows = [("1", question or "")]
     if source:
         rows = [(row.id, row.text) for row in read_texts(source, reading.options)]
@@ -161,6 +164,7 @@ def train(
         from pragpref.maps.learning.training import train_map_parser
 
     [(kind, source)] = given
+    check_outputs(output, inputs=[extract, source])
     with _opened(extract, None, {}) as atlas, err.status("Training"):
         done = train_map_parser(
             atlas, source, kind, output, settings, force=force, options=reading.options
@@ -187,8 +191,7 @@ def rebuild(
         from pragpref.maps.learning.supervised import build_packaged
         from pragpref.maps.parser.storage import save_model
 
-    if not output.resolve().parent.is_dir():
-        raise InputError("cannot be written: its folder doesn't exist", source=output)
+    check_outputs(output)
     with err.status("Training"):
         save_model(build_packaged(questions, seed), output)
     err.print(f"Saved {output}")

@@ -91,7 +91,7 @@ def answer_f1(answers: Sequence[Any], golds: Sequence[Any]) -> float:
     return 2 * right / (len(golds) + sum(answer is not None for answer in answers))
 
 
-class Home:
+class TargetMap:
     """A map to move pairs to, since those of Paris, Heidelberg and Edinburgh are not at hand."""
 
     def __init__(self, index: MapIndex | None = None) -> None:

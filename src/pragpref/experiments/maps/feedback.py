@@ -8,11 +8,11 @@ from functools import partial
 import numpy as np
 
 from pragpref.core.errors import InputError
-from pragpref.experiments.maps.corpus import Home, Pair, answer_f1, best_parses, exact_match
+from pragpref.experiments.maps.corpus import Pair, TargetMap, answer_f1, best_parses, exact_match
 from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
 from pragpref.feedback.ascent import ascend
 from pragpref.maps.answers import same_answer
-from pragpref.maps.learning import lessons
+from pragpref.maps.learning import objectives
 from pragpref.maps.learning.supervised import train_new
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.settings import MapTrainSettings
@@ -33,7 +33,7 @@ _REHEARSED, _REHEARSAL_WEIGHT = 24, 0.5
 def run_feedback(
     train: Sequence[Pair],
     dev: Sequence[Pair],
-    home: Home,
+    target: TargetMap,
     *,
     seeds: int,
     pairs: int,
@@ -41,39 +41,41 @@ def run_feedback(
     methods: Sequence[str] = (*FAMILIES["gold answers"], *FAMILIES["ticks"]),
 ) -> Report:
     unmoved = list(map(Pair.example, train))
-    (train, tried), (dev, dev_tried) = home.moved(train), home.moved(dev)
+    (train, tried), (dev, dev_tried) = target.moved(train), target.moved(dev)
     if len(train) <= pairs or not dev:
         raise InputError(f"only {len(train)} pairs have an answer on the map; lower --pairs")
     cases = [(pair, pair.example()) for pair in train]
     # Ticks need no answer, so the questions that have none on this map can get them too.
     answerable = {example.question.words for _, example in cases}
     others = [each for each in unmoved if each.question.words not in answerable]
-    questions, golds = [pair.example().question for pair in dev], list(map(home.gold, dev))
+    questions, golds = [pair.example().question for pair in dev], list(map(target.gold, dev))
     scores = defaultdict(list)
     for seed in range(seeds):
         random.Random(seed).shuffle(cases)
         seeded = settings.model_copy(update={"seed": seed})
-        for name, model in _models(cases[:pairs], cases[pairs:], others, home, seeded, methods):
+        for name, model in _models(cases[:pairs], cases[pairs:], others, target, seeded, methods):
             parses = zip(questions, best_parses(model, questions), strict=True)
-            f1 = answer_f1([home.answer(question.filled(each)) for question, each in parses], golds)
+            f1 = answer_f1(
+                [target.answer(question.filled(each)) for question, each in parses], golds
+            )
             scores[name].append([100 * f1, 100 * exact_match(model, questions, dev)])
     sizes = {"kept": len(train), "tried": tried, "scored": len(dev), "scored_of": dev_tried}
     sizes |= {"answers": len(train) - pairs, "ticked": len(train) - pairs + len(others)}
     return _report(scores, sizes | {"pairs": pairs, "seeds": seeds, "steps": settings.steps})
 
 
-def simulated_ticks(shown: Example, gold: Example) -> lessons.Ticked:
+def simulated_ticks(shown: Example, gold: Example) -> objectives.Ticked:
     """A statement is ticked right if the gold query makes it too."""
     true = {each.text for each in statements(gold.tokens, gold.question.fills)}
     said = statements(shown.tokens, shown.question.fills)
-    return lessons.Ticked(shown, [each.text in true for each in said])
+    return objectives.Ticked(shown, [each.text in true for each in said])
 
 
 def _models(
     labelled: list[tuple[Pair, Example]],
     rest: list[tuple[Pair, Example]],
     others: list[Example],
-    home: Home,
+    target: TargetMap,
     settings: MapTrainSettings,
     methods: Sequence[str],
 ) -> Iterator[tuple[str, Model]]:
@@ -87,21 +89,21 @@ def _models(
 
     shown = map(Example, questions, best_parses(start, questions))
     log = list(map(simulated_ticks, shown, judged))
-    golds = [home.gold(pair) for pair, _ in rest]
+    golds = [target.gold(pair) for pair, _ in rest]
 
     def judge(at: int, tokens: tuple[str, ...]) -> bool:
-        return same_answer(home.answer(questions[at].filled(tokens)), golds[at])
+        return same_answer(target.answer(questions[at].filled(tokens)), golds[at])
 
     for name in methods:
         if name in FAMILIES["ticks"]:
-            objective = lessons.counterfactual(log, name)
+            objective = objectives.counterfactual(log, name)
             size, batch, paced = len(log), _TICKS_BATCH, settings
         else:
-            objective = lessons.response_based(questions, judge, name, settings.margin)
+            objective = objectives.response_based(questions, judge, name, settings.margin)
             size, batch = len(rest), _ANSWERS_BATCH
             paced = settings.model_copy(update={"steps": (settings.steps + 1) // 2})
         known = partial(random.Random(settings.seed).choices, examples, k=_REHEARSED)
-        objective = lessons.with_rehearsal(objective, known, _REHEARSAL_WEIGHT)
+        objective = objectives.with_rehearsal(objective, known, _REHEARSAL_WEIGHT)
         yield name, ascend(start, size, objective, paced, batch)
 
 

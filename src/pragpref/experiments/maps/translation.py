@@ -14,8 +14,8 @@ import torch
 from torch import Tensor
 
 from pragpref.experiments.maps.corpus import (
-    Home,
     Pair,
+    TargetMap,
     answer_f1,
     best_parses,
     name_labels,
@@ -39,7 +39,7 @@ _FOLDS = 4
 def run_german(
     bilingual: Sequence[Pair],
     english: Sequence[Pair],
-    home: Home,
+    target: TargetMap,
     translate: Translator,
     *,
     seeds: int,
@@ -52,7 +52,7 @@ def run_german(
     examples = [each for each in map(Pair.example, english) if each.question.words not in asked]
     parser = train_new(examples, epochs=epochs, dropout=0.1, rarest=2)
     sources = [pair.german for pair in bilingual]
-    candidates, golds = translate(sources), list(map(home.gold, bilingual))
+    candidates, golds = translate(sources), list(map(target.gold, bilingual))
     rows = zip(bilingual, candidates, strict=True)
     questions = [
         with_placeholders(text, name_labels(text, pair.names))
@@ -60,7 +60,7 @@ def run_german(
         for text in (pair.english, *(each.text for each in row))
     ]
     parses = zip(questions, best_parses(parser, questions), strict=True)
-    flat, width = [home.answer(q.filled(tokens)) for q, tokens in parses], len(candidates[0]) + 1
+    flat, width = [target.answer(q.filled(tokens)) for q, tokens in parses], len(candidates[0]) + 1
     answers = [flat[first + 1 : first + width] for first in range(0, len(flat), width)]
     marks = zip(answers, golds, strict=True)
     is_right = torch.tensor([[same_answer(each, gold) for each in row] for row, gold in marks])

@@ -16,8 +16,8 @@ from pragpref.files.tables.rows import Source
 from pragpref.maps.answers import same_answer
 from pragpref.maps.asking import Map
 from pragpref.maps.language.tokens import tokens_of, value_of
-from pragpref.maps.learning import lessons
-from pragpref.maps.learning.cases import Case, Kind, read_cases
+from pragpref.maps.learning import objectives
+from pragpref.maps.learning.feedback_rows import Case, Kind, read_cases
 from pragpref.maps.parser.generator import generate
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader, reading_of
@@ -87,12 +87,12 @@ def train_map_parser(
         raise InputError(f"{name} does not learn from {kind}; use {', '.join(_OBJECTIVES[kind])}")
     old = load_model(output if output.exists() else PACKAGED)
     taught, held_out = _split(read_cases(feedback, kind, options), old.seen)
-    start, objective = _lesson(atlas, old, taught, kind, name, settings.margin)
+    start, objective = _start_and_objective(atlas, old, taught, kind, name, settings.margin)
     generated = (each for each in generate(settings.seed) if start.can_emit(each.tokens))
-    objective = lessons.with_rehearsal(
+    objective = objectives.with_rehearsal(
         objective, lambda: list(islice(generated, _REHEARSED)), _REHEARSAL_WEIGHT
     )
-    new = ascend(start, len(taught), objective, settings, lessons.BATCH_SIZE)
+    new = ascend(start, len(taught), objective, settings, objectives.BATCH_SIZE)
     new.seen |= {digest(text) for text, _ in taught}
     verdicts = [_verdicts(atlas, model, held_out, kind) for model in (old, new)]
     before, after = (mean(0.5 if v is None else float(v) for v in each) for each in verdicts)
@@ -112,9 +112,9 @@ def _split(cases: list[Case], seen: set[int]) -> tuple[list[Case], list[Case]]:
     return taught, held_out
 
 
-def _lesson(
+def _start_and_objective(
     atlas: Map, old: Model, cases: list[Case], kind: Kind, name: str, margin: float
-) -> tuple[Model, lessons.Objective]:
+) -> tuple[Model, objectives.Objective]:
     """The parser to start from, which knows the feedback's new words, and what to maximise."""
     if kind == "answers":
         questions = [OfflineReader(old, atlas.names).mask(text) for text, _ in cases]
@@ -122,7 +122,7 @@ def _lesson(
         def judge(at: int, tokens: tuple[str, ...]) -> bool:
             return _gives(atlas, reading_of(questions[at], tokens), cases[at][1])
 
-        return old, lessons.response_based(questions, judge, name, margin)
+        return old, objectives.response_based(questions, judge, name, margin)
 
     def examples_for(model: Model) -> list[Example]:
         reader = OfflineReader(model, atlas.names)
@@ -133,9 +133,9 @@ def _lesson(
     examples = examples_for(old.grown(words, []))
     start = old.grown(words, sorted({token for each in examples for token in each.tokens}))
     if kind == "pairs":
-        return start, lessons.likelihood(examples)
+        return start, objectives.likelihood(examples)
     ticks = ([tick for _, tick in entry.statement_ticks] for _, entry in cases)
-    return start, lessons.counterfactual(list(map(lessons.Ticked, examples, ticks)), name)
+    return start, objectives.counterfactual(list(map(objectives.Ticked, examples, ticks)), name)
 
 
 def _new_words(question: Masked, tokens: Sequence[str]) -> list[str]:

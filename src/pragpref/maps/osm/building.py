@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from pragpref.files.tables.output import atomic_path
-from pragpref.maps.osm.reading import OsmObject
+from pragpref.files.writing import always, writing
+from pragpref.maps.osm.extract import OsmObject
 
-FORMAT = 1
+FORMAT = 2  # An index of any other format is built again from its extract.
 ANY_VALUE = "*"
 
 _BATCH = 2_000
@@ -25,6 +25,7 @@ PRAGMA user_version = {FORMAT};
 PRAGMA journal_mode = OFF;
 PRAGMA synchronous = OFF;
 CREATE TABLE objects (id INTEGER PRIMARY KEY, ref TEXT, tags TEXT, shape BLOB);
+CREATE INDEX objects_by_ref ON objects (ref);
 CREATE TABLE postings (key TEXT, value TEXT, ids BLOB, PRIMARY KEY (key, value)) WITHOUT ROWID;
 CREATE VIRTUAL TABLE boxes USING rtree(id, west, east, south, north);
 CREATE TABLE arrays (name TEXT PRIMARY KEY, content BLOB);
@@ -44,7 +45,7 @@ def write_index(
     arrays: dict[str, bytearray] = defaultdict(bytearray, stamp=bytearray(stamp))
     stream, done = iter(objects), 0
     path.parent.mkdir(parents=True, exist_ok=True)
-    with atomic_path(path) as draft, closing(sqlite3.connect(draft)) as database:
+    with writing(path, always) as draft, closing(sqlite3.connect(draft)) as database:
         database.executescript(_TABLES)
         while batch := list(islice(stream, _BATCH)):
             for number, each in enumerate(batch, done):

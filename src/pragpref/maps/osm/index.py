@@ -17,12 +17,13 @@ from shapely.geometry.base import BaseGeometry
 from pragpref.core.errors import InputError, PragprefError
 from pragpref.files.resources import DATA, Folders
 from pragpref.maps.osm.building import ANY_VALUE, FORMAT, write_index
+from pragpref.maps.osm.extract import read_objects
 from pragpref.maps.osm.geometry import Box, Points, box_around
-from pragpref.maps.osm.reading import read_objects
 
 Ids = NDArray[np.int32]
 
 DEMO = "demo"
+ID_KEY = "@id"  # Selects one object, such as `way/42`, as if it were a tag.
 NO_IDS: Ids = np.empty(0, np.int32)
 
 
@@ -39,7 +40,7 @@ class MapIndex:
     """The objects of an extract, by tag and by position. They are numbered from 0.
 
     Args:
-        extract: An `.osm.pbf` file, or "demo" for the made-up town.
+        extract: An OpenStreetMap file, or "demo" for the made-up town.
         cache_dir: Where indexes are kept, if not in the usual cache.
         on_progress: Called with the number of objects read, while the index is built.
 
@@ -75,6 +76,9 @@ class MapIndex:
 
     def tagged(self, key: str, value: str = ANY_VALUE) -> Ids:
         """The objects that have this value, alone or in a list, in order."""
+        if key == ID_KEY:
+            rows = self._rows("SELECT id FROM objects WHERE ref = ? ORDER BY id", value)
+            return np.array(rows, np.int32).ravel()
         rows = self._rows("SELECT ids FROM postings WHERE key = ? AND value = ?", key, value)
         return np.frombuffer(rows[0][0], np.int32) if rows else NO_IDS
 
@@ -82,6 +86,10 @@ class MapIndex:
         """Every value that the key has."""
         rows = self._rows("SELECT value FROM postings WHERE key = ? AND value != '*'", key)
         return [value for (value,) in rows]
+
+    def coded_tags(self) -> list[tuple[str, str]]:
+        """The keys and values whose value is a code such as `underground`, and not free text."""
+        return self._rows("SELECT key, value FROM postings WHERE value NOT GLOB '*[^a-z_]*'")
 
     def touching(self, box: Box) -> Ids:
         """The objects whose bounding boxes meet this one, in order."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from pragpref.maps.language.terms import Term, any_of, keyval
 from pragpref.maps.osm.executor import metres_from
+from pragpref.maps.osm.extract import KIND_KEYS
 from pragpref.maps.osm.index import Ids, MapIndex, Place
 
 # From the largest to the smallest.
@@ -11,7 +12,6 @@ SETTLEMENTS = (
     "country", "state", "city", "town", "municipality", "borough", "village", "suburb", "quarter",
     "neighbourhood", "hamlet",
 )  # fmt: skip
-KIND_KEYS = ("amenity", "shop", "tourism", "leisure", "historic", "craft", "office", "healthcare")
 ANY_KIND = any_of(keyval(key, "*") for key in KIND_KEYS)
 ADMINISTRATIVE = keyval("boundary", "administrative")
 
@@ -40,7 +40,7 @@ def is_venue(place: Place) -> bool:
     return _rank(place) == _VENUE
 
 
-def foremost(ids: Ids, index: MapIndex) -> Ids:
+def most_prominent(ids: Ids, index: MapIndex) -> Ids:
     """The likeliest to be meant: a castle, say, and not the bus stop that is named after it."""
     ranks = np.array([_rank(place) for place in index.places(ids)])
     return ids[ranks == ranks.max()] if len(ids) else ids

@@ -10,7 +10,7 @@ from safetensors import SafetensorError, safe_open
 
 from pragpref.core.errors import InputError, explain
 from pragpref.files.resources import DATA
-from pragpref.files.tables.output import atomic_path
+from pragpref.files.writing import writing
 from pragpref.maps.parser.model import Model
 
 PACKAGED = DATA / "maps" / "parser.safetensors"
@@ -33,8 +33,16 @@ def save_model(model: Model, path: Path) -> None:
         seen=sorted(model.seen),
     )
     weights = {name: each.to(torch.float16) for name, each in model.state_dict().items()}
-    with atomic_path(path) as draft:
+    with writing(path, _is_superseded) as draft:
         draft.write_bytes(safetensors.torch.save(weights, {"parser": header.model_dump_json()}))
+
+
+def _is_superseded(old: Path, new: Path) -> bool:
+    """Whether the old file is a parser, and was trained on no question that the new one wasn't."""
+    try:
+        return load_model(old).seen <= load_model(new).seen
+    except InputError:
+        return False
 
 
 def load_model(path: Path = PACKAGED) -> Model:

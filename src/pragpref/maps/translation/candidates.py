@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from pragpref.core.errors import PragprefError
 from pragpref.files.resources import Folders
-from pragpref.files.tables.output import atomic_path
+from pragpref.files.writing import always, writing
 
 TRANSLATOR = "google/flan-t5-small"
 _INSTRUCTION = "translate German to English: "
@@ -46,7 +46,7 @@ def translate(sources: Sequence[str], model: str = TRANSLATOR) -> list[list[Cand
         for first in range(0, len(missing), _BATCH):
             batch = missing[first : first + _BATCH]
             stored.lists |= zip(batch, _search(batch, tokenizer, network), strict=True)
-            with atomic_path(path) as draft:
+            with writing(path, always) as draft:
                 draft.write_text(stored.model_dump_json(), encoding="utf-8")
     return [stored.lists[source] for source in sources]
 

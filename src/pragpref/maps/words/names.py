@@ -10,8 +10,9 @@ from rapidfuzz.distance import OSA
 
 from pragpref.maps.language.terms import Term, any_of, keyval
 from pragpref.maps.osm.executor import common, matching
+from pragpref.maps.osm.extract import KIND_KEYS
 from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
-from pragpref.maps.osm.landmarks import ADMINISTRATIVE, KIND_KEYS, SETTLEMENTS
+from pragpref.maps.osm.landmarks import ADMINISTRATIVE, SETTLEMENTS
 from pragpref.maps.words.lexicon import KIND, QUALITY, Entry, phrases
 from pragpref.maps.words.text import folded_words, squashed
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from pragpref.feedback import objectives
+from pragpref.feedback.objectives import from_ticks, one_step_late, ramp, ramp_tokens
 from pragpref.maps.parser.model import Example, Hypothesis, Model, batches_by_length
 from pragpref.maps.statements import statements
 from pragpref.maps.words.masking import Masked
@@ -84,10 +84,8 @@ def response_based(
             return torch.zeros(())
         hoped, feared = model.log_probs(hopes), model.log_probs(fears)
         if name == "ramp":
-            return objectives.ramp(hoped, feared, margin)
-        return objectives.ramp_tokens(
-            hoped, feared, _only_in(hopes, fears), margin, _only_in(fears, hopes)
-        )
+            return ramp(hoped, feared, margin)
+        return ramp_tokens(hoped, feared, _only_in(hopes, fears), margin, _only_in(fears, hopes))
 
     return objective
 
@@ -105,14 +103,14 @@ def counterfactual(log: Sequence[Ticked], name: str) -> Objective:
 
     def objective(model: Model, batch: Tensor, step: int) -> Tensor:
         nonlocal snapshot
-        value = objectives.from_ticks(name.removesuffix("+osl"), *judged(model, batch.tolist()))
+        value = from_ticks(name.removesuffix("+osl"), *judged(model, batch.tolist()))
         if not name.endswith("+osl"):
             return value
         if step % _STEPS_PER_SNAPSHOT == 0:
             with torch.no_grad():
                 batches = batches_by_length([each.shown.question for each in log], _SNAPSHOT_BATCH)
                 snapshot = torch.cat([judged(model, each)[0].sum(1, True) for each in batches])
-        return objectives.one_step_late(value, snapshot)
+        return one_step_late(value, snapshot)
 
     return objective
 

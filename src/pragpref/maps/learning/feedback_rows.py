@@ -12,7 +12,7 @@ from pragpref.files.tables.cells import as_boolean, as_text, is_blank
 from pragpref.files.tables.columns import find_column
 from pragpref.files.tables.numbers import as_quantity
 from pragpref.files.tables.rows import Source, open_table
-from pragpref.maps.asking import fault_of
+from pragpref.maps.asking import text_refusal
 from pragpref.maps.language.terms import parse_query
 from pragpref.maps.language.tokens import is_valid, tokens_of
 from pragpref.maps.learning.log import MapLog
@@ -36,7 +36,7 @@ def read_cases(feedback: Source, kind: Kind, options: ReadOptions | None = None)
         cases = [(entry.text, entry) for entry in MapLog(feedback)]
     else:
         cases = _rows(feedback, "query" if kind == "pairs" else "answer", options or ReadOptions())
-    usable = [case for case in cases if not fault_of(case[0])]
+    usable = [case for case in cases if not text_refusal(case[0])]
     if skipped := len(cases) - len(usable):
         logger.warning("Skipped %d rows whose question is empty or too long.", skipped)
     return usable
