@@ -129,7 +129,7 @@ def test_a_history_file_is_refused_whatever_it_is_called(name):
 
 
 def test_ways_without_their_nodes_are_not_silently_lost():
-    way = '<way id="1"><center lat="1" lon="1"/><nd ref="1"/><tag k="amenity" v="pub"/></way>'
+    way = '<way id="1"><nd ref="1"/><tag k="amenity" v="pub"/></way>'
     Path("centres.osm").write_text(f'<osm version="0.6">{way}</osm>')
     with pytest.raises(InputError, match="lack their nodes"):
         MapIndex("centres.osm")

@@ -58,7 +58,8 @@ def read_objects(path: Path) -> Iterator[OsmObject]:
                     raise InputError(cause, source=path)
                 yield each._replace(tags=_with_lifecycle_prefix(each.tags))
     except (RuntimeError, UnicodeError, IndexError) as error:
-        cause = f"this is not a whole OpenStreetMap extract ({error}); try downloading it again"
+        advice = "download it again, as PBF or plain XML"
+        cause = f"this is not a whole OpenStreetMap extract ({error}); {advice}"
         raise InputError(cause, source=path) from None
     if not count:
         raise InputError("this extract holds no tagged object", source=path)
