@@ -10,7 +10,7 @@ from pragpref import Choice, Parser, load_schema
 from pragpref.core.choice import Option
 from pragpref.pipeline import with_mentions
 from pragpref.rewards.random_options import random_options
-from pragpref.service.store import Store
+from pragpref.service.storage.store import Store
 
 ANSWERS_EACH = 10
 # Each feature's mean weight, and what someone says when it decides their choice.

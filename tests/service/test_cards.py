@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from pragpref import InputError, Schema, load_schema
-from pragpref.service.cards import Picture, facts
+from pragpref.service.study.cards import Picture, facts
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 
 from benchmarks.service_process import serving
 from pragpref import InputError, Schema, load_schema
-from pragpref.service import database
-from pragpref.service.store import Store
+from pragpref.service.storage import database
+from pragpref.service.storage.store import Store
 from tests.service.conftest import FORMAT_1, TWO_FLATS
 
 FLATS = Schema(features=[{"name": "rent", "type": "number"}])

@@ -7,8 +7,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import pragpref
 from pragpref import Parser
-from pragpref.parsing.lexicon.backend import LexiconBackend
-from pragpref.service import modelling
+from pragpref.service.model import modeller
 from tests.service.conftest import FLATS, TWO_FLATS
 
 # Words that no lexicon could read, by whether their speaker wants a balcony.
@@ -41,7 +40,7 @@ def no_renewal(monkeypatch):
     async def rest(self, stored_answers):
         pass
 
-    monkeypatch.setattr(modelling.Modeller, "keep_renewing", rest)
+    monkeypatch.setattr(modeller.Modeller, "keep_renewing", rest)
 
 
 def test_a_person_is_updated_at_once_and_results_equal_the_commands(start, no_renewal):
@@ -85,7 +84,7 @@ def test_a_person_is_updated_at_once_and_results_equal_the_commands(start, no_re
 
 
 def test_the_population_is_renewed_unasked_also_after_a_deletion(start, monkeypatch):
-    monkeypatch.setattr(modelling, "_LEAST_REST_SECONDS", 0)
+    monkeypatch.setattr(modeller, "_LEAST_REST_SECONDS", 0)
     client = start(FLATS)
     fill(client, 15)
     client.get("/v1/weights")
@@ -101,8 +100,8 @@ def test_wording_reaches_the_fit_and_a_newcomers_update(start, monkeypatch, no_r
         vectors = [[rng.gauss(0, 1) for _ in range(16)] for rng in map(random.Random, texts)]
         return np.float32(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
-    monkeypatch.setattr(LexiconBackend, "encoder", "random")
-    monkeypatch.setattr(LexiconBackend, "embed", embed)
+    monkeypatch.setattr(Parser, "encoder", "random")
+    monkeypatch.setattr(Parser, "embed", embed)
     client = start(FLATS)
     fill(client, 60, reasons=True)
     model = pragpref.fit(client.exported(), FLATS, parser=Parser(FLATS))
@@ -125,13 +124,13 @@ def test_fits_and_updates_each_keep_to_one_thread(start, monkeypatch, no_renewal
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
     client = start(FLATS)
     fill(client, 15)
-    modeller = client.app.state.service.modeller
-    assert client.portal.call(modeller.of_everyone, blas_threads).result == {1}
+    models = client.app.state.service.modeller
+    assert client.portal.call(models.of_everyone, blas_threads).result == {1}
     # While one thread holds a limit on OpenBLAS, threadpoolctl ignores the limits of the others.
-    updates = modeller._updates
+    updates = models._updates
     two_threads = updates.submit(threadpool_limits, 2, "blas").result()
     try:
-        assert client.portal.call(modeller.of_person, "p0", blas_threads).result == {1}
+        assert client.portal.call(models.of_person, "p0", blas_threads).result == {1}
         assert blas_threads() == {2}
     finally:
         updates.submit(two_threads.restore_original_limits).result()

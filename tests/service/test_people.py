@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.llm_server import mentions
 from pragpref import ParseCache, RewardModel, load_schema, read_choices
-from pragpref.service import reasons
+from pragpref.service.reasons import queue
 
 
 def test_a_repeat_is_stored_once_and_a_second_answer_twice(client):
@@ -99,7 +99,7 @@ def test_an_answer_outlives_a_failing_provider_and_a_restart(start, scripted):
 
 
 def test_a_failed_reason_is_tried_again_unasked(start, scripted, monkeypatch):
-    monkeypatch.setattr(reasons, "_RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(queue, "_RETRY_SECONDS", 0.02)
     client = start(parser=scripted({"cheap": ["nonsense", "nonsense", mentions("cheap")]}))
     client.choose(reason="cheap")
     assert wait_for_mentions(client)[0]["feature"] == "price"

@@ -3,7 +3,7 @@ import signal
 
 import pytest
 
-from pragpref.service import server
+from pragpref.service.web import server
 
 
 def test_the_callers_objects_are_frozen_only_while_serving(monkeypatch):

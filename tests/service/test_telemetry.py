@@ -1,7 +1,7 @@
 import json
 import logging
 
-from pragpref.service.telemetry import JsonLines
+from pragpref.service.web.telemetry import JsonLines
 
 
 def test_requests_are_named_by_route_and_never_by_their_content(start, scripted, caplog):

@@ -1,42 +1,29 @@
 """The ASGI application."""
 
-import errno
-import logging
 from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
 
-from pragpref.core.errors import InputError, RunStopped, checked_settings
+from pragpref.core.errors import checked_settings
 from pragpref.feedback.log import FeedbackLog
 from pragpref.parsing.parser import Parser
-from pragpref.service.errors import Conflict, TooSlow, Unavailable, Unknown
-from pragpref.service.guards import Guards
 from pragpref.service.routes import export, feedback, links, parse, people, results, study
 from pragpref.service.routes.shared import Problem
-from pragpref.service.server import listening, run
 from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
-from pragpref.service.telemetry import Telemetry, Totals
-
-logger = logging.getLogger(__name__)
+from pragpref.service.web.guards import Guards
+from pragpref.service.web.refusals import refuse_clearly
+from pragpref.service.web.server import listening, run
+from pragpref.service.web.telemetry import Telemetry, Totals
 
 PAGE_FILES = Path(__file__).parent / "pages"
 _PAGES = {"/": "try", "/join/{key}": "study"} | {
     f"/{name}": name for name in ("collect", "study", "results", "review")
-}
-_STATUSES = {
-    InputError: 422,
-    Conflict: 409,
-    Unknown: 404,
-    RunStopped: 502,
-    Unavailable: 503,
-    TooSlow: 504,
 }
 _REFUSALS = {
     401: "The token or link is missing or wrong.",
@@ -46,9 +33,6 @@ _REFUSALS = {
     429: "Too many requests: see Retry-After.",
     503: "The database or the disk cannot be used: see `detail`, and any Retry-After.",
 }
-_FULL_DISK_SECONDS = 60
-_SHOWN_PROBLEMS = 5
-_SHOWN_CHARACTERS = 1_000
 
 
 def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> FastAPI:
@@ -71,7 +55,6 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     app.state.service = service
     registry = CollectorRegistry()
     registry.register(Totals(parser.usage, service.store))
-    app.add_middleware(parse.ParseShortcut, service=service)
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(Telemetry, registry=registry)
     refuse_clearly(app)
@@ -128,32 +111,5 @@ def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:
     return router
 
 
-def refuse_clearly(app: FastAPI) -> None:
-    """Answer each of the library's errors with its status and its own words."""
-    for kind in (RequestValidationError, OSError, *_STATUSES):
-        app.add_exception_handler(kind, _refuse)
-
-
 async def _page(request: Request) -> Response:
     return FileResponse(PAGE_FILES / f"{_PAGES[request.scope['route'].path]}.html")
-
-
-async def _refuse(request: Request, error: Exception) -> Response:
-    """Name the cause in a sentence. FastAPI would send the whole input back."""
-    if isinstance(error, OSError):  # of the feedback log, or an export's temporary file
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        cause = "the disk is full" if full else error.strerror or type(error).__name__
-        error = Unavailable(f"a file cannot be used: {cause}", _FULL_DISK_SECONDS if full else None)
-    headers = {}
-    if isinstance(error, Unavailable):
-        logger.error("%s", error)
-        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
-    if isinstance(error, RequestValidationError):
-        detail = "; ".join(
-            f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
-            for problem in error.errors()[:_SHOWN_PROBLEMS]
-        )
-    else:
-        detail = str(error)
-    status = next((code for kind, code in _STATUSES.items() if isinstance(error, kind)), 422)
-    return JSONResponse({"detail": detail[:_SHOWN_CHARACTERS]}, status, headers)

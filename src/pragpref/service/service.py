@@ -15,18 +15,18 @@ from pragpref.files.surveys.option_lists import NamedOption
 from pragpref.parsing.context import checked_context
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.random_options import random_question
-from pragpref.service import results
-from pragpref.service.cards import Picture
-from pragpref.service.catalogue import Catalogue
 from pragpref.service.errors import TooSlow, Unavailable
-from pragpref.service.links import Links
-from pragpref.service.modelling import Modeller
-from pragpref.service.reasons import ReasonQueue, delay_cause
-from pragpref.service.records import Selection
-from pragpref.service.reviews import Reading, Reviews
+from pragpref.service.model import results
+from pragpref.service.model.modeller import Modeller
+from pragpref.service.reasons.queue import ReasonQueue, delay_cause
+from pragpref.service.reasons.reviews import Reading, Reviews
+from pragpref.service.reasons.vectors import Embedder
 from pragpref.service.settings import ServiceSettings
-from pragpref.service.store import Store
-from pragpref.service.vectors import Embedder
+from pragpref.service.storage.links import Links
+from pragpref.service.storage.records import Selection
+from pragpref.service.storage.store import Store
+from pragpref.service.study.cards import Picture
+from pragpref.service.study.catalogue import Catalogue
 
 
 class Service:

@@ -1,6 +1,5 @@
 """What configures the service. The flags of `pragpref serve` are made from these fields."""
 
-from functools import lru_cache
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Literal, Self
@@ -16,7 +15,6 @@ MAX_SHOWN_OPTIONS = 8
 MAX_SIMULATED_OPTIONS = 50
 
 
-@lru_cache(maxsize=16)
 def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback

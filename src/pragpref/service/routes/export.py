@@ -8,10 +8,13 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from pragpref.files.tables.output import write_choices, write_rows
-from pragpref.service.records import Person, Plan, Survey
 from pragpref.service.routes.shared import TheService, url_of
+from pragpref.service.storage.records import Person, Plan, Survey
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1/export", tags=["Export"], default_response_class=Response)
+router = APIRouter(
+    route_class=JsonRoute, prefix="/v1/export", tags=["Export"], default_response_class=Response
+)
 
 Extension = Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet"]
 

@@ -11,9 +11,7 @@ from pragpref.core.parse import Mention, Parse
 from pragpref.feedback.log import FeedbackEntry, feedback_entry
 from pragpref.feedback.review import certainty
 from pragpref.feedback.statements import Statement, statements
-from pragpref.service.cards import Fact, facts
-from pragpref.service.records import Id
-from pragpref.service.reviews import Reading
+from pragpref.service.reasons.reviews import Reading
 from pragpref.service.routes.parse import InContext, Text, Words
 from pragpref.service.routes.shared import (
     STORED_ONCE,
@@ -24,8 +22,11 @@ from pragpref.service.routes.shared import (
     receipt,
 )
 from pragpref.service.service import Service
+from pragpref.service.storage.records import Id
+from pragpref.service.study.cards import Fact, facts
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1", tags=["Feedback"])
+router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["Feedback"])
 
 
 class Form(BaseModel):

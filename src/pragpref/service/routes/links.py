@@ -6,9 +6,10 @@ from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, model_validator
 
 from pragpref.core.choice import Option
-from pragpref.service.cards import Fact, facts
-from pragpref.service.links import made_up_name
-from pragpref.service.records import (
+from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
+from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
+from pragpref.service.storage.links import made_up_name
+from pragpref.service.storage.records import (
     BatchProgress,
     Body,
     Cap,
@@ -17,10 +18,12 @@ from pragpref.service.records import (
     PersonName,
     Plan,
 )
-from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
-from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
+from pragpref.service.study.cards import Fact, facts
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1", tags=["Links"], responses={409: {"model": Problem}})
+router = APIRouter(
+    route_class=JsonRoute, prefix="/v1", tags=["Links"], responses={409: {"model": Problem}}
+)
 
 _LISTED_OPTIONS = 200
 

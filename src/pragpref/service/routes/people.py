@@ -10,17 +10,6 @@ from pragpref.core.choice import Option
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service.records import (
-    Body,
-    Chosen,
-    Counts,
-    Id,
-    Person,
-    PersonName,
-    Pick,
-    Seconds,
-    Selection,
-)
 from pragpref.service.routes.parse import Words
 from pragpref.service.routes.shared import (
     STORED_ONCE,
@@ -32,8 +21,20 @@ from pragpref.service.routes.shared import (
     receipt,
 )
 from pragpref.service.settings import MAX_SHOWN_OPTIONS
+from pragpref.service.storage.records import (
+    Body,
+    Chosen,
+    Counts,
+    Id,
+    Person,
+    PersonName,
+    Pick,
+    Seconds,
+    Selection,
+)
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1", tags=["People"])
+router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["People"])
 
 
 class Options(Body):

@@ -10,14 +10,15 @@ from pydantic import BaseModel, Field
 
 from pragpref.core.ranking import Ranking
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service import analyses, results
-from pragpref.service.records import Body, PersonName
+from pragpref.service.model import analyses, results
 from pragpref.service.routes.people import Options
 from pragpref.service.routes.shared import UNKNOWN, Name, TheService
 from pragpref.service.service import Service
 from pragpref.service.settings import MAX_SIMULATED_OPTIONS
+from pragpref.service.storage.records import Body, PersonName
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1", tags=["Results"])
+router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["Results"])
 
 Against = Annotated[
     str | None, Query(description="The number to price things in. By default, one in a currency.")

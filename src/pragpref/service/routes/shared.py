@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from fastapi import Depends, Path, Request, Response
 from pydantic import BaseModel, Field
 
-from pragpref.service.records import PersonName
 from pragpref.service.service import Service
+from pragpref.service.storage.records import PersonName
 
 
 async def _service(request: Request) -> Service:

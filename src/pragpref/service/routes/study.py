@@ -14,16 +14,17 @@ from pydantic import BaseModel, Field, StrictInt
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service.cards import Fact, facts
 from pragpref.service.errors import Conflict
-from pragpref.service.links import answer_id
-from pragpref.service.records import Body, PanelSettings, Person, Plan, Seconds, Survey
 from pragpref.service.routes.parse import Words
 from pragpref.service.routes.shared import STORED_ONCE, Problem, Receipt, TheService, receipt
 from pragpref.service.service import Service
 from pragpref.service.settings import MAX_QUESTIONS, MAX_SHOWN_OPTIONS
+from pragpref.service.storage.links import answer_id
+from pragpref.service.storage.records import Body, PanelSettings, Person, Plan, Seconds, Survey
+from pragpref.service.study.cards import Fact, facts
+from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(prefix="/v1/study", tags=["Study"])
+router = APIRouter(route_class=JsonRoute, prefix="/v1/study", tags=["Study"])
 
 _LINK = HTTPBearer(scheme_name="link", description="What follows # or /join/ in a link.")
 # A placeholder that the panel left unfilled, such as {{%PID%}}, must not pass for one person's id.

@@ -12,9 +12,9 @@ from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.feedback.review import certainty
 from pragpref.feedback.verdicts import Verdict
-from pragpref.service.database import Database
 from pragpref.service.errors import Conflict, Unavailable, Unknown
-from pragpref.service.records import Counts, Person
+from pragpref.service.storage.database import Database
+from pragpref.service.storage.records import Counts, Person
 
 _PEOPLE = """
     SELECT person, '/study#' || link_key AS link, plan, survey, batch, panel, panel_id,

@@ -16,9 +16,9 @@ from threadpoolctl import threadpool_limits
 
 from pragpref.core.schema import Schema
 from pragpref.service.errors import Unavailable
-from pragpref.service.store import Store
-from pragpref.service.telemetry import log_as_json
-from pragpref.service.vectors import with_reasons
+from pragpref.service.reasons.vectors import with_reasons
+from pragpref.service.storage.store import Store
+from pragpref.service.web.telemetry import log_as_json
 
 if TYPE_CHECKING:
     from pragpref.rewards.bayes.wording import ReasonVectors
@@ -64,14 +64,14 @@ class FitProcess:
     def stop(self) -> None:
         """End the process at once, and the answers in its memory with it."""
         if self._running:
-            (pool, lifeline), self._running = self._running, None
-            lifeline.close()
+            (pool, parent_pipe), self._running = self._running, None
+            parent_pipe.close()
             pool.shutdown(wait=False)
 
     def _start(self) -> tuple[ProcessPoolExecutor, Connection]:
         spawn = multiprocessing.get_context("spawn")
-        watched, lifeline = spawn.Pipe(duplex=False)
-        return ProcessPoolExecutor(1, spawn, _start, (watched, *self._setup)), lifeline
+        watched, parent_pipe = spawn.Pipe(duplex=False)
+        return ProcessPoolExecutor(1, spawn, _start, (watched, *self._setup)), parent_pipe
 
 
 class _Fitter:

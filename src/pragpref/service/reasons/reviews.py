@@ -14,7 +14,7 @@ from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.feedback.statements import gist
 from pragpref.feedback.verdicts import Verdict
 from pragpref.service.errors import Conflict
-from pragpref.service.store import REVISE, Store, query_of
+from pragpref.service.storage.store import REVISE, Store, query_of
 
 _UNREVIEWED = """
     SELECT position, min(certainty) AS least FROM answers

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 
 from pragpref.core.errors import shown
 from pragpref.files.surveys.option_lists import NamedOption
-from pragpref.service.database import Database
 from pragpref.service.errors import Conflict, Unknown
-from pragpref.service.records import BatchProgress, Panel, PanelSettings, Plan, Survey
+from pragpref.service.storage.database import Database
+from pragpref.service.storage.records import BatchProgress, Panel, PanelSettings, Plan, Survey
 
 # A revoked link gives its place back.
 _PLACES = """

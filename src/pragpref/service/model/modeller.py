@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 from threadpoolctl import ThreadpoolController
 
 from pragpref.core.errors import InputError
-from pragpref.service.fitting import Fit, FitProcess, Job
-from pragpref.service.store import Store
-from pragpref.service.vectors import Embedder, with_reasons
+from pragpref.service.model.fit_process import Fit, FitProcess, Job
+from pragpref.service.reasons.vectors import Embedder, with_reasons
+from pragpref.service.storage.store import Store
 
 if TYPE_CHECKING:
     from pragpref.rewards.model import RewardModel

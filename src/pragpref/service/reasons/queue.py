@@ -10,8 +10,8 @@ from typing import NamedTuple
 from pragpref.core.errors import PragprefError
 from pragpref.parsing.parser import Parser
 from pragpref.service.errors import Unavailable
-from pragpref.service.store import Store
-from pragpref.service.vectors import Embedder
+from pragpref.service.reasons.vectors import Embedder
+from pragpref.service.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -21,7 +21,7 @@ _PATIENCE_SECONDS = 5.0
 _MOST_RETRIED_AT_ONCE = 64
 
 
-class _Setback(NamedTuple):
+class _RetryState(NamedTuple):
     failures: int = 0
     retry_at: float = 0.0
     error: str | None = None
@@ -42,7 +42,7 @@ class ReasonQueue:
         self._store = store
         self._embedder = embedder
         self._running: dict[int, _Running] = {}
-        self._setbacks: dict[int, _Setback] = {}
+        self._retries: dict[int, _RetryState] = {}
 
     @property
     def notes(self) -> list[str]:
@@ -63,8 +63,8 @@ class ReasonQueue:
     @property
     def error(self) -> str | None:
         """Why a reason still waits, if one has failed or is overdue."""
-        for setback in self._setbacks.values():
-            return setback.error
+        for retry in self._retries.values():
+            return retry.error
         waited = self._longest_wait()
         return delay_cause(self._parser, waited) if waited > _PATIENCE_SECONDS else None
 
@@ -95,14 +95,14 @@ class ReasonQueue:
         except Unavailable as error:
             logger.warning("%s", error)
             return []
-        for deleted in self._setbacks.keys() - set(waiting):
-            del self._setbacks[deleted]
+        for deleted in self._retries.keys() - set(waiting):
+            del self._retries[deleted]
         return [each for each in waiting if self._is_due(each)][:_MOST_RETRIED_AT_ONCE]
 
     def _is_due(self, position: int) -> bool:
         return (
             position in self._running
-            or self._setbacks.get(position, _Setback()).retry_at <= time.monotonic()
+            or self._retries.get(position, _RetryState()).retry_at <= time.monotonic()
         )
 
     def _longest_wait(self) -> float:
@@ -116,10 +116,10 @@ class ReasonQueue:
         return self._running[position].task
 
     async def _try(self, position: int) -> None:
-        failures, wait = self._setbacks.get(position, _Setback()).failures, _STOPPED_SECONDS
+        failures, wait = self._retries.get(position, _RetryState()).failures, _STOPPED_SECONDS
         try:
             if not (cause := await self._parse(position)):
-                self._setbacks.pop(position, None)
+                self._retries.pop(position, None)
                 return
             # A text that always fails is paid for each time, so its tries grow ever rarer.
             failures, wait = failures + 1, _RETRY_SECONDS * 2**failures
@@ -127,7 +127,7 @@ class ReasonQueue:
             cause = str(error)
         except Exception:
             logger.exception(cause := "a parse could not be made or stored")
-        self._setbacks[position] = _Setback(failures, time.monotonic() + wait, cause)
+        self._retries[position] = _RetryState(failures, time.monotonic() + wait, cause)
         logger.warning("a reason is still unparsed; trying again in %d s", wait)
 
     async def _parse(self, position: int) -> str | None:

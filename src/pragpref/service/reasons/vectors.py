@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import column_texts, sentences_of
-from pragpref.service.database import Database
+from pragpref.service.storage.database import Database
 
 if TYPE_CHECKING:
     from pragpref.rewards.bayes.wording import ReasonVectors

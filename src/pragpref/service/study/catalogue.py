@@ -14,8 +14,8 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import NamedOption, read_named_options
 from pragpref.rewards.random_options import every_option, option_key, random_options
-from pragpref.service.database import Database
 from pragpref.service.settings import MAX_QUESTIONS, ServiceSettings
+from pragpref.service.storage.database import Database
 
 # A number may lie this share of its range outside it, and still be on that scale.
 _SLACK = 0.25

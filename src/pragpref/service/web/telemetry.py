@@ -1,13 +1,11 @@
 """Metrics and logs. Both name a request by its route's pattern, never by what a user sent."""
 
-import asyncio
 import json
 import logging
 import time
 import traceback
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from functools import cache
 from http import HTTPMethod
 
 from prometheus_client import CollectorRegistry, Histogram, Metric
@@ -16,7 +14,7 @@ from prometheus_client.registry import Collector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pragpref.parsing.usage import Usage
-from pragpref.service.store import Store
+from pragpref.service.storage.store import Store
 
 logger = logging.getLogger(__name__)
 
@@ -36,14 +34,12 @@ class Telemetry:
 
     def __init__(self, app: ASGIApp, registry: CollectorRegistry) -> None:
         self._app = app
-        seconds = Histogram(
+        self._seconds = Histogram(
             "pragpref_request_seconds",
             "Time taken to answer a request.",
             ["method", "route", "status"],
             registry=registry,
         )
-        self._series = cache(seconds.labels)
-        self._answered: list[tuple[str, str, int, float]] = []
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -64,15 +60,8 @@ class Telemetry:
         finally:
             method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
             route = getattr(scope.get("route"), "path", "other")
-            if not self._answered:
-                asyncio.get_running_loop().call_soon(self._record)
-            self._answered.append((method, route, status, time.perf_counter() - started))
-
-    def _record(self) -> None:
-        """Once for each turn of the event loop, so that no reply waits behind another's line."""
-        answered, self._answered = self._answered, []
-        for method, route, status, seconds in answered:
-            self._series(method, route, status).observe(seconds)
+            seconds = time.perf_counter() - started
+            self._seconds.labels(method, route, status).observe(seconds)
             fields = {"method": method, "route": route, "status": status}
             logger.info("request", extra={"fields": fields | {"ms": round(seconds * 1000, 1)}})
 
@@ -125,4 +114,4 @@ def log_as_json() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)
-    logging.getLogger(__package__).setLevel(logging.INFO)
+    logging.getLogger("pragpref.service").setLevel(logging.INFO)

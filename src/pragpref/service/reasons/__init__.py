@@ -1,0 +1,1 @@
+"""People's reasons: parsing them in the background, and reviewing the parses."""

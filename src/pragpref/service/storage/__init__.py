@@ -1,0 +1,1 @@
+"""The SQLite database, and the records that it holds."""
