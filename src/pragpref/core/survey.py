@@ -17,6 +17,7 @@ Role = Literal[
     "alternative",
     "answer",
     "reason",
+    "statement",
     "feature",
     "fact",
     "weight",

@@ -23,6 +23,7 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.gathering import Gathered, gather
 from pragpref.files.surveys.layouts import Answer, label_of_option
 from pragpref.files.surveys.records import NoChoiceError, RowError, to_choice
+from pragpref.files.surveys.statements import with_statements
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
@@ -83,6 +84,8 @@ def choices_in(
         table.warn(f"{name} is taken as unknown where it can't be read, as where it is {cause}")
     if gathered.survey.unmarked is None:
         warn_of_unmarked(gathered.answers, table)
+    if gathered.survey.having("statement"):
+        choices = with_statements(choices)
     return settle_weights(choices, table), faults
 
 
@@ -139,7 +142,8 @@ def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
 
 def count_line(choices: Sequence[Choice]) -> str:
     """The people and choices, as in "332 people, 5,312 choices (1,343 none of these)"."""
-    people = len({choice.person for choice in choices})
+    people = len({choice.person for choice in choices if choice.is_answered})
+    choices = [choice for choice in choices if not choice.is_statement]
     silent = sum(c.chosen is None and c.worst is None and not c.ranking for c in choices)
     kinds = {
         "none of these": sum(choice.chosen == "none" for choice in choices),

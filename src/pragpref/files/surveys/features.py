@@ -8,6 +8,7 @@ from typing import Any
 from pragpref.core.limits import MAX_CATEGORY_VALUES
 from pragpref.core.schema import Feature
 from pragpref.files.surveys.roles.hints import hints_at
+from pragpref.files.surveys.scales import find_scale
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.columns import listed, unit_of, words_of
 from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
@@ -114,6 +115,8 @@ def as_category(name: str, spellings: Sequence[str], count: int) -> Feature | No
     if len(values) > most or max(map(len, values)) > longest:
         return None
     values.sort(key=lambda value: value_key(value).zfill(9 * value.isdecimal()))
+    if scale := find_scale(name, values):
+        return Feature(name=name, type="category", ordered=True, **scale._asdict())
     return Feature(name=name, type="category", values=tuple(values))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
@@ -31,6 +32,8 @@ from pragpref.files.tables.columns import (
     words_of,
 )
 from pragpref.files.tables.table import Row, Table
+
+_PARSED = ("status", "backend", "confidence", "error")
 
 
 class Gathered(NamedTuple):
@@ -62,6 +65,11 @@ def split_nested(
     answers, flat = [], []
     for row in rows:
         layout = layout_of(tuple(row.values))
+        if row.values.get("options") in (None, []) and "reason" in layout.parts:
+            said = {key for key, cell in row.values.items() if cell is not None}
+            if said <= {*Choice.model_fields, *_PARSED} - {"chosen"}:
+                answers.append(Answer(row.number, layout.parts_of(row.values), []))
+                continue
         nests = "options" in layout.parts or "rejected" in layout.parts
         if nests and (answer := _nested(row.number, layout.parts_of(row.values))):
             answers.append(answer)

@@ -15,7 +15,10 @@ from pragpref.files.tables.cells import as_text, is_blank, is_missing
 from pragpref.files.tables.columns import find_column, in_order, label_of, words_of
 from pragpref.files.tables.table import Row
 
-_PARTS = {role: part for part, role in FIELD_ROLES.items()} | {"rank": "ranking"}
+_PARTS = {role: part for part, role in FIELD_ROLES.items()} | {
+    "rank": "ranking",
+    "statement": "reason",
+}
 _PICKS = ("chosen", "worst")
 _PARSE_PARTS = ("mask", "mentions", "status")
 

@@ -81,6 +81,8 @@ def read_offer(answer: Answer, reader: OptionReader, picks: PickReader) -> Offer
     """The options and what was said of them, without those not available and the opt-out."""
     if answer.fault:
         raise RowError(*answer.fault)
+    if not answer.options and answer.text("reason") and not answer.text("chosen"):
+        return Offer([], {}, None, None, None)
     if not isinstance(answer.options, list | tuple):
         raise ValueError(f"`options` must be a list of objects, not {shown(answer.options)}")
     if not 2 <= len(answer.options) <= MAX_OPTIONS:

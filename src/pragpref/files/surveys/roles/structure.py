@@ -12,6 +12,7 @@ from pragpref.files.surveys.roles.several_tasks import read_several_tasks
 from pragpref.files.surveys.roles.tasks import find_tasks, is_surely_long
 from pragpref.files.surveys.roles.wide import read_wide
 from pragpref.files.surveys.sheet import Groups, members
+from pragpref.files.surveys.statements import are_statements
 from pragpref.files.tables.columns import find_comparisons, is_name, label_of, words_of
 
 
@@ -39,6 +40,13 @@ def find_structure(found: Findings) -> Groups | None:
         labels = _long_labels(found, tasks)
     else:
         return None
+    if len(reasons := found.having("reason")) == 1 and not found.columns[reasons[0]].task:
+        people = found.sheet.groups(found.having("person"))
+        said = {
+            t: (p, x) for t, p, x in zip(tasks, people, found.sheet.texts(reasons[0]), strict=True)
+        }
+        if are_statements(said.values()):
+            found.give("statement", *reasons)
     if "rejected" not in labels:
         explain_answers(found, tasks, labels)
     return tasks
