@@ -16,8 +16,7 @@ from pragpref.core.schema import Schema
 from pragpref.parsing.usage import Usage
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+    from pragpref.parsing.encoder import Encoder
 
 
 class BackendSettings(BaseSettings):
@@ -62,14 +61,14 @@ class Backend:
         metered: Whether it makes requests that cost money, which it then counts in `usage`.
         batch_size: The most queries that `read` is given at once.
         reads_whole_quotes: Whether it understands every word that it quotes, for `find_gaps`.
-        encoder: The name of the sentence encoder behind `embed`, if there is one.
+        encoder: The sentence encoder behind `Parser.embed`, if the backend has one.
     """
 
     Settings: ClassVar[type[BackendSettings]] = BackendSettings
     metered: ClassVar[bool] = False
     batch_size: ClassVar[int] = 256
     reads_whole_quotes: ClassVar[bool] = True
-    encoder: str | None = None
+    encoder: "Encoder | None" = None
 
     def __init__(self, schema: Schema, settings: Any) -> None:
         self.schema = schema
@@ -128,10 +127,6 @@ class Backend:
     def caveat(self, text: str) -> str | None:
         """Why its parse of this one text can't be relied on, if it knows of a cause."""
         return None
-
-    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        """A unit vector for each text, from `encoder`."""
-        raise InputError(f"the {self.settings.backend} backend has no sentence encoder")
 
     def sample(self, queries: Sequence[Query]) -> list[Parse]:
         """Parses drawn at random, with each decision's probability as its `confidence`."""

@@ -185,7 +185,7 @@ class Parser:
     @property
     def encoder(self) -> str | None:
         """The name of the backend's sentence encoder, if it has one."""
-        return self.backend.encoder
+        return self.backend.encoder.name if self.backend.encoder else None
 
     def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
         """Encode texts with the backend's sentence encoder.
@@ -199,7 +199,9 @@ class Parser:
         Raises:
             InputError: The backend has no `encoder`.
         """
-        return self.backend.embed(texts)
+        if not self.backend.encoder:
+            raise InputError(f"the {self.backend.settings.backend} backend has no sentence encoder")
+        return self.backend.encoder.embed(texts)
 
     def with_corrections(self, corrections: Corrections) -> Self:
         """A parser that shares this one's backend and usage, and has these corrections instead.

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
@@ -11,11 +10,7 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend, BackendSettings
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.learned import ENCODER, needing_extra
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from pragpref.parsing.learned import needing_extra
 
 
 class LearnedSettings(BackendSettings):
@@ -29,13 +24,14 @@ class LearnedBackend(Backend):
     """Reads with a small network over sentence encoders, which are downloaded on first use."""
 
     Settings = LearnedSettings
-    encoder = ENCODER
 
     def __init__(self, schema: Schema, settings: LearnedSettings) -> None:
         super().__init__(schema, settings)
         with needing_extra():
+            from pragpref.parsing.encoder import MULTILINGUAL
             from pragpref.parsing.learned.reader import Learned
 
+        self.encoder = MULTILINGUAL
         self._reader = Learned(schema, settings.model)
 
     def read(self, queries: Sequence[Query]) -> list[Parse]:
@@ -43,11 +39,6 @@ class LearnedBackend(Backend):
 
     def sample(self, queries: Sequence[Query]) -> list[Parse]:
         return self._reader.sample(queries)
-
-    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        from pragpref.parsing.encoder import MULTILINGUAL
-
-        return MULTILINGUAL.embed(texts)
 
     def was_trained_on(self, text: str) -> bool:
         return digest(text) in self._reader.seen
