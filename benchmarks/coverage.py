@@ -74,7 +74,7 @@ def measure(truth, choices):
     """The share of the true weights that their intervals hold, and the inflation."""
     model = fit_model(choices, numeric_schema(truth.shape[1]))
     covered = []
-    for person, belief in model.beliefs(model.people):
+    for person, belief in model.posteriors(model.people):
         low, high = belief.interval(np.eye(truth.shape[1])).T
         covered.append((low < truth[int(person)]) & (truth[int(person)] < high))
     fitted = np.array(list(model.vectors.values()))

@@ -8,9 +8,11 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.paper import methods
 from pragpref.rewards.paper.augmentation import augment_choices
 from pragpref.rewards.paper.methods import PAPER_METHODS, PENALTY, fit_paper
+from pragpref.rewards.settings import FitSettings
 
 SCHEMA = Schema(
     features=[
@@ -160,8 +162,9 @@ def test_a_rerun_is_identical_even_with_gradients_turned_off():
 def test_a_fit_that_cannot_settle_says_so(caplog):
     choices = answers(20)
     far = [option | {"price": option["price"] * 3e3} for option in choices[0].options]
-    fit([*choices, Choice(options=far, chosen="tie"), Choice(options=far, chosen=0)], "rlhf")
-    assert "1 of 1 models did not converge" in caplog.text
+    choices += [Choice(options=far, chosen="tie"), Choice(options=far, chosen=0)]
+    assert not fit_model(choices, SCHEMA, FitSettings(method="rlhf")).converged
+    assert "did not converge for 1 of 1 people" in caplog.text
 
 
 def test_nobody_gives_no_weights():

@@ -79,7 +79,7 @@ def test_ruling_pairs_out_never_loses_the_best(seed):
 
     def gains(pairs):
         first, second = (model.encoding.rows(side) for side in zip(*pairs, strict=True))
-        belief = model.belief("p")
+        belief = model.posterior("p")
         return information_gain((first - second) @ belief.mean, belief.variance(first - second))
 
     best = gains(combinations(pool, 2)).max()

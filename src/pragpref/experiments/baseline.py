@@ -21,4 +21,4 @@ def fit_ridge(groups: Sequence[Sequence[Choice]], encoding: Encoding) -> NDArray
     width = len(encoding.columns)
     rows = (option_comparisons(group) + feature_comparisons(group) for group in groups)
     batch = Batch.join([Batch.of(comparisons, encoding) for comparisons in rows], width)
-    return minimise([lambda w: comparison_loss(w, batch)], (len(groups), width)).numpy()
+    return minimise([lambda w: comparison_loss(w, batch)], (len(groups), width))[0].numpy()

@@ -104,7 +104,7 @@ def reasons_report(outcomes: Mapping[str, Outcome], backend: str) -> Report:
         return Table(title, ["change", "with reasons", "without"], rows, across="case")
 
     def at_the_fit(model: RewardModel) -> list[Cell]:
-        trusts = model.learner.trust.model_dump().values() if model.learner else ()
+        trusts = model.learner.trust.model_dump().values()  # type: ignore[attr-defined]
         return [model.check.verdict if model.check else None, *trusts]
 
     tables = [compared("Held-out hit rate", 0), compared("Held-out log-loss", 1)]

@@ -1,12 +1,13 @@
 """A fitted reward model: each person's weights, and all that follows from them."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -15,52 +16,58 @@ from pragpref.core.ranking import Ranking
 from pragpref.core.schema import Schema
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief
-from pragpref.rewards.bayes.learner import Learner
-from pragpref.rewards.bayes.trust import ReasonCheck
-from pragpref.rewards.bayes.wording import ReasonVectors
 from pragpref.rewards.design import Design
+from pragpref.rewards.learner import Learner, ReasonVectors
 from pragpref.rewards.model_file import Stored, read_model, write_model
-from pragpref.rewards.people import (
-    ANONYMOUS,
-    People,
-    by_person,
-    facts_of,
-    independent_answers,
-    survey_weight,
-)
+from pragpref.rewards.people import ANONYMOUS, by_person, facts_of, survey_weight
 from pragpref.rewards.readable import describe_tradeoffs, describe_weights
+from pragpref.rewards.reason_check import ReasonCheck
+from pragpref.rewards.samples import PosteriorSamples
 from pragpref.rewards.settings import FitSettings
-from pragpref.rewards.special import softmax
 
-if TYPE_CHECKING:
-    from pragpref.rewards.format1.learner import Format1Learner
+_log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RewardModel:
     """Linear rewards for each person. Get one from `fit` or `RewardModel.load`.
 
-    Where a method takes a `person`, None means everyone on average, by their survey weights, and a
+    Where a method takes a `person`, None means everyone on average, by `population_weight`, and a
     stranger gets what is expected of a newcomer.
 
     Attributes:
-        settings: How it was fitted.
-        encoding: Takes options to rows.
-        learner: What `bayes` learned of the population. The paper's methods have none.
+        learner: What the method learned of people in general.
         answers: Each person's.
-        vectors: Each person's coefficients on those rows.
-        check: Whether the reasons helped at the fit, if `bayes` had enough of them to tell.
+        vectors: Each person's coefficients on the rows of `encoding`.
+        careless: The probability that a person answered at random or by position, if above 0.
+        unconverged: The people whose fit did not converge.
+        check: What the reasons were worth at the fit, if there were enough of them to tell.
     """
 
-    settings: FitSettings
-    encoding: Design = field(repr=False)
-    learner: "Learner | Format1Learner | None" = field(repr=False)
-    answers: dict[str, list[Choice]] = field(default_factory=dict, repr=False)
-    vectors: dict[str, Array] = field(default_factory=dict, repr=False)
-    check: ReasonCheck | None = field(default=None, repr=False)
-    # The posterior of the one person whom `update` has just fitted, which is asked for next.
-    _updated: dict[str, Belief] = field(default_factory=dict, init=False, repr=False)
+    learner: Learner
+    answers: dict[str, list[Choice]] = field(default_factory=dict)
+    vectors: dict[str, Array] = field(default_factory=dict)
+    careless: dict[str, float] = field(default_factory=dict)
+    unconverged: frozenset[str] = frozenset()
+    check: ReasonCheck | None = None
+
+    def __repr__(self) -> str:
+        return f"RewardModel(method={self.settings.method!r}, people={len(self.vectors)})"
+
+    @property
+    def settings(self) -> FitSettings:
+        """How it was fitted."""
+        return self.learner.settings
+
+    @property
+    def encoding(self) -> Design:
+        """Takes options to rows."""
+        return self.learner.design
+
+    @property
+    def converged(self) -> bool:
+        """Whether the fit converged, for the population and for every person."""
+        return self.learner.converged and not self.unconverged
 
     @property
     def schema(self) -> Schema:
@@ -73,7 +80,7 @@ class RewardModel:
     @property
     def encoder(self) -> str | None:
         """The name of the encoder whose vectors the model has learned to read, if any."""
-        return self.learner.wording.encoder if self.learner and self.learner.wording else None
+        return self.learner.encoder
 
     def facts(self, person: str) -> Option:
         """A person's facts, as far as they are known."""
@@ -82,6 +89,10 @@ class RewardModel:
     def survey_weight(self, person: str) -> float:
         """A person's survey weight, which is 1 unless their rows gave one."""
         return survey_weight(self.answers.get(person, ()))
+
+    def population_weight(self, person: str) -> float:
+        """How much a person counts in the population's figures: less if they may be careless."""
+        return self.survey_weight(person) * (1 - self.careless.get(person, 0.0))
 
     def rank(self, choices: Iterable[Choice]) -> list[Ranking]:
         """Score each choice's options under its `person`, or a stranger's under its `facts`.
@@ -101,22 +112,21 @@ class RewardModel:
             person = choice.person or ANONYMOUS
             known = person in self.vectors
             groups[person if known else frozenset((choice.facts or {}).items())].append(row)
-        beliefs: Iterable[tuple[Hashable, Belief | None]] = chain(
-            self.beliefs(key for key in groups if isinstance(key, str)),
+        posteriors: Iterable[tuple[Hashable, PosteriorSamples]] = chain(
+            self.posteriors(key for key in groups if isinstance(key, str)),
             (
-                (key, self._newcomer(choices[rows[0]]))
+                (key, self.learner.newcomer(self._average, [choices[rows[0]]]))
                 for key, rows in groups.items()
                 if not isinstance(key, str)
             ),
         )
         rankings: dict[int, Ranking] = {}
-        for key, belief in beliefs:
-            mean = belief.mean if belief else self._mean(key if isinstance(key, str) else None)
+        for key, posterior in posteriors:
             by_size = defaultdict(list)
             for row in groups[key]:
                 by_size[len(choices[row].options)].append(row)
             for alike in by_size.values():
-                ranked = self._rankings([choices[row] for row in alike], mean, belief)
+                ranked = self._rankings([choices[row] for row in alike], posterior)
                 rankings.update(zip(alike, ranked, strict=True))
         return [rankings[row] for row in range(len(choices))]
 
@@ -131,7 +141,7 @@ class RewardModel:
         """
         everyone = chain.from_iterable(self.answers.values())
         answers = everyone if person is None else self.answers.get(person, [])
-        return describe_weights(self._mean(person), self.belief(person), answers, self.encoding)
+        return describe_weights(self.posterior(person), answers, self.encoding)
 
     def tradeoffs(self, person: str | None = None, against: str | None = None) -> list[Tradeoff]:
         """What each feature is worth in the number `against`: by default, one in a currency.
@@ -146,28 +156,26 @@ class RewardModel:
         Raises:
             InputError: `against` is not a number feature.
         """
-        return describe_tradeoffs(self._mean(person), self.belief(person), self.encoding, against)
+        return describe_tradeoffs(self.posterior(person), self.encoding, against)
 
-    def belief(self, person: str | None = None) -> Belief | None:
-        """The posterior over the coefficients, which the paper's methods lack."""
-        if person is None:
-            return self._overall
-        return self._updated.get(person) or next(self.beliefs([person]))[1]
+    def posterior(self, person: str | None = None) -> PosteriorSamples:
+        """The posterior of the coefficients. The paper's methods give a single point."""
+        return self._overall if person is None else next(self.posteriors([person]))[1]
 
-    def beliefs(self, people: Iterable[str]) -> Iterator[tuple[str, Belief | None]]:
+    def posteriors(self, people: Iterable[str]) -> Iterator[tuple[str, PosteriorSamples]]:
         """Many people's posteriors, in no particular order, and far faster than one by one.
 
         They are not stored, since they are large and quick to work out again.
         """
         known = []
         for person in people:
-            if self.learner and person in self.answers:
+            if person in self.vectors:
                 known.append(person)
             else:
-                yield person, self._newcomer()
-        if self.learner:
-            for position, belief in self.learner.beliefs([self.answers[name] for name in known]):
-                yield known[position], replace(belief, mean=self.vectors[known[position]])
+                yield person, self.learner.newcomer(self._average)
+        answers, weights = [self.answers[n] for n in known], [self.vectors[n] for n in known]
+        for position, posterior in self.learner.posteriors(answers, np.array(weights)):
+            yield known[position], posterior
 
     def update(self, *choices: Choice, vectors: ReasonVectors | None = None) -> Self:
         """A new model with these checked and parsed answers too. See `pragpref.update`.
@@ -177,29 +185,39 @@ class RewardModel:
             vectors: Their reasons' vectors, which count if the model has learned wording.
 
         Returns:
-            The new model, in which only these people were fitted again.
+            The new model, in which only these people were fitted again, unless the answers have
+            outgrown the population.
 
         Raises:
             InputError: An answer doesn't fit the model, or the vectors are another encoder's.
         """
-        if vectors and isinstance(self.learner, Learner) and self.learner.wording:
-            choices = tuple(self.learner.wording.attach(choices, vectors))
         answers = {
-            person: [*self.answers.get(person, []), *new]
+            person: self.learner.prepare([*self.answers.get(person, []), *new], vectors)
             for person, new in by_person(choices).items()
         }
-        if self.learner:
-            answers = {person: independent_answers(own) for person, own in answers.items()}
-        people, beliefs = list(answers.values()), {}
-        fits_design = self.encoding.none or all(choice.chosen != "none" for choice in choices)
-        if len(people) == 1 and isinstance(self.learner, Learner) and fits_design:
-            beliefs = dict.fromkeys(answers, next(self.learner.beliefs(people))[1])
-            fitted = {person: belief.mean for person, belief in beliefs.items()}
-        else:
-            fitted = dict(zip(answers, self._fit(people), strict=True))
-        model = replace(self, answers=self.answers | answers, vectors=self.vectors | fitted)
-        model._updated.update(beliefs)
-        return model
+        everyone = self.answers | answers
+        learner = self.learner.renewed(list(everyone.values()))
+        if learner is self.learner:
+            return self.with_people(answers)
+        return replace(self, learner=learner).with_people(everyone)
+
+    def with_people(self, answers: dict[str, list[Choice]]) -> Self:
+        """A new model in which these people have just these answers, and are fitted to them."""
+        fits = self.learner.fit_people(list(answers.values()))
+        unconverged = frozenset(compress(answers, ~fits.converged))
+        if unconverged:
+            _log.warning(
+                f"The fit did not converge for {len(unconverged):,} of {len(answers):,} people: "
+                "treat their weights as rough, and check for values far outside a feature's range."
+            )
+        careless = self.careless | dict(zip(answers, fits.careless.tolist(), strict=True))
+        return replace(
+            self,
+            answers=self.answers | answers,
+            vectors=self.vectors | dict(zip(answers, fits.weights, strict=True)),
+            careless={person: chance for person, chance in careless.items() if chance},
+            unconverged=self.unconverged.difference(answers) | unconverged,
+        )
 
     def only(self, *people: str) -> Self:
         """The model of just these people, under the same population, at a cost of theirs alone."""
@@ -208,16 +226,19 @@ class RewardModel:
             self,
             answers={person: self.answers[person] for person in known},
             vectors={person: self.vectors[person] for person in known},
+            careless={person: self.careless[person] for person in known if person in self.careless},
+            unconverged=self.unconverged.intersection(known),
         )
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON, in one step that a crash cannot leave half done.
 
         Args:
-            path: The file, which is replaced if it exists.
+            path: The file, which only its owner may read. If one is there that is not a model, it
+                is kept as a backup.
 
         Raises:
-            OSError: It cannot be written.
+            InputError: It cannot be written.
         """
         write_model(Stored(*(getattr(self, name) for name in Stored._fields)), path)
 
@@ -236,47 +257,30 @@ class RewardModel:
         """
         return cls(*read_model(path))
 
-    def _fit(self, people: People) -> Array:
-        if self.learner:
-            return self.learner.weights(people)
-        from pragpref.rewards.paper.methods import fit_paper  # Only they need torch.
-
-        method, beta, seed = self.settings.method, self.settings.beta, self.settings.seed
-        return fit_paper(people, self.encoding, method, beta=beta, seed=seed).weights
-
-    def _mean(self, person: str | None) -> Array:
-        own = None if person is None else self.vectors.get(person)
-        return self._average if own is None else own
-
     @cached_property
     def _average(self) -> Array:
         if not self.vectors:
-            if isinstance(self.learner, Learner):
-                return self.learner.weights([[]])[0]
-            return np.zeros(len(self.encoding.terms))
-        weights = [self.survey_weight(person) for person in self.vectors]
+            return self.learner.fit_people([[]]).weights[0]
+        weights = [self.population_weight(person) for person in self.vectors]
         return np.average(list(self.vectors.values()), 0, weights if any(weights) else None)
 
     @cached_property
-    def _overall(self) -> Belief | None:
-        if self.learner and len(self.vectors) > 1:
+    def _overall(self) -> PosteriorSamples:
+        if len(self.vectors) > 1:
             return self.learner.average(list(self.answers.values()), self._average)
-        return self.belief(next(iter(self.vectors), ANONYMOUS))
-
-    def _newcomer(self, *asked: Choice) -> Belief | None:
-        return self.learner.newcomer(self._average, asked) if self.learner else None
+        return self.posterior(next(iter(self.vectors), ANONYMOUS))
 
     def _rankings(
-        self, choices: Sequence[Choice], mean: Array, belief: Belief | None
+        self, choices: Sequence[Choice], posterior: PosteriorSamples
     ) -> Iterator[Ranking]:
         """For one person's choices among equally many options."""
         design, count = self.encoding, len(choices[0].options)
         tasks = design.rows([option for choice in choices for option in choice.options])
         tasks = tasks.reshape(len(choices), count, -1)
-        scores = tasks @ mean
+        scores = tasks @ posterior.mean
         if design.none:
             tasks = np.hstack([tasks, np.tile(design.none_row(), (len(choices), 1, 1))])
-        chances = belief.probabilities(tasks) if belief else softmax(scores, axis=1)
+        chances = posterior.probabilities(tasks)
         for choice, own, each in zip(choices, scores.tolist(), chances.tolist(), strict=True):
             yield Ranking(
                 id=choice.id,

@@ -9,7 +9,6 @@ from scipy.special import entr
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.bayes.gaussian import Normal
 from pragpref.rewards.bayes.likelihood import LOGISTIC, expected_cdf
 from pragpref.rewards.model import RewardModel
@@ -20,6 +19,7 @@ from pragpref.rewards.random_options import (
     random_options,
     random_question,
 )
+from pragpref.rewards.samples import PosteriorSamples
 
 _POOL = 300
 
@@ -50,15 +50,15 @@ def next_question(
     Raises:
         InputError: The model is of another method, or there are no two different options.
     """
-    belief = model.belief(person or ANONYMOUS)
-    if belief is None:
+    posterior = model.posterior(person or ANONYMOUS)
+    if posterior.is_point:
         raise InputError(f"choosing questions needs a bayes model, not {model.settings.method}")
     if candidates is None:
         candidates = random_options(model.schema, _POOL, seed, model.encoding.scaling)
     pool, asked = distinct_sample(candidates, _POOL, seed), list(asked)
     size, seen = min(size, len(pool)), asked_positions(pool, asked)
     options = model.encoding.rows(pool)
-    scores, covariance = options @ belief.mean, _covariance(belief, options)
+    scores, covariance = options @ posterior.mean, _covariance(posterior, options)
     variances = covariance.diagonal()
     margins = scores[:, None] - scores
     spreads = (variances[:, None] + variances - 2 * covariance).clip(min=0)
@@ -78,12 +78,12 @@ def next_question(
     return tuple(pool[position] for position in sorted(taken))
 
 
-def _covariance(belief: Belief, options: Array) -> Array:
+def _covariance(posterior: PosteriorSamples, options: Array) -> Array:
     """Of the options' rewards. A pass over the draws is cheaper for the fewer of the two."""
     count, terms = options.shape
     if count <= terms:
-        return belief.covariance(options)
-    return options @ belief.covariance(np.eye(terms)) @ options.T
+        return posterior.covariance(options)
+    return options @ posterior.covariance(np.eye(terms)) @ options.T
 
 
 def _best_pair(margins: Array, spreads: Array, allowed: Array) -> list[int]:

@@ -13,9 +13,9 @@ from pragpref.core.schema import fold
 from pragpref.core.units import amount, currency_symbol
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.design import Design, Term
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.samples import PosteriorSamples
 
 _Z90 = NormalDist().inv_cdf(0.95)
 _QUOTES = 5
@@ -23,12 +23,13 @@ _MAX_STEP_LOG_ODDS = 20
 
 
 def describe_weights(
-    mean: Array, belief: Belief | None, answers: Iterable[Choice], design: Design
+    posterior: PosteriorSamples, answers: Iterable[Choice], design: Design
 ) -> list[Weight]:
-    """One weight per term, with intervals where there is a `belief`."""
+    """One weight per term, with intervals unless the posterior is a point."""
+    mean = posterior.mean
     quotes, bounds = _quotes(answers), [(None, None)] * len(mean)
-    if belief:
-        draws = in_display_units(belief.draws(2 * len(belief.mass)), design)
+    if not posterior.is_point:
+        draws = in_display_units(posterior.draws(2 * len(posterior.weights)), design)
         bounds = np.quantile(draws, [0.05, 0.95], axis=0).T.tolist()
     weights = []
     for term, weight, span, (low, high) in zip(
@@ -57,21 +58,22 @@ def describe_weights(
 
 
 def describe_tradeoffs(
-    mean: Array, belief: Belief | None, design: Design, against: str | None
+    posterior: PosteriorSamples, design: Design, against: str | None
 ) -> list[Tradeoff]:
     """Price each other column in a number: `against`, else money, else the weightiest.
 
     Raises:
         InputError: `against` is not a number feature.
     """
-    weights = describe_weights(mean, None, (), design)[: design.width]
+    weights = describe_weights(PosteriorSamples.point(posterior.mean), (), design)[: design.width]
     base = _currency(weights, design, against)
     if base is None:
         return []
-    variances, covariances = np.zeros((2, len(mean)))
-    if belief:
-        errors = in_display_units(belief.samples - belief.mass @ belief.samples, design)
-        variances, covariances = belief.mass @ errors**2, belief.mass * errors[:, base] @ errors
+    errors = in_display_units(posterior.samples - posterior.weights @ posterior.samples, design)
+    variances, covariances = (
+        posterior.weights @ errors**2,
+        posterior.weights * errors[:, base] @ errors,
+    )
     money, tradeoffs = weights[base], []
     for column, weight in enumerate(weights):
         if column == base:
@@ -87,7 +89,7 @@ def describe_tradeoffs(
         if worth is not None:
             text = f"{change} is worth {amount(worth, money.unit)}"
             text += "" if currency_symbol(money.unit) else f" of {money.label}"
-        if belief is None:
+        if posterior.is_point:
             low = high = None
         elif low is not None and high is not None:
             text += f" ({amount(low, money.unit)} to {amount(high, money.unit)})"

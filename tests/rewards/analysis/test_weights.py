@@ -16,6 +16,7 @@ from pragpref.core.units import amount, with_unit
 from pragpref.rewards.analysis.segments import segments
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.paper.learner import PaperLearner
 from pragpref.rewards.settings import FitSettings
 
 FORMAT_1 = Path(__file__).parents[1] / "model-format-1-reasons.json"
@@ -29,7 +30,7 @@ def known_model(schema, options, vectors, facts=None):
     }
     design = Design.measured(Encoding.of(schema, options), answers["0"])
     vectors = dict(zip(answers, np.array(vectors, dtype=float), strict=True))
-    return RewardModel(FitSettings(method="rlhf"), design, None, answers, vectors)
+    return RewardModel(PaperLearner(design, FitSettings(method="rlhf")), answers, vectors)
 
 
 def test_weights_hold_the_truth_in_users_units_and_agree_with_the_model(kettles):

@@ -51,7 +51,7 @@ def test_a_category_value_moves_alone():
 
 def test_saying_it_a_hundred_times_is_not_a_hundred_witnesses():
     model = fit_model([answer([CHEAP] * 2, mentions=said("price", "less"))] * 100, SCHEMA)
-    assert model.belief().variance(np.eye(5))[PRICE] > 0.3 * model.learner.population.scale**2
+    assert model.posterior().variance(np.eye(5))[PRICE] > 0.3 * model.learner.population.scale**2
 
 
 def test_words_without_a_pick_point_to_an_option():
@@ -71,7 +71,9 @@ def test_words_without_a_pick_count_the_same_beside_larger_tasks():
     idle = answer([CHEAP] * 4, mentions=said("price", "less"))
     model = fit_model([spoken], SCHEMA)
     padded, plain = (
-        model.learner.weights([[spoken, idle.model_copy(update={"options": [CHEAP] * count})]])
+        model.learner.fit_people(
+            [[spoken, idle.model_copy(update={"options": [CHEAP] * count})]]
+        ).weights
         for count in (4, 2)
     )
     assert padded == pytest.approx(plain)
@@ -108,7 +110,7 @@ def test_trust_can_be_set():
 
 def test_a_tie_narrows_the_margin_and_favours_neither():
     gap = np.subtract(*fit_model([], SCHEMA).encoding.encode([CHEAP, DEAR]))[None]
-    before, after = (fit_model(each, SCHEMA).belief() for each in ([], [answer(chosen="tie")]))
+    before, after = (fit_model(each, SCHEMA).posterior() for each in ([], [answer(chosen="tie")]))
     assert after.mean == pytest.approx(0)
     assert after.variance(gap) < before.variance(gap) / 4
 

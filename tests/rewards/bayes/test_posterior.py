@@ -39,7 +39,7 @@ def assert_matches_grid(model, mass, tolerance):
     """Means and deviations, in the prior's standard deviations."""
     mean = np.average(GRID, axis=0, weights=mass)
     deviation = np.average((GRID - mean) ** 2, axis=0, weights=mass) ** 0.5
-    belief, unit = model.belief(), deviations(model)
+    belief, unit = model.posterior(), deviations(model)
     assert belief.mean / unit == pytest.approx(mean, abs=tolerance)
     assert belief.variance(np.eye(2)) ** 0.5 / unit == pytest.approx(deviation, abs=tolerance)
 
@@ -112,7 +112,10 @@ def test_a_person_gets_the_same_result_from_the_space_of_rows_and_that_of_weight
     few, many = simulate(truth[:1], 3, options=options), simulate(truth[1:], 15, options=options)
     learner = fit_model(few + many, numeric_schema(12)).learner
     # The second person pads the first to more rows than there are weights.
-    alone, padded = (dict(learner.beliefs(people))[0] for people in ([few], [few, many]))
+    alone, padded = (
+        dict(learner.posteriors(people, learner.fit_people(people).weights))[0]
+        for people in ([few], [few, many])
+    )
     assert alone.mean == pytest.approx(padded.mean, abs=0.03)
     assert alone.variance(np.eye(12)) == pytest.approx(padded.variance(np.eye(12)), rel=0.03)
 
@@ -122,9 +125,9 @@ def test_90_percent_intervals_cover_85_to_95(answers, options, reasons):
     truth = 2 * np.random.default_rng(0).normal(size=(300, 5)) + [2, -1, 0, 0, 1]
     model = fit_model(simulate(truth, answers, options=options, reasons=reasons), numeric_schema(5))
     covered = []
-    for person, belief in model.learner.beliefs(list(model.answers.values())):
+    for person, belief in model.posteriors(model.people):
         low, high = belief.interval(np.eye(5)).T
-        covered += list((low < truth[person]) & (truth[person] < high))
+        covered += list((low < truth[int(person)]) & (truth[int(person)] < high))
     assert 0.85 <= np.mean(covered) <= 0.95
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief, log_normals
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.samples import PosteriorSamples, log_normals
 
 # From [draws, terms] to [draws, results].
 Statistic = Callable[[Array], Array]
@@ -34,23 +34,23 @@ class Estimate(NamedTuple):
         return cls(value, *np.quantile(draws, QUANTILES, axis=0))
 
 
-def draws_of(belief: Belief | None) -> Array | None:
+def draws_of(posterior: PosteriorSamples) -> Array | None:
     """The same equally likely draws that `RewardModel.weights` takes its intervals from."""
-    return belief.draws(2 * len(belief.mass)) if belief else None
+    return None if posterior.is_point else posterior.draws(2 * len(posterior.weights))
 
 
-def posterior_mean(statistic: Statistic, mean: Array, belief: Belief | None) -> Array:
+def posterior_mean(statistic: Statistic, mean: Array, posterior: PosteriorSamples) -> Array:
     """The statistic over a posterior, or at `mean` for the methods that have none."""
-    return belief.mass @ statistic(belief.samples) if belief else statistic(mean[None])[0]
+    return posterior.weights @ statistic(posterior.samples)
 
 
 def each_person(
     model: RewardModel, statistic: Statistic, *, choosing: bool = False
 ) -> Iterator[tuple[str, Estimate]]:
     """Each person's posterior mean of the statistic, in no particular order. See `averages`."""
-    for person, belief in _beliefs(model, choosing):
-        value = posterior_mean(statistic, model.vectors[person], belief)
-        draws = statistic(belief.draws(_REPLICATES)) if belief else None
+    for person, posterior in _posteriors(model, choosing):
+        value = posterior_mean(statistic, model.vectors[person], posterior)
+        draws = None if posterior.is_point else statistic(posterior.draws(_REPLICATES))
         yield person, Estimate.within(value, draws)
 
 
@@ -78,12 +78,16 @@ def averages(
     for position, group in enumerate(groups):
         for person, share in zip(group.model.people, group.shares, strict=True):
             memberships[person].append((position, share))
-    errors = [_shared_error(group.model) for group in groups] if intervals and model.learner else []
+    errors = (
+        [_shared_error(group.model) for group in groups]
+        if intervals and model.learner.has_intervals
+        else []
+    )
     size = statistic(model.vectors[model.people[0]][None]).shape[1]
     values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
-    for seed, (person, belief) in enumerate(_beliefs(model, choosing), 1):
-        value = posterior_mean(statistic, model.vectors[person], belief)
-        own = _unscaled(belief).draws(_REPLICATES, seed) if belief and errors else None
+    for seed, (person, posterior) in enumerate(_posteriors(model, choosing), 1):
+        value = posterior_mean(statistic, model.vectors[person], posterior)
+        own = _unscaled(posterior).draws(_REPLICATES, seed) if errors else None
         for position, share in memberships[person]:
             values[position] += share * value
             if own is not None:
@@ -92,25 +96,24 @@ def averages(
     return [Estimate.within(v, replicates[n] if errors else None) for n, v in enumerate(values)]
 
 
-def _beliefs(model: RewardModel, choosing: bool) -> Iterator[tuple[str, Belief | None]]:
-    for person, belief in model.beliefs(model.people):
-        if belief and choosing:
-            samples = (belief.samples.T * belief.consistency).T
-            belief = replace(belief, samples=samples, consistency=1.0)
-        yield person, belief
+def _posteriors(model: RewardModel, choosing: bool) -> Iterator[tuple[str, PosteriorSamples]]:
+    for person, posterior in model.posteriors(model.people):
+        if choosing:
+            samples = (posterior.samples.T * posterior.consistency).T
+            posterior = replace(posterior, samples=samples, consistency=1.0)
+        yield person, posterior
 
 
 def _shared_error(model: RewardModel) -> tuple[Array, Array]:
     """Draws of what is wrong for all these people at once: a shift, and a factor."""
-    belief = model.belief()
-    assert belief is not None
+    posterior = model.posterior()
     # Seed 0 orders the shifts, and 1 and up each person's draws.
     rng = np.random.default_rng([0, 1])
-    factors = log_normals(_REPLICATES, belief.log_scale_variance, rng)
+    factors = log_normals(_REPLICATES, posterior.log_scale_variance, rng)
     # One person's own posterior is already all the error in their mean.
-    shift = (_unscaled(belief).draws(_REPLICATES) - belief.mean) * (len(model.people) > 1)
+    shift = (_unscaled(posterior).draws(_REPLICATES) - posterior.mean) * (len(model.people) > 1)
     return shift, factors[:, None]
 
 
-def _unscaled(belief: Belief) -> Belief:
-    return replace(belief, log_scale_variance=0.0)
+def _unscaled(posterior: PosteriorSamples) -> PosteriorSamples:
+    return replace(posterior, log_scale_variance=0.0)

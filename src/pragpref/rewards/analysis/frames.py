@@ -47,7 +47,9 @@ def by_person(
         columns.append(("survey_weight", weights))
     values, lows, highs = np.array([found[person] for person in people]).transpose(1, 2, 0)
     columns += zip(names, values, strict=True)
-    for name, low, high in zip(names, lows, highs, strict=True) if model.learner else ():
+    for name, low, high in (
+        zip(names, lows, highs, strict=True) if model.learner.has_intervals else ()
+    ):
         columns += [(f"{name}_low", low), (f"{name}_high", high)]
     unique: dict[str, Any] = {}
     for name, cells in columns:

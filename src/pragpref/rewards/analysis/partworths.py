@@ -52,8 +52,8 @@ def weights(
         return Estimate.within(contrasts(mean), None if draws is None else contrasts(draws))
 
     if by == PERSON:
-        beliefs = model.beliefs(model.people)
-        own = ((name, estimate(model.vectors[name], draws_of(each))) for name, each in beliefs)
+        posteriors = model.posteriors(model.people)
+        own = ((name, estimate(model.vectors[name], draws_of(each))) for name, each in posteriors)
         return frames.by_person(model, contrasts.names, own)
 
     def moments(coefficients: Array) -> Array:
@@ -66,7 +66,7 @@ def weights(
         mean = mean_of(group)
         table = {
             **contrasts.labels,
-            **frames.estimated("weight", estimate(mean, draws_of(group.model.belief()))),
+            **frames.estimated("weight", estimate(mean, draws_of(group.model.posterior()))),
             "sd": np.sqrt((second - first**2).clip(min=0)),
             "positive": positive.clip(max=1),
         }

@@ -25,7 +25,7 @@ from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
 from pragpref.rewards.analysis.terminal import percent
 from pragpref.rewards.analysis.validation import Validation, cross_validate
 from pragpref.rewards.analysis.willingness import price_feature, worth_by_segment
-from pragpref.rewards.bayes.wording import ReasonVectors
+from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.model import RewardModel
 
 _PEOPLE_SHOWN = 50

@@ -27,16 +27,12 @@ def summary(model: RewardModel) -> RenderableType:
 
 
 def headline(model: RewardModel) -> str:
-    """What was fitted to what, and how far it came to trust the reasons."""
+    """What was fitted to what."""
     people, answers = len(model.people), [c for each in model.answers.values() for c in each]
-    text = (
+    return (
         f"{model.settings.method}: {len(answers):,} answer{'s' * (len(answers) != 1)} "
         f"from {people:,} {'person' if people == 1 else 'people'}"
     )
-    if model.learner and any(choice.mentions or choice.mask for choice in answers):
-        trust = model.learner.trust
-        text += f"; trust in words {trust.directions:.0%}, in silence {trust.silence:.0%}"
-    return text
 
 
 def weightiest(weights: list[Weight], count: int) -> list[Weight]:
@@ -69,7 +65,7 @@ def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
     )
     table.add_column("Feature", overflow="fold")
     table.add_column("Weight", justify="right", no_wrap=True)
-    if model.learner:
+    if model.learner.has_intervals:
         table.add_column("90% interval", justify="right", no_wrap=True)
     if quoted := any(weight.quotes for weight in weights):
         table.add_column("In their words", overflow="fold")

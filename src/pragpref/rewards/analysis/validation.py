@@ -14,10 +14,10 @@ from pragpref.core.schema import Schema
 from pragpref.rewards.analysis.holdout import Holdout, has_top_pick
 from pragpref.rewards.analysis.scores import Outcome, Predictor, calibration_table, score_table
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.wording import ReasonVectors
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import ANONYMOUS, best_of, by_person, independent_answers
 from pragpref.rewards.pooled import pooled_logit
 from pragpref.rewards.settings import FitSettings, Method

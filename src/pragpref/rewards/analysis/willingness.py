@@ -15,8 +15,8 @@ from pragpref.rewards.analysis.estimates import QUANTILES, Estimate, draws_of
 from pragpref.rewards.analysis.partworths import mean_of
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.samples import PosteriorSamples
 
 # Without a posterior, a weight counts as zero below this share of the mean size of them all.
 _NEGLIGIBLE = 0.1
@@ -59,8 +59,10 @@ def willingness_to_pay(
             _warn(who, frame["against"][0])
         return frame
     price = _Price(model, against, base)
-    beliefs = model.beliefs(model.people)
-    own = {person: price.estimate(model.vectors[person], belief) for person, belief in beliefs}
+    posteriors = model.posteriors(model.people)
+    own = {
+        person: price.estimate(model.vectors[person], posterior) for person, posterior in posteriors
+    }
     if count := sum(np.isnan(each.value).all() for each in own.values()):
         _warn(f"{count:,} of {len(own):,} people", price.name)
     return frames.by_person(model, [price.contrasts.names[n] for n in price.others], own.items())
@@ -73,7 +75,7 @@ def worth_by_segment(
     price, groups, tables = _Price(model, against, base), segments(model, by), []
     labels = {key: [own[n] for n in price.others] for key, own in price.contrasts.labels.items()}
     for group in groups:
-        estimate = price.estimate(mean_of(group), group.model.belief())
+        estimate = price.estimate(mean_of(group), group.model.posterior())
         median = np.where(np.isnan(estimate.value), np.nan, price.median(group))
         table = frames.estimated("wtp", estimate)
         tables.append({**labels, **table, "median": median, "against": price.name})
@@ -122,9 +124,9 @@ class _Price:
         self.others = [n for n in range(model.encoding.width) if n != self._column]
         self._sign = np.sign(mean_of(segments(model, None)[0])[self._column])
 
-    def estimate(self, mean: Array, belief: Belief | None) -> Estimate:
+    def estimate(self, mean: Array, posterior: PosteriorSamples) -> Estimate:
         """All NaN unless the interval of the price's weight lies on the usual side of zero."""
-        draws = draws_of(belief)
+        draws = draws_of(posterior)
         if draws is None:
             clear = self._sign * mean[self._column] > _NEGLIGIBLE * abs(mean).mean()
         else:

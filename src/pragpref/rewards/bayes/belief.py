@@ -1,70 +1,20 @@
-"""Posteriors as weighted draws, for predictions and intervals."""
+"""Weighted draws from each person's posterior."""
 
-import math
-from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.gaussian import Covariance
 from pragpref.rewards.bayes.likelihood import log_likelihoods
 from pragpref.rewards.bayes.posterior import Posterior
-from pragpref.rewards.special import normal_quantiles, softmax
+from pragpref.rewards.samples import normal_quantiles
 
 _DRAWS, _WIDE_DRAWS, _WIDE = 1024, 256, 500
 # Importance weights are tempered until this share of the draws is effective.
 _MIN_EFFECTIVE = 0.1
 _TEMPERATURES = (1.0, 0.7, 0.5, 0.3, 0.15, 0.05, 0.0)
-_CELLS = 4_000_000
-
-
-@dataclass(frozen=True, eq=False)
-class Belief:
-    """The posterior of one vector of coefficients.
-
-    Attributes:
-        mean: [terms].
-        samples: [draws, terms].
-        mass: [draws]: each sample's probability.
-        log_scale_variance: That of the log of a factor on all the coefficients at once. It widens
-            their intervals, and leaves their signs and ratios alone.
-        consistency: [draws]: each sample's factor on the log-odds of this person's picks.
-    """
-
-    mean: Array
-    samples: Array
-    mass: Array
-    log_scale_variance: float
-    consistency: Array | float = field(default=1.0, kw_only=True)
-
-    def draws(self, count: int, seed: int = 0) -> Array:
-        """[count, terms]: equally likely draws, with the uncertainty of the scale."""
-        rng = np.random.default_rng(seed)
-        evenly = (np.arange(count) + rng.random()) / count
-        taken = np.searchsorted(self.mass.cumsum(), evenly).clip(max=len(self.mass) - 1)
-        samples = rng.permutation(self.samples[taken])
-        return samples * log_normals(count, self.log_scale_variance, rng)[:, None]
-
-    def interval(self, directions: Array) -> Array:
-        """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
-        return np.quantile(self.draws(2 * len(self.mass)) @ directions.T, [0.05, 0.95], axis=0).T
-
-    def covariance(self, directions: Array) -> Array:
-        """The covariance matrix of the rows' products with the weights."""
-        values = (self.samples - self.mass @ self.samples) @ directions.T
-        return values.T * self.mass @ values
-
-    def variance(self, directions: Array) -> Array:
-        """The variance of each row's product with the weights."""
-        return self.mass @ np.square((self.samples - self.mass @ self.samples) @ directions.T)
-
-    def probabilities(self, tasks: Array) -> Array:
-        """For [tasks, alternatives, terms], each alternative's chance of being picked."""
-        step = max(1, _CELLS // (tasks.shape[1] * len(self.mass)))
-        parts = (tasks[start : start + step] for start in range(0, len(tasks), step))
-        weights = self.samples.T * self.consistency
-        return np.concatenate([softmax(part @ weights, axis=1) @ self.mass for part in parts])
 
 
 @lru_cache(maxsize=4)
@@ -78,11 +28,6 @@ def standard_normals(terms: int, seed: int) -> Array:
     if 8 * terms <= half:  # Their covariance is then made exact.
         normals = np.linalg.solve(np.linalg.cholesky(normals @ normals.T / half), normals)
     return np.hstack([normals, -normals]).reshape(2, terms, -1).mT.copy()
-
-
-def log_normals(count: int, variance: float, rng: np.random.Generator) -> Array:
-    """Stratified draws with a median of 1, in a random order. `variance` is that of their logs."""
-    return np.exp(math.sqrt(variance) * rng.permutation(normal_quantiles(count)))
 
 
 def sample_posterior(

@@ -3,15 +3,15 @@
 import logging
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
 import numpy as np
 
 from pragpref.core.choice import Choice
-from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.belief import Belief, log_normals, sample_posterior, standard_normals
+from pragpref.rewards.arrays import Array, Indices
+from pragpref.rewards.bayes.belief import sample_posterior, standard_normals
 from pragpref.rewards.bayes.calibration import SHIPPED, Calibration
 from pragpref.rewards.bayes.contests import Contests, batches, gather
 from pragpref.rewards.bayes.gaussian import Covariance, Normal, Prior
@@ -20,7 +20,9 @@ from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.readings import Said, Trust, bind_signs, read_claims, sites_between
 from pragpref.rewards.bayes.wording import Wording, mean_shifts
 from pragpref.rewards.design import Design
+from pragpref.rewards.learner import PersonFits
 from pragpref.rewards.people import Covariate, People, covariate_rows, is_picked, survey_weight
+from pragpref.rewards.samples import PosteriorSamples, log_normals
 from pragpref.rewards.settings import FitSettings
 
 # The log-odds of a feature comparison, per typical weight.
@@ -49,28 +51,44 @@ class Learner:
     wording: Wording | None = None
     calibration: Calibration = SHIPPED
 
-    def weights(self, people: People) -> Array:
-        """The posterior means, as [people, terms]."""
+    has_intervals = True
+
+    @property
+    def converged(self) -> bool:
+        return self.population.converged
+
+    @property
+    def encoder(self) -> str | None:
+        return self.wording.encoder if self.wording else None
+
+    def fit_people(self, people: People) -> PersonFits:
         if not self.design.none and any(c.chosen == "none" for own in people for c in own):
             _log.warning('Answers of "none" count for nothing until the model is fitted again.')
-        means = np.zeros((len(people), len(self.design.terms)))
-        for batch, posterior in self._settled(people):
+        means, converged = (
+            np.zeros((len(people), len(self.design.terms))),
+            np.ones(len(people), bool),
+        )
+        for batch, posterior, moving in self._settled(people):
             means[batch] = posterior.mean
-        return self._signed(means) / self.design.scale
+            converged[np.array(batch)[moving]] = False
+        return PersonFits(self._signed(means) / self.design.scale, converged, np.zeros(len(people)))
 
-    def beliefs(self, people: People) -> Iterator[tuple[int, Belief]]:
-        """Each person's position and posterior, in no particular order."""
+    def posteriors(self, people: People, weights: Array) -> Iterator[tuple[int, PosteriorSamples]]:
         normals = self._normals
-        for batch, posterior in self._settled(people, _DRAW_CELLS // normals.shape[1]):
+        for batch, posterior, _ in self._settled(people, _DRAW_CELLS // normals.shape[1]):
             samples, masses = sample_posterior(
                 posterior, self.population.uncertainty, normals, self._consistency
             )
-            yield from zip(batch, map(self._belief, posterior.mean, samples, masses), strict=True)
+            means = weights[batch] * self.design.scale
+            for person, belief in zip(
+                batch, map(self._belief, means, samples, masses), strict=True
+            ):
+                yield person, replace(belief, mean=weights[person])
 
-    def average(self, people: People, mean: Array) -> Belief:
+    def average(self, people: People, mean: Array) -> PosteriorSamples:
         """How well `mean`, these people's weighted average, is known as the population's."""
         sample = sampled(people, self.design, self.settings.seed, SAMPLE_ANSWERS)
-        curvature = derivatives([posterior for _, posterior in self._settled(sample)]).curvature
+        curvature = derivatives([posterior for _, posterior, _ in self._settled(sample)]).curvature
         weights = np.array([survey_weight(answers) for answers in sample])
         # Unequal weights leave fewer people, in effect (Kish 1965).
         share = weights.mean() ** 2 / np.square(weights).mean() if weights.any() else 1.0
@@ -83,7 +101,7 @@ class Learner:
         centre = mean * self.design.scale
         return self._belief(centre, centre + error.sample(self._normals[0]))
 
-    def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> Belief:
+    def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> PosteriorSamples:
         """Someone with no answers yet: the others' average `mean`, shifted by any facts given."""
         population, (own, shared) = self.population, self._normals
         shift = covariate_rows([asked], self.covariates)[0, 1:] @ population.effects[1:]
@@ -139,17 +157,16 @@ class Learner:
         signs = self.design.signs
         return np.where(signs, signs * abs(weights), weights) if signs.any() else weights
 
-    def _belief(self, mean: Array, samples: Array, mass: Array | None = None) -> Belief:
+    def _belief(self, mean: Array, samples: Array, mass: Array | None = None) -> PosteriorSamples:
         mass = np.full(len(samples), 1 / len(samples)) if mass is None else mass
         mean, samples = (self._signed(each) / self.design.scale for each in (mean, samples))
         variance = self.population.log_scale_variance
-        return Belief(mean, samples, mass, variance, consistency=self._consistency)
+        return PosteriorSamples(mean, samples, mass, variance, consistency=self._consistency)
 
     def _settled(
         self, people: People, room: int | None = None
-    ) -> Iterator[tuple[list[int], Posterior]]:
+    ) -> Iterator[tuple[list[int], Posterior, Indices]]:
         """Batches of positions with their posteriors. `room` bounds a batch's rows and terms."""
-        unsettled = 0
         for batch in batches(people, self.design, room):
             own = [people[person] for person in batch]
             answers = [choice for each in own for choice in each]
@@ -159,18 +176,7 @@ class Learner:
             if spoke or self.design.signs.any():
                 said = self.said(own) if spoke else None
                 moving = posterior.settle(self.read(said, self.trust, posterior.marginals(), prior))
-            unsettled += moving
-            yield batch, posterior
-        warn_if_unsettled(unsettled, len(people))
-
-
-def warn_if_unsettled(unsettled: int, people: int) -> None:
-    """Say for how many of the people inference did not converge, if for any."""
-    if unsettled:
-        _log.warning(
-            f"The fit did not converge for {unsettled:,} of {people:,} people: "
-            "treat their weights as rough."
-        )
+            yield batch, posterior, moving
 
 
 def sampled(people: People, design: Design, seed: int, answers: int) -> People:

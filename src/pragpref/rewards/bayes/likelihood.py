@@ -5,11 +5,11 @@ ones. A slope and a curvature are those of the log of the average, in the belief
 """
 
 import numpy as np
+from scipy.special import ndtr
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.contests import Contests
 from pragpref.rewards.bayes.gaussian import Normal
-from pragpref.rewards.special import normal_pdf_and_cdf
 
 # Each component is a share, a mean and a variance.
 Mixture = tuple[tuple[float, float, float], ...]
@@ -27,9 +27,8 @@ def expected_cdf(noise: Mixture, belief: Normal) -> tuple[Array, Array, Array]:
     for share, mean, variance in noise:
         rate = 1 / np.sqrt(belief.variance + variance)
         score = (rate * (belief.mean - mean)).clip(-_MAX_SCORE, _MAX_SCORE)
-        density, exceeded = normal_pdf_and_cdf(score)
-        density *= share * rate
-        chance += share * exceeded
+        density = np.exp(-0.5 * score * score) * (share / np.sqrt(2 * np.pi) * rate)
+        chance += share * ndtr(score)
         first += density
         second += density * rate * score
     slope = first / chance

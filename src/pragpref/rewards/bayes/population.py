@@ -4,7 +4,6 @@ Words play no part, which leaves these free of how people like to talk. Each ste
 scoring on the marginal likelihood, with the mean integrated out as in REML.
 """
 
-import logging
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -33,8 +32,6 @@ _TOLERANCE, _ERROR_SHARE = 0.005, 0.05
 _MAX_STEPS = 100
 _SWEEPS_PER_STEP = 2
 
-_log = logging.getLogger(__name__)
-
 
 @dataclass(frozen=True, eq=False)
 class Population:
@@ -53,6 +50,7 @@ class Population:
     uncertainty: Covariance
     log_scale_variance: float
     log_consistency_variance: float = 0.0
+    converged: bool = True
 
     @property
     def scale(self) -> float:
@@ -136,8 +134,7 @@ def learn_population(sample: Sequence[Batch], usual: Population, pooled: bool) -
         tolerance = max(_TOLERANCE, _ERROR_SHARE / math.sqrt(information))
         if (moved := abs(_coordinates(population) - _coordinates(before)).max()) < tolerance:
             break
-    if moved > 10 * tolerance:
-        _log.warning("The fit did not converge on what people share: treat it as rough.")
+    population = replace(population, converged=bool(moved <= 10 * tolerance))
     return replace(population, log_consistency_variance=LOG_CONSISTENCY_VARIANCE * pooled)
 
 

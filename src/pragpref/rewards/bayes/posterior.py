@@ -96,8 +96,8 @@ class Posterior:
             lead = lead - (curvature * lead).sum(axis=2, keepdims=True) / total
         self.scale_information = (curvature * (lead * moderation(cavity.variance) ** 2) ** 2).sum()
 
-    def settle(self, prior: Prior) -> int:
-        """Sweep until the weights stand still. Returns how many people's never did.
+    def settle(self, prior: Prior) -> Indices:
+        """Sweep until the weights stand still. Returns the positions of those whose never did.
 
         Each person stops on their own, so the result does not depend on who else is in the batch.
         """
@@ -116,7 +116,7 @@ class Posterior:
             if not len(active):
                 break
             self._refit(active, solved)
-        return len(active)
+        return active
 
     @property
     def gradient(self) -> Array:

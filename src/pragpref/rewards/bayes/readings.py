@@ -11,6 +11,7 @@ from typing import Annotated, NamedTuple, Self
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from scipy.special import erfcx, expit
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
@@ -21,7 +22,6 @@ from pragpref.rewards.bayes.gaussian import Normal, Prior, Sites
 from pragpref.rewards.bayes.unseen import UnseenPicks, read_unseen, unseen_picks
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People, is_picked
-from pragpref.rewards.special import expit
 
 # The variance of a weight that "doesn't matter", relative to the square of a typical one.
 IRRELEVANT = 0.005
@@ -135,8 +135,6 @@ def sites_between(before: Normal, after: Normal) -> Sites:
 
 def _hazard(score: Array) -> Array:
     """The normal density over its distribution function."""
-    from scipy.special import erfcx  # Slow to import, and only known signs need it.
-
     return math.sqrt(2 / math.pi) / erfcx(-score.clip(max=30) / math.sqrt(2))
 
 

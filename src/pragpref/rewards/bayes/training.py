@@ -10,10 +10,11 @@ from pragpref.rewards.bayes.learner import SAMPLE_ANSWERS, Learner, sampled
 from pragpref.rewards.bayes.population import Batch, learn_population, usual_population
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.readings import Trust
-from pragpref.rewards.bayes.trust import ReasonCheck, learn_trust
-from pragpref.rewards.bayes.wording import ReasonVectors
+from pragpref.rewards.bayes.trust import learn_trust
 from pragpref.rewards.design import Design
+from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
+from pragpref.rewards.reason_check import ReasonCheck
 from pragpref.rewards.settings import FitSettings
 
 MAX_CORRELATED = 100

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.calibration import Calibration
@@ -10,7 +11,6 @@ from pragpref.rewards.bayes.claims import pointing
 from pragpref.rewards.bayes.gaussian import Normal, moderation
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People
-from pragpref.rewards.special import softmax
 
 # The most of a weight's variance that one contest removes.
 _MAX_EXPLAINED = 0.7

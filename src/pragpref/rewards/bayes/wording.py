@@ -7,20 +7,21 @@ also has its own linear reading of the reason's mean vector.
 
 import re
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from pydantic import FiniteFloat
+from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
+from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import People
-from pragpref.rewards.special import softmax
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -32,20 +33,6 @@ _SHARPNESS, _UNRELATED = 20.0, 0.15
 _WORDS = 1.4
 # A word, or one character of a script that puts no spaces between words.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
-
-
-class ReasonVectors(NamedTuple):
-    """An encoder's unit vectors.
-
-    Attributes:
-        encoder: Its name.
-        columns: [columns, width]: those of the descriptions of the encoding's columns.
-        reasons: For each reason's text, each of its sentences with its vector.
-    """
-
-    encoder: str
-    columns: Array
-    reasons: Mapping[str, Mapping[str, Array]]
 
 
 class Worded(Choice):

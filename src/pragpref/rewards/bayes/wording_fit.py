@@ -15,7 +15,8 @@ from pragpref.rewards.bayes.contests import batches, gather
 from pragpref.rewards.bayes.learner import Learner
 from pragpref.rewards.bayes.population import derivatives
 from pragpref.rewards.bayes.posterior import Posterior
-from pragpref.rewards.bayes.wording import ReasonVectors, Sentences, Wording, worded
+from pragpref.rewards.bayes.wording import Sentences, Wording, worded
+from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import People
 
 MIN_PEOPLE = 10

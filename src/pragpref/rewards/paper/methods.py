@@ -1,6 +1,5 @@
 """The four methods of Peng et al. (2024), trained for many people as one tensor computation."""
 
-import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle, islice
@@ -38,6 +37,7 @@ class PaperFit(NamedTuple):
     """Each group's linear reward, as [groups, columns]. No pairwise loss determines a bias."""
 
     weights: NDArray[np.float64]
+    converged: NDArray[np.bool_]
 
 
 def fit_paper(
@@ -60,7 +60,7 @@ def fit_paper(
         raise InputError(f"beta is {beta}, but it must be from 0 to 1")
     width, count = len(encoding.columns), len(encoding.domain.features)
     if not groups:
-        return PaperFit(np.zeros((0, width)))
+        return PaperFit(np.zeros((0, width)), np.ones(0, bool))
 
     augmented = method.startswith("prag-")
     added = [list(swaps_of(each, encoding.domain, seed)) if augmented else [] for each in groups]
@@ -81,8 +81,8 @@ def fit_paper(
         return joint_loss(*layers(parameters), options, features, beta * layered)
 
     losses = [partial(loss, options) for options in _minibatches(groups, added, encoding)]
-    fitted = minimise(losses, shape=(len(groups), width + count))
-    return PaperFit(torch.mul(*layers(fitted)).numpy())
+    fitted, converged = minimise(losses, shape=(len(groups), width + count))
+    return PaperFit(torch.mul(*layers(fitted)).numpy(), converged.numpy())
 
 
 def _feature_comparisons(group: Sequence[Choice], added: Sequence[Swaps]) -> list[Comparison]:
@@ -111,12 +111,14 @@ def _minibatches(
     return [Batch.join(part, len(encoding.columns)) for part in parts]
 
 
-def minimise(losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int]) -> Tensor:
+def minimise(
+    losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int]
+) -> tuple[Tensor, Tensor]:
     """The [models, parameters] that minimise each model's loss plus the ridge penalty, from zero.
 
     The loss is the mean of `losses`, and each step takes the next of them, less its bias as in SAGA
     (Defazio et al. 2014). Adam treats each parameter on its own and the schedule is fixed, so
-    models do not interact.
+    models do not interact. The second result says whether each converged.
     """
     parameters = torch.zeros(shape, dtype=torch.float64, requires_grad=True)
     optimiser = torch.optim.Adam([parameters], lr=_LEARNING_RATE, betas=(0.9, 0.9), fused=True)
@@ -136,10 +138,4 @@ def minimise(losses: Sequence[Callable[[Tensor], Tensor]], shape: tuple[int, int
         optimiser.step()
         schedule.step()
     left = torch.stack([*map(gradient, losses)]).mean(dim=0).norm(dim=1)
-    if unsettled := int((~(left <= enough)).sum()):
-        logging.getLogger(__name__).warning(
-            "%d of %d models did not converge. Check for values far outside a feature's range.",
-            unsettled,
-            shape[0],
-        )
-    return parameters.detach()
+    return parameters.detach(), left <= enough
