@@ -17,10 +17,11 @@ from pragpref.maps.osm.index import Place
 from pragpref.maps.page.drawing import drawing, first_view
 from pragpref.maps.settings import DEFAULT_LOG
 from pragpref.maps.statements import statements
-from pragpref.service.app import PAGE_FILES, refuse_clearly
-from pragpref.service.guards import Guards
-from pragpref.service.server import listening, run
+from pragpref.service.app import PAGE_FILES
 from pragpref.service.settings import ServerSettings
+from pragpref.service.web.guards import Guards
+from pragpref.service.web.refusals import refuse_clearly
+from pragpref.service.web.server import listening, run
 
 _FILES = Path(__file__).parent / "static"
 _MOST_MARKERS = 1_000
