@@ -9,7 +9,6 @@ from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.paper import methods
 from pragpref.rewards.paper.augmentation import augment_choices
 from pragpref.rewards.paper.methods import PAPER_METHODS, PENALTY, fit_paper
 from pragpref.rewards.settings import FitSettings
@@ -99,35 +98,32 @@ def test_augmentation_removes_the_credit_of_an_unmentioned_feature():
 
 
 @pytest.mark.parametrize("fields", [{}, {"mask": [0, 1, 0, 0]}, {"chosen": "tie"}])
-def test_fitting_augments_as_augment_does_and_not_twice(fields):
-    choices = answers(4, options=3, **fields)
+@pytest.mark.parametrize(("method", "options"), [("fp", 2), ("rlhf", 3)])
+def test_fitting_augments_as_augment_does_and_not_twice(fields, method, options):
+    choices = answers(4, options=options, **fields)
     augmented = list(augment_choices(choices, SCHEMA))
-    expected = pytest.approx(fit(augmented, "fp"), abs=1e-3)
-    assert fit(choices, "prag-fp") == expected
-    assert fit(augmented, "prag-fp") == expected
+    expected = pytest.approx(fit(augmented, method), abs=1e-3)
+    assert fit(choices, f"prag-{method}") == expected
+    assert fit(augmented, f"prag-{method}") == expected
 
 
-def test_past_the_cap_fitting_takes_the_sample_that_augment_does():
-    schema = numeric_schema(70)
-    choices = simulate(np.ones((1, 70)), 2, options=3, reasons=1)
+def test_with_too_many_swaps_to_list_fitting_is_close_to_all_of_them():
+    schema = numeric_schema(10)
+    choices = simulate(np.ones((1, 10)), 6, reasons=2)
     direct, by_file = (
         fit_paper([given], Encoding.of(schema, []), method).weights
         for given, method in ((choices, "prag-rlhf"), ([*augment_choices(choices, schema)], "rlhf"))
     )
-    assert direct == pytest.approx(by_file, abs=1e-3)
+    assert np.linalg.norm(direct - by_file) < 0.05 * np.linalg.norm(by_file)
 
 
-def test_minibatches_reach_nearly_the_same_weights(monkeypatch, caplog):
-    choices, encoding = (
-        simulate(np.ones((1, 12)), 10, reasons=2),
-        Encoding.of(numeric_schema(12), []),
-    )
-    exact = fit_paper([choices], encoding, "prag-rlhf").weights
-    monkeypatch.setattr(methods, "_EXACT_CELLS", 0)
-    monkeypatch.setattr(methods, "_STEP_CELLS", 1)
-    rough = fit_paper([choices], encoding, "prag-rlhf").weights
-    assert 0 < np.linalg.norm(rough - exact) < 0.03 * np.linalg.norm(exact)
-    assert not caplog.records
+def test_a_statement_is_the_reason_of_each_of_its_persons_choices():
+    statement, silent = Choice(mask=[1, 0, 1, 1]), answers(4, mask=None)
+    assert fit([*silent, statement], "prag-fp") == pytest.approx(fit(answers(4), "prag-fp"))
+    stranger = statement.model_copy(update={"person": "another"})
+    assert len([*augment_choices([*silent, stranger], SCHEMA)]) == 5
+    added = [row for row in augment_choices([*silent, statement], SCHEMA) if row.source]
+    assert added == [row for row in augment_choices(answers(4), SCHEMA) if row.source]
 
 
 def test_feature_comparisons_teach_without_a_choice():

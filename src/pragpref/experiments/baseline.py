@@ -1,24 +1,23 @@
 """The baseline to beat: ridge Bradley-Terry, with feature comparisons as extra rows."""
 
-from collections.abc import Sequence
+from torch import Tensor
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pragpref.core.choice import Choice
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper.losses import (
-    Batch,
-    comparison_loss,
-    feature_comparisons,
-    option_comparisons,
-)
+from pragpref.rewards.paper.losses import joint_loss
 from pragpref.rewards.paper.methods import minimise
+from pragpref.rewards.paper.pairs import Pairs
+from pragpref.rewards.people import People
 
 
-def fit_ridge(groups: Sequence[Sequence[Choice]], encoding: Encoding) -> NDArray[np.float64]:
+def fit_ridge(groups: People, encoding: Encoding) -> Array:
     """The weights of one logistic regression per group, as [groups, columns]."""
-    width = len(encoding.columns)
-    rows = (option_comparisons(group) + feature_comparisons(group) for group in groups)
-    batch = Batch.join([Batch.of(comparisons, encoding) for comparisons in rows], width)
-    return minimise([lambda w: comparison_loss(w, batch)], (len(groups), width))[0].numpy()
+    pairs = Pairs.of(groups, encoding)
+
+    def loss(weights: Tensor) -> Tensor:
+        # At a beta of one half, twice the joint loss counts each comparison of either kind once.
+        given = pairs.feature_preferences
+        halves = joint_loss(*pairs.rewards(weights), pairs.preferences, feature_preferences=given)
+        return 2 * halves.sum()
+
+    return minimise(loss, (len(groups), len(encoding.columns)))[0].numpy()

@@ -7,17 +7,14 @@ feature is changed.
 import math
 import random
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress
-from typing import Literal, NamedTuple, get_args
-
-import numpy as np
+from itertools import accumulate
+from typing import Literal, get_args
 
 from pragpref.core.choice import Choice, Option, Pick
 from pragpref.core.errors import InputError, shown
 from pragpref.core.schema import Feature, Schema
-from pragpref.rewards.arrays import Flags
 from pragpref.rewards.people import best_of
 
 Mode = Literal["swaps", "any-value", "single-swaps"]
@@ -58,32 +55,11 @@ def augment_choices(
             if (candidate := f"{source}~{issued[source]}") not in taken:
                 return candidate
 
-    for row, is_new in zip(rows, _unaugmented(rows), strict=True):
+    for row, mask in zip(rows, masks_to_augment(rows, schema), strict=True):
         yield row
-        pairs = _pairs(row, schema, mode, possible_only) if is_new else []
+        pairs = _pairs(row, mask, schema, mode, possible_only) if mask else []
         for pair, numbers in _sampled(pairs, cap, f"{seed} {row.chosen}"):
             yield from (pair.variant(number, new_id(row.id)) for number in numbers)
-
-
-class Swaps(NamedTuple):
-    """A pair of options, and as [variants, features] what each of its variants swaps."""
-
-    pair: Choice
-    swapped: Flags
-
-
-def swaps_of(choices: Iterable[Choice], schema: Schema, seed: int) -> Iterator[Swaps]:
-    """What `augment_choices` adds by default, at a fraction of the cost of a `Choice` for each."""
-    rows, positions = _with_ids(choices), {name: n for n, name in enumerate(schema.names)}
-    for row in compress(rows, _unaugmented(rows)):
-        pairs = _pairs(row, schema, "swaps", possible_only=False)
-        for pair, numbers in _sampled(pairs, DEFAULT_CAP, f"{seed} {row.chosen}"):
-            free = [positions[name] for ((edit, _),) in pair.edits for name in edit]
-            packed = b"".join((n + 1).to_bytes(len(free) // 8 + 1, "little") for n in numbers)
-            digits = np.frombuffer(packed, np.uint8).reshape(len(numbers), -1)
-            swapped = np.zeros((len(numbers), len(positions)), dtype=bool)
-            swapped[:, free] = np.unpackbits(digits, axis=1, count=len(free), bitorder="little")
-            yield Swaps(pair.variant(-1, ""), swapped)
 
 
 def _with_ids(choices: Iterable[Choice]) -> list[Choice]:
@@ -93,9 +69,25 @@ def _with_ids(choices: Iterable[Choice]) -> list[Choice]:
     ]
 
 
-def _unaugmented(rows: Sequence[Choice]) -> list[bool]:
-    done = {(row.person, row.source) for row in rows}
-    return [row.source is None and (row.person, row.id) not in done for row in rows]
+def masks_to_augment(choices: Sequence[Choice], schema: Schema) -> list[list[int] | None]:
+    """The mask by which each choice is augmented, or None if it is not.
+
+    A feature counts as mentioned if the choice's own reason or any of its person's statements names
+    it. An added row, and a choice whose added rows are there already, have none.
+    """
+    stated = defaultdict(list)
+    for row in choices:
+        if row.is_statement and (mask := row.relevance(schema)) is not None:
+            stated[row.person].append(mask)
+    done = {(row.person, row.source) for row in choices if row.source is not None}
+
+    def mask_of(row: Choice) -> list[int] | None:
+        if row.is_statement or row.source is not None or (row.person, row.id) in done:
+            return None
+        masks = filter(None, [row.relevance(schema), *stated.get(row.person, ())])
+        return [max(flags) for flags in zip(*masks, strict=True)] or None
+
+    return list(map(mask_of, choices))
 
 
 def compared_positions(pick: Pick, count: int) -> list[tuple[int, int]]:
@@ -116,7 +108,7 @@ class _Pair:
     ) -> None:
         self.options = [choice.options[position] for position in positions]
         self.size = math.prod(len(alternatives) + 1 for alternatives in edits) - 1
-        self.edits = edits
+        self._edits = edits
         self._feature_choices = _feature_choices(choice, positions)
         best = best_of(choice)
         self._template = Choice.model_construct(
@@ -127,13 +119,16 @@ class _Pair:
             source=choice.id,
             weight=choice.weight,
             facts=choice.facts,
+            labels=choice.labels and [choice.labels[position] for position in positions],
+            extra=choice.extra,
+            option_extra=choice.option_extra and [choice.option_extra[n] for n in positions],
         )
 
     def variant(self, number: int, new_id: str) -> Choice:
-        """Variant `number`, from 0 to `size - 1`: its digits say which edits apply. -1 has none."""
+        """Variant `number`, from 0 to `size - 1`: its digits say which edits apply."""
         first, second = map(dict, self.options)
         digits = number + 1
-        for alternatives in self.edits:
+        for alternatives in self._edits:
             digits, digit = divmod(digits, len(alternatives) + 1)
             if digit:
                 first.update(alternatives[digit - 1][0])
@@ -151,11 +146,12 @@ class _Pair:
         )
 
 
-def _pairs(choice: Choice, schema: Schema, mode: Mode, possible_only: bool) -> list[_Pair]:
-    mask = choice.relevance(schema)
+def _pairs(
+    choice: Choice, mask: list[int], schema: Schema, mode: Mode, possible_only: bool
+) -> list[_Pair]:
     # A reason is taken to be for the first pick, so "none" and later places add nothing.
     pick: Pick | None = "tie" if choice.chosen == "tie" else best_of(choice)
-    if mask is None or pick is None:
+    if pick is None:
         return []
     mentioned = {name for name, flag in zip(schema.names, mask, strict=True) if flag}
     units = _units(schema, possible_only)

@@ -50,8 +50,8 @@ class PaperLearner:
     def fit_people(self, people: People) -> PersonFits:
         from pragpref.rewards.paper.methods import fit_paper  # Only fitting needs torch.
 
-        method, beta, seed = self.settings.method, self.settings.beta, self.settings.seed
-        weights, converged = fit_paper(people, self.design, method, beta=beta, seed=seed)
+        method, beta = self.settings.method, self.settings.beta
+        weights, converged = fit_paper(people, self.design, method, beta=beta)
         return PersonFits(weights, converged, careless=np.zeros(len(people)))
 
     def posteriors(self, people: People, weights: Array) -> Iterator[tuple[int, PosteriorSamples]]:

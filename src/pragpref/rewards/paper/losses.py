@@ -1,155 +1,108 @@
-"""The losses of Peng et al. (2024), equations 1 to 5, for many models at once."""
+"""The joint loss and the augmentation of Peng et al. (2024), as functions of per-feature rewards.
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import repeat
-from typing import Any, NamedTuple, Self
+They take a network's predictions and never the network, so any model can train with them, on any
+device. A *preference* is 1 where the first of two options was preferred, 0 where the second was,
+one half for a tie, and NaN where nothing was said.
+"""
 
-import numpy as np
 import torch
-from scipy.sparse import csr_array, vstack
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from pragpref.core.choice import Choice, Option
-from pragpref.rewards.arrays import Flags
-from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.paper.augmentation import Swaps, compared_positions
-from pragpref.rewards.stages import stages
+# Up to this many features are swapped in every combination. With more, the 64 combinations are a
+# fractional factorial design, in which each feature is swapped half the time.
+_EXACT_FEATURES = 6
+# Variant v swaps the feature in slot s if `v & _SLOTS[s]` has an odd number of ones. The first
+# slots are the single bits, so that they alone run through every combination.
+_SLOTS = sorted((n for n in range(2**_EXACT_FEATURES) if n.bit_count() % 2), key=int.bit_count)
+_SIGNS = torch.tensor(
+    [[(-1) ** (v & slot).bit_count() for v in range(2**_EXACT_FEATURES)] for slot in _SLOTS]
+)
 
 
-class Comparison(NamedTuple):
-    """`first` was preferred to `second`, or tied with it, `times` times."""
+def preference_loss(margins: Tensor, preferences: Tensor) -> Tensor:
+    """The Bradley-Terry cross-entropy (equations 1 to 4), element by element.
 
-    first: Option
-    second: Option
-    tied: bool
-    times: int = 1
+    Args:
+        margins: The first option's reward less the second's.
+        preferences: Of a shape that broadcasts to theirs. A NaN costs nothing.
 
-
-def option_comparisons(choices: Iterable[Choice]) -> list[Comparison]:
-    """The chosen option against each other one, and so on down a ranking. "None" gives none."""
-    return [
-        Comparison(choice.options[lead], choice.options[other], choice.chosen == "tie")
-        for choice in choices
-        for stage in stages(
-            len(choice.options), choice.chosen, choice.ranking or (), choice.worst, none=False
-        )
-        for lead, other in stage
-    ]
-
-
-def feature_comparisons(choices: Sequence[Choice], counts: Sequence[int] = ()) -> list[Comparison]:
-    """Each preferred value against each other one, as options that are alike in all else.
-
-    `counts` says how often each choice counts, if not once.
+    Returns:
+        The losses, in the shape of `margins`.
     """
-    seen: Counter[tuple[str, Any, Any, bool]] = Counter()
-    for choice, count in zip(choices, counts or repeat(1), strict=False):
-        for name, pick in (choice.feature_choices or {}).items():
-            values = [option[name] for option in choice.options]
-            for lead, other in compared_positions(pick, len(values)):
-                seen[name, values[lead], values[other], pick == "tie"] += count
-    return [
-        Comparison(
-            choices[0].options[0] | {name: first},
-            choices[0].options[0] | {name: second},
-            tied,
-            times,
-        )
-        for (name, first, second, tied), times in seen.items()
-        if first != second
-    ]
+    targets = preferences.nan_to_num().to(margins.dtype).expand_as(margins)
+    losses = binary_cross_entropy_with_logits(margins, targets, reduction="none")
+    return losses * ~preferences.isnan()
 
 
-class Batch(NamedTuple):
-    """The comparisons of many models. Nothing is padded, however unevenly they are spread.
+def swappable_features(mentioned: Tensor, differs: Tensor | None = None) -> Tensor:
+    """The features that augmentation swaps: those that differ, and that the reason leaves out.
 
-    Attributes:
-        models: Each comparison's model.
-        targets: 1, or a half for a tie.
-        times: How often it counts.
-        differences: [comparisons, models * columns]: the first option minus the second.
+    A pair that differs in no mentioned feature has none, since the full swap would reverse it.
+
+    Args:
+        mentioned: [pairs, features]: each reason's mask. A pair without a reason has all zeros.
+        differs: [pairs, features]: where the two options differ. By default, everywhere.
+
+    Returns:
+        [pairs, features] booleans.
     """
-
-    models: Tensor
-    targets: Tensor
-    times: Tensor
-    differences: csr_array
-
-    @classmethod
-    def of(
-        cls, comparisons: Sequence[Comparison], encoding: Encoding, added: Sequence[Swaps] = ()
-    ) -> Self:
-        """The batch of a single model, with the variants that augmentation `added`."""
-        pairs = [*comparisons, *option_comparisons(pair for pair, _ in added)]
-        matrix = encoding.encode([row.first for row in pairs])
-        matrix -= encoding.encode([row.second for row in pairs])
-        counts = np.array([1] * len(comparisons) + [len(each) for _, each in added], dtype=np.intp)
-        source = np.repeat(np.arange(len(pairs)), counts)
-        differences = csr_array(matrix)
-        if added:  # To swap a feature is to negate its difference.
-            differences = differences[source]
-            kept = np.zeros((len(comparisons), len(encoding.positions)), dtype=bool)
-            swapped = np.vstack([kept, *(each for _, each in added)])
-            rows = np.repeat(np.arange(len(source)), np.diff(differences.indptr))
-            differences.data *= 1 - 2 * swapped[rows, np.take(encoding.owners, differences.indices)]
-        targets = np.array([0.5 if row.tied else 1.0 for row in pairs])
-        times = np.array([row.times for row in pairs], dtype=float)
-        parts = 0 * source, targets[source], times[source]
-        return cls._make([*map(torch.from_numpy, parts), differences])
-
-    def only(self, kept: Flags) -> Self:
-        """The batch of some of the comparisons."""
-        rows = torch.from_numpy(kept)
-        parts = self.models[rows], self.targets[rows], self.times[rows], self.differences[kept]
-        return type(self)(*parts)
-
-    @classmethod
-    def join(cls, singles: Sequence[Self], width: int) -> Self:
-        """One batch from those of single models, which have `width` weights each."""
-        placed = [
-            csr_array(
-                (each.data, each.indices + model * width, each.indptr),
-                shape=(each.shape[0], len(singles) * width),
-            )
-            for model, each in enumerate(single.differences for single in singles)
-        ]
-        return cls(
-            torch.cat([single.models + model for model, single in enumerate(singles)]),
-            torch.cat([single.targets for single in singles]),
-            torch.cat([single.times for single in singles]),
-            vstack(placed, format="csr"),
-        )
+    mentioned = mentioned.bool()
+    differs = torch.ones_like(mentioned) if differs is None else differs.bool()
+    return differs & ~mentioned & (differs & mentioned).any(dim=-1, keepdim=True)
 
 
-class _SparseProduct(torch.autograd.Function):
-    """A fixed sparse matrix times a vector. Torch's own is in beta, and slow to differentiate."""
+def augmented_margins(differences: Tensor, swappable: Tensor) -> Tensor:
+    """Each pair's margin under the swaps of Algorithm 1. A swap negates a feature's difference.
 
-    @staticmethod
-    def forward(context: Any, matrix: csr_array, vector: Tensor) -> Tensor:
-        context.matrix = matrix
-        return torch.from_numpy(matrix @ vector.detach().numpy())
+    Args:
+        differences: [pairs, features]: the first option's rewards less the second's.
+        swappable: [pairs, features], from `swappable_features`.
 
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[None, Tensor]:
-        return None, torch.from_numpy(context.matrix.T @ gradients[0].numpy())
-
-
-def comparison_loss(weights: Tensor, batch: Batch) -> Tensor:
-    """Each model's Bradley-Terry cross-entropy (equations 1 to 4). A tie's target is one half."""
-    margins = _SparseProduct.apply(batch.differences, weights.flatten())
-    losses = binary_cross_entropy_with_logits(margins, batch.targets, batch.times, reduction="none")
-    return weights.new_zeros(len(weights)).scatter_add(0, batch.models, losses)
+    Returns:
+        [pairs, variants], with at most 64 variants, of which the first swaps nothing. With up to
+        six swappable features, every combination is there equally often.
+    """
+    most = int(swappable.sum(dim=1).max()) if len(swappable) else 0
+    signs = _SIGNS[: max(most, 1), : 2 ** min(most, _EXACT_FEATURES)].to(differences)
+    slots = (swappable.cumsum(dim=1) - 1) % len(signs)
+    free = differences * swappable
+    by_slot = differences.new_zeros(len(free), len(signs)).scatter_add(1, slots, free)
+    return (differences - free).sum(dim=1, keepdim=True) + by_slot @ signs
 
 
 def joint_loss(
-    predictors: Tensor, mixing: Tensor, options: Batch, features: Batch, beta: Tensor | float
+    first: Tensor,
+    second: Tensor,
+    preferences: Tensor,
+    *,
+    feature_preferences: Tensor | None = None,
+    mixing: Tensor | None = None,
+    swappable: Tensor | None = None,
+    beta: Tensor | float = 0.5,
 ) -> Tensor:
-    """Each model's joint loss (equation 5).
+    """Equation 5: (1 - beta) times the loss of the choice, plus beta times those of the features.
 
-    `predictors` are the weights of the per-feature rewards, which feature comparisons train.
-    `mixing` is the final layer's weight on each column's feature. Both are [models, columns].
+    Args:
+        first: [pairs, features]: the first option's reward from each feature's predictor.
+        second: The same for the second option.
+        preferences: [pairs]: between the options as wholes.
+        feature_preferences: [pairs, features]: between the options on each feature alone. Without
+            them, the result is the loss of the choice, whatever `beta`.
+        mixing: [features] or [pairs, features]: the final layer, which weighs the rewards into an
+            option's. By default they are added up.
+        swappable: From `swappable_features`. The loss of a choice is then the mean over its swaps.
+        beta: One number, or one for each pair.
+
+    Returns:
+        [pairs]: each pair's loss.
     """
-    option_loss = comparison_loss(predictors * mixing, options)
-    return (1 - beta) * option_loss + beta * comparison_loss(predictors, features)
+    differences = first - second
+    mixed = differences if mixing is None else differences * mixing
+    if swappable is None:
+        choice = preference_loss(mixed.sum(dim=1), preferences)
+    else:
+        choice = preference_loss(augmented_margins(mixed, swappable), preferences[:, None]).mean(1)
+    if feature_preferences is None:
+        return choice
+    return (1 - beta) * choice + beta * preference_loss(differences, feature_preferences).sum(dim=1)
