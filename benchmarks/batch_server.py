@@ -29,7 +29,7 @@ _TIME = "2026-01-01T00:00:00Z"
 
 
 @dataclass
-class Batch:
+class ServedBatch:
     """`outcomes` has None for a valid answer, a fault's name, or "unfinished"."""
 
     id: str
@@ -37,6 +37,7 @@ class Batch:
     file: str | None = None
     polls: int = 0
     status: str = "in_progress"
+    deleted: bool = False
     outcomes: dict[str, str | None] = field(default_factory=dict)
 
 
@@ -56,7 +57,7 @@ class BatchServer(LlmServer):
     expired: tuple[int, ...] = ()
     queue: float = float("inf")
     intercept: Callable[[web.Request], web.Response | None] = lambda request: None
-    batches: dict[str, Batch] = field(default_factory=dict)
+    batches: dict[str, ServedBatch] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
     doubled: list[str] = field(default_factory=list)
 
@@ -67,6 +68,7 @@ class BatchServer(LlmServer):
         app.router.add_post("/v1/files", self._upload)
         app.router.add_delete("/v1/files/{id}", self._delete)
         app.router.add_get("/v1/files/{id}/content", self._download)
+        app.router.add_delete("/v1/messages/batches/{id}", self._delete_batch)
         app.router.add_get("/v1/messages/batches/{id}/results", self._anthropic_results)
         for path in "/v1/batches", "/v1/messages/batches":
             app.router.add_post(path, self._create)
@@ -74,8 +76,8 @@ class BatchServer(LlmServer):
             app.router.add_get(path + "/{id}", self._poll)
             app.router.add_post(path + "/{id}/cancel", self._cancel)
 
-    def add_batch(self, bodies: dict[str, dict[str, Any]], file: str | None = None) -> Batch:
-        batch = Batch(f"batch_{len(self.batches)}", bodies, file)
+    def add_batch(self, bodies: dict[str, dict[str, Any]], file: str | None = None) -> ServedBatch:
+        batch = ServedBatch(f"batch_{len(self.batches)}", bodies, file)
         running = sum(len(b.bodies) for b in self.batches.values() if b.status == "in_progress")
         self.batches[batch.id] = batch
         if running + len(bodies) > self.queue:
@@ -101,8 +103,13 @@ class BatchServer(LlmServer):
         return web.json_response({"id": name, "object": "file", "purpose": "batch"})
 
     async def _delete(self, request: web.Request) -> web.Response:
-        del self.files[name := request.match_info["id"]]
+        if self.files.pop(name := request.match_info["id"], None) is None:
+            return error(404, "no such file")
         return web.json_response({"id": name, "object": "file", "deleted": True})
+
+    async def _delete_batch(self, request: web.Request) -> web.Response:
+        self.batches[name := request.match_info["id"]].deleted = True
+        return web.json_response({"id": name, "type": "message_batch_deleted"})
 
     async def _download(self, request: web.Request) -> web.Response:
         return web.Response(body=self.files[request.match_info["id"]])
@@ -121,7 +128,7 @@ class BatchServer(LlmServer):
         return web.json_response(self._shown(self.add_batch(bodies, file)))
 
     async def _list(self, request: web.Request) -> web.Response:
-        names = list(reversed(self.batches))
+        names = [name for name in reversed(self.batches) if not self.batches[name].deleted]
         after = request.query.get("after") or request.query.get("after_id")
         names = names[names.index(after) + 1 :] if after else names
         page = names[: int(request.query["limit"])]
@@ -130,7 +137,7 @@ class BatchServer(LlmServer):
         return web.json_response({"data": data, "has_more": page != names, "last_id": last})
 
     async def _poll(self, request: web.Request) -> web.Response:
-        if (batch := self.batches.get(request.match_info["id"])) is None:
+        if (batch := self.batches.get(request.match_info["id"])) is None or batch.deleted:
             return error(404, "no such batch")
         batch.polls += 1
         if batch.status == "cancelling":
@@ -145,7 +152,7 @@ class BatchServer(LlmServer):
         batch.status = "cancelling"
         return web.json_response(self._shown(batch))
 
-    def _end(self, batch: Batch, status: str) -> None:
+    def _end(self, batch: ServedBatch, status: str) -> None:
         batch.status = status
         keys = random.Random(batch.id).sample(list(batch.bodies), len(batch.bodies))
         finished = len(keys) if status == "completed" else len(keys) // 2
@@ -160,14 +167,15 @@ class BatchServer(LlmServer):
                 kept = [
                     e for e in lines if ((e["response"] or {}).get("status_code") == 200) == good
                 ]
-                self.files[f"{batch.id}-{name}"] = _json_lines(kept)
+                if kept:
+                    self.files[f"{batch.id}-{name}"] = _json_lines(kept)
 
     async def _anthropic_results(self, request: web.Request) -> web.Response:
         batch = self.batches[request.match_info["id"]]
         lines = [{"custom_id": k, "result": _anthropic_result(k, batch)} for k in batch.outcomes]
         return web.Response(body=_json_lines(lines), content_type="application/binary")
 
-    def _shown(self, batch: Batch) -> dict[str, Any]:
+    def _shown(self, batch: ServedBatch) -> dict[str, Any]:
         outcomes = list(batch.outcomes.values())
         failed, unfinished = sum(o in _ERRORS for o in outcomes), outcomes.count("unfinished")
         done = len(outcomes) - failed - unfinished
@@ -207,11 +215,11 @@ def _json_lines(lines: list[dict[str, Any]]) -> bytes:
     return "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines).encode()
 
 
-def _content(key: str, batch: Batch) -> str:
+def _content(key: str, batch: ServedBatch) -> str:
     return _CONTENTS.get(batch.outcomes[key]) or mentions(text_of(batch.bodies[key]).split()[0])
 
 
-def _openai_line(key: str, batch: Batch) -> dict[str, Any]:
+def _openai_line(key: str, batch: ServedBatch) -> dict[str, Any]:
     line, outcome = {"id": "request", "custom_id": key, "error": None}, batch.outcomes[key]
     if outcome == "unfinished":
         cause = {"code": f"batch_{batch.status}", "message": "This request could not be executed."}
@@ -227,7 +235,7 @@ def _openai_line(key: str, batch: Batch) -> dict[str, Any]:
     return line | {"response": {"status_code": 200, "body": body}}
 
 
-def _anthropic_result(key: str, batch: Batch) -> dict[str, Any]:
+def _anthropic_result(key: str, batch: ServedBatch) -> dict[str, Any]:
     outcome = batch.outcomes[key]
     if outcome == "unfinished":
         return {"type": "canceled" if batch.status == "cancelled" else "expired"}

@@ -26,12 +26,12 @@ async def peer(kind: str, url: str, texts: str) -> None:
     """The same prompt and reply type as ours, with no cache, limits, retries or output."""
     from openai import AsyncOpenAI
 
-    from pragpref import Query, load_schema
+    from pragpref import load_schema
+    from pragpref.parsing.llm.parse_task import PARSE_TEMPLATE, reply_model
     from pragpref.parsing.llm.prompt import Prompt
-    from pragpref.parsing.llm.reply import reply_model
 
     schema = load_schema("flights")
-    prompt, reply = Prompt(schema), reply_model(schema)
+    prompt, reply = Prompt(PARSE_TEMPLATE, schema=schema), reply_model(schema)
     pending = (json.loads(line)["text"] for line in Path(texts).read_text().splitlines())
     async with AsyncOpenAI(base_url=url, api_key="none", max_retries=0) as client:
         if kind == "instructor":
@@ -41,7 +41,7 @@ async def peer(kind: str, url: str, texts: str) -> None:
 
         async def work() -> None:
             for text in pending:
-                request = {"model": "test", "messages": prompt.messages(Query(text))}
+                request = {"model": "test", "messages": prompt.messages(prompt.question(text))}
                 if kind == "instructor":
                     await structured.create(response_model=reply, context={"text": text}, **request)
                 else:
@@ -51,6 +51,8 @@ async def peer(kind: str, url: str, texts: str) -> None:
 
 
 def main(rows: int = 20_000) -> None:
+    from pragpref.parsing.llm.prices import listing
+
     with tempfile.TemporaryDirectory() as folder, LlmServer(latency=0.1) as server:
         texts = Path(folder, "texts.jsonl")
         write_texts(texts, rows)
@@ -62,15 +64,17 @@ def main(rows: int = 20_000) -> None:
             "cached rerun": parse_command(texts, server.url),
             "lexicon": parse_command(texts),
         }
-        rates = {}
+        listing("test")  # The price list is saved once after an install.
+        rates, cpus = {}, {}
         for name, command in commands.items():
             run = measure(command)
             assert run.status == 0, name
             rates[name] = rows / run.seconds
-            cpu = 1000 * run.cpu_seconds / rows
+            cpu = cpus[name] = 1000 * run.cpu_seconds / rows
             print(f"{name:26} {rates[name]:6,.0f} rows/s, {cpu:5.2f} ms of CPU a row", flush=True)
         assert len(server.seen) == 3 * rows
-    verdicts = {}
+    cost = cpus["openai backend"] / cpus[BARE]
+    verdicts = {f"openai backend: {cost:.2f} times the CPU of {BARE} (at most 1.3)": cost <= 1.3}
     for name, other, least in TARGETS:
         ratio = rates[name] / rates[other]
         verdicts[f"{name}: {ratio:.2f} times {other} (at least {least})"] = ratio >= least

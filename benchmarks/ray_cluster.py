@@ -1,15 +1,14 @@
 """A Ray head and some worker nodes on this machine, on loopback, each node with one core."""
 
-import os
 import secrets
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from unittest.mock import patch
 
 from ray.cluster_utils import Cluster
 
-from pragpref.parsing.engines.distributed.cluster import NO_ACCELERATORS, on_loopback
+from pragpref.parsing.engines.distributed.cluster import NO_ACCELERATORS
+from pragpref.parsing.engines.distributed.ray_internals import environment, on_loopback
 
 
 @contextmanager
@@ -17,8 +16,8 @@ def ray_cluster(workers: int) -> Iterator[Cluster]:
     """The head takes no work. Commands that are started in the block may join its `address`."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch.dict(os.environ, RAY_TMPDIR=folder, RAY_AUTH_TOKEN=secrets.token_hex(32)),
-        patch.dict(os.environ, RAY_ENABLE_AUTO_CONNECT="0"),
+        environment(RAY_TMPDIR=folder, RAY_AUTH_TOKEN=secrets.token_hex(32)),
+        environment(RAY_ENABLE_AUTO_CONNECT="0"),
         on_loopback(),
     ):
         cluster = Cluster()

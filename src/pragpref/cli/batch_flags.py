@@ -1,14 +1,14 @@
 """`pragpref parse --batch-api`: its flags, and what it shows while batches run."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pragpref.cli.console import counted, err, out
 
 if TYPE_CHECKING:
-    from pragpref.parsing.engines.batch import BatchJob, BatchProgress
+    from pragpref.parsing.llm.batches.run import BatchProgress, BatchRun
 
 
 class BatchFlags(BaseModel):
@@ -40,7 +40,7 @@ class BatchFlags(BaseModel):
     def only_asks(self) -> bool:
         return self.batch_status or self.batch_cancel
 
-    def carry_out(self, job: "BatchJob") -> bool:
+    def carry_out(self, job: "BatchRun[Any]") -> bool:
         """Do what the flags ask, and return whether the output is now to be written."""
         if self.only_asks:
             progress = job.cancel() if self.batch_cancel else job.progress()

@@ -95,5 +95,6 @@ def spending_line(usage: Usage) -> str:
         if usage.cost is None
         else f"cost ${usage.cost:,.{2 if usage.cost >= 1 else 4}f}"
     )
-    tokens = f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+    cached = f" ({usage.cached_tokens:,} from the provider's cache)" if usage.cached_tokens else ""
+    tokens = f"{usage.input_tokens:,} tokens in{cached} and {usage.output_tokens:,} out"
     return f"{counted(usage.requests, 'request')}, {tokens}, {cost}"

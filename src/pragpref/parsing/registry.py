@@ -55,7 +55,13 @@ def installed_backends() -> dict[str, type[Backend]]:
 
 
 def open_backend(schema: Schema, given: Mapping[str, Any]) -> Backend:
-    """The backend that `given` or the environment names, with the settings that it owns.
+    """The backend of `backend_settings`, for a schema."""
+    settings = backend_settings(given)
+    return find_backend(settings.backend)(schema, settings)
+
+
+def backend_settings(given: Mapping[str, Any]) -> BackendSettings:
+    """The settings of the backend that `given` or the environment names.
 
     A setting that only other backends have is checked and left out, so that one set of flags can
     serve several backends.
@@ -74,7 +80,7 @@ def open_backend(schema: Schema, given: Mapping[str, Any]) -> Backend:
     telling += [key for key in others if _is_plug_ins_own(key)]
     if flags := [f"--{key.replace('_', '-')}" for key in telling]:
         logger.warning("The %s backend ignores %s: set --backend.", name, " and ".join(flags))
-    return kind(schema, checked_settings(kind.Settings, **own | {"backend": name}))
+    return checked_settings(kind.Settings, **own | {"backend": name})
 
 
 def _is_plug_ins_own(key: str) -> bool:

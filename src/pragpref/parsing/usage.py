@@ -1,6 +1,6 @@
 """The counts of what a parser has done."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 _COUNTS = (
@@ -18,8 +18,8 @@ _COUNTS = (
 class Usage:
     """What a parser has done. `cost` is in dollars, and None when the model's price is unknown.
 
-    `last_fault` is why the latest request failed while its retries go on, such as a 429. It is None
-    again after a reply. `cached_tokens` are the input tokens that the provider had cached.
+    `cached_tokens` are the input tokens that the provider had cached. `retrying` has, for each text
+    whose request is being tried again, why its last try failed.
     """
 
     rows: int = 0
@@ -29,8 +29,12 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
-    last_fault: str | None = None
     cached_tokens: int = 0
+    retrying: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def last_fault(self) -> str | None:
+        return next(reversed(list(self.retrying.values())), None)
 
     def add(self, other: "Usage") -> None:
         """Count what another parser did too."""

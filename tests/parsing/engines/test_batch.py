@@ -11,8 +11,8 @@ from tenacity import wait_none
 from benchmarks.batch_server import BatchServer
 from benchmarks.llm_server import error, text_of
 from pragpref import BatchJob, Parser, Query, parse_table
-from pragpref.parsing.engines import batch
 from pragpref.parsing.llm.batches import anthropic, openai, submitting
+from pragpref.parsing.llm.batches import run as batch
 
 ROWS = [f"row{n} is cheap" for n in range(30)]
 MODELS = {"openai": "gpt-4o-mini", "litellm": "anthropic/claude-haiku-4-5"}
@@ -81,7 +81,8 @@ def test_only_distinct_uncached_texts_are_sent_and_at_half_price(run, server):
     assert "20 requests in 3 batches" in result.stderr
     assert "61 rows, 0 failed, 40 cache hits, 20 requests" in result.stderr
     assert f"cost ${20 * REPLY_COST:.4f}" in result.stderr
-    assert not [name for name in server.files if name.startswith("file-")]
+    assert not server.files
+    assert all(each.file or each.deleted for each in server.batches.values())
     with closing(sqlite3.connect("cache/batches/journal.db")) as journal:
         assert not [line for line in journal.iterdump() if "cheap" in line]
 

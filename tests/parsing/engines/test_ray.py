@@ -150,7 +150,7 @@ def test_ctrl_c_waits_until_a_local_ray_can_be_stopped(monkeypatch):
         signal.raise_signal(signal.SIGINT)
         steps.append("started")
 
-    monkeypatch.setattr("pragpref.parsing.engines.distributed.cluster._own_token", nullcontext)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.cluster.own_token", nullcontext)
     monkeypatch.setattr(ray, "is_initialized", lambda: False)
     monkeypatch.setattr(ray, "init", start)
     monkeypatch.setattr(ray, "shutdown", lambda: steps.append("stopped"))

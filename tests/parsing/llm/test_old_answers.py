@@ -1,15 +1,19 @@
-"""A cache that version 0.1 wrote, with the answers that it gave. Never regenerate these files."""
+"""Caches that earlier releases wrote, with the answers that they gave. Never regenerate them."""
 
 import json
 from pathlib import Path
 
+import httpx
 import pytest
+import respx
 
+from benchmarks.llm_server import completion
 from pragpref import ParseCache, Parser, load_schema
 from pragpref.files.texts import read_texts
 
 OLD = Path(__file__).parent / "cache-0.1"
 RUNS = [json.loads(line) for line in (OLD / "runs.jsonl").read_text().splitlines()]
+RUNS = [run for run in RUNS if run["settings"]["backend"] != "stub"]  # Its replies cost nothing.
 
 
 @pytest.fixture(autouse=True)
@@ -23,12 +27,15 @@ def replay(run, schema=None, **more):
         rows = list(read_texts(f"{run['schema']}.jsonl", schema=parser.schema))
         assert all(row.options for row in rows)
         parses = parser.parse_many(row.query for row in rows)
-    return [parse.to_record()["mentions"] for parse in parses], parser.usage
+    said = [parse.to_record()["mentions"] for parse in parses]
+    for row, mentions in zip(rows, said, strict=True):
+        assert all(row.text[m.pop("start") : m.pop("end")] == m["quote"] for m in mentions)
+    return said, parser.usage
 
 
 @pytest.mark.parametrize("run", RUNS)
 def test_the_same_choices_replay_with_no_request(run):
-    mentions, usage = replay(run, cache_only=run["settings"]["backend"] != "stub")
+    mentions, usage = replay(run, cache_only=True)
     assert (mentions, usage.requests, usage.failures) == (run["mentions"], 0, 0)
 
 
@@ -41,11 +48,21 @@ def test_a_higher_token_limit_or_a_field_for_the_learner_changes_nothing():
 
 
 def test_old_answers_can_be_read_again_once_and_the_new_ones_then_win():
-    run = next(run for run in RUNS if run["settings"]["backend"] == "stub")
-    fresh, usage = replay(run, old_answers=False)
-    assert (usage.requests, fresh != run["mentions"]) == (4, True)
-    again, usage = replay(run)
-    assert (usage.requests, again) == (0, fresh)
+    def run(**more):
+        with respx.mock as router:
+            route = router.post(host="127.0.0.1").respond(json=completion('{"mentions": []}'))
+            said, _ = replay(RUNS[0], http_client=httpx.AsyncClient(), **more)
+            return said, route.call_count
+
+    assert run() == (RUNS[0]["mentions"], 0)
+    assert run(old_answers=False) == ([[]] * 4, 4)
+    assert run() == run(old_answers=False) == ([[]] * 4, 0)
+
+
+def test_an_answer_needs_its_old_key_only_once(monkeypatch):
+    replay(RUNS[0], cache_only=True)
+    monkeypatch.setattr("pragpref.parsing.llm.answers.rekey", None)
+    assert replay(RUNS[0], cache_only=True)[0] == RUNS[0]["mentions"]
 
 
 def test_a_users_template_keeps_its_keys():

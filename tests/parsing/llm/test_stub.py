@@ -19,7 +19,10 @@ def scripted(tmp_path):
 def test_an_unscripted_text_gets_the_lexicons_answer_and_says_it_is_the_stubs():
     parse = Parser("flights", backend="stub").parse("cheap, and not delta")
     assert (parse.backend, parse.mask) == ("stub", [0, 0, 1, 0, 0, 0, 0, 1])
-    assert parse.mentions == Parser("flights").parse("cheap, and not delta").mentions
+    assert [(m.quote, m.stance) for m in parse.mentions] == [
+        ("cheap", "less"),
+        ("not delta", "less"),
+    ]
 
 
 def test_replies_come_in_turn_and_the_last_repeats(scripted):

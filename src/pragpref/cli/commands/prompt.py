@@ -10,7 +10,8 @@ from pragpref.core.errors import InputError
 from pragpref.core.query import Query
 from pragpref.files.schemas import load_schema
 from pragpref.files.texts import read_texts
-from pragpref.parsing.llm.prompt import PARSE_TEMPLATE, Prompt
+from pragpref.parsing.llm.parse_task import PARSE_TEMPLATE, ParseTask
+from pragpref.parsing.llm.settings import StubSettings
 
 
 def prompt(
@@ -44,5 +45,6 @@ def prompt(
         if (row := next((each for each in rows if each.text.strip()), None)) is None:
             raise InputError("no row has a text", source=choices)
         query = row.query
-    for message in Prompt(loaded, own).messages(query):
+    task = ParseTask(loaded, StubSettings(prompt=own))
+    for message in task.prompt.messages(task.question(query)):
         typer.echo(f"[{message['role']}]\n{message['content']}\n")

@@ -19,7 +19,14 @@ from pragpref.files.tables.rows import read_rows
 
 
 class CacheEntry(BaseModel):
-    """One validated answer. It is also one line of an export."""
+    """One validated answer. It is also one line of an export.
+
+    Attributes:
+        schema_name: The schema's name for a parse, and otherwise the task's.
+        mentions: The answer, if it is a parse.
+        reply: The answer to any other task, as JSON.
+        old: Whether it was given to an earlier release's prompt.
+    """
 
     format: Literal[1] = 1
     key: str = Field(pattern="^[0-9a-f]{64}$")
@@ -28,8 +35,8 @@ class CacheEntry(BaseModel):
     model: str | None
     text: str
     mentions: list[Mention]
-    # The answer to a prompt that asks for no mentions, such as a map's query.
     reply: str | None = Field(None, exclude_if=lambda reply: not reply)
+    old: bool = Field(False, exclude_if=lambda old: not old)
 
 
 class _TextOnlyDisk(diskcache.Disk):
@@ -66,10 +73,6 @@ class ParseCache:
         with self._store() as store:
             stored = store.get(key, retry=True)
             return None if stored is None else CacheEntry.model_validate_json(stored)
-
-    def find(self, keys: Iterable[str]) -> list[Mention] | None:
-        """The answer under the first of these keys that has one."""
-        return next((entry.mentions for entry in map(self.get, keys) if entry), None)
 
     def put(self, entry: CacheEntry) -> None:
         with self._store() as store:
@@ -108,7 +111,9 @@ class ParseCache:
         Raises:
             InputError: The file cannot be written.
         """
-        return write_rows((entry.model_dump() for entry in self.entries()), destination)
+        # An earlier export may hold paid answers that the cache no longer has.
+        rows = (entry.model_dump() for entry in self.entries())
+        return write_rows(rows, destination, keep_earlier=True)
 
     def import_from(self, source: Path | str) -> int:
         """Add an export's entries, all or none.
@@ -125,8 +130,11 @@ class ParseCache:
         count = 0
         with self._store() as store, store.transact(retry=True):
             for row in read_rows(source):
-                # A table holds the format number as text, and no model as a blank.
-                values = row.values | {"model": row.values.get("model") or None}
+                # A table holds the format number as text, and what is absent as a blank.
+                values = row.values | {
+                    key: row.values.get(key) or None for key in ("model", "reply")
+                }
+                values["old"] = values.get("old") or False
                 if values.get("format") == "1":
                     values["format"] = 1
                 try:

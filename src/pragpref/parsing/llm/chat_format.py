@@ -2,25 +2,22 @@
 
 import logging
 import re
-from collections.abc import Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from typing import Any
 
-from instructor import Mode
-from instructor.v2 import Provider, mode_registry
-
-# Their aliases in `instructor.processing` import Anthropic's client too, which takes seconds.
-from instructor.v2.core.errors import ResponseParsingError
-from instructor.v2.core.response import handle_reask_kwargs, handle_response_model
+from instructor import response_schema
+from instructor.v2 import Mode, Provider, mode_registry
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
 
 from pragpref.core.errors import explain
-from pragpref.core.query import Query
-from pragpref.parsing.llm.chat import BadReply, InvalidReply, Unsupported
-from pragpref.parsing.llm.faults import redact
-from pragpref.parsing.llm.prices import estimate_tokens
-from pragpref.parsing.llm.prompt import Prompt
+from pragpref.parsing.llm.classify import redact
+from pragpref.parsing.llm.errors import BadReply, InvalidReply, Unsupported
+from pragpref.parsing.llm.prices import Size, cache_mark, estimate_tokens, listing
+from pragpref.parsing.llm.prompt import Message, Question
 from pragpref.parsing.llm.settings import LlmSettings
+from pragpref.parsing.llm.task import Task
 
 logger = logging.getLogger(__name__)
 
@@ -34,46 +31,52 @@ _MODES = {
 # which would lift the limit, so the name whose rejection can be seen goes first.
 LIMIT_NAMES = ("max_tokens", "max_completion_tokens")
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
+# OpenAI's limits on a strict schema: on its enums' values in all, and on a long enum's characters.
+_ENUM_VALUES, _LONG_ENUM, _LONG_ENUM_CHARACTERS = 1000, 250, 15_000
 
-Reply = TypeVar("Reply", bound=BaseModel)
 
-
-class ChatFormat(Generic[Reply]):
-    """Requests for replies of the type `reply`, in the dialect that the server turns out to take.
+class ChatFormat:
+    """A task's requests, in the form that the server turns out to take.
 
     `limit_names` are the names to try for the token limit, in order.
     """
 
     def __init__(
-        self,
-        prompt: Prompt,
-        reply: type[Reply],
-        settings: LlmSettings,
-        limit_names: Sequence[str] = LIMIT_NAMES,
+        self, task: Task[Any], settings: LlmSettings, limit_names: Sequence[str] = LIMIT_NAMES
     ) -> None:
-        self._prompt = prompt
-        self._reply_type = reply
+        self._prompt, self._reply = task.prompt, response_schema(task.model)
         self._settings = settings
         self._limit_names = list(limit_names)
+        self._mark = cache_mark(settings)
+        self._sampling = settings.model_dump(
+            include={"temperature", "reasoning_effort"}, exclude_none=True
+        )
+        if "temperature" in self._sampling and not self._takes("supports_sampling_params"):
+            logger.warning("%s takes no --temperature, so it is left out.", settings.model)
+            del self._sampling["temperature"]
         self._prepare(_MODES[settings.reply_mode])
 
-    def request(self, query: Query, follow_ups: Sequence[dict[str, Any]] = ()) -> dict[str, Any]:
+    def request(self, question: Question, follow_ups: Sequence[Message] = ()) -> dict[str, Any]:
         """The body, without the model's name. `follow_ups` come from `InvalidReply`s."""
-        body = self._bodies[bool(query.options)]
-        messages = [*body["messages"], self._prompt.question(query), *follow_ups]
+        body = self._bodies[bool(question.context)]
+        messages = [*body["messages"], {"role": "user", "content": question.message}, *follow_ups]
         return body | {"messages": messages, self._limit_names[0]: self._settings.max_tokens}
 
-    def estimate(self, query: Query, follow_ups: Sequence[dict[str, Any]] = ()) -> int:
-        """About how many tokens that body has."""
-        varying = [self._prompt.question(query), *follow_ups]
-        return self._fixed_tokens[bool(query.options)] + estimate_tokens(varying)
+    def size(self, question: Question, follow_ups: Sequence[Message] = ()) -> Size:
+        own = f"{question.message}{follow_ups}"
+        fixed = self._fixed_tokens[bool(question.context)]
+        return Size(fixed + estimate_tokens(own), len(own.encode()))
 
-    def adapt(self, fault: Unsupported, sent: dict[str, Any]) -> bool:
+    def adapt(self, error: Unsupported, sent: dict[str, Any]) -> bool:
         """Leave out what the server rejected in `sent`. False if there is nothing else to try."""
-        if fault.part == "token limit":
+        if error.part == "token limit":
             if self._limit_names[0] in sent and len(self._limit_names) > 1:
                 del self._limit_names[0]
             return self._limit_names[0] not in sent
+        if error.part == "cache mark":
+            self._mark = None
+            self._prepare(self._mode)
+            return isinstance(sent["messages"][0]["content"], list)
         if sent.get("response_format", {}).get("type") != "json_schema":
             return False
         if self._mode is Mode.JSON_SCHEMA:
@@ -81,7 +84,7 @@ class ChatFormat(Generic[Reply]):
             self._prepare(Mode.JSON)
         return True
 
-    def read(self, completion: ChatCompletion, text: str) -> Reply:
+    def read(self, completion: ChatCompletion, text: str) -> BaseModel:
         """The validated reply about `text`.
 
         Raises:
@@ -96,25 +99,39 @@ class ChatFormat(Generic[Reply]):
         if not (content or getattr(message, "tool_calls", None)):
             raise InvalidReply("the reply was empty")
         try:
-            return self._read(completion, self._reply, validation_context={"text": text})
-        except (ValueError, ResponseParsingError) as error:
-            problem = explain(error) if isinstance(error, ValueError) else "no JSON was given"
-        reask = handle_reask_kwargs({"messages": []}, self._mode, completion, ValueError(problem))
+            return self._handlers.response_parser(
+                response=completion, response_model=self._reply, validation_context={"text": text}
+            )
+        except ValueError as error:
+            problem = explain(error)
+        reask = self._handlers.reask_handler({"messages": []}, completion, ValueError(problem))
         raise InvalidReply(redact(problem), reask["messages"])
 
     def _prepare(self, mode: Mode) -> None:
         # Done once: instructor's client would inspect the reply type again for each request.
-        self._mode = mode
-        self._read = mode_registry.get_handlers(Provider.OPENAI, mode).response_parser
-        sampling = self._settings.model_dump(
-            include={"temperature", "reasoning_effort"}, exclude_none=True
-        )
+        self._mode, self._handlers = mode, mode_registry.get_handlers(Provider.OPENAI, mode)
         self._bodies = []
-        for with_context in False, True:
-            opening = self._prompt.opening(with_context)
-            self._reply, body = handle_response_model(self._reply_type, mode, messages=opening)
-            self._bodies.append(body | sampling)
+        for has_context in False, True:
+            opening = {"messages": self._prompt.opening(has_context)}
+            _, body = self._handlers.request_handler(self._reply, opening)
+            body = deepcopy(body)  # instructor may share its schemas between calls.
+            _drop_oversized_enums(body)
+            if "tools" in body and not self._takes("supports_forced_tool_use"):
+                body["tool_choice"] = "auto"
+            if self._mark:
+                body |= self._mark.on_request
+                for message in body["messages"][-1:]:
+                    part = {"type": "text", "text": message["content"]}
+                    message["content"] = [part | self._mark.on_message]
+            self._bodies.append(body | self._sampling)
         self._fixed_tokens = list(map(estimate_tokens, self._bodies))
+
+    def _takes(self, setting: str) -> bool:
+        """Anthropic's newer models reject some settings, and one that is not listed is newer."""
+        if self._settings.provider != "anthropic":
+            return True
+        listed = listing(str(self._settings.model))
+        return listed.get(setting, bool(listed))
 
     def _check_ending(self, message: Any, ending: str | None) -> None:
         # litellm files a refusal under the provider's own fields.
@@ -129,6 +146,27 @@ class ChatFormat(Generic[Reply]):
                 "included; raise --max-tokens, or lower --reasoning-effort",
                 "Change one of those",
             )
+
+
+def _drop_oversized_enums(body: dict[str, Any]) -> None:
+    """Keep to a strict schema's limits. The reply's validation still checks the values."""
+    room = _ENUM_VALUES
+    for schema in sorted(_with_enums(body), key=lambda schema: len(schema["enum"])):
+        count, names = len(schema["enum"]), "".join(map(str, schema["enum"]))
+        too_long = count > _LONG_ENUM and len(names) > _LONG_ENUM_CHARACTERS
+        if count > room or too_long or re.search(r'["\\\x00-\x1f]', names):
+            del schema["enum"]
+        else:
+            room -= count
+
+
+def _with_enums(part: object) -> Iterator[dict[str, Any]]:
+    if isinstance(part, dict):
+        if isinstance(part.get("enum"), list):
+            yield part
+        part = list(part.values())
+    for inner in part if isinstance(part, list) else ():
+        yield from _with_enums(inner)
 
 
 def _unwrapped(content: str) -> str:

@@ -1,46 +1,80 @@
-"""Asking a chat model until its reply is valid."""
+"""Asking one question: within the limits, through passing errors, and until the reply is valid."""
 
-from typing import Any, Generic
+import asyncio
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 from openai.types.chat import ChatCompletion
+from pydantic import BaseModel
+from tenacity import (
+    AsyncRetrying,
+    retry_if_exception_type,
+    stop_after_attempt,
+    wait_exponential_jitter,
+)
 
 from pragpref.core.errors import RunStopped
-from pragpref.core.query import Query
-from pragpref.parsing.llm.chat import BadReply, ChatModel, InvalidReply, ProviderFailed
-from pragpref.parsing.llm.chat_format import ChatFormat, Reply
-from pragpref.parsing.llm.limits import Permits
-from pragpref.parsing.llm.prompt import Prompt
-from pragpref.parsing.llm.run import Run
-from pragpref.parsing.llm.settings import LlmSettings
-from pragpref.parsing.llm.transport import Request, Transport
+from pragpref.parsing.llm.chat_format import ChatFormat
+from pragpref.parsing.llm.classify import classify, error_in
+from pragpref.parsing.llm.errors import (
+    BadReply,
+    InvalidReply,
+    ProviderFailed,
+    RowFailed,
+    Run,
+    TryAgain,
+    Unreachable,
+    Unsupported,
+)
+from pragpref.parsing.llm.limits import Limits
+from pragpref.parsing.llm.prices import billed_tokens
+from pragpref.parsing.llm.prompt import Message, Question
+from pragpref.parsing.llm.settings import LiteLLMSettings, LlmSettings
+from pragpref.parsing.llm.task import Task
+from pragpref.parsing.llm.truncation import PADDING, TruncationCheck
+from pragpref.parsing.usage import Usage
 
+_BACKOFF = wait_exponential_jitter(multiplier=0.25, max=30, jitter=0.25)
 _SUSPICIOUS_FAILURES = 10
-_HARMLESS = Query("No preference.")
+_GARBLED = 5
 
 
-class Conversation(Generic[Reply]):
+class ChatModel(Protocol):
+    """A client that makes exactly one request per `send`, and raises openai's errors."""
+
+    async def send(self, body: dict[str, Any], question: Question) -> ChatCompletion: ...
+
+    async def close(self) -> None: ...
+
+
+class Conversation:
+    """Its methods raise RowFailed for one question, and RunStopped when none can be answered."""
+
     def __init__(
-        self,
-        model: ChatModel,
-        prompt: Prompt,
-        reply: type[Reply],
-        settings: LlmSettings,
-        limits: Permits,
+        self, task: Task[Any], settings: LlmSettings, usage: Usage, stub: ChatModel | None
     ) -> None:
-        self.close = model.close
-        self._format = ChatFormat(prompt, reply, settings)
-        self._transport = Transport(model, self._format, settings, limits)
-        self._settings = settings
-        self._failures_in_a_row = 0
+        self._settings, self._usage = settings, usage
+        self._format = ChatFormat(task, settings)
+        self._limits = Limits(settings, usage)
+        self._truncation = TruncationCheck(task.prompt, settings)
+        self._harmless = task.prompt.question("No preference.")
+        self._model = stub or _connect(settings)
+        self.close = self._model.close
+        self._failures_in_a_row = self._garbled = 0
+        self._chatted = False
 
-    async def ask(self, query: Query, run: Run) -> Reply:
-        """The validated reply. Raises RowFailed with the cause, or RunStopped."""
-        follow_ups: list[dict[str, Any]] = []
+    async def ask(self, question: Question, run: Run) -> BaseModel:
+        """The validated reply."""
+        follow_ups: list[Message] = []
         tries = self._settings.reasks + 1
         for _ in range(tries):
-            completion = await self._send(Request(query, run, follow_ups))
+            completion = await self._send(question, follow_ups, run)
+            if self._truncation.is_in_doubt(question, completion):
+                padded = await self._send(question, [*follow_ups, *PADDING], run)
+                self._truncation.compare(completion, padded)
+            self._truncation.check(completion)
             try:
-                return self._format.read(completion, query.text)
+                return self._format.read(completion, question.text)
             except InvalidReply as invalid:
                 follow_ups += invalid.follow_ups
                 failure = invalid.after(tries)
@@ -49,17 +83,19 @@ class Conversation(Generic[Reply]):
     async def check_model(self, run: Run) -> None:
         """Tell a model that answers nothing from a stretch of hard rows, as in a rerun."""
         try:
-            await self.ask(_HARMLESS, run)
+            await self.ask(self._harmless, run)
         except BadReply as failure:
             raise failure.stop(self._settings.max_failures) from None
 
-    async def _send(self, request: Request) -> ChatCompletion:
+    async def _send(
+        self, question: Question, follow_ups: list[Message], run: Run
+    ) -> ChatCompletion:
         try:
-            completion = await self._transport.send(request, self._settings.retries)
+            completion = await self._retry(question, follow_ups, run, self._settings.retries)
         except ProviderFailed:
             self._failures_in_a_row += 1
             if self._failures_in_a_row == _SUSPICIOUS_FAILURES:
-                await self._check_provider(request.run)
+                await self._check_provider(run)
             raise
         self._failures_in_a_row = 0
         return completion
@@ -67,12 +103,88 @@ class Conversation(Generic[Reply]):
     async def _check_provider(self, run: Run) -> None:
         """Tell a broken provider from a stretch of bad rows, which is all that a rerun has left."""
         try:
-            await self._transport.send(Request(_HARMLESS, run), min(self._settings.retries, 2))
-        except ProviderFailed as fault:
+            await self._retry(self._harmless, [], run, min(self._settings.retries, 2))
+        except ProviderFailed as error:
             cause = (
-                f"the provider fails every request: {fault}. Check --model, --base-url, --timeout "
+                f"the provider fails every request: {error}. Check --model, --base-url, --timeout "
                 "and --reply-mode, then run the same command again."
             )
             raise run.stop(RunStopped(cause)) from None
         finally:
             self._failures_in_a_row = 0
+
+    async def _retry(
+        self, question: Question, follow_ups: list[Message], run: Run, retries: int
+    ) -> ChatCompletion:
+        async def attempt() -> ChatCompletion:
+            try:
+                while (completion := await self._attempt(question, follow_ups, run)) is None:
+                    pass
+            except TryAgain as error:
+                self._usage.retrying[question.text] = str(error)
+                raise
+            return completion
+
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(TryAgain),
+            stop=stop_after_attempt(retries + 1),
+            wait=_BACKOFF,
+            reraise=True,
+        )
+        try:
+            return await retrying(attempt)
+        except Unreachable as error:
+            raise run.stop(error.stop()) from None
+        except TryAgain as error:
+            raise ProviderFailed(f"{error} (tried {retries + 1} times)") from None
+        finally:
+            self._usage.retrying.pop(question.text, None)
+
+    async def _attempt(
+        self, question: Question, follow_ups: Sequence[Message], run: Run
+    ) -> ChatCompletion | None:
+        """The reply, or None if the request is to be sent again without what was rejected."""
+        size = self._format.size(question, follow_ups)
+        async with self._limits.permit(size, run) as bill:
+            # Made only now, as the format may have changed during the wait.
+            body = self._format.request(question, follow_ups)
+            reply, error = await self._post(body, question)
+            is_chat = isinstance(getattr(reply, "choices", None), list)
+            if is_chat and (not error or getattr(reply, "usage", None)):
+                bill.tokens = billed_tokens(reply, size.tokens)
+            if isinstance(error, Unsupported) and self._format.adapt(error, body):
+                return None
+            if error or not is_chat:
+                raise error or self._not_a_chat()
+            self._chatted = True
+            return reply
+
+    async def _post(
+        self, body: dict[str, Any], question: Question
+    ) -> tuple[ChatCompletion | None, RowFailed | RunStopped | None]:
+        # An error is returned, not raised, so that it is not chained to one that holds the key.
+        try:
+            # The clients' own timeouts restart with every byte that trickles in.
+            async with asyncio.timeout(self._settings.timeout + 1):
+                reply = await self._model.send(body, question)
+        except (RowFailed, RunStopped) as error:
+            return None, error
+        except Exception as error:
+            return None, classify(error, self._settings, question.text)
+        return reply, error_in(reply, self._settings, question.text)
+
+    def _not_a_chat(self) -> TryAgain | RunStopped:
+        """A gateway may garble a reply now and then, but a web page never gives a chat."""
+        cause = "the server's reply is not a chat completion; check --base-url"
+        self._garbled += 1
+        return TryAgain(cause) if self._chatted or self._garbled % _GARBLED else RunStopped(cause)
+
+
+def _connect(settings: LlmSettings) -> ChatModel:
+    if isinstance(settings, LiteLLMSettings):
+        from pragpref.parsing.llm.providers.litellm import LiteLLMModel
+
+        return LiteLLMModel(settings)
+    from pragpref.parsing.llm.providers.openai import OpenAIModel
+
+    return OpenAIModel(settings)

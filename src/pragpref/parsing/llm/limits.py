@@ -1,83 +1,108 @@
-"""Leave to send each request, under the rate limits and the spending cap, and its bill."""
+"""When a request may leave: under the rate limits and the spending cap, and after any pause."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import dataclass
-from typing import Protocol
+
+from aiolimiter import AsyncLimiter
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.chat import RowFailed, TryAgain, Unreachable
-from pragpref.parsing.llm.gate import Gate
-from pragpref.parsing.llm.pacing import Pacer
-from pragpref.parsing.llm.prices import Tokens
-from pragpref.parsing.llm.run import Run
+from pragpref.parsing.llm.errors import RowFailed, Run, TryAgain, Unreachable
+from pragpref.parsing.llm.prices import Size, Tokens
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.llm.spending import Budget
 from pragpref.parsing.usage import Usage
 
 
+class SlowStart:
+    """Lets `width` callers in at once, and any number while it `is_over`."""
+
+    def __init__(self, width: int) -> None:
+        self.is_over = False
+        self._places = asyncio.Semaphore(width)
+
+    def slot(self) -> AbstractAsyncContextManager[None]:
+        return nullcontext() if self.is_over else self._wait()
+
+    @asynccontextmanager
+    async def _wait(self) -> AsyncIterator[None]:
+        async with self._places:
+            if not self.is_over:
+                yield
+                return
+        yield
+
+
 @dataclass
-class Permit:
-    """Leave for one request. Its holder sets `tokens` if the provider billed any."""
+class Bill:
+    """Whoever sends the request sets `tokens`, if the provider billed any."""
 
     tokens: Tokens | None = None
 
 
-class Permits(Protocol):
-    """`Limits`, which may be in another process."""
-
-    def permit(self, estimated_input: int, run: Run) -> AbstractAsyncContextManager[Permit]: ...
-
-
 class Limits:
-    """What all the requests of one parser, or of one distributed job, count against."""
+    """What all the requests of one `Llm` count against."""
 
     def __init__(self, settings: LlmSettings, usage: Usage) -> None:
         self._usage = usage
         self._budget = Budget(settings, usage)
-        self._pacer = Pacer(settings)
         # Until the provider has answered once, requests go singly: a wrong key then costs one.
-        self._reached = Gate(1)
+        self._start = SlowStart(1)
+        # Requests are spread evenly. A bucket of a minute's worth could send two in one minute.
+        requests, tokens = settings.requests_per_minute, settings.tokens_per_minute
+        self._requests = AsyncLimiter(1, 60 / requests) if requests else None
+        self._tokens = AsyncLimiter(tokens / 60, 1) if tokens else None
+        self._queue = asyncio.Lock()
+        self._paused_until = 0.0
 
     @asynccontextmanager
-    async def permit(self, estimated_input: int, run: Run) -> AsyncIterator[Permit]:
-        """Wait until a request may leave. The block sends it, and raises its fault if it has one.
+    async def permit(self, size: Size, run: Run) -> AsyncIterator[Bill]:
+        """Wait until a request may leave. The block sends it, and raises its error if it has one.
 
         Raises:
-            RowFailed: It would pass the cap.
+            RowFailed: It could pass the cap.
             RunStopped: The run was stopped.
         """
-        run.check()
-        async with self._reached.passage():
+        async with self._start.slot():
             run.check()
-            async with self._budget.allowance(estimated_input):
-                await self._pacer.wait(self._budget.expected_tokens(estimated_input))
+            reserved, bill, unanswered = await self._budget.reserve(size), Bill(), False
+            try:
+                await self._pace(self._budget.expected_tokens(size))
                 run.check()
                 self._usage.requests += 1
-                permit = Permit()
                 try:
-                    yield permit
-                except (RowFailed, RunStopped) as fault:
-                    raise self._noted(fault, estimated_input, run) from None
+                    yield bill
+                except (RowFailed, RunStopped) as error:
+                    unanswered = isinstance(error, TryAgain) and not error.answered
+                    raise self._noted(error, run) from None
                 except asyncio.CancelledError:
-                    self._budget.charge_unanswered(estimated_input)
+                    unanswered = True
                     raise
-                finally:
-                    if permit.tokens:
-                        self._budget.charge(estimated_input, permit.tokens)
-                if permit.tokens:
-                    self._reached.is_open, self._usage.last_fault = True, None
+            finally:
+                self._budget.settle(reserved, size, bill.tokens, unanswered=unanswered)
+            self._start.is_over |= bool(bill.tokens)
 
-    def _noted(self, fault: RowFailed | RunStopped, estimated_input: int, run: Run) -> Exception:
-        if isinstance(fault, Unreachable) and not self._reached.is_open:
-            fault = fault.stop()
-        self._reached.is_open = isinstance(fault, RowFailed)
-        if isinstance(fault, RunStopped):
-            return run.stop(fault)
-        if isinstance(fault, TryAgain):
-            self._usage.last_fault = str(fault)
-            self._pacer.pause(fault.retry_after)
-            if not fault.answered:
-                self._budget.charge_unanswered(estimated_input)
-        return fault
+    async def _pace(self, tokens: float) -> None:
+        async with self._queue:
+            while self._tokens and tokens > 0:
+                await self._tokens.acquire(min(tokens, self._tokens.max_rate))
+                tokens -= self._tokens.max_rate
+            while True:
+                if (pause := self._paused_until - time.monotonic()) > 0:
+                    await asyncio.sleep(pause)
+                if self._requests:
+                    await self._requests.acquire()
+                if self._paused_until <= time.monotonic():
+                    return
+
+    def _noted(self, error: RowFailed | RunStopped, run: Run) -> Exception:
+        if isinstance(error, Unreachable) and not self._start.is_over:
+            error = error.stop()
+        self._start.is_over = isinstance(error, RowFailed)
+        if isinstance(error, RunStopped):
+            return run.stop(error)
+        if isinstance(error, TryAgain):  # Every worker waits, not only the one that was told to.
+            self._paused_until = max(self._paused_until, time.monotonic() + error.retry_after)
+        return error

@@ -1,10 +1,10 @@
-"""The messages that an LLM is sent, rendered from a Jinja template and a schema."""
+"""The messages that an LLM is sent, rendered from a Jinja template."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from string import ascii_uppercase
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, meta
@@ -12,66 +12,73 @@ from jinja2.sandbox import SandboxedEnvironment
 
 from pragpref.core.errors import InputError
 from pragpref.core.query import Query
-from pragpref.core.schema import Schema
-from pragpref.files.resources import PROMPTS
 
-Message = dict[str, str]
+Message = dict[str, Any]
 
-PARSE_TEMPLATE = PROMPTS / "parse.j2"
-MAX_CONTEXT_CHARACTERS = 6000
+to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 _JINJA = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True)
 # A system message holds no user's data, so there `context` only points to it.
 _CONTEXT_FOLLOWS = 'the "options" and "chosen" of the next message'
 
 
+@dataclass(slots=True)
+class Question:
+    """One thing to ask. Make it with `Prompt.question`.
+
+    Attributes:
+        text: The words that it is about.
+        message: The user's message, which holds them as data.
+        context: What else the message holds.
+        query: What a parser made it from, for the stub's reply.
+    """
+
+    text: str
+    message: str
+    context: Mapping[str, Any] = field(default_factory=dict)
+    query: Query | None = None
+
+
 class Prompt:
-    """A template that sees `schema`. It is the system message, and the text follows it.
+    """A template that sees `variables`. It is the system message, and the text follows as JSON.
 
     A template that uses `text` places it itself, and is sent as the one user message. Either way
-    the text is a JSON string, which nothing in it can close. Only a template that uses `context`
-    is given the options and the choice; the variable is empty for a text that has none.
+    the text is a JSON string, which nothing in it can close. The variable `context` is empty for a
+    question that has none.
 
     Raises:
         InputError: The template cannot be read or rendered.
     """
 
-    def __init__(self, schema: Schema, template: Path | None = None) -> None:
-        self._schema = schema
-        self._path = template or PARSE_TEMPLATE
+    def __init__(self, template: Path, **variables: Any) -> None:
+        self._path, self._variables = template, variables
         with self._blaming_template():
-            syntax = _JINJA.parse(self._path.read_text(encoding="utf-8-sig"))
+            syntax = _JINJA.parse(template.read_text(encoding="utf-8-sig"))
             self._template = _JINJA.from_string(syntax)
-        variables = meta.find_undeclared_variables(syntax)
-        self._places_text = "text" in variables
-        self._uses_context = "context" in variables
+        used = meta.find_undeclared_variables(syntax)
+        self._places_text, self.uses_context = "text" in used, "context" in used
         self._system = [self._render('""', context) for context in ("", _CONTEXT_FOLLOWS)]
 
-    def shown(self, query: Query) -> Query:
-        """As much of a query as the model gets to see."""
-        return query if self._uses_context or not query.options else Query(query.text)
+    def question(self, text: str, context: Mapping[str, Any] | None = None) -> Question:
+        """The question about a text. The fields of `context` go beside `"text"` in its JSON."""
+        if self._places_text:
+            message = self._render(to_json(text), to_json(context) if context else "")
+        else:
+            message = to_json({"text": text, **(context or {})})
+        return Question(text, message, context or {})
 
-    def opening(self, with_context: bool = False) -> list[Message]:
-        """The messages that are the same for every text."""
-        content = self._system[with_context]
+    def opening(self, has_context: bool = False) -> list[Message]:
+        """The messages that are the same for every question."""
+        content = self._system[has_context]
         return [] if self._places_text else [{"role": "system", "content": content}]
 
-    def question(self, query: Query) -> Message:
-        """The message that follows `opening`."""
-        context = _context(query, self._schema) if self._uses_context and query.options else {}
-        if self._places_text:
-            content = self._render(_json(query.text), _json(context) if context else "")
-        else:
-            content = _json({"text": query.text} | context)
-        return {"role": "user", "content": content}
-
-    def messages(self, query: Query) -> list[Message]:
-        """Every message for a query."""
-        return [*self.opening(bool(query.options)), self.question(query)]
+    def messages(self, question: Question) -> list[Message]:
+        opening = self.opening(bool(question.context))
+        return [*opening, {"role": "user", "content": question.message}]
 
     def _render(self, quoted: str, context: str) -> str:
         with self._blaming_template():
-            return self._template.render(schema=self._schema, text=quoted, context=context)
+            return self._template.render(self._variables, text=quoted, context=context)
 
     @contextmanager
     def _blaming_template(self) -> Iterator[None]:
@@ -81,38 +88,3 @@ class Prompt:
             raise InputError(str(error.message), source=self._path, row=error.lineno) from None
         except Exception as error:  # A template's expressions can raise anything.
             raise InputError(f"the prompt template failed: {error}", source=self._path) from None
-
-
-def _context(query: Query, schema: Schema) -> dict[str, Any]:
-    """The options by letter, in display units. Of too many, the chosen and the first ones stay."""
-    kept, room = {}, MAX_CONTEXT_CHARACTERS
-    for position in sorted(range(len(query.options)), key=lambda each: each != query.chosen):
-        option = query.options[position]
-        spoken = {name: _spoken(option[name], name, schema) for name in option}
-        room -= len(_json({_label(position): spoken}))
-        if room < 0:
-            break
-        kept[position] = spoken
-    context: dict[str, Any] = {"options": {_label(each): kept[each] for each in sorted(kept)}}
-    if left_out := len(query.options) - len(kept):
-        context["options_not_shown"] = left_out
-    if query.chosen is not None:
-        context["chosen"] = _label(query.chosen)
-    return context
-
-
-def _spoken(value: Any, name: str, schema: Schema) -> Any:
-    feature = schema.by_name[name]
-    if feature.type != "number" or value is None:
-        return value
-    number = float(
-        f"{feature.to_display(value):.10g}"
-    )  # Rescaling leaves noise in the last digits.
-    return int(number) if number.is_integer() and abs(number) < 1e15 else number
-
-
-def _label(position: int) -> str:
-    return ascii_uppercase[position] if position < len(ascii_uppercase) else str(position + 1)
-
-
-_json = json.JSONEncoder(ensure_ascii=False).encode

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,15 @@ from pragpref.core.errors import InputError
 from pragpref.parsing.backend import BackendSettings
 
 ReplyMode = Literal["json-schema", "tools", "json", "text"]
+
+# The providers whose credentials are in variables of another name, by the first word of theirs.
+_OTHER_VARIABLES = {
+    "BEDROCK": "AWS_",
+    "SAGEMAKER": "AWS_",
+    "VERTEX": "GOOGLE_",
+    "GEMINI": "GOOGLE_",
+    "HUGGINGFACE": "HF_",
+}
 
 
 class LlmSettings(BackendSettings):
@@ -62,7 +71,7 @@ class LlmSettings(BackendSettings):
         False, description="Replay cached answers with no network or key; other texts fail."
     )
     old_answers: bool = Field(
-        True, description="Reuse the answers that version 0.1 cached, which had no context."
+        True, description="Reuse the answers that an earlier release's prompt got."
     )
 
     @model_validator(mode="after")
@@ -81,9 +90,13 @@ class LlmSettings(BackendSettings):
     @property
     def endpoint(self) -> str | None:
         """The server that was asked for, by flag or by the provider's own variable."""
-        variables = (f"{self.provider.upper()}_{name}" for name in ("BASE_URL", "API_BASE"))
-        url = self.base_url or next(filter(None, map(os.environ.get, variables)), None)
+        url = self.base_url or next(filter(None, map(os.environ.get, self._servers())), None)
         return url and url.rstrip("/")
+
+    def address(self) -> tuple[str | None, dict[str, str]]:
+        """The endpoint and its query apart, since the clients add their paths to its very end."""
+        url, _, query = (self.endpoint or "").partition("?")
+        return url or None, dict(parse_qsl(query, keep_blank_values=True))
 
     @property
     def batch_api(self) -> tuple[str, str] | None:
@@ -92,9 +105,17 @@ class LlmSettings(BackendSettings):
 
     def variables(self) -> dict[str, str | None]:
         """The provider's own. One that names a server is None if unset, as it is in the keys."""
-        prefix = f"{self.provider.upper()}_"
-        servers = dict.fromkeys([f"{prefix}BASE_URL", f"{prefix}API_BASE"])
-        return servers | {name: os.environ[name] for name in os.environ if name.startswith(prefix)}
+        word = re.split("[_-]", self.provider.upper())[0]
+        starts = word, _OTHER_VARIABLES.get(word, word)
+        own = {name: os.environ[name] for name in os.environ if name.startswith(starts)}
+        return dict.fromkeys(self._servers()) | own
+
+    def _servers(self) -> list[str]:
+        """The variables that may name the provider's server."""
+        if self.provider.startswith("ollama"):
+            return ["OLLAMA_API_BASE"]
+        name = self.provider.upper().removesuffix("_CHAT")
+        return [f"{name}_BASE_URL", f"{name}_API_BASE"]
 
     def portable(self) -> dict[str, Any]:
         values, url = super().portable(), urlsplit(self.base_url or "")

@@ -1,6 +1,5 @@
 """Having an LLM add descriptions and synonyms to a schema, once, for the offline parsers."""
 
-import asyncio
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,18 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pragpref.core.errors import InputError
-from pragpref.core.query import Query
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.resources import PROMPTS
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.parsing.llm.backend import LlmBackend
-from pragpref.parsing.llm.background import BackgroundLoop
-from pragpref.parsing.llm.chat import RowFailed
-from pragpref.parsing.llm.limits import Limits
+from pragpref.parsing.llm.call import Llm, llm_settings
+from pragpref.parsing.llm.errors import RowFailed
 from pragpref.parsing.llm.prompt import Prompt
-from pragpref.parsing.llm.run import Run
-from pragpref.parsing.registry import open_backend
+from pragpref.parsing.llm.task import Task
 from pragpref.parsing.usage import Usage
 
 _MOST_WORDS = 12
@@ -65,39 +59,19 @@ def enrich_schema(schema: SchemaSource, **settings: Any) -> Enrichment:
         InputError: The backend asks no LLM, or a setting is bad.
         RunStopped: The provider can answer nothing.
     """
-    from pragpref.parsing.llm.conversation import Conversation
-
-    original = load_schema(schema)
-    backend = open_backend(original, settings)
-    checked = backend.settings
-    if not isinstance(backend, LlmBackend) or checked.cache_only:
-        raise InputError("enriching a schema asks an LLM: give --backend and --model")
-    if not backend.provider.knows_words:
-        raise InputError("the stub knows no synonyms: give a --script whose texts are the features")
-    usage, run, slots = Usage(), Run(), asyncio.Semaphore(checked.concurrency)
-    prompt = Prompt(original, checked.prompt or PROMPTS / "enrich.j2")
-    limits = Limits(checked, usage)
-    conversation = Conversation(backend.provider.connect(), prompt, FeatureWords, checked, limits)
-    failures: dict[str, str] = {}
-
-    async def ask(name: str) -> FeatureWords | None:
-        async with slots:
-            try:
-                return await conversation.ask(Query(name), run)
-            except RowFailed as failure:
-                failures[name] = str(failure)
-                return None
-
-    with closing(BackgroundLoop(on_close=conversation.close)) as loop:
-        replies = [each.result() for each in [loop.submit(ask(name)) for name in original.names]]
+    original, checked = load_schema(schema), llm_settings(settings)
+    prompt = Prompt(checked.prompt or PROMPTS / "enrich.j2", schema=original)
+    with closing(Llm(Task("enrich", prompt, FeatureWords), checked)) as llm:
+        replies = dict(zip(original.names, llm.ask(original.names), strict=True))
+    failures = {name: str(reply) for name, reply in replies.items() if isinstance(reply, RowFailed)}
     taken = {fold(word) for feature in original.features for word in _words_of(feature)}
     features = [
-        _with_words(feature, reply, taken) if reply else feature
-        for feature, reply in zip(original.features, replies, strict=True)
+        _with_words(feature, reply, taken) if isinstance(reply, FeatureWords) else feature
+        for feature, reply in zip(original.features, replies.values(), strict=True)
     ]
-    usage.rows, usage.failures = len(features), len(failures)
+    llm.usage.rows, llm.usage.failures = len(features), len(failures)
     richer = Schema(**original.model_dump() | {"features": features})
-    return Enrichment(richer, failures, usage, checked.backend)
+    return Enrichment(richer, failures, llm.usage, checked.backend)
 
 
 def _words_of(feature: Feature) -> list[str]:

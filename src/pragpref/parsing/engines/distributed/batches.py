@@ -1,26 +1,31 @@
 """Adding parses to a batch of a user's own dataset."""
 
+import pickle
 from typing import Any
 
 import pyarrow as pa
-from ray.data.block import BlockAccessor
 
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.texts import read_texts
 from pragpref.parsing.engines.distributed.job import Job
+from pragpref.parsing.engines.distributed.ray_internals import as_arrow
 
 _WORDS = [(name, pa.string()) for name in ("feature", "stance", "strength", "quote", "value")]
-_MENTION = pa.struct([*_WORDS, ("amount", pa.float64())])
+_MENTION = pa.struct(
+    [*_WORDS, ("amount", pa.float64()), ("start", pa.int32()), ("end", pa.int32())]
+)
 
 
 def parse_batch(job: Job, reading: ReadOptions | None, batch: Any) -> pa.Table:
     """The batch, in any of Ray's formats, followed by the columns of its parses."""
-    parser = job.parser()
-    table = BlockAccessor.for_block(BlockAccessor.batch_to_block(batch)).to_arrow()
-    queries = (row.query for row in read_texts(table.to_pylist(), reading, parser.schema))
-    records = [parse.to_record() for parse in parser.stream(queries)]
-    parses = pa.Table.from_pylist(records, _columns(parser.schema))
+    table = as_arrow(batch)
+    queries = (row.query for row in read_texts(table.to_pylist(), reading, job.schema))
+    result = job.parse(list(queries))
+    if result.error:
+        raise result.error
+    records = list(map(pickle.loads, result.records))
+    parses = pa.Table.from_pylist(records, _columns(job.schema))
     names = []
     for name in table.column_names:
         if name in parses.column_names:

@@ -3,8 +3,10 @@
 import logging
 import pickle
 from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import wait
 from contextlib import closing, suppress
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 import pyarrow
@@ -15,8 +17,8 @@ from pragpref.core.errors import RunStopped
 from pragpref.core.query import Query
 from pragpref.parsing.engines.distributed.chunks import Chunks
 from pragpref.parsing.engines.distributed.cluster import connected
-from pragpref.parsing.engines.distributed.job import Job
-from pragpref.parsing.engines.distributed.tasks import Outcome, parse_chunk, warm_up
+from pragpref.parsing.engines.distributed.job import ChunkResult, Job
+from pragpref.parsing.engines.distributed.ray_internals import tables_of
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.usage import Usage
 
@@ -25,6 +27,7 @@ logger = logging.getLogger(__name__)
 # A dataset's length is fixed when it starts and the input's is unknown, so a job is a series of
 # datasets of task numbers. Workers idle briefly between two.
 _TASKS_PER_WORKER, _MOST_TASKS = 64, 4096
+_PATIENCE_SECONDS = 2
 
 _Task = Callable[[pyarrow.Table], pyarrow.Table]
 
@@ -59,14 +62,14 @@ def _records(
         counted = spent
 
     try:
-        with closing(_outcomes(chunks, job, workers)) as outcomes:
-            for outcome in outcomes:
-                parser.usage.add(outcome.usage)
+        with closing(_results(chunks, job, workers)) as results:
+            for result in results:
+                parser.usage.add(result.usage)
                 count_spending()
-                notes = notes or outcome.notes
-                yield from map(pickle.loads, outcome.records)
-                if outcome.error:
-                    raise outcome.error
+                notes = notes or result.notes
+                yield from map(pickle.loads, result.records)
+                if result.error:
+                    raise result.error
         if chunks.error:
             raise chunks.error
     finally:
@@ -78,26 +81,41 @@ def _records(
         logger.warning("On one worker: %s", note)
 
 
-def _outcomes(chunks: Chunks, job: Job, workers: int | None) -> Generator[Outcome, None, None]:
+def _results(chunks: Chunks, job: Job, workers: int | None) -> Generator[ChunkResult, None, None]:
     chunks.fill(_cores(workers))
     for _ in range(min(len(chunks), _cores(workers))):  # While this process imports Ray Data.
-        ray.remote(warm_up).remote(job)
-    task = partial(parse_chunk, job, chunks.feed)
+        ray.remote(_warm_up).remote(job)
+    task = partial(_parse_chunk, job, chunks.feed)
     early: dict[int, bytes] = {}
     while chunks:
         length = min(_cores(workers) * _TASKS_PER_WORKER, _MOST_TASKS)
         numbers = range(chunks.first, chunks.first + (len(chunks) if chunks.ended else length))
-        # Left early, `iter_batches` has threads that call Ray after its shutdown, which aborts.
-        for bundle in _dataset(numbers, task, workers).iter_internal_ref_bundles():
-            rows = pyarrow.concat_tables(ray.get(bundle.block_refs)).to_pylist()
-            early |= {row["chunk"]: row["outcome"] for row in rows}
+        for table in tables_of(_dataset(numbers, task, workers)):
+            early |= {row["chunk"]: row["result"] for row in table.to_pylist()}
             while chunks.first in early:
-                outcome: Outcome = pickle.loads(early.pop(chunks.first))
-                chunks.finish(outcome.seconds)
+                result: ChunkResult = pickle.loads(early.pop(chunks.first))
+                chunks.finish(result.seconds)
                 chunks.fill(_cores(workers))
-                yield outcome
+                yield result
                 if not chunks:
                     return
+
+
+def _warm_up(job: Job) -> None:
+    """On a worker, load what the first chunk needs."""
+    import_module("ray.data")
+    job.parse([])
+
+
+def _parse_chunk(job: Job, feed: Any, batch: pyarrow.Table) -> pyarrow.Table:
+    """The result is one cell, as Arrow has no type for a bad text or for any schema's parses."""
+    reference = feed.take.remote(batch["task"][0].as_py())
+    # `ray.get` gives up our core, for which Ray starts one more process. That is wasteful in a
+    # short wait, but a long one may be for a dead worker's task, which needs the core.
+    wait([reference.future()], _PATIENCE_SECONDS)
+    number, chunk = ray.get(reference)
+    result = job.parse(pickle.loads(chunk) if chunk else [])
+    return pyarrow.table({"chunk": [number], "result": [pickle.dumps(result)]})
 
 
 def _cores(most: int | None = None) -> int:

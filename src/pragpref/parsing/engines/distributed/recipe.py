@@ -1,13 +1,18 @@
 """What a worker needs to build the driver's parser, on a machine that has none of its files."""
 
 import os
+import tempfile
+import weakref
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import rmtree
 from typing import Any, Self
 
 from pydantic import SecretStr
 
 from pragpref.core.schema import Schema
+from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.parser import Corrections, Parser
 
 
@@ -53,20 +58,32 @@ class Recipe:
     @classmethod
     def of(cls, parser: Parser, secrets: Secrets) -> Self:
         given = parser.settings.model_dump(exclude=set(secrets.settings))
+        given["cache_dir"] = ParseCache(parser.settings.cache_dir).folder.resolve()
         files = {name: _contents(path) for name, path in parser.settings.paths().items()}
         return cls(parser.schema, dict(parser.corrections), given, files)
 
-    def build(self, secrets: Secrets | None, folder: Path) -> Parser:
-        """The parser, with its files in `folder`. It sets this process's variables."""
-        settings = self.settings | (secrets.settings if secrets else {})
-        for name, value in secrets.variables.items() if secrets else ():
-            os.environ.pop(name, None) if value is None else os.environ.update({name: value})
+    def build(self, secrets: Secrets) -> Parser:
+        """The parser, with its files in a temporary folder. It sets this process's variables."""
+        settings = self.settings | secrets.settings
+        set_variables(secrets.variables)
+        folder = Path(tempfile.mkdtemp(prefix="pragpref-")) if self.files else Path()
         for name, contents in self.files.items():
             for relative, content in contents.items():
                 (path := folder / name / relative).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
                 settings[name] = str(folder / name / relative.parts[0])
-        return Parser(self.schema, corrections=self.corrections, **settings)
+        parser = Parser(self.schema, corrections=self.corrections, **settings)
+        if self.files:
+            weakref.finalize(parser, rmtree, folder, ignore_errors=True)
+        return parser
+
+
+def set_variables(variables: Mapping[str, str | None]) -> None:
+    for name, value in variables.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
 
 
 def _contents(path: Path) -> dict[Path, bytes]:

@@ -1,6 +1,7 @@
 """Anthropic's Message Batches API, translated from and to OpenAI's shapes."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -12,8 +13,11 @@ from anthropic.types import Message
 from openai.types.chat import ChatCompletion
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.batches.client import TRANSFER_SECONDS, Result, State
+from pragpref.parsing.llm.batches.client import TRANSFER_SECONDS, BatchState, Result
+from pragpref.parsing.llm.prices import listing
 from pragpref.parsing.llm.settings import LlmSettings
+
+logger = logging.getLogger(__name__)
 
 _ENDINGS = {
     "max_tokens": "length",
@@ -36,15 +40,20 @@ class AnthropicBatches:
     finds_surely = False  # A batch has no name, and shows its requests' ids only once it ends.
 
     def __init__(self, settings: LlmSettings, model: str) -> None:
-        key = os.environ.get("ANTHROPIC_API_KEY", "").strip()
-        if not key and not settings.endpoint:
+        self.api_key, (url, query) = os.getenv("ANTHROPIC_API_KEY", "").strip(), settings.address()
+        if not self.api_key and not url:
             raise RunStopped("set ANTHROPIC_API_KEY")
-        self._model = model
-        # litellm takes a server with or without the path that the client adds.
-        server = settings.endpoint and settings.endpoint.removesuffix("/messages")
+        self._model, self._effort = model, settings.reasoning_effort
+        if self._effort in ("none", "minimal"):  # OpenAI's names, below Anthropic's lowest.
+            self._effort = "low"
+        if self._effort and (listed := listing(model)) and not listed.get("supports_output_config"):
+            logger.warning("%s takes no --reasoning-effort in a batch, so it is left out.", model)
+            self._effort = None
         self._client = Anthropic(
-            api_key=key or "none",
-            base_url=server and server.removesuffix("/v1"),
+            api_key=self.api_key or "none",
+            # litellm takes a server with or without the path that the client adds.
+            base_url=url and url.removesuffix("/messages").removesuffix("/v1"),
+            default_query=query,
             timeout=TRANSFER_SECONDS,
             max_retries=0,
         )
@@ -52,7 +61,7 @@ class AnthropicBatches:
 
     def line(self, key: str, body: dict[str, Any]) -> bytes:
         # Spaces and escapes make this no shorter than what the client will send.
-        request = {"custom_id": key, "params": {"model": self._model} | _params(body)}
+        request = {"custom_id": key, "params": {"model": self._model} | _params(body, self._effort)}
         return f"{json.dumps(request)}\n".encode()
 
     def prepare(self, lines: IO[bytes]) -> str:
@@ -67,12 +76,12 @@ class AnthropicBatches:
         sizes = {each.id: sum(each.request_counts.model_dump().values()) for each in newer}
         return [batch for batch in reversed(sizes) if sizes[batch] == requests]
 
-    def state(self, batch: str) -> State:
+    def state(self, batch: str) -> BatchState | None:
         try:
             found = self._batches.retrieve(batch)
         except NotFoundError:
-            return State("not found", ended=True)
-        return State(
+            return None
+        return BatchState(
             found.processing_status,
             done=found.request_counts.succeeded + found.request_counts.errored,
             ended=found.processing_status == "ended",
@@ -95,29 +104,32 @@ class AnthropicBatches:
     def cancel(self, batch: str) -> None:
         self._batches.cancel(batch)
 
-    def discard(self, marker: str) -> None:
-        pass
+    def delete(self, batch: str | None, marker: str) -> None:
+        with suppress(NotFoundError):
+            if batch:
+                self._batches.delete(batch)
 
     def close(self) -> None:
         self._client.close()
 
 
-def _params(body: dict[str, Any]) -> dict[str, Any]:
+def _params(body: dict[str, Any], effort: str | None) -> dict[str, Any]:
     params: dict[str, Any] = {
         "max_tokens": body.get("max_tokens") or body["max_completion_tokens"],
         "messages": [_message(each) for each in body["messages"] if each["role"] != "system"],
     }
     if system := [each["content"] for each in body["messages"] if each["role"] == "system"]:
-        params["system"] = "\n\n".join(system)
+        [params["system"]] = system
     if "temperature" in body:
         params["temperature"] = body["temperature"]
-    output = {"effort": body["reasoning_effort"]} if "reasoning_effort" in body else {}
+    output: dict[str, Any] = {"effort": effort} if effort else {}
     if described := body.get("response_format", {}).get("json_schema"):
         output["format"] = {"type": "json_schema", "schema": transform_schema(described["schema"])}
     for tool in body.get("tools", ()):
         name, parameters = tool["function"]["name"], tool["function"]["parameters"]
         params["tools"] = [{"name": name, "input_schema": {"type": "object"} | parameters}]
-        params["tool_choice"] = {"type": "tool", "name": name}
+        forced = body["tool_choice"] != "auto"
+        params["tool_choice"] = {"type": "tool", "name": name} if forced else {"type": "auto"}
     return params | ({"output_config": output} if output else {})
 
 
@@ -141,13 +153,14 @@ def _completion(message: Message) -> ChatCompletion:
     text = "".join(block.text for block in message.content if block.type == "text")
     reply = {"role": "assistant", "content": text, "tool_calls": calls or None}
     used, cached = message.usage, message.usage.cache_read_input_tokens or 0
+    written = used.cache_creation_input_tokens or 0
     return ChatCompletion.construct(
         choices=[
             {"finish_reason": _ENDINGS.get(message.stop_reason or "", "stop"), "message": reply}
         ],
         usage={
-            "prompt_tokens": used.input_tokens + cached + (used.cache_creation_input_tokens or 0),
+            "prompt_tokens": used.input_tokens + cached + written,
             "completion_tokens": used.output_tokens,
-            "prompt_tokens_details": {"cached_tokens": cached},
+            "prompt_tokens_details": {"cached_tokens": cached, "cache_write_tokens": written},
         },
     )

@@ -7,14 +7,14 @@ from typing import IO, Any, NamedTuple, Protocol
 from openai.types.chat import ChatCompletion
 
 from pragpref.core.errors import PragprefError
-from pragpref.parsing.llm.faults import classify
+from pragpref.parsing.llm.classify import classify
 from pragpref.parsing.llm.settings import LlmSettings
 
 # An upload of hundreds of megabytes needs longer than one reply does.
 TRANSFER_SECONDS = 900
 
 
-class State(NamedTuple):
+class BatchState(NamedTuple):
     """How far a batch is. `error` is set if the provider rejected it whole."""
 
     status: str
@@ -22,6 +22,11 @@ class State(NamedTuple):
     ended: bool = False
     cancelled: bool = False
     error: dict[str, Any] | None = None
+
+    @property
+    def queue_was_full(self) -> bool:
+        """Whether it was rejected because the account had too many tokens enqueued."""
+        return (self.error or {}).get("code") == "token_limit_exceeded"
 
 
 class Result(NamedTuple):
@@ -45,6 +50,7 @@ class BatchClient(Protocol):
     max_requests: int
     max_bytes: int
     finds_surely: bool
+    api_key: str
 
     def line(self, key: str, body: dict[str, Any]) -> bytes:
         """One request of a batch."""
@@ -58,23 +64,23 @@ class BatchClient(Protocol):
     def find(self, marker: str, requests: int) -> list[str]:
         """The batches that a `create` whose reply was lost may have made, the oldest first."""
 
-    def state(self, batch: str) -> State:
-        """A batch that the provider no longer has is ended, with no results."""
+    def state(self, batch: str) -> BatchState | None:
+        """None if the provider shows no such batch to this key."""
 
     def results(self, batch: str) -> Iterator[Result]:
         """Those of a batch that has ended, in any order."""
 
     def cancel(self, batch: str) -> None: ...
 
-    def discard(self, marker: str) -> None:
-        """Delete what `prepare` left with the provider, if it can."""
+    def delete(self, batch: str | None, marker: str) -> None:
+        """Delete the requests and results that the provider keeps. What is gone is no error."""
 
     def close(self) -> None: ...
 
 
 @contextmanager
-def provider_faults(settings: LlmSettings) -> Iterator[None]:
-    """Raise a client's errors as the faults that they stand for, with no key in them."""
+def provider_errors(settings: LlmSettings) -> Iterator[None]:
+    """Raise a client's errors as ours, with no key in them."""
     try:
         yield
     except PragprefError:

@@ -1,6 +1,7 @@
 """What was submitted and is not yet in the cache, on disk so that a rerun takes it up."""
 
 import json
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,24 +12,33 @@ from typing import Any, NamedTuple
 from filelock import FileLock
 
 from pragpref.core.errors import RunStopped
-from pragpref.core.query import Query
+from pragpref.parsing.llm.prompt import Question
 
-_FORMAT = 1
 _PAGE = 1000
-_TABLES = f"""
-CREATE TABLE IF NOT EXISTS batches (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, job TEXT, marker TEXT, id TEXT,
-    guessed INTEGER DEFAULT 0, requests INTEGER, cost REAL, collected INTEGER DEFAULT 0
-);
-CREATE TABLE IF NOT EXISTS requests (
-    key TEXT PRIMARY KEY, query TEXT, follow_ups TEXT, faults INTEGER, reasks INTEGER,
-    failure TEXT, batch INTEGER
-);
-CREATE INDEX IF NOT EXISTS requests_by_batch ON requests (batch);
-CREATE TEMP TABLE wanted (key TEXT PRIMARY KEY, query TEXT);
-PRAGMA user_version = {_FORMAT};
-PRAGMA secure_delete = 1;
-"""
+# Each takes the journal from the format of its position to the next.
+_MIGRATIONS = [
+    """
+    CREATE TABLE IF NOT EXISTS batches (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT, job TEXT, marker TEXT, id TEXT,
+        guessed INTEGER DEFAULT 0, requests INTEGER, cost REAL, collected INTEGER DEFAULT 0
+    );
+    CREATE TABLE IF NOT EXISTS requests (
+        key TEXT PRIMARY KEY, query TEXT, follow_ups TEXT, faults INTEGER, reasks INTEGER,
+        failure TEXT, batch INTEGER
+    );
+    CREATE INDEX IF NOT EXISTS requests_by_batch ON requests (batch);
+    """,
+    """
+    ALTER TABLE batches ADD tokens INTEGER DEFAULT 0;
+    ALTER TABLE batches ADD account TEXT;
+    ALTER TABLE batches ADD deleted INTEGER DEFAULT 0;
+    UPDATE batches SET deleted = collected;
+    ALTER TABLE requests RENAME query TO question;
+    UPDATE requests SET question = json_array(json_extract(question, '$[0]'), '', json_object());
+    CREATE TABLE queues (model TEXT PRIMARY KEY, room REAL, stated REAL);
+    """,
+]
+_BATCH = "number, marker, id, guessed, requests, tokens, account"
 _WANTED = "temp.wanted LEFT JOIN requests USING (key)"
 _UNSENT = "batch IS NULL AND failure IS NULL"
 
@@ -38,20 +48,22 @@ class Request:
     """One answer that is wanted, and how its tries have gone. With a `failure` it is given up."""
 
     key: str
-    query: Query
+    question: Question
     follow_ups: list[dict[str, Any]] = field(default_factory=list)
-    faults: int = 0
+    errors: int = 0
     reasks: int = 0
     failure: str | None = None
 
 
-class Batch(NamedTuple):
-    """A batch that has not been collected.
+class SubmittedBatch(NamedTuple):
+    """A batch as the journal has it.
 
     Attributes:
         number: Its place in the journal.
         marker: What finds it again while `id` is None, which it is until the provider's reply.
         guessed: Whether `id` was found by the batch's size alone.
+        tokens: About how many its prompts have.
+        account: A short digest of the API key, which tells whether the key has changed.
     """
 
     number: int
@@ -59,6 +71,8 @@ class Batch(NamedTuple):
     id: str | None
     guessed: bool
     requests: int
+    tokens: int
+    account: str | None
 
 
 class Journal:
@@ -79,10 +93,13 @@ class Journal:
         self._lock = FileLock(self._path.with_suffix(".lock"))
         with self.locked():
             self._db = sqlite3.connect(self._path, check_same_thread=False)
-            if self._value("PRAGMA user_version") > _FORMAT:
+            if (found := self._value("PRAGMA user_version")) > len(_MIGRATIONS):
                 self._db.close()
                 raise RunStopped(f"{self._path} is from a newer pragpref")
-            self._db.executescript(_TABLES)
+            self._db.execute("PRAGMA secure_delete = 1")
+            for number, step in enumerate(_MIGRATIONS[found:], found + 1):
+                self._db.executescript(f"BEGIN; {step} PRAGMA user_version = {number}; COMMIT;")
+            self._db.execute("CREATE TEMP TABLE wanted (key TEXT PRIMARY KEY, question TEXT)")
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -96,11 +113,20 @@ class Journal:
                 "gives up the batches that were submitted and not yet collected."
             ) from None
 
-    def want(self, queries: Iterable[tuple[str, Query]]) -> None:
+    def want(self, questions: Iterable[tuple[str, Question]]) -> None:
         """Note, for this process only, the answers that the input lacks."""
-        rows = ((key, _dumped(query)) for key, query in queries)
+        rows = ((key, _dumped(question)) for key, question in questions)
         with self._db:
             self._db.executemany("INSERT OR IGNORE INTO wanted VALUES (?, ?)", rows)
+            # A job that was begun in format 1 had other keys, and so another digest.
+            adopt = """UPDATE batches SET job = ?, scope = ?
+                WHERE job = (SELECT job FROM batches WHERE number = ? AND account IS NULL)"""
+            self._db.executemany(
+                adopt, [(self.job, self._scope, batch.number) for batch in self.open_batches()]
+            )
+
+    def has(self, key: str) -> bool:
+        return bool(self._value("SELECT count(*) FROM requests WHERE key = ?", key))
 
     def counts(self) -> tuple[int, int, int]:
         """How many wanted answers are unsent, in a batch, and given up."""
@@ -110,7 +136,7 @@ class Journal:
 
     def unsent(self) -> Iterator[Request]:
         """The wanted requests that are in no batch, in the input's order."""
-        query = f"""SELECT wanted.rowid, key, wanted.query, follow_ups, faults, reasks
+        query = f"""SELECT wanted.rowid, key, wanted.question, follow_ups, faults, reasks
             FROM {_WANTED} WHERE wanted.rowid > ? AND {_UNSENT} ORDER BY 1 LIMIT {_PAGE}"""
         last = 0
         while page := self._db.execute(query, [last]).fetchall():
@@ -120,12 +146,30 @@ class Journal:
     def failure(self, key: str) -> str | None:
         return self._value("SELECT max(failure) FROM requests WHERE key = ?", key)
 
-    def open_batches(self) -> list[Batch]:
+    def open_batches(self) -> list[SubmittedBatch]:
         """Those that hold a wanted request."""
-        query = """SELECT number, marker, id, guessed, requests FROM batches WHERE NOT collected
+        query = f"""SELECT {_BATCH} FROM batches WHERE NOT collected
             AND EXISTS (SELECT 1 FROM requests CROSS JOIN wanted USING (key)
                 WHERE batch = number)"""
-        return [Batch(*row) for row in self._db.execute(query)]
+        return [SubmittedBatch(*row) for row in self._db.execute(query)]
+
+    def undeleted_batches(self) -> list[SubmittedBatch]:
+        """Those that are collected, and that the provider may still have."""
+        query = f"SELECT {_BATCH} FROM batches WHERE collected AND NOT deleted AND scope = ?"
+        return [SubmittedBatch(*row) for row in self._db.execute(query, [self._scope])]
+
+    def note_deleted(self, batch: SubmittedBatch) -> None:
+        with self._db:
+            self._db.execute("UPDATE batches SET deleted = 1 WHERE number = ?", [batch.number])
+
+    def queue(self, model: str) -> tuple[float, float]:
+        """How many tokens to keep enqueued for a model, and the limit that its provider stated."""
+        found = self._db.execute("SELECT room, stated FROM queues WHERE model = ?", [model])
+        return found.fetchone() or (math.inf, math.inf)
+
+    def set_queue(self, model: str, room: float, stated: float) -> None:
+        with self._db:
+            self._db.execute("REPLACE INTO queues VALUES (?, ?, ?)", [model, room, stated])
 
     def under_other_settings(self) -> int:
         """How many batches wait that these settings cannot collect."""
@@ -139,29 +183,31 @@ class Journal:
         """What the job's collected batches cost, and the most that its open ones can."""
         return self._value("SELECT total(cost) FROM batches WHERE job = ?", self.job)
 
-    def requests_in(self, batch: Batch) -> dict[str, Request]:
-        query = "SELECT key, query, follow_ups, faults, reasks FROM requests WHERE batch = ?"
+    def requests_in(self, batch: SubmittedBatch) -> dict[str, Request]:
+        query = "SELECT key, question, follow_ups, faults, reasks FROM requests WHERE batch = ?"
         return {row[0]: _loaded(*row) for row in self._db.execute(query, [batch.number])}
 
-    def add_batch(self, requests: list[Request], marker: str, most: float) -> Batch:
+    def add_batch(
+        self, batch: SubmittedBatch, requests: list[Request], most: float
+    ) -> SubmittedBatch:
         """Record a batch that is about to be submitted, and the most that it can cost."""
+        insert = f"INSERT INTO batches (scope, job, cost, {_BATCH}) VALUES ({', '.join('?' * 10)})"
         with self._db:
-            number = self._db.execute(
-                "INSERT INTO batches (scope, job, marker, requests, cost) VALUES (?, ?, ?, ?, ?)",
-                [self._scope, self.job, marker, len(requests), most],
-            ).lastrowid
-            assert number is not None
+            values = [self._scope, self.job, most, None, *batch[1:]]
+            number = self._db.execute(insert, values).lastrowid or 0
             self._store(requests, number)
-        return Batch(number, marker, None, False, len(requests))
+        return batch._replace(number=number)
 
-    def update(self, batch: Batch) -> None:
+    def update(self, batch: SubmittedBatch) -> None:
         with self._db:
             self._db.execute(
                 "UPDATE batches SET marker = ?, id = ?, guessed = ? WHERE number = ?",
                 [batch.marker, batch.id, batch.guessed, batch.number],
             )
 
-    def close_batch(self, batch: Batch, unanswered: Iterable[Request], cost: float) -> None:
+    def close_batch(
+        self, batch: SubmittedBatch, unanswered: Iterable[Request], cost: float
+    ) -> None:
         """Record a batch as collected. Its other requests have their answers in the cache."""
         with self._db:
             self._store(unanswered, None)
@@ -169,7 +215,8 @@ class Journal:
             self._db.execute(f"DELETE FROM wanted WHERE key IN ({answered})", [batch.number])
             self._db.execute("DELETE FROM requests WHERE batch = ?", [batch.number])
             self._db.execute(
-                "UPDATE batches SET collected = 1, cost = ? WHERE number = ?", [cost, batch.number]
+                "UPDATE batches SET collected = 1, cost = ?, id = ? WHERE number = ?",
+                [cost, batch.id, batch.number],
             )
 
     def answered_elsewhere(self, keys: list[str]) -> None:
@@ -191,7 +238,10 @@ class Journal:
             self._db.execute(
                 "DELETE FROM requests WHERE batch IS NULL AND key IN (SELECT key FROM wanted)"
             )
-            self._db.execute("DELETE FROM batches WHERE collected AND job = ?", [self.job])
+            self._db.execute(
+                "UPDATE batches SET job = NULL WHERE collected AND job = ?", [self.job]
+            )
+            self._db.execute("DELETE FROM batches WHERE job IS NULL AND deleted")
 
     def close(self) -> None:
         self._db.close()
@@ -201,26 +251,19 @@ class Journal:
 
     def _store(self, requests: Iterable[Request], batch: int | None) -> None:
         rows = (
-            (
-                r.key,
-                _dumped(r.query),
-                json.dumps(r.follow_ups),
-                r.faults,
-                r.reasks,
-                r.failure,
-                batch,
-            )
+            (r.key, _dumped(r.question), json.dumps(r.follow_ups), r.errors, r.reasks, r.failure)
             for r in requests
         )
-        self._db.executemany("REPLACE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        insert = "REPLACE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._db.executemany(insert, ((*row, batch) for row in rows))
 
 
-def _dumped(query: Query) -> str:
-    return json.dumps([query.text, [dict(option) for option in query.options], query.chosen])
+def _dumped(question: Question) -> str:
+    return json.dumps([question.text, question.message, dict(question.context)])
 
 
 def _loaded(
-    key: str, query: str, follow_ups: str | None, faults: int | None, reasks: int | None
+    key: str, question: str, follow_ups: str | None, errors: int | None, reasks: int | None
 ) -> Request:
     earlier = json.loads(follow_ups or "[]")
-    return Request(key, Query(*json.loads(query)), earlier, faults or 0, reasks or 0)
+    return Request(key, Question(*json.loads(question)), earlier, errors or 0, reasks or 0)

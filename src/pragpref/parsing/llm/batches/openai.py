@@ -6,12 +6,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO, Any
 
-from openai import NotFoundError, OpenAI, OpenAIError
+from openai import NotFoundError, OpenAI
 from openai.types.chat import ChatCompletion
 from pydantic_core import to_json
 
-from pragpref.parsing.llm.batches.client import TRANSFER_SECONDS, Result, State
-from pragpref.parsing.llm.providers.openai import api_key
+from pragpref.parsing.llm.batches.client import TRANSFER_SECONDS, BatchState, Result
+from pragpref.parsing.llm.providers.openai import client_options
 from pragpref.parsing.llm.settings import LlmSettings
 
 _ENDED = ("failed", "completed", "expired", "cancelled")
@@ -25,12 +25,8 @@ class OpenAIBatches:
 
     def __init__(self, settings: LlmSettings, model: str) -> None:
         self._model = model
-        self._client = OpenAI(
-            api_key=api_key(settings),
-            base_url=settings.endpoint,
-            timeout=TRANSFER_SECONDS,
-            max_retries=0,
-        )
+        self._client = OpenAI(**client_options(settings), timeout=TRANSFER_SECONDS)
+        self.api_key = str(self._client.api_key)
 
     def line(self, key: str, body: dict[str, Any]) -> bytes:
         request = {"custom_id": key, "method": "POST", "url": "/v1/chat/completions"}
@@ -48,14 +44,14 @@ class OpenAIBatches:
         recent = islice(self._client.batches.list(limit=100), _BATCHES_SEARCHED)
         return list(islice((each.id for each in recent if each.input_file_id == marker), 1))
 
-    def state(self, batch: str) -> State:
+    def state(self, batch: str) -> BatchState | None:
         try:
             found = self._client.batches.retrieve(batch)
         except NotFoundError:
-            return State("not found", ended=True)
+            return None
         counts, errors = found.request_counts, found.errors and found.errors.data
         error = errors[0].to_dict() if errors else {"message": "the batch failed"}
-        return State(
+        return BatchState(
             found.status,
             done=counts.completed + counts.failed if counts else 0,
             ended=found.status in _ENDED,
@@ -64,21 +60,25 @@ class OpenAIBatches:
         )
 
     def results(self, batch: str) -> Iterator[Result]:
-        with suppress(NotFoundError):
-            found = self._client.batches.retrieve(batch)
-            for file in filter(None, [found.output_file_id, found.error_file_id]):
-                with self._client.files.with_streaming_response.content(file) as content:
-                    yield from map(_result, filter(bytes.strip, _lines(content.iter_bytes())))
+        for file in self._result_files(batch):
+            download = self._client.files.with_streaming_response.content(file)
+            with suppress(NotFoundError), download as content:  # The file may have expired.
+                yield from map(_result, filter(bytes.strip, _lines(content.iter_bytes())))
 
     def cancel(self, batch: str) -> None:
         self._client.batches.cancel(batch)
 
-    def discard(self, marker: str) -> None:
-        with suppress(OpenAIError):
-            self._client.files.delete(marker)
+    def delete(self, batch: str | None, marker: str) -> None:
+        for file in [marker, *(self._result_files(batch) if batch else ())]:
+            with suppress(NotFoundError):
+                self._client.files.delete(file)
 
     def close(self) -> None:
         self._client.close()
+
+    def _result_files(self, batch: str) -> list[str]:
+        found = self._client.batches.retrieve(batch)
+        return [file for file in (found.output_file_id, found.error_file_id) if file]
 
 
 def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:

@@ -2,23 +2,26 @@
 
 import logging
 import math
+import re
 import tempfile
 import time
 from dataclasses import dataclass, field
 from typing import IO
 
 from pragpref.core.errors import RunStopped
-from pragpref.parsing.llm.batches.client import provider_faults
-from pragpref.parsing.llm.batches.journal import Batch, Request
-from pragpref.parsing.llm.batches.link import Link
-from pragpref.parsing.llm.chat import ProviderFailed, TryAgain
-from pragpref.parsing.llm.prices import estimate_tokens
+from pragpref.parsing.llm.batches.account import BatchAccount
+from pragpref.parsing.llm.batches.client import provider_errors
+from pragpref.parsing.llm.batches.journal import Request, SubmittedBatch
+from pragpref.parsing.llm.errors import ProviderFailed, TryAgain
+from pragpref.parsing.llm.prices import Tokens
 
 logger = logging.getLogger(__name__)
 
 # A batch whose submission was cut off may take a moment to be listed.
 _LISTING_SECONDS = 5.0
 _ENVELOPE_BYTES = 100
+_STATED_LIMIT = re.compile(r"Limit: (\d[\d,]*) enqueued tokens")
+_QUEUE_GROWTH = 1.25
 
 
 @dataclass
@@ -27,127 +30,156 @@ class _Draft:
 
     lines: IO[bytes]
     requests: list[Request] = field(default_factory=list)
+    tokens: int = 0
     most_cost: float = 0.0
     capped: bool = False
 
 
 class Submitter:
-    """Call its methods with the journal locked. `size` is the most requests in one batch."""
+    """Call its methods with the journal locked. `size` is the most requests in one batch.
 
-    def __init__(self, link: Link, size: int | None) -> None:
-        self._link = link
-        self._size = min(size or link.client.max_requests, link.client.max_requests)
-        # How many requests the account's queue has been found to hold.
-        self._queue = math.inf
+    An account may have only so many tokens enqueued, and other jobs share them. So the room that we
+    use is halved at a rejection and grows as batches get through. The journal keeps it for reruns.
+    """
+
+    def __init__(self, account: BatchAccount, size: int | None) -> None:
+        self._account, self._journal = account, account.journal
+        self._size = min(size or account.client.max_requests, account.client.max_requests)
+        self._queue = f"{account.settings.model} {account.digest}"
+        cap = account.settings.max_cost
+        self._cap = math.inf if cap is None else cap - (account.usage.cost or 0.0)
 
     def check_cost(self) -> None:
         """Refuse to begin a job that is expected to pass the cap."""
-        link, cap = self._link, self._link.settings.max_cost
-        if cap is None or link.price is None or link.journal.committed():
+        account = self._account
+        if self._cap == math.inf or account.price is None or self._journal.committed():
             return
         expected = sum(
-            link.price.of(*link.answers.expected_tokens(query, link.format.request(query)))
-            for query in (request.query for request in link.journal.unsent())
+            account.price.of(
+                Tokens(account.format.size(q).tokens, account.answers.expected_reply(q))
+            )
+            for q in (request.question for request in self._journal.unsent())
         )
-        if expected > cap:
+        if expected > max(self._cap, 0):
             raise RunStopped(
                 f"nothing was submitted: the batches would cost about ${expected:,.4g}, which is "
-                f"over --max-cost {cap:g}"
+                f"over --max-cost {account.settings.max_cost:g}"
             )
 
     def submit(self) -> None:
         """Submit all that is unsent and fits. What the cap will never allow is given up."""
-        journal = self._link.journal
-        while (room := self._queue - self._enqueued()) > 0:
+        if self._enqueued() > self._room() / 2:
+            return  # Topping up a queue that is nearly full would make ever smaller batches.
+        while True:
             with tempfile.TemporaryFile() as lines:
-                draft = self._draft(lines, min(room, self._size))
-                if draft.requests:
-                    self._send(draft)
+                draft = self._draft(lines)
+                sent = bool(draft.requests) and self._send(draft)
             if draft.capped and self._enqueued():
                 logger.warning(
                     "Some rows wait for earlier batches, since --max-cost allows for replies as "
                     "long as --max-tokens. A lower --max-tokens lets more go at once."
                 )
             elif draft.capped:
-                journal.give_up_unsent(
+                self._journal.give_up_unsent(
                     "not sent, as it could pass the spending cap of "
-                    f"${self._link.settings.max_cost:g}; raise the cap, or lower --max-tokens"
+                    f"${self._account.settings.max_cost:g}; raise the cap, or lower --max-tokens"
                 )
-            if draft.capped or not draft.requests:
+            if draft.capped or not sent:
                 return
 
-    def queue_was_full(self, rejected: int) -> None:
-        """Keep fewer requests enqueued, as a batch of this many was rejected for lack of room."""
-        self._queue = self._enqueued() or rejected // 2
-        if not self._queue:
+    def shrink_queue(self, rejected: SubmittedBatch, message: str) -> None:
+        """Keep fewer tokens enqueued, as this batch was rejected for lack of room."""
+        room, stated = self._journal.queue(self._queue)
+        tried = min(room, self._enqueued() + rejected.tokens) or room
+        if limit := _STATED_LIMIT.search(message):
+            stated = 0.9 * int(limit[1].replace(",", ""))  # Our counts are estimates.
+        if rejected.requests == 1 and not self._enqueued():
+            self._journal.set_queue(self._queue, math.inf, math.inf)
             raise RunStopped(
                 "the account's queue of batches is full. Run the same command again when its "
                 "other batches have ended."
             )
+        self._journal.set_queue(self._queue, stated if stated < tried else tried / 2, stated)
 
-    def recover(self, batch: Batch) -> Batch | None:
+    def grow_queue(self) -> None:
+        room, stated = self._journal.queue(self._queue)
+        self._journal.set_queue(self._queue, min(room * _QUEUE_GROWTH, stated), stated)
+
+    def recover(self, batch: SubmittedBatch) -> SubmittedBatch | None:
         """A batch whose submission had no reply, with its id; None if it never arrived."""
-        link = self._link
+        account = self._account
         for pause in 0, _LISTING_SECONDS:
             time.sleep(pause)
-            with provider_faults(link.settings):
-                candidates = link.client.find(batch.marker, batch.requests)
-            if found := next((each for each in candidates if not link.journal.knows(each)), None):
-                batch = batch._replace(id=found, guessed=not link.client.finds_surely)
-                link.journal.update(batch)
+            with provider_errors(account.settings):
+                candidates = account.client.find(batch.marker, batch.requests)
+            if found := next((each for each in candidates if not self._journal.knows(each)), None):
+                batch = batch._replace(id=found, guessed=not account.client.finds_surely)
+                self._journal.update(batch)
                 return batch
-        self._withdraw(batch)
+        if batch.account not in (None, account.digest):
+            return batch  # It may have arrived where this key cannot see it.
+        self.withdraw(batch)
         return None
 
-    def _enqueued(self) -> int:
-        return sum(batch.requests for batch in self._link.journal.open_batches())
+    def withdraw(self, batch: SubmittedBatch) -> None:
+        """Count its requests as unsent."""
+        unsent = self._journal.requests_in(batch).values()
+        self._journal.close_batch(batch._replace(id=None), unsent, 0.0)
 
-    def _draft(self, lines: IO[bytes], most_requests: float) -> _Draft:
-        link, draft, answered = self._link, _Draft(lines), []
-        cap = link.settings.max_cost
-        funds = math.inf if cap is None else cap - link.journal.committed()
-        for request in link.journal.unsent():
-            if link.cache.get(request.key):
+    def _room(self) -> float:
+        return self._journal.queue(self._queue)[0]
+
+    def _enqueued(self) -> int:
+        return sum(batch.tokens or 1 for batch in self._journal.open_batches())
+
+    def _draft(self, lines: IO[bytes]) -> _Draft:
+        account, draft, answered = self._account, _Draft(lines), []
+        funds, enqueued, room = (
+            self._cap - self._journal.committed(),
+            self._enqueued(),
+            self._room(),
+        )
+        for request in self._journal.unsent():
+            if account.answers.get(request.key):
                 answered.append(request.key)
                 continue
-            body = link.format.request(request.query, request.follow_ups)
-            line, limit = link.client.line(request.key, body), link.settings.max_tokens
-            most = link.price.of(estimate_tokens(body), limit) if link.price else 0.0
+            body = account.format.request(request.question, request.follow_ups)
+            line = account.client.line(request.key, body)
+            size = account.format.size(request.question, request.follow_ups)
+            most = account.price.at_most(size, account.settings.max_tokens) if account.price else 0
             draft.capped = draft.most_cost + most > funds
-            too_long = lines.tell() + len(line) + _ENVELOPE_BYTES > link.client.max_bytes
-            if draft.capped or too_long or len(draft.requests) >= most_requests:
+            too_long = lines.tell() + len(line) + _ENVELOPE_BYTES > account.client.max_bytes
+            no_room = 0 < enqueued + draft.tokens > room - size.tokens
+            if draft.capped or too_long or no_room or len(draft.requests) == self._size:
                 break
             lines.write(line)
             draft.requests.append(request)
+            draft.tokens += size.tokens
             draft.most_cost += most
-        link.journal.answered_elsewhere(answered)
+        self._journal.answered_elsewhere(answered)
         return draft
 
-    def _send(self, draft: _Draft) -> None:
-        link = self._link
+    def _send(self, draft: _Draft) -> bool:
+        """False if the provider has no room for it beside our other batches."""
+        account = self._account
         draft.lines.seek(0)
-        with provider_faults(link.settings):
-            marker = link.client.prepare(draft.lines)
+        with provider_errors(account.settings):
+            marker = account.client.prepare(draft.lines)
         # Recorded first: after a crash the batch is looked for, and not submitted again.
-        batch = link.journal.add_batch(draft.requests, marker, draft.most_cost)
+        size = len(draft.requests), draft.tokens
+        batch = SubmittedBatch(0, marker, None, False, *size, account.digest)
+        batch = self._journal.add_batch(batch, draft.requests, draft.most_cost)
         draft.lines.seek(0)
         try:
-            with provider_faults(link.settings):
-                created = link.client.create(draft.lines, marker)
-        except TryAgain as fault:
-            if not fault.throttled:
+            with provider_errors(account.settings):
+                created = account.client.create(draft.lines, marker)
+        except (ProviderFailed, RunStopped) as error:
+            if isinstance(error, TryAgain) and not error.throttled:
                 raise  # It may have arrived all the same.
-            self._withdraw(batch)
-            if not self._enqueued():
+            self.withdraw(batch)
+            if not (isinstance(error, TryAgain) and self._enqueued()):
                 raise
-            self.queue_was_full(batch.requests)
-        except (ProviderFailed, RunStopped):
-            self._withdraw(batch)
-            raise
-        else:
-            link.journal.update(batch._replace(id=created))
-
-    def _withdraw(self, batch: Batch) -> None:
-        journal = self._link.journal
-        journal.close_batch(batch, journal.requests_in(batch).values(), 0.0)
-        self._link.client.discard(batch.marker)
+            self.shrink_queue(batch, str(error))
+            return False
+        self._journal.update(batch._replace(id=created))
+        return True

@@ -8,33 +8,31 @@ from openai.types.chat import ChatCompletion
 from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
-from pragpref.core.query import Query
-from pragpref.parsing.llm.settings import LlmSettings, OpenAISettings
+from pragpref.parsing.llm.prompt import Question
+from pragpref.parsing.llm.settings import LlmSettings
 
 
-def api_key(settings: LlmSettings) -> str:
-    """The key, or a stand-in for a server of one's own. Raises RunStopped if it has neither."""
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not key and not settings.endpoint:
+def client_options(settings: LlmSettings) -> dict[str, Any]:
+    """The arguments of OpenAI's clients. Raises RunStopped with neither a key nor a server."""
+    key, (url, query) = os.environ.get("OPENAI_API_KEY", "").strip(), settings.address()
+    if not key and not url:
         raise RunStopped("set OPENAI_API_KEY, or give --base-url for a server of your own")
-    return key or "none"
+    return {"api_key": key or "none", "base_url": url, "default_query": query, "max_retries": 0}
 
 
 class OpenAIModel:
-    def __init__(self, settings: OpenAISettings) -> None:
+    def __init__(self, settings: LlmSettings) -> None:
         self._client = AsyncOpenAI(
-            api_key=api_key(settings),
-            base_url=settings.endpoint,
+            **client_options(settings),
             timeout=settings.timeout,
-            max_retries=0,
-            http_client=settings.http_client or DefaultAioHttpClient(),
+            http_client=getattr(settings, "http_client", None) or DefaultAioHttpClient(),
         )
         self._fixed = {"model": settings.model}
 
-    async def send(self, request: dict[str, Any], query: Query) -> ChatCompletion:
+    async def send(self, body: dict[str, Any], question: Question) -> ChatCompletion:
         # `chat.completions.create` would spend more time on re-checking the request than on I/O.
-        body = to_json(self._fixed | request)
-        return await self._client.post("/chat/completions", content=body, cast_to=ChatCompletion)
+        content = to_json(self._fixed | body)
+        return await self._client.post("/chat/completions", content=content, cast_to=ChatCompletion)
 
     async def close(self) -> None:
         await self._client.close()

@@ -1,19 +1,16 @@
 """A scripted stand-in for an LLM. It uses no network, and its parses say `"backend": "stub"`."""
 
-import json
 from collections import Counter
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
 from pragpref.core.errors import InputError, RunStopped, explain
-from pragpref.core.parse import Mention
-from pragpref.core.query import Query
-from pragpref.core.schema import Schema
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.llm.chat import TryAgain
+from pragpref.parsing.llm.errors import TryAgain
+from pragpref.parsing.llm.prompt import Question
+from pragpref.parsing.llm.settings import StubSettings
+from pragpref.parsing.llm.task import Task
 
 if TYPE_CHECKING:
     from openai.types.chat import ChatCompletion
@@ -30,10 +27,13 @@ class ScriptLine(BaseModel):
 
 
 class StubModel:
-    """Gives a text's scripted replies in turn, the last one repeating, or else the lexicon's."""
+    """Gives a text's scripted replies in turn, the last one repeating, or else the task's own."""
 
-    def __init__(self, schema: Schema, script: Path | None) -> None:
-        self._lexicon = Lexicon(schema)
+    def __init__(self, task: Task[Any], settings: StubSettings) -> None:
+        script = settings.script
+        if not (script or task.stub_reply):
+            raise InputError(f"the stub has no replies of its own for {task.name}: give a --script")
+        self._unscripted = task.stub_reply or (lambda question: "{}")
         self._script: dict[str, list[str | Fault]] = {}
         self._turns: Counter[str] = Counter()
         for row in read_rows(script) if script else ():
@@ -43,22 +43,18 @@ class StubModel:
                 raise InputError(explain(error), source=script, row=row.number) from None
             self._script[line.text] = line.replies
 
-    def replies(self, query: Query) -> list[str | Fault]:
-        return self._script.get(query.text) or _reply_of(self._lexicon.read_query(query))
+    def replies(self, question: Question) -> list[str | Fault]:
+        return self._script.get(question.text) or [self._unscripted(question)]
 
-    def old_replies(self, text: str) -> list[str | Fault]:
-        """What version 0.1 replied, which its cache keys hold."""
-        return self._script.get(text) or _reply_of(self._lexicon.mentions(text))
-
-    async def send(self, request: dict[str, Any], query: Query) -> "ChatCompletion":
-        text, replies = query.text, self.replies(query)
+    async def send(self, body: dict[str, Any], question: Question) -> "ChatCompletion":
+        text, replies = question.text, self.replies(question)
         reply = replies[min(self._turns[text], len(replies) - 1)]
         if text in self._script:
             self._turns[text] += 1
         if isinstance(reply, str):
             call = {"name": "reply", "arguments": reply}
             calls = [{"id": "stub", "type": "function", "function": call}]
-            return _completion(content=reply, tool_calls=calls if "tools" in request else None)
+            return _completion(content=reply, tool_calls=calls if "tools" in body else None)
         if reply.fault == "refusal":
             return _completion(refusal="a scripted refusal")
         if reply.fault == "truncation":
@@ -70,10 +66,6 @@ class StubModel:
 
     async def close(self) -> None:
         pass
-
-
-def _reply_of(mentions: list[Mention]) -> list[str | Fault]:
-    return [json.dumps({"mentions": [each.model_dump(exclude_none=True) for each in mentions]})]
 
 
 def _completion(finish_reason: str = "stop", **message: Any) -> "ChatCompletion":

@@ -1,39 +1,12 @@
-"""What sends one request to a chat model, and the ways in which a request fails."""
+"""The ways in which a request fails, and what the questions of one run know of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 from pragpref.core.errors import RunStopped
-from pragpref.core.query import Query
 
-if TYPE_CHECKING:
-    from openai.types.chat import ChatCompletion
-
-
-class ChatModel(Protocol):
-    """A client that makes exactly one request per `send`, and raises openai's errors."""
-
-    async def send(self, request: dict[str, Any], query: Query) -> "ChatCompletion": ...
-
-    async def close(self) -> None: ...
-
-
-@dataclass(frozen=True)
-class Provider:
-    """Where a backend's replies come from.
-
-    Attributes:
-        connect: Makes the client. It is called at the first cache miss, as its import is slow.
-        variant: What decides a query's reply besides the request, for the cache key.
-        old_variant: The same for a text, as version 0.1 had it.
-        knows_words: Whether it can answer other prompts than the parser's.
-    """
-
-    connect: Callable[[], ChatModel]
-    variant: Callable[[Query], str | None] = lambda query: None
-    old_variant: Callable[[str], str | None] = lambda text: None
-    knows_words: bool = True
+Part = Literal["token limit", "schema", "cache mark"]
 
 
 class RowFailed(Exception):
@@ -70,7 +43,7 @@ class ProviderFailed(RowFailed):
 
 
 class TryAgain(ProviderFailed):
-    """A fault that may pass. `answered` is false when no reply came, so the bill is unknown.
+    """An error that may pass. `answered` is false when no reply came, so the bill is unknown.
 
     `throttled` is true for a 429, after which the request has surely not been carried out.
     """
@@ -101,6 +74,31 @@ class Unreachable(TryAgain):
 class Unsupported(RunStopped):
     """The server rejects a `part` of the request. The run stops if that has no other form."""
 
-    def __init__(self, cause: str, part: Literal["token limit", "schema"] = "schema") -> None:
+    def __init__(self, cause: str, part: Part) -> None:
         super().__init__(cause)
         self.part = part
+
+
+@dataclass
+class Run:
+    """What the questions of one call share. A stop ends only it, so the next call tries again.
+
+    Attributes:
+        failures: By cache key. None is cached, yet a text that repeats must not be paid for again.
+        answered: Whether any question has had an answer.
+        bad_replies: Those that were paid for in vain since the last answer.
+    """
+
+    stopped: RunStopped | None = None
+    failures: dict[str, str] = field(default_factory=dict)
+    answered: bool = False
+    bad_replies: list[BadReply] = field(default_factory=list)
+
+    def stop(self, reason: RunStopped) -> RunStopped:
+        """Let no further request leave. It returns `reason`, to raise."""
+        self.stopped = self.stopped or reason
+        return reason
+
+    def check(self) -> None:
+        if self.stopped:
+            raise RunStopped(str(self.stopped))
