@@ -5,14 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pragpref.core.query import Query
-from pragpref.parsing.references import Reference, english_starts, references
+from pragpref.parsing.references import Reference, may_refer, references
 
 TWO = ({"price": 1}, {"price": 2})
 
 
-def marked(text):
+def marked(text, labels=()):
     """The text with [the chosen option] and {a rejected one} marked, when A was chosen."""
-    for start, end, chosen, _ in reversed(references(Query(text, TWO, 0))):
+    for start, end, chosen, _ in reversed(references(Query(text, TWO, 0, labels))):
         left, right = "[]" if chosen else "{}"
         text = f"{text[:start]}{left}{text[start:end]}{right}{text[end:]}"
     return text
@@ -40,6 +40,7 @@ def marked(text):
         "A mí me gusta. A me piace. Il a un écran",
         "USB-C, vitamin B, an A+ label, a B&B with A/C, grade A eggs, C is not an option",
         "the other day, on the other hand, the second floor, the first time, el otro día",
+        "the answer a lot of people give, an A4 sheet, only 2 is fine",
         "option 2.5, option 3, options, my first choice",
     ],
 )
@@ -54,18 +55,31 @@ def test_a_letter_follows_the_choice_and_the_other_one_does_not():
     assert references(Query("C", [{}] * 3, 2)) == [Reference(0, 1, True, 2)]
 
 
+NAMES = """B; b; option 2; Response 2; response b; Answer #2; A2; a2; R2; Argument A2; #2; Hotel 2;
+    the second response; THE SECOND; 2nd option; the latter; the other answer; the second flat;
+    the other flat; the one I didn't pick; the rejected one; the alternative"""
+
+
+@pytest.mark.parametrize("name", [name.strip() for name in NAMES.split(";")])
+def test_the_second_option_goes_by_many_names(name):
+    text = f"{name} is shorter"
+    assert references(Query(text, TWO, 0), "flats") == [Reference(0, len(name), False, 1)]
+    assert may_refer(text)
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("labels", "expected"),
     [
-        "B is heavy, (A) isn't; option 2/option 1",
-        "The other one, the others, other option, the alternative, the one I didn't pick",
-        "the first one, THE SECOND, 2nd option, the former, the latter, third one",
-        "this one\nthis option, my pick, the chosen one, the rejected one, candidate b, choice 1",
+        (("Left", "Right"), "{Right} is rude, and [the left one] is clearer than {right}"),
+        (("Left", "Right"), "the right size, the price is right, no time left over"),
+        (("model_x", "model_y"), "[Model X] beats {model-y}"),
+        (("Pixel 8", "Pixel 8 Pro"), "{the Pixel 8 Pro} costs more than [pixel 8]"),
+        (("X", "Y"), "{Y} has less, so I chose [X]"),
+        (("(.*", "same"), "nothing here"),
     ],
 )
-def test_the_quick_search_finds_the_english_references(text):
-    query = Query(text, [{}] * 3, 0)
-    assert references(query, english_starts(text)) == references(query) != []
+def test_options_go_by_their_labels(labels, expected):
+    assert marked(re.sub(r"[][{}]", "", expected), labels) == expected
 
 
 PIECES = st.sampled_from(["A", "b", "the", "fİrst", "ſecond", "option", "2", "one", "第", "."])

@@ -1,5 +1,7 @@
 """What a parser is asked: a text and, where known, the choice that it is about."""
 
+import hashlib
+import json
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -29,7 +31,7 @@ class Query:
     def of(cls, choice: Choice) -> Self:
         """The query for a choice's reason, which is "" if it has none."""
         chosen = choice.chosen if isinstance(choice.chosen, int) else None
-        return cls(choice.reason or "", choice.options, chosen)
+        return cls(choice.reason or "", choice.options, chosen, choice.labels or ())
 
     @property
     def key(self) -> Hashable:
@@ -38,6 +40,15 @@ class Query:
             return self.text
         options = tuple(tuple(option.items()) for option in self.options)
         return self.text, options, self.chosen, tuple(self.labels)
+
+    @property
+    def answer_key(self) -> str:
+        """Equal for the same words about the same options and pick, whatever they were called.
+
+        The service's database stores it, so changing it takes a migration.
+        """
+        answer = [self.text, list(map(dict, self.options)), self.chosen]
+        return hashlib.sha256(json.dumps(answer, sort_keys=True).encode()).hexdigest()[:32]
 
     def __hash__(self) -> int:
         return hash(self.key)

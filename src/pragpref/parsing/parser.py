@@ -14,6 +14,7 @@ from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.files.schemas import SchemaSource, load_schema
 from pragpref.files.surveys.attributes import OptionReader
+from pragpref.parsing.cleaning import is_no_answer
 from pragpref.parsing.context import checked_context
 from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.registry import open_backend
@@ -44,7 +45,7 @@ class Parser:
     Args:
         schema: A `Schema`, a mapping, a file, or a built-in name.
         backend: An installed backend's name. By default `PRAGPREF_BACKEND`, or else `lexicon`.
-        corrections: By text, the mentions that override the backend's.
+        corrections: By text or by `Query.answer_key`, the mentions that override the backend's.
         **settings: The backend's settings, which are the CLI's parser flags, such as `model`. The
             `openai` backend also takes an `httpx.AsyncClient` as `http_client`.
 
@@ -245,9 +246,9 @@ class Parser:
         text = query.text
         if cause := _fault_of(text):
             return self.backend.failure(cause)
-        if (corrected := self.corrections.get(text)) is not None:
+        if (corrected := self._correction(query)) is not None:
             return Parse.of(corrected, self.schema, "correction")
-        if not text.strip():
+        if is_no_answer(text) and not self._is_value(text):
             return self.backend.answer([])
         if not query.options and query.chosen is None:
             return query
@@ -257,6 +258,20 @@ class Parser:
             return checked_context(query, self._options)
         except ValueError as error:
             return self.backend.failure(str(error))
+
+    def _correction(self, query: Query) -> Sequence[Mention] | None:
+        """A correction of this very answer, or else one of its words wherever they occur."""
+        if not self.corrections:
+            return None
+        by_text = self.corrections.get(query.text)
+        try:
+            return self.corrections.get(checked_context(query, self._options).answer_key, by_text)
+        except ValueError:
+            return by_text
+
+    def _is_value(self, text: str) -> bool:
+        """Whether a text such as "None" is one of the schema's own values."""
+        return any(feature.find_value(text) for feature in self.schema.features)
 
     def _counted(self, parse: Parse) -> Parse:
         self.usage.rows += 1

@@ -1,13 +1,13 @@
 """Where a text refers to the chosen option or to a rejected one: "B", "option 2", "the other".
 
-Options are named by position, so A, 1 and "the first" are one option. The tables cover English,
-German, Spanish, French, Italian, Portuguese, Dutch, Polish, Russian, Turkish, Chinese, Japanese and
-Korean. They err toward finding nothing.
+Options are named by their labels or by position, so A, A1, "response 1" and "the first" are one
+option. The tables cover English, German, Spanish, French, Italian, Portuguese, Dutch, Polish,
+Russian, Turkish, Chinese, Japanese and Korean. They err toward finding nothing.
 """
 
 import re
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from pragpref.core.query import Query
@@ -36,8 +36,10 @@ def _any_of(words: str) -> str:
 
 
 _OPTION = _any_of(
-    """option choice alternative candidate offer variante? möglichkeit angebot opci[oó]n alternativa
-    choix opzione op[çc][aã]o optie opcj[aię] вариант[а-я]{0,2} seçenek"""
+    """option choice alternative candidate offer item product version model response answer reply
+    argument summary text output completion assistant variante? möglichkeit angebot antwort
+    opci[oó]n alternativa respuesta choix réponse risposta resposta
+    opzione op[çc][aã]o optie opcj[aię] вариант[а-я]{0,2} seçenek"""
 )
 _LATIN = "A-Za-zÀ-ɏ0-9"
 # "The other" and "the second" stand for an option only with no noun after them, unlike "the other
@@ -46,6 +48,7 @@ _NOT_A_NOUN = _any_of(
     r"""is isn.?t was wasn.?t are aren.?t were has hasn.?t have had does doesn.?t do don.?t did
     didn.?t would wouldn.?t will won.?t can can.?t cannot could couldn.?t only just costs? weighs
     takes lacks looks looked seems seemed feels felt sounds comes needs gets gives offers charges
+    provides uses makes says explains contains includes seem goes
     and but because since as so for with at by
     ist war sind hat hatte kostet wiegt wäre gibt fehlt fehlen nicht zu und aber weil
     es era est[aá] tiene ten[ií]a cuesta pesa parece no me le se y pero porque
@@ -79,25 +82,30 @@ _CHOSEN = _any_of(
 )
 _ORDINAL = "|".join(_ORDINALS)
 _SPACED = _any_of(
-    rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=[_#])[a-h])
+    rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=[_#])(?:[b-h]|a(?!_\w)|a(?=_{_NOT_A_NOUN}\b)))
+    (?:{_OPTION}_)?[aors](?P<short>[1-9])(?![.,]\d)
     {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|(?!choice){_OPTION})
     (?P<rejected>{_REJECTED}) (?P<chosen>{_CHOSEN})"""
 )
 _PATTERN = (
     rf"\b(?i:{_SPACED})\b"
+    # Any noun that opens a clause and is followed by a number and a verb: "Hotel 2 is cheaper".
+    r"|(?:^|(?<=[.,;!?] )|(?<=\bbut )|(?<=\band ))(?i:(?!only|just|about|over|under|maybe|even)"
+    r"[a-z]{4,} #?(?P<noun_label>[1-9])(?= (?:is|was|has|had|does|did)(?:n.?t)?\b))"
+    r"|(?<!\w)#(?P<hash_label>[1-9])(?= (?:is|was|has|had|does|did)(?:n.?t)?\b)"
     rf"|(?<![{_LATIN}])(?P<letter>[A-Hb])(?![{_LATIN}])"
     r"|(?:选项|選項|方案|選択肢|옵션) ?(?P<cjk_label>[1-9一二三四])"
     rf"|第(?P<cjk_ordinal>[1-4一二三四]){_CLASSIFIER}"
     rf"|(?P<cjk_rejected>另外?[一那]{_CLASSIFIER}|もう[一片]方|다른 [쪽것건])"
     rf"|(?P<cjk_chosen>[这這]{_CLASSIFIER}|こっち|こちら|이쪽)"
 )
-# It starts with the character before the word, as a fixed set lets the search skip ahead.
-_ENGLISH_START = re.compile(
-    r"""[ \n\t(\[/,.;:!?"“-](?=[A-Hb]\b"""
-    r"|[Tt](?i:he (?:oth|fi|sec|thi|fo|[1-4]|lat|one|alt|rej|cho)|his [oc]|hird)"
-    r"|[Oo](?i:ther|ption|ffer)|[Mm](?i:y pick|y choice)|[Cc](?i:hoice|andid)|[Aa](?i:lternat)"
-    r"|[Ff](?i:irst|ourth)|[Ss](?i:econd)|[1-4][snrt])"
+_MAY_REFER = re.compile(
+    r"\b[A-Hb]\b|[1-9]|(?i:other|first|second|third|fourth|former|latter|alternative|this [a-z]"
+    r"|my pick|my choice|the one i|rejected|chosen|[a-z]{4} [ac-h]\b(?! ?\w)| a (?:is|was|has))"
 )
+# A label that is a plain word, such as "Right", needs more than its spelling to name an option.
+_NAMING_BEFORE = re.compile(r"\b(?:than|over|chose|picked|prefer|on) (?:the )?$", re.IGNORECASE)
+_LINKING_BEFORE = re.compile(r"\b(?:is|was|are|were|be|not|just|feels|felt|seems) $", re.IGNORECASE)
 # Letters that are grades, sizes or parts of a name: "vitamin C", "USB-C", "A+", "B&B", "A/C".
 _NOT_AN_OPTION_BEFORE = re.compile(
     r"(?:\b(?:vitamin|grade|class|klasse|type|usb|band|rating|rated|size|zone|an|a|\d+) "
@@ -123,47 +131,92 @@ _CJK_DIGITS = str.maketrans("一二三四", "1234")
 _LOOK_BEHIND = 12
 
 
-def references(query: Query, starts: Iterable[int] | None = None) -> list[Reference]:
+def references(query: Query, kind: str = "") -> list[Reference]:
     """Find the references to options in a query's text.
 
     "The other one" is rejected and "this one" is chosen even with no context. A letter or number
     beyond the query's options is no reference; with no options, those past B are not either.
 
     Args:
-        query: The text, with the options and the choice where they are known.
-        starts: The only places to look, in order, such as `english_starts` gives. It saves time.
+        query: The text, with the options, their labels and the choice where they are known.
+        kind: What the options are, such as "hotels", which makes "the second hotel" a reference.
 
     Returns:
         The references in the text's order. They don't overlap.
     """
-    count = len(query.options) or max(2, (query.chosen or 0) + 1)
-    found = []
-    text, end = query.text, 0
-    pattern = re.compile(_PATTERN)  # Not on import, where every command would wait for it.
-    matches = (
-        pattern.finditer(text) if starts is None else map(partial(pattern.match, text), starts)
-    )
-    for match in matches:
-        if not match or match.start() < end:
-            continue
-        end = match.end()
-        kind = (match.lastgroup or "").removeprefix("cjk_")
-        if kind == "chosen":
-            found.append(Reference(*match.span(), True, query.chosen))
-        elif kind == "rejected":
-            other = 1 - query.chosen if count == 2 and query.chosen is not None else None
-            found.append(Reference(*match.span(), False, other))
-        elif kind != "letter" or _is_option_letter(text, match.start()):
-            option = _position(match[match.lastgroup or 0])
-            if option < count:
-                chosen = None if query.chosen is None else option == query.chosen
-                found.append(Reference(*match.span(), chosen, option))
+    found: list[Reference] = []
+    candidates = [*_by_label(query), *_by_position(query, kind)]
+    # The sort is stable, so of two that start together the label wins.
+    for each in sorted(candidates, key=lambda each: each.start):
+        if not found or found[-1].end <= each.start:
+            found.append(each)
     return found
 
 
-def english_starts(text: str) -> list[int]:
-    """The places where an English reference may start, found much faster than the references."""
-    return [match.start() for match in _ENGLISH_START.finditer(f" {text}")]
+def may_refer(text: str) -> bool:
+    """A quick test, which is false only if an English text names no option by position."""
+    return bool(_MAY_REFER.search(text))
+
+
+def _by_position(query: Query, kind: str) -> Iterator[Reference]:
+    count = len(query.options) or max(2, (query.chosen or 0) + 1)
+    for match in _pattern(kind).finditer(query.text):
+        group = (match.lastgroup or "").removeprefix("cjk_")
+        if group == "chosen":
+            yield Reference(*match.span(), True, query.chosen)
+        elif group == "rejected":
+            other = 1 - query.chosen if count == 2 and query.chosen is not None else None
+            yield Reference(*match.span(), False, other)
+        elif group != "letter" or _is_option_letter(query.text, match.start()):
+            option = _position(match[match.lastgroup or 0])
+            if option < count:
+                yield _reference(match, option, query)
+
+
+def _by_label(query: Query) -> Iterator[Reference]:
+    text, labels = query.text, [_spelling(label) for label in query.labels]
+    # The longest first, so that "Pixel 8 Pro" is not taken for "Pixel 8".
+    for option in sorted(range(len(labels)), key=lambda at: -len(labels[at])):
+        label = query.labels[option]
+        # A lone number or A to H is read as a position, with the tests that those need.
+        if labels.count(labels[option]) > 1 or re.fullmatch(r"\W*|\d+|[A-Ha-h]", label):
+            continue
+        for match in _label_pattern(labels[option]).finditer(text):
+            if not label.isalpha() or _is_used_as_name(match):
+                yield _reference(match, option, query)
+
+
+def _is_used_as_name(match: re.Match[str]) -> bool:
+    text, start = match.string, match.start()
+    window = max(start - _LOOK_BEHIND, 0)
+    if _LINKING_BEFORE.search(text, window, start):
+        return False
+    capital = match["name"][0].isupper() and _ENDS_A_WORD.search(text, window, match.start("name"))
+    stands_alone = re.compile(_ALONE, re.IGNORECASE).match(text, match.end("name"))
+    return bool(capital or stands_alone or _NAMING_BEFORE.search(text, window, start))
+
+
+def _spelling(label: str) -> str:
+    """A pattern for a label, however its words are joined: `model_x`, "Model X"."""
+    return r"[ _-]?".join(map(re.escape, re.split(r"[\s_-]+", label.strip().lower())))
+
+
+@lru_cache(maxsize=256)
+def _label_pattern(spelling: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:the )?(?P<name>{spelling})(?: one\b)?(?!\w)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=32)
+def _pattern(kind: str) -> re.Pattern[str]:
+    """It is compiled on first use, so that commands which don't parse never wait for it."""
+    noun = kind.lower().removesuffix("s")
+    own = f"(?:{noun}|" if noun.isalpha() and not re.fullmatch(_OPTION, noun) else "(?:"
+    return re.compile(_PATTERN.replace(_OPTION, own + _OPTION.removeprefix("(?:")))
+
+
+def _reference(match: re.Match[str], option: int, query: Query) -> Reference:
+    chosen = None if query.chosen is None else option == query.chosen
+    return Reference(*match.span(), chosen, option)
 
 
 def _position(name: str) -> int:

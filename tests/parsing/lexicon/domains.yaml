@@ -71,7 +71,7 @@ laptops:
       Apple > Lenovo > Dell: +apple -lenovo -dell
       Dell is worse than Lenovo: -dell +lenovo
       I hate Dell more than Lenovo: -dell -lenovo
-      battery matters more than price: "?batteryLife ?price~"
+      battery matters more than price: "?batteryLife! ?price~"
       battery life over price: "?batteryLife ?price"
       the other one was heavier: -weight_kg
       the other one has no touchscreen: +touchscreen
@@ -317,7 +317,7 @@ hotels:
       smoke-free: -smoking
       under 100 pounds a night: -price_per_night@100
       a cafe: +café
-      我要咖啡: +café
+      我要咖啡: "?café"
       none of them: ""
       feel free to choose: ""
 cars:

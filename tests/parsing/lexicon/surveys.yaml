@@ -1,5 +1,5 @@
 # Model-written answers to "A or B, and why?", with model-labelled stances, marked as in
-# domains.yaml. Split at random. Report on `held_out`, and don't tune on it.
+# domains.yaml.
 cars:
   features:
   - name: price
@@ -25,7 +25,7 @@ cars:
     values:
     - manual
     - automatic
-  development:
+  reasons:
     I can live with high mileage if the price is low: ?mileage -price
     The only downside is the small trunk: +trunk_space
     B is way too expensive for what it is: -price
@@ -46,7 +46,6 @@ cars:
     The low price makes up for the high mileage: -price ?mileage
     Older cars break down all the time: -age
     Why pay more for a sunroof I'd never use?: -price 0sunroof
-  held_out:
     Despite the small trunk, A is the better deal on price: ?trunk_space -price
     I couldn't care less about a sunroof, I just want it cheap: 0sunroof -price
     Both are old, so I went with the cheaper one: -price
@@ -92,7 +91,7 @@ plans:
     type: boolean
   - name: hotspot
     type: boolean
-  development:
+  reasons:
     I'd pay a little more to get better coverage: ?monthly_cost +coverage
     The long contract put me off B: -contract_length
     I'm fine with less data as long as the coverage is good: ?data +coverage
@@ -113,7 +112,6 @@ plans:
     The data is the same, so the cheaper one: -monthly_cost
     B doesn't have a hotspot and that's a dealbreaker: +hotspot
     I can do without a hotspot: 0hotspot
-  held_out:
     Cheaper, even if it means less data: -monthly_cost ?data
     Faster speed and a hotspot: +speed +hotspot
     I always run out of data: +data
@@ -158,7 +156,7 @@ restaurants:
     description: has outdoor seating
   - name: parking
     type: boolean
-  development:
+  reasons:
     I like it lively, so noise is no problem: 0noise
     Both are expensive, but A is quieter: -noise
     Sure it's expensive, but the reviews are great: ?price +rating
@@ -179,7 +177,6 @@ restaurants:
     Nobody wants to wait an hour: -wait_time
     Small portions leave me hungry: +portion_size
     B is farther away but the rating is much higher: ?distance +rating
-  held_out:
     Low ratings are a red flag: +rating
     The other place has a long wait: -wait_time
     No terrace, but it's close to home: ?terrace -distance

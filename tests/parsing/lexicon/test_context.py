@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pragpref.core.query import Query
 from pragpref.files.schemas import load_schema
 from pragpref.parsing.lexicon import Lexicon
-from pragpref.parsing.lexicon.english import CONTEXT_CUES
+from pragpref.parsing.lexicon.english import CUES
 from pragpref.parsing.parser import Parser
 
 CASES = Path(__file__).parents[1]
@@ -150,7 +150,7 @@ def test_no_phone_is_read_backwards():
     assert right == 8  # All but the two that are not in English.
 
 
-PIECES = st.sampled_from([*CONTEXT_CUES]) | st.text(max_size=3)
+PIECES = st.sampled_from([*CUES]) | st.text(max_size=3)
 PIECES |= st.sampled_from(["A", "B", "C", "the other one", "this one", "option 2", "B's"])
 PIECES |= st.sampled_from([*SCHEMA.names, "Sony", "cheap", "heavy", "$5", "surface", ","])
 TEXTS = st.lists(PIECES, max_size=10).map(" ".join)

@@ -13,6 +13,7 @@ _EUROPEAN_THOUSANDS = re.compile(r"[,.](?=\d{3})")
 _FIRST_WORDS = {*NUMBERS, *"$€£¥₹", "an"}
 # A target in the lowest or highest quarter of a feature's range reads as a direction.
 _END_OF_RANGE = 0.25
+_WIDEST_RATIO = 10_000
 
 
 class Amount(NamedTuple):
@@ -54,11 +55,17 @@ class Amount(NamedTuple):
             priced = [info for info in fitting if info.dimension == "money"]
             return next((found[0] for found in (fitting, priced) if len(found) == 1), None)
         alike = [info for info in infos if info.dimension == self.unit.dimension]
+        alike = [info for info in alike if not info.unit or _is_comparable(info.unit, self.unit)]
         same_unit = [info for info in alike if info.unit == self.unit]
         for candidates in (alike, list(filter(self.fits, alike)), same_unit):
             if len(candidates) == 1:
                 return candidates[0]
         return alike[0] if alike and self.unit.dimension == "money" else None
+
+
+def _is_comparable(first: Unit, second: Unit) -> bool:
+    """Whether one quantity could be given in both units: grams and kilos, not minutes and years."""
+    return max(first.size, second.size) <= _WIDEST_RATIO * min(first.size, second.size)
 
 
 def starts_amount(word: str) -> bool:

@@ -14,6 +14,8 @@ from pragpref.parsing.lexicon.terms import Term
 
 # A "not" with no verb of liking does not reach past this many unknown words.
 _NEGATION_REACH = 2
+# How many clauses back a pronoun can point.
+_LOOK_BACK = 4
 _KINDS: dict[str, Kind] = {
     "matter": "importance",
     "judge": "judgement",
@@ -36,6 +38,8 @@ def assign_attitudes(clauses: list[Clause]) -> None:
         earlier, clause = clauses[at - 1], clauses[at]
         if clause.refers_back and not clause.targets and earlier.attitude.kind == "plain":
             _judge_fact(earlier, clause.attitude)
+        elif clause.attitude.kind == "indifference" and _is_about_earlier(clause):
+            _dismiss_earlier(clauses, at)
         elif clause.cues and _speaks_for_earlier(clause):
             _share_backward(clauses, at)
     previous = Clause(set())
@@ -62,6 +66,8 @@ def _stated(clause: Clause) -> Attitude:
         negations = _in_reach(negations, clause)
     weighed = roles.get("matter") or roles.get("mind")
     if weighed and sum(_denies(negation, weighed, clause) for negation in negations) % 2:
+        if any(term.word == "as" or term.previous_word == "as" for term in clause.cues):
+            return Attitude("importance", 1, "weak")  # "not as important"
         return Attitude("tolerance" if weighed.role == "mind" else "indifference", 1, "weak")
     strength = _strength(clause, negations)
     # Both "too loud" and "not too loud" ask for less, unlike "I like it too".
@@ -120,22 +126,49 @@ def _judge_fact(fact: Clause, opinion: Attitude) -> None:
         )
 
 
+def _is_about_earlier(clause: Clause) -> bool:
+    """Whether its subject is only a pronoun, as in "so that doesn't matter"."""
+    first = clause.terms[0]
+    pronoun = first.previous_word in ("that", "it", "this", "those", "these", "they")
+    return pronoun and not (clause.targets or clause.unknown > 1 or "sentence" in clause.links)
+
+
+def _dismiss_earlier(clauses: list[Clause], at: int) -> None:
+    """Dismiss the last features that the sentence named, unless it gave an opinion of them."""
+    for earlier in reversed(clauses[max(at - _LOOK_BACK, 0) : at]):
+        if earlier.targets and earlier.attitude.kind == "plain":
+            earlier.attitude, earlier.explicit = clauses[at].attitude, True
+        if "sentence" in earlier.links or (earlier.targets and not earlier.listed):
+            return
+
+
 def _speaks_for_earlier(clause: Clause) -> bool:
     """The last words of "A and B are bad", or of "as for A, I don't care"."""
+    joined = clause.listed and clause.links != {"comma"}
     if clause.targets:
-        joined = clause.listed and clause.links != {"comma"}
         return joined and clause.cues_trail and any(cue.role in OPINIONS for cue in clause.cues)
+    if joined and _has_subject(clause):
+        return clause.attitude.kind in ("importance", "indifference")
     last = clause.terms[-1]
     ends_there = last.role not in ("word", "all", "any") and last.cue.kind != "idiom"
     return ends_there and clause.links <= {"comma", "subject", "and"} and clause.links != {"and"}
 
 
+def _has_subject(clause: Clause) -> bool:
+    """Whether it speaks of a feature, or of some thing that the schema lacks."""
+    return bool(clause.targets) or clause.terms[0].is_unknown
+
+
 def _share_backward(clauses: list[Clause], at: int) -> None:
+    ends_a_list = _has_subject(clauses[at])
+
     def is_bare(clause: Clause) -> bool:
-        specific = any(target.specific for target in clause.targets) and not clauses[at].targets
+        specific = any(target.specific for target in clause.targets) and not ends_a_list
         contrasted = clause.links & {"rival", "despite", "other", "except"}
-        spoken_for = clause.explicit or clause.has("is")
-        return bool(clause.targets) and not (specific or contrasted or spoken_for)
+        spoken_for = clause.explicit or clause.has("is") or clause.option != clauses[at].option
+        # An item that the schema lacks doesn't end a list.
+        item = clause.targets or (ends_a_list and clause.listed and len(clause.terms) < 3)
+        return bool(item) and not (specific or contrasted or spoken_for)
 
     first = at
     while first and (first == at or clauses[first].listed) and is_bare(clauses[first - 1]):

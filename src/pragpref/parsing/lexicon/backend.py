@@ -7,6 +7,7 @@ from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend, BackendSettings
+from pragpref.parsing.cleaning import clean, is_no_answer
 from pragpref.parsing.lexicon import Lexicon
 
 # Fewer characters than this take less time to read than to hand to a thread.
@@ -49,7 +50,8 @@ class LexiconBackend(Backend):
         return [f"{note} {_ADVICE}"] if note else []
 
     def caveat(self, text: str) -> str | None:
-        return f"{_ONLY_ENGLISH} {_ADVICE}" if self._lexicon.is_foreign(text) else None
+        foreign = not is_no_answer(text) and self._lexicon.is_foreign(clean(text).text)
+        return f"{_ONLY_ENGLISH} {_ADVICE}" if foreign else None
 
     def _trouble(self) -> str | None:
         if self._foreign > _FOREIGN_SHARE * self._texts:

@@ -11,6 +11,8 @@ from pragpref.parsing.lexicon.terms import Term
 Roles = frozenset[str]
 
 _REACH = 4
+# A word that more features share than this, with nothing to choose by, names none of them.
+_MOST_GUESSED = 2
 # What may stand between a feature and a modifier before it, or after it.
 _NOTHING = frozenset({"filler"})
 _BEFORE = _NOTHING | {"word", "degree"}
@@ -27,10 +29,9 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
     for at, term in enumerate(terms):
         if term.role in _MODIFIERS:
             modifiers.append(at)
-        if term.role == "feature" and len(term.meanings) == 1:
-            term.direction = term.meanings[0].direction
-        elif term.meanings and (meaning := _choose_meaning(terms, at)):
+        if term.meanings and (meaning := _choose_meaning(terms, at)):
             _set_meaning(term, meaning)
+    _settle_shared(terms)
     for at in modifiers:
         if (term := terms[at]).role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
@@ -39,10 +40,14 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
         term = terms[at]
         if term.role in ("scale", "middle"):
             _bind_scale(terms, at)
+        elif term.role == "bound" and (level := _beside(terms, at, 1)).is_level:
+            # "At least moderate" asks for more, not for that level.
+            _set_meaning(level, Meaning(level.info, STATED, term.cue.sign))
+            _absorb(level, term)
         elif term.role == "bound":
             # With no amount after it, "over" compares two things.
             term.role = "rival" if term.cue.kind == "rival" else "word"
-    return [term for term in terms if term.role != "filler"]
+    return [term for term in terms if term.role != "filler" or term.cue.kind == "rank"]
 
 
 def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> Term:
@@ -70,7 +75,9 @@ def _absorb(feature: Term, modifier: Term) -> None:
 def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
     """Settle a word that could name several features, or could be plain English."""
     term = terms[at]
-    if term.role == "feature" and not any(each.value or each.direction for each in term.meanings):
+    if term.role == "feature" and (
+        len(term.meanings) == 1 or not any(each.value or each.direction for each in term.meanings)
+    ):
         return term.meanings[0]
     following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
     # An adjective goes with the noun beside it: "medium weight", "the screen is big".
@@ -78,10 +85,33 @@ def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
         if _is_noun(neighbour):
             for meaning in term.meanings:
                 if meaning.info is neighbour.info and (meaning.value or meaning.direction):
+                    term.meanings = ()
                     return meaning
     if term.role == "feature" or _names_alone(term, following, preceding):
         return term.meanings[0]
     return None
+
+
+def _settle_shared(terms: list[Term]) -> None:
+    """Give a level or a word that several features share to the one being spoken of."""
+    spoken_of: list[FeatureInfo] = []
+    for at, term in enumerate(terms):
+        if term.role != "feature":
+            continue
+        first = term.meanings[0]
+        rivals = {each.info: each for each in reversed(term.meanings) if each.rank == first.rank}
+        if len(rivals) > 1:
+            beside = [_beside(terms, at, step, _AFTER) for step in (1, -1)]
+            near = [each.info for each in beside if each.role == "feature" and each.is_settled]
+            # A level is about the latest subject, however far back. A name needs a neighbour.
+            near += spoken_of if first.value else []
+            if meaning := next((rivals[info] for info in near if info in rivals), None):
+                term.meanings = ()
+                _set_meaning(term, meaning)
+            elif len(rivals) > _MOST_GUESSED and (first.value or first.partial):
+                term.role, term.meanings, term.direction = "word", (), 0
+                continue
+        spoken_of = [term.info]
 
 
 def _is_noun(term: Term) -> bool:
@@ -98,13 +128,16 @@ def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
     ):
         return True
     if term.role not in ("scale", "middle"):
-        return False
+        # "Irrelevant" names a feature `relevance`, except in "the price is irrelevant".
+        return meaning.rank == COMMON and bool(meaning.direction) and not _is_noun(preceding)
     if _is_noun(following):
-        return following.info.feature.type == "category"
-    if _is_noun(preceding) and preceding.info.feature.type == "number":
+        # "A large cap" may give a size, but "a lot of music" says nothing of the food.
+        quantity = term.cue.kind in ("quantity", "level")
+        return not (following.info.graded or following.info.feature.type == "boolean" or quantity)
+    if _is_noun(preceding) and preceding.info.graded:
         return False
     if meaning.rank == COMMON:
-        return not _is_opinion(following)
+        return not (_is_opinion(following) or following.word in ("more", "less"))  # "far more"
     return not meaning.value or term.cue.kind not in ("level", "quantity")
 
 
@@ -194,7 +227,7 @@ def _bind_scale(terms: list[Term], at: int) -> None:
         _grade_opinion(term, of_importance="matter" in (following.role, preceding.role))
     elif (behind := _subject(terms, at)).role != "feature":
         term.role = "word"
-    elif quantity and (behind.direction or behind.info.feature.type != "number"):
+    elif quantity and (behind.direction or not behind.info.graded):
         _grade_opinion(term, of_importance=False)  # "I like it the least"
     elif _takes(behind, term, adjacent=True):
         _scale(behind, term)
@@ -214,7 +247,7 @@ def _subject(terms: list[Term], at: int) -> Term:
 def _takes(feature: Term, scale: Term, *, adjacent: bool) -> bool:
     """Whether a scale word changes a feature: not in "a small garden" or "a small, cheap flat"."""
     quantity = scale.cue.kind in ("quantity", "count")
-    if feature.info.feature.type != "number":
+    if not feature.info.graded:
         return quantity and adjacent and feature.info.feature.type == "boolean"
     return not feature.meanings[0].direction or quantity or feature.several_words
 
@@ -229,6 +262,8 @@ def _scale(feature: Term, scale: Term) -> None:
             _set_meaning(feature, timed)
         if scale.cue.kind == "speed" and (timed or feature.info.better < 0):
             sign = -sign
+    if feature.is_level:
+        feature.meanings = (feature.meanings[0]._replace(value=None),)
     feature.comparative |= scale.comparative
     feature.midrange = scale.role == "middle"
     feature.direction = (feature.direction or 1) * sign
@@ -244,11 +279,7 @@ def _scale_second(following: list[Term], scale: Term) -> None:
         and "is" not in roles
     ):
         second = following[2]
-        bare = (
-            second.previous_word == "and"
-            and not second.specific
-            and second.info.feature.type == "number"
-        )
+        bare = second.previous_word == "and" and not second.specific and second.info.graded
         if bare and scale.cue.sign == (second.info.better or 1):
             second.direction = scale.cue.sign
 

@@ -11,6 +11,7 @@ from pragpref.parsing.references import Reference
 OPINIONS = frozenset({"verb", "judge", "matter", "indifferent", "mind"})
 LIST_LINKS = frozenset({"and", "or", "comma"})
 _LINKS = LIST_LINKS | {"subject", "but", "stop", "except", "rival", "despite", "other"}
+_LINK_KINDS = frozenset({"if", "so", "sentence"})
 _TARGETS = frozenset({"feature", "group", "others"})
 _DESCRIBING = frozenset({"has", "costs", "weighs"})
 _CUES = OPINIONS | {"not", "too", "enough"}
@@ -49,13 +50,22 @@ class Clause:
     # The option that it is about, and how many of its words the lexicon doesn't know.
     option: Reference | None = None
     unknown: int = 0
+    # Its word such as "mostly" or "next", which places it among the speaker's priorities.
+    rank: Term | None = None
+    # Whether a "but" sets it against a drawback of the same option, or a merit of another.
+    is_merit: bool = False
 
     def add(self, term: Term) -> None:
+        if term.role == "attention":
+            denied = self.cues and self.cues[-1].role == "not" and not self.option
+            if not denied:
+                return
+            term.role = "matter"
         self.terms.append(term)
         # "It is big" describes an option, while "one that is big" and "big is for me" ask for one.
         tells = (term.role == "is" and term.word != "be") or term.word in _DESCRIBING
         if tells and term.previous_word != "that":
-            self.describes |= not any(t.direction and t.end < term.end for t in self.targets[-1:])
+            self.describes |= not any(t.direction and t.end < term.end for t in self.targets[-2:])
         if term.role in _TARGETS:
             self.targets.append(term)
         elif term.role in _CUES:
@@ -95,18 +105,13 @@ def split(terms: list[Term]) -> list[Clause]:
             clause.terms.append(term)
             clause.unknown += term.cue is UNKNOWN and term.word.isalpha()
             continue
+        if term.role == "filler":
+            clause.rank = clause.rank or term
+            continue
         if term.word == "nor" and clause.opens_with("neither"):
             continue
         if term.role in _LINKS:
-            link = "except" if term.role == "but" and _excepts(clause) else term.role
-            if link == "except" and clause.cues and not clause.targets:
-                # In "I hate all laptops except Dell", "all" is the rest of Dell's group.
-                clause.terms = [each for each in clause.terms if each.role != "word"]
-                clause.targets = [each for each in clause.terms if each.word == "all"]
-            if clause.terms:
-                clauses.append(clause := Clause(set()))
-            clause.links |= {link, "if"} if term.cue.kind == "if" else {link}
-            clause.refers_back |= term.cue.kind == "which"
+            clause = _link(clauses, term)
             continue
         if links := _unmarked_links(clause, term, prefers):
             clauses.append(clause := Clause(links))
@@ -122,6 +127,23 @@ def split(terms: list[Term]) -> list[Clause]:
                 clause = clauses[-1]
         clause.add(term)
     return clauses
+
+
+def _link(clauses: list[Clause], term: Term) -> Clause:
+    """End the last clause at a conjunction or a mark, and return the clause that follows it."""
+    clause, kind = clauses[-1], term.cue.kind
+    link = "except" if term.role == "but" and _excepts(clause) else term.role
+    if link == "except" and clause.cues and not clause.targets:
+        # In "I hate all laptops except Dell", "all" is the rest of Dell's group.
+        clause.terms = [each for each in clause.terms if each.role != "word"]
+        clause.targets = [each for each in clause.terms if each.word == "all"]
+    if clause.terms:
+        clauses.append(clause := Clause(set()))
+    clause.links |= {link, kind} if kind in _LINK_KINDS else {link}
+    clause.refers_back |= kind == "which"
+    if kind == "then":
+        clause.rank = clause.rank or term
+    return clause
 
 
 def are_alternatives(first: Term, second: Term) -> bool:
@@ -176,7 +198,7 @@ def _run_on(clause: Clause) -> list[Clause]:
     tail = [term for term in clause.terms if term.start > last_target.start]
     cue = clause.cues[-1]
     if cue.role in ("not", "too") or (tail[0].role != "is" and cue.role in ("verb", "judge")):
-        first, second = Clause(clause.links), Clause({"stop"})
+        first, second = Clause(clause.links, rank=clause.rank), Clause({"stop"})
         for term in clause.terms:
             (first if term.start <= last_target.start else second).add(term)
         return [first, second]

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from pragpref.core.parse import Stance
 from pragpref.core.query import Query
-from pragpref.parsing.lexicon.clauses import Clause
-from pragpref.parsing.lexicon.features import DESCRIBED, STATED
+from pragpref.parsing.lexicon.clauses import Clause, are_alternatives
+from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
 from pragpref.parsing.lexicon.options import advantage
 from pragpref.parsing.lexicon.stances import STANCES, literal_stance
 from pragpref.parsing.lexicon.terms import Term
@@ -54,8 +54,7 @@ class Directions:
     def stance(self, term: Term, clause: Clause) -> Stance | None:
         """What the speaker wants of a term's feature, or None if it is no mention after all."""
         meaning = term.meanings[0]
-        feature = meaning.info.feature
-        if meaning.rank == DESCRIBED and is_incidental(term, clause):
+        if meaning.rank == DESCRIBED and is_incidental(term, clause) and not self._names_features:
             return None
         if len(clause.terms) > _LONGEST_CLAUSE:
             return "matters"
@@ -65,20 +64,36 @@ class Directions:
         stance = literal_stance(term, clause)
         if clause.attitude.kind == "concession" and self._is_fault_of_kind(term, clause):
             return STANCES[meaning.info.better]
-        if stance == "indifferent" or clause.attitude.kind == "concession" or term.midrange:
+        if stance == "indifferent":
+            return None if id(clause) in self._excepted else stance
+        if clause.attitude.kind == "concession" or term.midrange:
             return stance
+        return STANCES[self._direction(term, clause, _SIGNS.get(stance, 0))]
+
+    def _direction(self, term: Term, clause: Clause, literal: int) -> int:
+        """The direction to give, where the words at face value give `literal`."""
+        meaning, info = term.meanings[0], term.info
         if meaning.complaint:
-            return STANCES[meaning.info.better]
+            return info.better
         if len(clause.targets) > 1 and is_complaint(clause):
-            return "matters"
-        if feature.type == "category" and not meaning.value:
-            return STANCES[self._of_category(term, clause)]
-        direction = _SIGNS.get(stance, 0)
-        if feature.type == "number" and not term.direction:
-            return STANCES[self._of_bare_number(term, clause, direction)]
-        if feature.type == "boolean" and is_quality_judged(term, clause):
-            return STANCES[meaning.info.better]
-        return STANCES[direction if direction and self._is_sure(term, clause, direction) else 0]
+            return 0
+        if info.feature.better and self._is_verdict(term, clause):
+            return info.better
+        if not (info.feature.has_direction or meaning.value):
+            return self._of_category(term, clause)
+        if info.graded and not (term.direction or meaning.value):
+            return self._of_bare_number(term, clause, literal)
+        if info.feature.type == "boolean" and is_quality_judged(term, clause):
+            return info.better
+        return literal if literal and self._is_sure(term, clause, literal) else 0
+
+    def _is_verdict(self, term: Term, clause: Clause) -> bool:
+        """Whether it praises or faults an option, either of which asks for the usual direction."""
+        if not clause.option or is_only_cited(clause):
+            return False
+        # With a known pick, the chosen option's faults and a rival's merits were only conceded.
+        outright = clause.attitude.kind != "plain" or clause.option.chosen is not None
+        return not (outright and term.direction * clause.attitude.sign == -term.info.better)
 
     def _is_fault_of_kind(self, term: Term, clause: Clause) -> bool:
         """Whether it is a complaint like "Dell is heavy", from someone who took no Dell anyway."""
@@ -153,11 +168,14 @@ class Directions:
             clause.cues and (is_plenty(clause) or has_stray_cue(term, clause))
         ):
             return False
-        if direction == info.better:
+        if meaning.value and id(clause) in self._contrasted:
+            return True
+        if direction == info.better and (term.direction or not meaning.value):
             return not (clause.unknown and is_loose(term, clause))
         if clause.attitude.kind in _OPINIONS:
             inherited = info.feature.better and not (clause.cues or self._is_terse)
-            if self._is_story and not (info.group or is_unbroken(term, clause)):
+            firm = is_unbroken(term, clause) and "if" not in clause.links
+            if self._is_story and not (info.group or firm):
                 return False
             return not inherited and is_clear_opinion(term, clause)
         if direction < 0 and not clause.option and is_refused(term, clause, self._query.text):
@@ -171,6 +189,10 @@ class Directions:
         info, option = term.info, clause.option
         if not clause.cues and clause is not self._clauses[-1] and id(clause) in self._retracted:
             return False
+        # What follows from a reason is a request: "I draw, so a big screen".
+        concluded = "so" in clause.links and not (clause.describes or option)
+        if (clause.is_merit or concluded) and not (info.better or clause.unknown):
+            return True
         if option:
             if info.better or option.chosen is None or clause.unknown > MOST_UNKNOWN:
                 return False
@@ -187,7 +209,7 @@ class Directions:
             return False
         stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
-        if info.feature.type == "number" and stated and not info.feature.better:
+        if info.graded and stated and not info.feature.better:
             return clause.unknown <= (0 if info.better else 1) or self._of_chosen(term) == direction
         if info.feature.better or clause.unknown or (info.better and not self._is_terse):
             return False
@@ -204,6 +226,15 @@ class Directions:
         return advantage(self._query, term, self._query.chosen)
 
     @cached_property
+    def _names_features(self) -> bool:
+        """Whether the text calls a feature by its name, and so is talk of features."""
+        return any(
+            term.meanings and term.meanings[0].rank <= RELATED
+            for clause in self._clauses
+            for term in clause.targets
+        )
+
+    @cached_property
     def _is_terse(self) -> bool:
         """Whether the whole text is a list of requests, with no story and no talk of options."""
         return not any(clause.unknown or clause.option for clause in self._clauses)
@@ -215,6 +246,29 @@ class Directions:
             clause.links & {"but", "despite"} or (clause.cues and not clause.targets)
             for clause in self._clauses
         )
+
+    @cached_property
+    def _excepted(self) -> set[int]:
+        """The ids of clauses such as "any colour" before "but red", which dismiss nothing."""
+        return {
+            id(clause)
+            for clause, following in pairwise(self._clauses)
+            if "except" in following.links and len(clause.targets) == len(following.targets) == 1
+            if clause.targets[0].meanings and following.targets[0].meanings
+            if clause.targets[0].info is following.targets[0].info
+        }
+
+    @cached_property
+    def _contrasted(self) -> set[int]:
+        """The ids of a bare value's clause and of the next, if that denies another value."""
+        return {
+            id(half)
+            for clause, following in pairwise(self._clauses)
+            if len(clause.terms) == len(clause.targets) == 1 and following.targets
+            if following.attitude[:2] == ("plain", -1) and not following.option
+            if are_alternatives(clause.targets[0], following.targets[0])
+            for half in (clause, following)
+        }
 
     @cached_property
     def _remarks_on_kinds(self) -> set[int]:

@@ -73,17 +73,27 @@ class Attribute(NamedTuple):
     complaints: str = ""
 
 
+_CHEAP = """cheap, inexpensive, affordable, economical, bargain, on a budget, tight budget,
+    budget friendly, save money, saves me money, money is tight, budget is tight, good deal,
+    best deal, in budget, within budget, budget option, budget one, price sensitive,
+    cost conscious"""
+_EXPENSIVE = """expensive, pricey, pricy, costly, dearer, luxury, high end, upscale, splurge,
+    a fortune"""
+_UNAFFORDABLE = """cant afford, cannot afford, couldnt afford, can not afford, overpriced,
+    unaffordable, im broke, am broke, were broke, skint, out of budget, out of price range"""
+
 ATTRIBUTES = (
     Attribute(
         "price, cost, rent, fee, fare, premium, tuition, nightly",
         synonyms="price, cost, money, pay, paid, spend, budget, expense",
-        more="expensive, pricey, pricy, costly, luxury, high end, upscale, splurge, a fortune",
-        less="""cheap, inexpensive, affordable, economical, bargain, on a budget, tight budget,
-            budget friendly, save money, saves me money, money is tight, budget is tight,
-            good deal, best deal, in budget, within budget, budget option, budget one,
-            price sensitive, cost conscious""",
+        more=_EXPENSIVE,
+        less=_CHEAP,
         better=-1,
         dimension="money",
+        complaints=_UNAFFORDABLE,
+    ),
+    Attribute(
+        "affordability, cheapness", "price, cost", _CHEAP, _EXPENSIVE, complaints=_UNAFFORDABLE
     ),
     Attribute(
         "salary, wage, pay, income, compensation",
@@ -112,7 +122,11 @@ ATTRIBUTES = (
         "big, large, spacious, roomy",
         "small, tiny, cramped",
     ),
-    Attribute("battery, endurance", more="long lasting, last long, last all day"),
+    Attribute(
+        "battery, endurance, runtime",
+        more="long lasting, last long, last all day",
+        complaints="dies, goes flat, runs flat, drains",
+    ),
     Attribute(
         "distance, commute",
         synonyms="distance",
@@ -135,20 +149,10 @@ ATTRIBUTES = (
     Attribute("brightness", more="bright", less="dim, dark", better=0),
     Attribute("duration", more="long, slow", less="short, quick, fast", better=-1),
     Attribute("delay, wait, latency, mileage, emissions, consumption, deposit, tax", better=-1),
-    Attribute("quality, reliability, comfort, coverage, capacity, storage, warranty"),
+    Attribute("quality, coverage, capacity, storage, warranty, mpg, economy"),
     Attribute("color, colour", "color, colour", better=0),
     Attribute("center, centre", "center, centre, downtown", better=0),
     Attribute("vacation, holiday, pto", "vacation, holiday, pto, time off, days off"),
-)
-
-_CHEAP, _DEAR = ATTRIBUTES[0].less, ATTRIBUTES[0].more
-_UNAFFORDABLE = """cant afford, cannot afford, couldnt afford, can not afford, overpriced,
-    unaffordable, im broke, am broke, were broke, skint, out of budget, out of price range"""
-# What reading in context knows besides. `ATTRIBUTES` is frozen, as trained parsers depend on it.
-CONTEXT_ATTRIBUTES = (
-    Attribute(ATTRIBUTES[0].names, more="dearer", better=-1, complaints=_UNAFFORDABLE),
-    Attribute("affordability, cheapness", "price, cost", _CHEAP, _DEAR, complaints=_UNAFFORDABLE),
-    Attribute("battery, runtime", complaints="dies, goes flat, runs flat, drains"),
     Attribute("quietness", more="quiet, silent", less="noisy, loud, noise"),
     Attribute("lightness, portability", more="light, lightweight", less="heavy, bulky"),
     Attribute("closeness, proximity", more="close, near, nearby", less="far, further, distant"),
@@ -156,8 +160,12 @@ CONTEXT_ATTRIBUTES = (
     Attribute("comfort", more="comfy, comfortable", less="uncomfortable"),
     Attribute("reliability", more="reliable, dependable", less="unreliable, flaky"),
     Attribute("durability", more="durable, sturdy", less="flimsy, fragile"),
-    Attribute("service, support, design, accuracy, efficiency, reputation, security, convenience"),
-    Attribute("mpg, economy"),
+    Attribute("length", more="long, lengthy", less="short, brief, concise", better=0),
+    Attribute("clarity", more="clear, coherent", less="confusing, vague"),
+    Attribute("politeness, civility, courtesy", more="polite, courteous", less="rude, hostile"),
+    Attribute("relevance", more="relevant, on topic", less="irrelevant, off topic"),
+    Attribute("accuracy, correctness", more="accurate, correct"),
+    Attribute("service, support, design, efficiency, reputation, security, convenience"),
 )
 # Most people want less of these, but many want a heavy blanket, a thick mattress or an old wine.
 TASTES = frozenset(phrases("weight, mass, thickness, age, duration, distance"))

@@ -10,7 +10,7 @@ _OPTION = Cue("option")
 _PRONOUNS = frozenset({"it", "its", "that", "they", "their", "theyre", "he", "she"})
 
 
-def mark_options(terms: list[Term], found: list[Reference]) -> list[Term]:
+def mark_options(terms: list[Term], found: list[Reference], has_options: bool) -> list[Term]:
     """Put one `option` term in place of the terms of each "B" or "the other one"."""
     marked, at = [], 0
     for reference in found:
@@ -26,6 +26,8 @@ def mark_options(terms: list[Term], found: list[Reference]) -> list[Term]:
         if any(term.meanings or term.word == "others" for term in covered):
             marked += covered
             continue
+        if not has_options:  # "The second was the price" may count priorities, not options.
+            marked += [term for term in covered if term.cue.kind == "rank"]
         marked.append(Term("option", _OPTION, start, end, reference=reference))
     return marked + terms[at:]
 
@@ -70,11 +72,13 @@ def advantage(query: Query, term: Term, option: int | None) -> int:
 
     It is 0 for a tie, for a place in the middle, and where the query doesn't tell.
     """
-    name, value = term.info.feature.name, term.meanings[0].value
-    cells = [each.get(name) for each in query.options]
+    feature, value = term.info.feature, term.meanings[0].value
+    cells = [each.get(feature.name) for each in query.options]
     if option is None or not 0 <= option < len(cells):
         return 0
-    if value:
+    if feature.ordered and (term.direction or not value):
+        numbers: list[float] = [feature.values.index(c) for c in cells if c in feature.values]
+    elif value:
         numbers = [float(cell == value) for cell in cells if cell is not None]
     else:
         numbers = [cell for cell in cells if isinstance(cell, int | float)]

@@ -1,12 +1,14 @@
-"""The lexicon's two readings of a text: in context, and word by word."""
+"""The steps that turn a query into mentions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from pragpref.core.parse import Mention, Parse, Stance
+from pragpref.core.parse import Mention, Stance
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
+from pragpref.parsing.cleaning import clean
 from pragpref.parsing.lexicon.attitudes import assign_attitudes
 from pragpref.parsing.lexicon.binding import bind
 from pragpref.parsing.lexicon.clauses import Clause, split
@@ -18,12 +20,14 @@ from pragpref.parsing.lexicon.options import (
     mark_options,
     reverse_rejected,
 )
-from pragpref.parsing.lexicon.stances import literal_stance, mentions_of
+from pragpref.parsing.lexicon.priorities import rank_priorities, with_strength
+from pragpref.parsing.lexicon.stances import mentions_of
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tradeoffs import concede
 from pragpref.parsing.lexicon.vocabulary import Vocabulary
-from pragpref.parsing.lexicon.words import name_words, plain
-from pragpref.parsing.references import english_starts, references
+from pragpref.parsing.lexicon.wording import beside_signs
+from pragpref.parsing.lexicon.words import is_sign, name_words, plain, words_of
+from pragpref.parsing.references import may_refer, references
 
 Span = tuple[int, int]
 # With no options given, every letter may name one, so that giving them never adds a mention.
@@ -55,68 +59,90 @@ class Lexicon:
             query: The text and its context, which never adds a mention.
 
         Returns:
-            The mentions in the text's order. In another language, none has a direction.
+            A mention for each time that a feature comes up, in the text's order. In another
+            language, none has a direction.
         """
-        return self._read_in_context(query).mentions
+        return self._read(query).mentions
 
     def read_queries(self, queries: Iterable[Query]) -> list[Reading]:
         """Read each query as `read_query` does. A text that needs no context is read only once."""
         known: dict[str, Reading] = {}
         readings = []
         for query in queries:
-            reading = known.get(query.text) or self._read_in_context(query)
+            reading = (None if query.labels else known.get(query.text)) or self._read(query)
             if not reading.used_context:
                 known[query.text] = reading
             readings.append(reading)
         return readings
 
-    def _read_in_context(self, query: Query) -> Reading:
-        vocabulary, text = self._vocabulary, query.text
-        terms, foreign = vocabulary.scan(text), self.is_foreign(text)
-        for term in terms:
-            if term.meanings or term.role in ("amount", "group"):
-                break
-        else:
+    def without_guesses(self, text: str, mentions: list[Mention]) -> list[Mention]:
+        """Take `more` from a bare value that stands by an unread emoji or number: "Sony 🤮".
+
+        Args:
+            text: A cleaned text.
+            mentions: Any parser's mentions of it.
+
+        Returns:
+            The same mentions, with `matters` for each such guess.
+        """
+        if not any(map(is_sign, words_of(text))):
+            return mentions
+        return _without_guesses(mentions, split(self._bind(self._vocabulary.scan(text))))
+
+    def with_ranks(self, text: str, mentions: list[Mention]) -> list[Mention]:
+        """Give strengths to another parser's mentions, from words such as "mostly" and "then".
+
+        Args:
+            text: A cleaned text.
+            mentions: Its mentions. Those with no place, or with a strength already, are kept.
+
+        Returns:
+            The same mentions, each as strong as the clause that holds its middle.
+        """
+        if not mentions or self.is_foreign(text):
+            return mentions
+        clauses = [each for each in split(self._bind(self._vocabulary.scan(text))) if each.terms]
+        if clauses:
+            assign_attitudes(clauses)
+            rank_priorities(clauses)
+        return [with_strength(each, clauses) for each in mentions]
+
+    def mentions(self, text: str) -> list[Mention]:
+        return self.read_query(Query(text))
+
+    def _read(self, query: Query) -> Reading:
+        cleaned = clean(query.text)
+        if cleaned.text == query.text:
+            return self._read_clean(query)
+        reading = self._read_clean(replace(query, text=cleaned.text))
+        return reading._replace(mentions=cleaned.restore(reading.mentions))
+
+    def _read_clean(self, query: Query) -> Reading:
+        text = query.text
+        terms, foreign = self._vocabulary.scan(text), self._detector.is_foreign(text)
+        if not any(term.meanings or term.role in ("amount", "group") for term in terms):
             return Reading([], foreign)
         if foreign:
-            features = [term for term in bind(terms, vocabulary.numbers) if term.role == "feature"]
+            features = [term for term in self._bind(terms) if term.role == "feature"]
             clauses = [Clause({"stop"}, [term], [term]) for term in features]
             stance_of = partial(_named_only, plain(text))
             return Reading(mentions_of(clauses, text, self._schema, stance_of), foreign=True)
-        starts = english_starts(text)
-        named = query if query.options or not starts else Query(text, _ANY_OPTIONS, query.chosen)
-        found = references(named, starts) if starts else []
-        clauses = split(bind(mark_options(terms, found) if found else terms, vocabulary.numbers))
-        if found:
-            assign_options(clauses)
+        refers = bool(query.labels) or may_refer(text)
+        named = query if query.options or not refers else Query(text, _ANY_OPTIONS, query.chosen)
+        found = references(named, self._schema.name) if refers else []
+        clauses = split(self._bind(mark_options(terms, found, bool(query.options))))
+        assign_options(clauses)
         assign_attitudes(clauses)
-        if found:
-            reverse_rejected(clauses)
+        reverse_rejected(clauses)
         concede(clauses)
+        rank_priorities(clauses)
         directions = Directions(query, clauses)
         mentions = mentions_of(clauses, text, self._schema, directions.stance)
-        return Reading(mentions, used_context=bool(starts) or directions.used_choice)
+        mentions = _without_guesses(mentions, clauses)
+        return Reading(mentions, used_context=refers or directions.used_choice)
 
-    def mentions(self, text: str) -> list[Mention]:
-        """Read a text word by word, with no context and no use of `Feature.better`.
-
-        Trained parsers and the stub's cache keys take this as input, so it must never change.
-
-        Args:
-            text: The person's words.
-
-        Returns:
-            The mentions in the text's order.
-        """
-        vocabulary = self._literal_vocabulary
-        clauses = split(bind(vocabulary.scan(text), vocabulary.numbers))
-        assign_attitudes(clauses)
-        concede(clauses)
-        return mentions_of(clauses, text, self._schema, literal_stance)
-
-    def read(self, texts: Sequence[str]) -> list[Parse]:
-        """The `mentions` of each text, as a parse."""
-        return [Parse.of(self.mentions(text), self._schema, "lexicon") for text in texts]
+    def _bind(self, terms: list[Term]) -> list[Term]:
+        return bind(terms, self._vocabulary.numbers)
 
     def spans(self, text: str) -> tuple[list[Span], list[Span]]:
         """Where the text has words that name a feature, and words that could mean anything."""
@@ -130,11 +156,6 @@ class Lexicon:
 
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        infos = feature_infos(self._schema, in_context=True)
-        return Vocabulary(self._schema, infos, in_context=True)
-
-    @cached_property
-    def _literal_vocabulary(self) -> Vocabulary:
         return Vocabulary(self._schema, feature_infos(self._schema))
 
     @cached_property
@@ -144,6 +165,16 @@ class Lexicon:
         names += [member for members in self._schema.exclusive.values() for member in members]
         words = {word for name in names for word in name_words(name)}
         return LanguageDetector(words, self._vocabulary.knows)
+
+
+def _without_guesses(mentions: list[Mention], clauses: list[Clause]) -> list[Mention]:
+    guesses = {(term.info.feature.name, term.meanings[0].value) for term in beside_signs(clauses)}
+    return [
+        each.model_copy(update={"stance": "matters"})
+        if each.stance == "more" and (each.feature, each.value) in guesses
+        else each
+        for each in mentions
+    ]
 
 
 def _named_only(plain_text: str, term: Term, _clause: Clause) -> Stance | None:

@@ -1,15 +1,15 @@
 """From clauses to mentions."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
-from pragpref.core.parse import Mention, Stance, Strength
+from pragpref.core.parse import Mention, Stance
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.wording import DEFINITE
 
 STANCES: dict[int, Stance] = {1: "more", -1: "less", 0: "matters"}
+_OPPOSITES: dict[Stance, Stance] = {"more": "less", "less": "more"}
 
 
 def mentions_of(
@@ -35,11 +35,11 @@ def mentions_of(
             if clause.cues and term is features[-1]:
                 end = max(end, clause.cues[-1].end)
             if stance := stance_of(term, clause):
-                mentions.append(_mention(term, clause, stance, text[start:end]))
+                mentions.append(_mention(term, clause, stance, text, start, end))
         if not features:
             groups = groups or _Groups(clauses, schema)
             mentions += groups.mentions(clause, text)
-    return _distinct(mentions) if len(mentions) > 1 else mentions
+    return mentions
 
 
 def _merged(features: list[Term]) -> list[Term]:
@@ -49,7 +49,8 @@ def _merged(features: list[Term]) -> list[Term]:
         last = merged[-1]
         if last.info is term.info and not (last.specific and term.specific):
             complains = last.meanings[0].complaint
-            wins = term.meanings[0].complaint or (term.specific and not complains)
+            surer = term.meanings[0].rank < last.meanings[0].rank and not last.specific
+            wins = term.meanings[0].complaint or ((term.specific or surer) and not complains)
             merged[-1] = term if wins else last
             merged[-1].start, merged[-1].end = last.start, term.end
         else:
@@ -57,27 +58,23 @@ def _merged(features: list[Term]) -> list[Term]:
     return merged
 
 
-def _mention(term: Term, clause: Clause, stance: Stance, quote: str) -> Mention:
-    info, value = term.meanings[0].info, term.meanings[0].value
-    amount = (
-        term.amount.in_units_of(info) if term.amount and info.feature.type == "number" else None
-    )
-    strength = "normal" if stance == "indifferent" else clause.attitude.strength
-    return _shared_mention(info.feature.name, stance, strength, quote, value, amount)
-
-
-@lru_cache(maxsize=2000)
-def _shared_mention(
-    feature: str,
-    stance: Stance,
-    strength: Strength,
-    quote: str,
-    value: str | None,
-    amount: float | None,
+def _mention(
+    term: Term, clause: Clause, stance: Stance, text: str, start: int, end: int
 ) -> Mention:
-    """Mentions are frozen, short ones recur, and validating one costs more than finding it."""
+    info, value = term.info, term.meanings[0].value
+    if info.level(value) < 0:
+        # Wanting less of the feature is wanting more of this low level.
+        stance = _OPPOSITES.get(stance, stance)
+    measured = term.amount if info.feature.type == "number" else None
     return Mention(
-        feature=feature, stance=stance, strength=strength, quote=quote, value=value, amount=amount
+        feature=info.feature.name,
+        stance=stance,
+        strength="normal" if stance == "indifferent" else clause.attitude.strength,
+        quote=text[start:end],
+        value=value,
+        amount=measured.in_units_of(info) if measured else None,
+        start=start,
+        end=end,
     )
 
 
@@ -85,7 +82,7 @@ def literal_stance(term: Term, clause: Clause) -> Stance:
     """The stance that a clause's words give a term, taken at face value."""
     meaning, attitude = term.meanings[0], clause.attitude
     info, kind = meaning.info, attitude.kind
-    number = info.feature.type == "number"
+    number = info.graded
     if (
         kind == "indifference"
         or (kind == "tolerance" and (number or not (term.specific or info.group)))
@@ -144,10 +141,17 @@ class _Groups:
             term.cue.kind for term in clause.targets if term.role == "group"
         ] or self._named_groups
         if groups and (stance := self._stance(clause, groups[0])):
-            quote = text[clause.terms[0].start : clause.terms[-1].end]
+            start, end = clause.terms[0].start, clause.terms[-1].end
             strength = "normal" if stance == "indifferent" else clause.attitude.strength
             for member in self._unnamed.pop(groups[0], ()):
-                yield Mention(feature=member, stance=stance, strength=strength, quote=quote)
+                yield Mention(
+                    feature=member,
+                    stance=stance,
+                    strength=strength,
+                    quote=text[start:end],
+                    start=start,
+                    end=end,
+                )
 
     def _stance(self, clause: Clause, group: str) -> Stance | None:
         kind, sign, _ = clause.attitude
@@ -159,21 +163,3 @@ class _Groups:
         # A word at the end, as in "other days", shows that the group is not what is meant.
         meant = every and clause.terms[-1].role != "word"
         return STANCES[sign] if meant and clause.explicit else None
-
-
-def _distinct(mentions: list[Mention]) -> list[Mention]:
-    """Drop repeats, and a bare naming of a feature that the text also gives a direction."""
-    if len({mention.feature for mention in mentions}) == len(mentions):
-        return mentions
-    first: dict[tuple[object, ...], Mention] = {}
-    for mention in mentions:
-        first.setdefault((mention.feature, mention.stance, mention.value, mention.amount), mention)
-    directed = {mention.feature for mention in mentions if mention.stance in ("more", "less")}
-    return [
-        mention
-        for mention in first.values()
-        if mention.feature not in directed
-        or mention.stance in ("more", "less")
-        or mention.value
-        or mention.amount is not None
-    ]

@@ -40,6 +40,17 @@ class Term:
         return self.cue is UNKNOWN and self.role == "word" and self.word.isalpha()
 
     @property
+    def is_level(self) -> bool:
+        """Whether it names a value of an ordered category."""
+        return self.role == "feature" and self.info.feature.ordered and bool(self.meanings[0].value)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether only one feature has the best claim to it."""
+        first = self.meanings[0]
+        return all(each.info is first.info or each.rank > first.rank for each in self.meanings)
+
+    @property
     def specific(self) -> bool:
         """Whether it says which way, which value or how much, beyond naming a feature."""
         valued = self.meanings and self.meanings[0].value

@@ -1,6 +1,6 @@
 """What a reason only describes, puts up with or gives up, which must not be read as wanted."""
 
-from itertools import pairwise
+from collections.abc import Iterator
 
 from pragpref.parsing.lexicon.clauses import Attitude, Clause
 from pragpref.parsing.lexicon.terms import Term
@@ -12,18 +12,32 @@ def concede(clauses: list[Clause]) -> None:
     """Take the direction from each clause that is not a wish."""
     relevant = [clause for clause in clauses if clause.targets]
     conceded = [clause for clause in relevant if _is_drawback(clause)]
-    for first, second in pairwise(relevant):
+    for first, second in _neighbours(clauses):
         if "for" in second.links and first.attitude.sign < 0 and not first.concedes:
             conceded.append(second)  # "I won't pay more for a view"
         elif ("for" in second.links or "if" in second.links) and _is_paid_for(first, second):
             conceded.append(first)
         elif "but" in second.links:
             conceded += _worse_half(first, second)
+            _mark_merit(first, second)
+            _mark_merit(second, first)
     for clause in conceded:
         clause.attitude = _CONCEDED
     for clause in relevant:
-        if clause.attitude.kind in ("plain", "concession"):
+        if clause.attitude.kind in ("plain", "concession") and "if" not in clause.links:
             clause.targets = _without_ties(clause)
+
+
+def _neighbours(clauses: list[Clause]) -> Iterator[tuple[Clause, Clause]]:
+    """Successive clauses that name features, in one sentence or with a "but" between them."""
+    previous = None
+    for clause in clauses:
+        if "sentence" in clause.links and "but" not in clause.links:
+            previous = None
+        if clause.targets:
+            if previous:
+                yield previous, clause
+            previous = clause
 
 
 def _desirability(clause: Clause) -> int:
@@ -55,7 +69,7 @@ def _is_paid_for(first: Clause, second: Clause) -> bool:
     """The first words of "I'd pay more for a view", or of "less data is fine if it is cheap"."""
     kind, sign, strength = first.attitude
     mild = strength == "weak" or (kind == "plain" and "for" in second.links)
-    return mild and sign > 0 and kind != "tolerance" and _may_be_cost(first)
+    return mild and sign > 0 and kind not in ("tolerance", "indifference") and _may_be_cost(first)
 
 
 def _worse_half(first: Clause, second: Clause) -> list[Clause]:
@@ -64,6 +78,13 @@ def _worse_half(first: Clause, second: Clause) -> list[Clause]:
     trades = described or _desirability(first) * _desirability(second) < 0
     worse = min(first, second, key=_attractiveness)
     return [worse] if trades and worse.attitude.kind == "plain" and _may_be_cost(worse) else []
+
+
+def _mark_merit(clause: Clause, other_half: Clause) -> None:
+    if clause.option and other_half.option:
+        same_option = clause.option.option == other_half.option.option
+        merit = _desirability(other_half)
+        clause.is_merit = clause.option.chosen is None and (merit < 0 if same_option else merit > 0)
 
 
 def _may_be_cost(clause: Clause) -> bool:

@@ -8,14 +8,19 @@ from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.amounts import read_amount, starts_amount
 from pragpref.parsing.lexicon.english import (
     ARTICLES,
-    CONTEXT_CUES,
     CUES,
     GENERIC,
     NEUTRAL,
     UNKNOWN,
     Cue,
 )
-from pragpref.parsing.lexicon.features import FeatureInfo, Meaning, Words, feature_phrases
+from pragpref.parsing.lexicon.features import (
+    DESCRIBED,
+    FeatureInfo,
+    Meaning,
+    Words,
+    feature_phrases,
+)
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, UNITS
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tokens import LONGEST_WORD, REMEMBERED, Token, Tokenizer
@@ -45,17 +50,17 @@ class _Node:
 class Vocabulary:
     """The phrases of a schema and of general English. `numbers` are the number features."""
 
-    def __init__(
-        self, schema: Schema, infos: list[FeatureInfo], *, in_context: bool = False
-    ) -> None:
+    def __init__(self, schema: Schema, infos: list[FeatureInfo]) -> None:
         self.numbers = [info for info in infos if info.feature.type == "number"]
         meanings = [(words, meaning) for words, meaning in feature_phrases(schema, infos) if words]
-        cues = dict(_english(in_context))
+        cues = dict(_english())
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
         cues.pop((), None)
         adjectives = [words[0] for words, cue in cues.items() if cue.role in ("scale", "judge")]
         adjectives += [
-            words[0] for words, meaning in meanings if meaning.direction or meaning.value
+            words[0]
+            for words, meaning in meanings
+            if meaning.direction or meaning.value or meaning.rank == DESCRIBED
         ]
         self._ungraded = {
             form: word
@@ -115,7 +120,7 @@ class Vocabulary:
                     amount, end = read_amount(words, at)
                     if amount:
                         cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
-                if meanings or cue.role != "filler":
+                if meanings or cue.role != "filler" or cue.kind == "rank":
                     several = end > at + 1
                     start += offsets[at]
                     stop = (tokens[end - 1].end if several else stop) + offsets[end - 1]
@@ -169,6 +174,7 @@ class Vocabulary:
             key=lambda meaning: (
                 meaning.rank,
                 meaning.info.dimension == "time",
+                meaning.partial,
                 meaning not in exact,
             ),
         )
@@ -180,7 +186,7 @@ class Vocabulary:
         """A name that starts with an adjective, such as `longest_wait`, points that way."""
         cue = CUES.get(self._ungraded.get(words[0], words[0]), UNKNOWN)
         leads = len(words) > 1 and cue.role == "scale" and cue.kind not in ("quantity", "limit")
-        if leads and not meaning.direction and meaning.info.feature.type == "number":
+        if leads and not meaning.direction and meaning.info.graded:
             return meaning._replace(direction=cue.sign)
         return meaning
 
@@ -213,9 +219,8 @@ class Vocabulary:
 
 
 @cache
-def _english(in_context: bool) -> dict[Words, Cue]:
-    cues = CONTEXT_CUES if in_context else CUES
-    return {words_of(phrase): cue for phrase, cue in cues.items()}
+def _english() -> dict[Words, Cue]:
+    return {words_of(phrase): cue for phrase, cue in CUES.items()}
 
 
 def _spellings(words: Words) -> list[Words]:
@@ -232,4 +237,5 @@ def _bounds_an_amount(bound: Cue, before: list[Term], words: Words, end: int) ->
     """Tell "3 rooms or more" from "cheap or more space"."""
     if bound.kind == "after":
         return any(term.amount for term in before[-2:])
-    return any(read_amount(words, at)[0] for at in (end, end + 1))
+    # "At least" never means "least", whatever follows it.
+    return words[end - 2] == "at" or any(read_amount(words, at)[0] for at in (end, end + 1))

@@ -14,9 +14,12 @@ from Stemmer import Stemmer
 
 # Chinese and Japanese have no spaces, so each of their characters is a token.
 _LETTERS = r"(?:[^\W\d_\u3040-\u9fff]++[\u0300-\u036f]*+)++"
+_EMOTICON = r"(?:>?[:;=]['-]?[(/\\|\[@]+|</3|-_+-)(?![\w/$])"
 TOKEN = re.compile(
     rf"""
-    {_LETTERS}(?:['’‘`´]{_LETTERS})*
+    \b[A-Za-z](?:[/.][A-Za-z])+\b                   # "A/C" and "T.V" are "ac" and "tv"
+    | {_EMOTICON}
+    | {_LETTERS}(?:['’‘`´]{_LETTERS})*
     | \d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})? | \d{{1,15}}(?:\.\d{{1,9}}|,\d\d?(?!\d))?
     | (?<![\w.])\.\d{{1,9}}
     | (?<!\w)- | -(?!\w) | (?<=\d)-(?=\d)           # a hyphen inside a word is only a space
@@ -26,7 +29,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_UNSPOKEN = re.compile(r"(?<=\w)['’‘`´]|[\u0300-\u036f]")
+_UNSPOKEN = re.compile(r"(?<=\w)['’‘`´]|(?<=[A-Za-z])[/.]|[\u0300-\u036f]")
 
 _SHORTEST_TYPO = 4
 _SHORTEST_DOUBLE_TYPO = 9
@@ -49,6 +52,12 @@ def words_of(phrase: str) -> tuple[str, ...]:
 def name_words(name: str) -> tuple[str, ...]:
     """The words in `screen_size`, `batteryLife` or `Price (USD)`."""
     return tuple(word for word in words_of(_CAMEL_HUMP.sub(" ", name)) if word.isalnum())
+
+
+def is_sign(token: str) -> bool:
+    """Whether a token is an emoji, an emoticon or a number, any of which may be a verdict."""
+    pictured = unicodedata.category(token[0]) == "So" and token[0] not in "™®©°"
+    return pictured or token[0].isdigit() or bool(re.fullmatch(_EMOTICON, token))
 
 
 @lru_cache(maxsize=10_000)
