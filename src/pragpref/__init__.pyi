@@ -38,7 +38,9 @@ from .pipeline import fit as fit
 from .pipeline import rank as rank
 from .pipeline import update as update
 from .pipeline import validate as validate
+from .rewards.analysis.grouping import segment as segment
 from .rewards.analysis.importances import importance as importance
+from .rewards.analysis.open_ends import open_ends as open_ends
 from .rewards.analysis.partworths import weights as weights
 from .rewards.analysis.report import write_report as write_report
 from .rewards.analysis.shares import simulate as simulate

@@ -4,6 +4,7 @@ import logging
 import os
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from pragpref.core.choice import Choice
@@ -24,7 +25,8 @@ from pragpref.rewards.people import is_picked
 from pragpref.rewards.settings import FitSettings
 
 if TYPE_CHECKING:
-    from pragpref.rewards.bayes.wording import ReasonVectors
+    from pragpref.rewards.analysis.validation import Validation
+    from pragpref.rewards.learner import ReasonVectors
     from pragpref.rewards.model import RewardModel
 
 logger = logging.getLogger(__name__)
@@ -70,7 +72,7 @@ def column_texts(schema: Schema) -> list[str]:
 
 def reason_vectors(choices: Iterable[Choice], parser: Parser) -> "ReasonVectors | None":
     """The vectors from which `bayes` learns wording. None without an encoder, or any reason."""
-    from pragpref.rewards.bayes.wording import ReasonVectors
+    from pragpref.rewards.learner import ReasonVectors
 
     if not parser.encoder:
         return None
@@ -126,6 +128,7 @@ def fit(
     parser: Parser | None = None,
     reading: ReadOptions | None = None,
     report: str | os.PathLike[str] | None = None,
+    individuals: bool = False,
     **settings: Any,
 ) -> "RewardModel":
     """Fit each person's weights.
@@ -137,21 +140,26 @@ def fit(
             learns what their wording means.
         reading: How to read the source, where the defaults don't fit.
         report: Where to write an HTML page about the fit.
+        individuals: Whether that page names people, and shows their own weights and words.
         **settings: The training flags, such as `method`.
 
     Returns:
-        The model. Its `check` says whether the reasons helped.
+        The model. With `bayes`, its `check` says what the reasons were worth.
 
     Raises:
         InputError: There are no choices, they can't be read or pass a limit, or a setting is bad.
     """
+    from pragpref.rewards.analysis.diagnostics import cautions
     from pragpref.rewards.fitting import fit_model
 
     schema = load_schema(schema)
     checked = checked_settings(FitSettings, **settings)
     answers = read_choices(choices, schema, reading)
-    if not answers:
-        raise InputError("there are no choices to fit", source=_name_of(choices))
+    if not any(choice.is_answered for choice in answers):
+        cause = "no row has an answer; if a column holds them, give --chosen-column"
+        raise InputError(
+            cause if answers else "there are no choices to fit", source=_name_of(choices)
+        )
     if not any(choice.chosen == "tie" or is_picked(choice) for choice in answers):
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
     if report or checked.method not in ("rlhf", "fp"):
@@ -159,10 +167,17 @@ def fit(
     vectors = _vectors_for(checked, answers, parser)
     with without_gc():
         model = fit_model(answers, schema, checked, vectors)
+        for caution in cautions(model):
+            logger.warning("%s", caution)
+        if checked.method == "bayes" and (vectors or any(c.mentions or c.mask for c in answers)):
+            from pragpref.rewards.analysis.validation import quick_validation
+
+            validation = quick_validation(answers, schema, checked, vectors)
+            model = replace(model, check=validation and validation.check)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
-        write_report(model, report, vectors=vectors)
+        write_report(model, report, individuals=individuals)
     return model
 
 
@@ -173,7 +188,7 @@ def update(
     parser: Parser | None = None,
     reading: ReadOptions | None = None,
 ) -> "RewardModel":
-    """A new model with these answers too. Only their people are fitted again.
+    """A new model with these answers too. As a rule, only their people are fitted again.
 
     Args:
         model: It is left as it is.
@@ -182,7 +197,7 @@ def update(
         reading: How to read the source, where the defaults don't fit.
 
     Returns:
-        The new model, with the same population and trusts.
+        The new model. Once the answers have outgrown its population, everyone is fitted again.
 
     Raises:
         InputError: The choices can't be read, or don't fit the model.
@@ -215,7 +230,7 @@ def rank(
         reading: How to read the source, where the defaults don't fit.
 
     Returns:
-        One ranking per row, in order.
+        One ranking per row with options, in order.
 
     Raises:
         InputError: The model or the choices can't be read.
@@ -225,7 +240,7 @@ def rank(
     if not isinstance(model, RewardModel):
         model = RewardModel.load(os.fspath(model))
     asked = read_choices(choices, model.schema, reading)
-    people = dict.fromkeys(choice.person for choice in asked if choice.person)
+    people = dict.fromkeys(choice.person for choice in asked if choice.person and choice.options)
     if strangers := [person for person in people if person not in model.vectors]:
         logger.warning("Not in the model, so given the average weights: %s", listed(strangers))
     return model.rank(asked)
@@ -266,19 +281,37 @@ def validate(
         InputError: The choices can't be read or are too few, or a setting is bad.
     """
     from pragpref.rewards.analysis.frames import like
-    from pragpref.rewards.analysis.report import write_report
+
+    held = checked_settings(Holdout, holdout=holdout, folds=folds, last=last)
+    checked = checked_settings(FitSettings, **settings)
+    validation = run_validation(choices, schema, checked, held, parser, reading, report)
+    scores = like(choices, validation.scores)
+    return (scores, like(choices, validation.calibration)) if calibration else scores
+
+
+def run_validation(
+    choices: Source,
+    schema: SchemaSource,
+    settings: FitSettings,
+    holdout: Holdout,
+    parser: Parser | None,
+    reading: ReadOptions | None,
+    report: str | os.PathLike[str] | None,
+) -> "Validation":
+    """The work of `validate`, with all of its results."""
     from pragpref.rewards.analysis.validation import cross_validate
     from pragpref.rewards.fitting import fit_model
 
-    schema, checked = load_schema(schema), checked_settings(FitSettings, **settings)
-    held = checked_settings(Holdout, holdout=holdout, folds=folds, last=last)
+    schema = load_schema(schema)
     answers = _parsed(read_choices(choices, schema, reading), schema, parser)
-    vectors = _vectors_for(checked, answers, parser)
-    validation = cross_validate(answers, schema, checked, held, vectors)
+    vectors = _vectors_for(settings, answers, parser)
+    with without_gc():
+        validation = cross_validate(answers, schema, settings, holdout, vectors)
     if report:
-        write_report(fit_model(answers, schema, checked, vectors), report, validation=validation)
-    scores = like(choices, validation.scores)
-    return (scores, like(choices, validation.calibration)) if calibration else scores
+        from pragpref.rewards.analysis.report import write_report
+
+        write_report(fit_model(answers, schema, settings, vectors), report, validation=validation)
+    return validation
 
 
 def _vectors_for(

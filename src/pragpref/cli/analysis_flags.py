@@ -1,4 +1,4 @@
-"""The flags that `weights`, `validate` and `simulate` share."""
+"""The flags that the commands on a model share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +19,12 @@ TableFlag = Annotated[
         "-o",
         help="Where to write the table, in the format of the extension. Without it, a terminal "
         "shows it and a pipe gets JSON Lines.",
+    ),
+]
+IndividualsFlag = Annotated[
+    bool,
+    typer.Option(
+        "--individuals", help="Let the page name people, and show their own weights and words."
     ),
 ]
 ReportFlag = Annotated[

@@ -16,6 +16,7 @@ from pragpref.cli.commands.fit import fit
 from pragpref.cli.commands.parse import parse
 from pragpref.cli.commands.prompt import prompt
 from pragpref.cli.commands.rank import rank
+from pragpref.cli.commands.segment import segment
 from pragpref.cli.commands.serve import serve
 from pragpref.cli.commands.simulate import simulate
 from pragpref.cli.commands.validate import validate
@@ -42,6 +43,7 @@ for command in (
     weights,
     validate,
     simulate,
+    segment,
     prompt,
     serve,
 ):

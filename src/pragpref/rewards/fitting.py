@@ -24,7 +24,8 @@ def fit_model(
     """Fit each person's weights.
 
     Args:
-        choices: Checked answers, which carry their mentions or masks: nothing is parsed.
+        choices: Checked answers, which carry their mentions or masks: nothing is parsed. A row
+            with no answer of any kind is left out.
         schema: Their features.
         settings: The method and its settings.
         vectors: The reasons' vectors, from which `bayes` learns what wording means.
@@ -32,7 +33,7 @@ def fit_model(
     Raises:
         InputError: The schema has too many terms, or a number is far outside its range.
     """
-    choices, settings = list(choices), settings or FitSettings()
+    choices, settings = [c for c in choices if c.is_answered], settings or FitSettings()
     encoding = Encoding.of(schema, [option for choice in choices for option in choice.options])
     given = by_person(choices)
     learner, people = learner_class(settings.method).train(

@@ -98,7 +98,8 @@ class RewardModel:
         """Score each choice's options under its `person`, or a stranger's under its `facts`.
 
         Args:
-            choices: Checked against the schema. Any answers in them are ignored.
+            choices: Checked against the schema. Any answers in them are ignored, and so are
+                statements.
 
         Returns:
             One ranking per choice, in order.
@@ -106,7 +107,7 @@ class RewardModel:
         Raises:
             InputError: A number is absurdly far outside its range.
         """
-        choices = list(choices)
+        choices = [choice for choice in choices if not choice.is_statement]
         groups: dict[Hashable, list[int]] = defaultdict(list)
         for row, choice in enumerate(choices):
             person = choice.person or ANONYMOUS
@@ -115,7 +116,7 @@ class RewardModel:
         posteriors: Iterable[tuple[Hashable, PosteriorSamples]] = chain(
             self.posteriors(key for key in groups if isinstance(key, str)),
             (
-                (key, self.learner.newcomer(self._average, [choices[rows[0]]]))
+                (key, self.learner.newcomer(self.average, [choices[rows[0]]]))
                 for key, rows in groups.items()
                 if not isinstance(key, str)
             ),
@@ -151,7 +152,8 @@ class RewardModel:
             against: A number feature's name.
 
         Returns:
-            One per other number, boolean and category value. None if the schema has no number.
+            One per other number and boolean, and per category value but the least liked, which
+            the others are priced against. None if the schema has no number.
 
         Raises:
             InputError: `against` is not a number feature.
@@ -172,7 +174,7 @@ class RewardModel:
             if person in self.vectors:
                 known.append(person)
             else:
-                yield person, self.learner.newcomer(self._average)
+                yield person, self.learner.newcomer(self.average)
         answers, weights = [self.answers[n] for n in known], [self.vectors[n] for n in known]
         for position, posterior in self.learner.posteriors(answers, np.array(weights)):
             yield known[position], posterior
@@ -193,7 +195,7 @@ class RewardModel:
         """
         answers = {
             person: self.learner.prepare([*self.answers.get(person, []), *new], vectors)
-            for person, new in by_person(choices).items()
+            for person, new in by_person(c for c in choices if c.is_answered).items()
         }
         everyone = self.answers | answers
         learner = self.learner.renewed(list(everyone.values()))
@@ -258,7 +260,8 @@ class RewardModel:
         return cls(*read_model(path))
 
     @cached_property
-    def _average(self) -> Array:
+    def average(self) -> Array:
+        """Everyone's mean coefficients."""
         if not self.vectors:
             return self.learner.fit_people([[]]).weights[0]
         weights = [self.population_weight(person) for person in self.vectors]
@@ -267,7 +270,7 @@ class RewardModel:
     @cached_property
     def _overall(self) -> PosteriorSamples:
         if len(self.vectors) > 1:
-            return self.learner.average(list(self.answers.values()), self._average)
+            return self.learner.average(list(self.answers.values()), self.average)
         return self.posterior(next(iter(self.vectors), ANONYMOUS))
 
     def _rankings(

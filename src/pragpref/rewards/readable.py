@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from statistics import NormalDist
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,34 +12,55 @@ from pragpref.core.errors import InputError, shown
 from pragpref.core.schema import fold
 from pragpref.core.units import amount, currency_symbol
 from pragpref.core.weights import Tradeoff, Weight
+from pragpref.files.tables.columns import listed
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design, Term
-from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.samples import PosteriorSamples
 
-_Z90 = NormalDist().inv_cdf(0.95)
+# By feature and value.
+Quotes = dict[tuple[str, str | None], list[str]]
+
+QUANTILES = (0.05, 0.95)
+# Without intervals, a weight counts as zero below this share of the mean size of them all.
+_NEGLIGIBLE = 0.1
 _QUOTES = 5
 _MAX_STEP_LOG_ODDS = 20
+
+
+class Estimate(NamedTuple):
+    """Values, and the ends of their 90% intervals. NaN stands for what can't be said."""
+
+    value: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def within(cls, value: Array, draws: Array | None) -> "Estimate":
+        """The value, with the interval that [draws, results] give, if there are any."""
+        if draws is None:
+            return cls(value, *np.full((2, len(value)), np.nan))
+        return cls(value, *np.quantile(draws, QUANTILES, axis=0))
+
+
+def draws_of(posterior: PosteriorSamples) -> Array | None:
+    """The equally likely draws behind every interval of a weight or of its price."""
+    return None if posterior.is_point else posterior.draws(2 * len(posterior.weights))
 
 
 def describe_weights(
     posterior: PosteriorSamples, answers: Iterable[Choice], design: Design
 ) -> list[Weight]:
     """One weight per term, with intervals unless the posterior is a point."""
-    mean = posterior.mean
-    quotes, bounds = _quotes(answers), [(None, None)] * len(mean)
-    if not posterior.is_point:
-        draws = in_display_units(posterior.draws(2 * len(posterior.weights)), design)
-        bounds = np.quantile(draws, [0.05, 0.95], axis=0).T.tolist()
-    weights = []
-    for term, weight, span, (low, high) in zip(
-        design.terms, in_display_units(mean, design), _spans(design), bounds, strict=True
-    ):
-        label, said = term_label(term, design), Counter[str]()
-        name, value, unit = label, None, None
+    draws, said, weights = draws_of(posterior), quotes(answers), []
+    estimate = Estimate.within(
+        in_display_units(posterior.mean, design),
+        None if draws is None else in_display_units(draws, design),
+    )
+    for term, span, weight, low, high in zip(design.terms, _spans(design), *estimate, strict=True):
+        name = label = term_label(term, design)
+        value = unit = None
         if term.kind == "feature":
             name, value = design.columns[term.columns[0]]
-            said = quotes[name, value] + quotes[name, None] if value else quotes[name, None]
             unit = design.domain.by_name[name].unit
         weights.append(
             Weight(
@@ -49,9 +70,9 @@ def describe_weights(
                 unit=unit,
                 span=span,
                 weight=weight,
-                low=low,
-                high=high,
-                quotes=[quote for quote, _ in said.most_common(_QUOTES)],
+                low=_known(low),
+                high=_known(high),
+                quotes=said.get((name, value), []),
             )
         )
     return weights
@@ -60,52 +81,136 @@ def describe_weights(
 def describe_tradeoffs(
     posterior: PosteriorSamples, design: Design, against: str | None
 ) -> list[Tradeoff]:
-    """Price each other column in a number: `against`, else money, else the weightiest.
+    """Price each other column in a number. A group's values are priced against its least liked.
 
     Raises:
         InputError: `against` is not a number feature.
     """
-    weights = describe_weights(PosteriorSamples.point(posterior.mean), (), design)[: design.width]
-    base = _currency(weights, design, against)
-    if base is None:
+    if (name := price_feature(posterior.mean, design, against)) is None:
         return []
-    errors = in_display_units(posterior.samples - posterior.weights @ posterior.samples, design)
-    variances, covariances = (
-        posterior.weights @ errors**2,
-        posterior.weights * errors[:, base] @ errors,
-    )
-    money, tradeoffs = weights[base], []
-    for column, weight in enumerate(weights):
-        if column == base:
+    weights = describe_weights(PosteriorSamples.point(posterior.mean), (), design)
+    price, bases = design.column_of[name, None], least_liked(posterior.mean, design)
+
+    def from_bases(coefficients: Array) -> Array:
+        values = in_display_units(coefficients, design)
+        values[..., list(bases)] -= values[..., list(bases.values())]
+        return values
+
+    money, tradeoffs = weights[price], []
+    prices = priced(posterior, from_bases, price, np.sign(money.weight))
+    for column, weight in enumerate(weights[: design.width]):
+        if column in (price, bases.get(column)):
             continue
-        size = step_of(weight) if weight.feature in design.scaling else 1.0
-        pair, cross = np.array([weight.weight, money.weight]), covariances[column]
-        # Both point to the better, so that the ratio is a willingness to pay.
-        scales = np.copysign([size, 1.0], pair)
-        covariance = np.array([[variances[column], cross], [cross, variances[base]]])
-        worth, low, high = _fieller(pair * scales, covariance * np.outer(scales, scales))
-        change = _change(weight, design)
+        size, wanted = 1.0, column in bases or weight.weight > 0
+        change = weight.label if wanted else f"avoiding {weight.label}"
+        if column in bases:
+            change += f" instead of {weights[bases[column]].value or weights[bases[column]].label}"
+        elif weight.feature in design.scaling:
+            size = step_of(weight)
+            change = f"{weight.label} {'up' if wanted else 'down'} by {amount(size, weight.unit)}"
+        worth, *ends = (each[column] * (size if wanted else -size) for each in prices)
+        low, high = map(_known, sorted(ends))
         text = f"{change} has no clear price: {money.label} itself may not matter"
-        if worth is not None:
+        if not math.isnan(worth):
             text = f"{change} is worth {amount(worth, money.unit)}"
             text += "" if currency_symbol(money.unit) else f" of {money.label}"
-        if posterior.is_point:
-            low = high = None
-        elif low is not None and high is not None:
+        if low is not None and high is not None:
             text += f" ({amount(low, money.unit)} to {amount(high, money.unit)})"
         tradeoffs.append(
             Tradeoff(
                 feature=weight.feature,
                 value=weight.value,
                 change=change,
-                against=money.feature,
-                worth=worth,
+                against=name,
+                worth=_known(worth),
                 low=low,
                 high=high,
                 text=text,
             )
         )
     return tradeoffs
+
+
+def price_feature(mean: Array, design: Design, against: str | None = None) -> str | None:
+    """The number to pay in: `against`, else one in a currency, else the weightiest, if any.
+
+    Raises:
+        InputError: `against` is not a number feature.
+    """
+    if against is not None:
+        feature = design.domain.find(against)
+        if feature is None or feature.type != "number":
+            raise InputError(
+                f"a price is in a number feature, not {shown(against)}; "
+                f"the model has {listed(design.scaling) or 'none'}"
+            )
+        return feature.name
+    # By the differences within tasks where they are known, which a declared range does not change.
+    sizes = abs(mean * (design.scale or 1.0))
+
+    def claim(name: str) -> tuple[bool, float]:
+        is_money = currency_symbol(design.domain.by_name[name].unit) is not None
+        return is_money, sizes[design.column_of[name, None]]
+
+    return max(design.scaling, key=claim, default=None)
+
+
+def priced(
+    posterior: PosteriorSamples, readable: Callable[[Array], Array], price: int, sign: float
+) -> Estimate:
+    """Each weight as an amount of the term `price`, whose own weight usually has this `sign`.
+
+    `readable` takes coefficients to weights. All is NaN unless the price's weight surely has that
+    sign, since a ratio could otherwise be anything.
+    """
+    mean, draws = posterior.mean, draws_of(posterior)
+    if draws is None:
+        clear = sign * mean[price] > _NEGLIGIBLE * abs(mean).mean()
+    else:
+        clear = (sign * draws[:, price] <= 0).mean() < QUANTILES[0]
+    value = price_ratios(readable(mean), price, sign) if clear else np.full(len(mean), np.nan)
+    if draws is None or not clear:
+        return Estimate.within(value, None)
+    ratios = price_ratios(readable(draws), price, sign)
+    return Estimate(value, *np.quantile(ratios, QUANTILES, axis=0, method="inverted_cdf"))
+
+
+def price_ratios(weights: Array, price: int, sign: float) -> Array:
+    """[..., terms] over the price's weight. Whoever doesn't mind paying would pay without limit."""
+    costs = sign * weights[..., [price]]
+    unlimited = np.where(weights == 0, 0.0, np.copysign(np.inf, weights))
+    return np.divide(weights, costs, out=unlimited, where=costs > 0)
+
+
+def least_liked(mean: Array, design: Design) -> dict[int, int]:
+    """For each column of a category or an exclusive group, that of its lowest weight."""
+    schema = design.domain
+    groups: list[list[tuple[str, str | None]]]
+    groups = [[(name, None) for name in members] for members in schema.exclusive.values()]
+    groups += [[(feature.name, value) for value in feature.values] for feature in schema.features]
+    bases: dict[int, int] = {}
+    for group in groups:
+        if len(columns := [design.column_of[key] for key in group]) > 1:
+            bases |= dict.fromkeys(columns, columns[mean[columns].argmin()])
+    return bases
+
+
+def quotes(answers: Iterable[Choice], least_people: int = 1) -> Quotes:
+    """For each feature and value, the words that most people used, if at least so many did."""
+    speakers: dict[tuple[str, str | None, str], set[str | None]] = defaultdict(set)
+    times: dict[tuple[str, str | None, str], Counter[str]] = defaultdict(Counter)
+    for choice in answers:
+        for mention in choice.mentions or ():
+            # "Sony" beside the weight of Sony tells a reader nothing.
+            if mention.quote and fold(mention.quote) != fold(mention.value or ""):
+                key = mention.feature, mention.value, fold(mention.quote)
+                speakers[key].add(choice.person)
+                times[key][mention.quote] += 1
+    found: Quotes = defaultdict(list)
+    for key in sorted(speakers, key=lambda key: (-len(speakers[key]), -times[key].total())):
+        if len(speakers[key]) >= least_people and len(found[key[:2]]) < _QUOTES:
+            found[key[:2]].append(times[key].most_common(1)[0][0])
+    return dict(found)
 
 
 def step_of(weight: Weight) -> float:
@@ -156,47 +261,5 @@ def _spans(design: Design) -> list[float]:
     ]
 
 
-def _quotes(answers: Iterable[Choice]) -> dict[tuple[str, str | None], Counter[str]]:
-    quotes: dict[tuple[str, str | None], Counter[str]] = defaultdict(Counter)
-    for choice in answers:
-        for mention in choice.mentions or ():
-            # "Sony" beside the weight of Sony tells a reader nothing.
-            if mention.quote and not (mention.value and fold(mention.quote) == fold(mention.value)):
-                quotes[mention.feature, mention.value][mention.quote] += 1
-    return quotes
-
-
-def _currency(weights: Sequence[Weight], encoding: Design, against: str | None) -> int | None:
-    if against is not None:
-        feature = encoding.domain.find(against)
-        if feature is None or feature.type != "number":
-            raise InputError(f"trade-offs are priced in a number feature, not {shown(against)}")
-        return encoding.column_of[feature.name, None]
-    # By the differences within tasks where they are known, which a declared range does not change.
-    scale = encoding.scale or [1.0] * len(weights)
-    return max(
-        (encoding.column_of[name, None] for name in encoding.scaling),
-        key=lambda n: (
-            bool(currency_symbol(weights[n].unit)),
-            abs(weights[n].weight * weights[n].span * scale[n]),
-        ),
-        default=None,
-    )
-
-
-def _fieller(
-    means: Array, covariance: Array
-) -> tuple[float, float, float] | tuple[None, None, None]:
-    """The ratio of two normal variables and its 90% interval, if that is bounded (Fieller 1954)."""
-    (top, cross), (_, bottom) = np.outer(means, means) - _Z90**2 * covariance
-    if bottom <= 0:
-        return None, None, None
-    reach = math.sqrt(max(cross**2 - top * bottom, 0))
-    return means[0] / means[1], (cross - reach) / bottom, (cross + reach) / bottom
-
-
-def _change(weight: Weight, encoding: Encoding) -> str:
-    if weight.feature in encoding.scaling:
-        size = amount(step_of(weight), weight.unit)
-        return f"{weight.label} {'up' if weight.weight > 0 else 'down'} by {size}"
-    return weight.label if weight.weight > 0 else f"avoiding {weight.label}"
+def _known(number: float) -> float | None:
+    return None if math.isnan(number) else float(number)

@@ -1,12 +1,28 @@
-"""What the reasons were worth, on held-out choices."""
+"""What the reasons were worth, on choices that the fit had not seen."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+Row = dict[str, Any]
 
 
 class ReasonCheck(BaseModel):
-    """Held-out picks, predicted without reasons and with them. Each pair is in that order."""
+    """Held-out picks, predicted without reasons and with them. Each pair is in that order.
+
+    Attributes:
+        people: How many people the picks came from.
+        picks: How many were held out.
+        log_loss: The mean of -log of a pick's chance.
+        hit_rate: How often the likeliest alternative was picked.
+        measure: The one that decides. The paper's methods have no calibrated log-loss.
+        standard_error: Of the difference in that measure.
+        worth_choices: How many more choices a person would have helped as much. None unless both
+            the reasons and more choices clearly help.
+        worth_is_floor: Whether they are worth more than that, by too much to estimate.
+        scores: The rows of `validate`'s scores that all this comes from.
+        calibration: Those of its calibration table.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -14,20 +30,46 @@ class ReasonCheck(BaseModel):
     picks: int
     log_loss: tuple[float, float]
     hit_rate: tuple[float, float]
-    standard_error: float  # of the difference in log-loss
+    measure: Literal["log_loss", "hit_rate"] = "log_loss"
+    standard_error: float
+    worth_choices: float | None = None
+    worth_is_floor: bool = False
+    scores: list[Row] = Field([], repr=False)
+    calibration: list[Row] = Field([], repr=False)
+
+    @property
+    def gain(self) -> float:
+        """How much the reasons improved the `measure`."""
+        without, given = getattr(self, self.measure)
+        return float(without - given if self.measure == "log_loss" else given - without)
 
     @property
     def verdict(self) -> Literal["helped", "hurt", "unclear"]:
-        gain, reach = self.log_loss[0] - self.log_loss[1], 2 * self.standard_error + 1e-4
-        return "helped" if gain > reach else "hurt" if gain < -reach else "unclear"
+        """It takes a difference of two standard errors."""
+        reach = 2 * self.standard_error + 1e-4
+        return "helped" if self.gain > reach else "hurt" if self.gain < -reach else "unclear"
+
+    @property
+    def headline(self) -> str:
+        """The verdict as a sentence, with the reasons' worth in choices."""
+        if self.verdict != "helped" or self.worth_choices is None:
+            return f"The reasons {self.verdict.replace('unclear', 'made no clear difference')}."
+        count = round(self.worth_choices, 1 if self.worth_choices < 2 else 0)
+        return (
+            f"The reasons helped {'at least ' * self.worth_is_floor}as much as {count:g} more "
+            f"choice{'s' * (count != 1)} a person."
+        )
+
+    @property
+    def evidence(self) -> str:
+        """The figures behind the verdict, as a sentence."""
+        losses, hits = self.log_loss, self.hit_rate
+        return (
+            f"On {self.picks:,} held-out choices of {self.people:,} "
+            f"{'person' if self.people == 1 else 'people'}, they took the hit rate from "
+            f"{hits[0]:.1%} to {hits[1]:.1%}, and the log-loss from {losses[0]:.3f} to "
+            f"{losses[1]:.3f}."
+        )
 
     def __str__(self) -> str:
-        verdicts = {"helped": "helped", "hurt": "hurt", "unclear": "made no clear difference"}
-        (without, given), hits = self.log_loss, self.hit_rate
-        return (
-            f"The reasons {verdicts[self.verdict]}: on {self.picks:,} held-out choices of "
-            f"{self.people:,} {'person' if self.people == 1 else 'people'}, log-loss "
-            f"went from {without:.3f} to {given:.3f} ({given - without:+z.3f} "
-            f"±{self.standard_error:.3f}), and hit rate from {hits[0]:.1%} to {hits[1]:.1%}. "
-            "These figures are optimistic: `pragpref validate` gives the ones to quote."
-        )
+        return f"{self.headline} {self.evidence}"

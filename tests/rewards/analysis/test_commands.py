@@ -168,10 +168,10 @@ def test_the_tutorial_runs_on_a_made_up_file_of_that_layout(cli):
 def test_a_sweeps_report_and_plot_have_the_market_and_the_warning(cli, files, small, market):
     flags = ["--sweep", "price=50,900", "--no-none", "--report", "r.html", "--plot", "p.svg"]
     result = cli("simulate", "model.json", "market.csv", *flags)
-    assert result.stderr.count("reaches 900") == 1
+    assert result.stderr.count("reaches $900") == 1
     page = Path("r.html").read_text()
     for text in (page, Path("p.svg").read_text()):
-        assert "price reaches 900" in text
+        assert "price reaches $900" in text
         assert re.search(r"Leader(</strong>)?: price \$65, litres 2", text)
     for name, share in pragpref.simulate(small, market, none=False)["option", "share"].rows():
         assert re.search(f"<td>{name}</td>.*>{share:.1%}<", page)

@@ -36,9 +36,10 @@ def printed(model):
 def test_the_page_is_self_contained_and_shows_markup_as_text(method, tmp_path):
     model = pragpref.fit(with_markup(CHOICES[:10]), SCHEMA, method=method)
     options = [{"name": f"{MARKUP}{n}", **each} for n, each in enumerate(CHOICES[0].options)]
-    pragpref.write_report(model, "r.html", shares=pragpref.simulate(model, options, sweep="f0"))
+    shares = pragpref.simulate(model, options, sweep="f0")
+    pragpref.write_report(model, "r.html", shares=shares, individuals=True)
     page = (tmp_path / "r.html").read_text()
-    assert "of 10 held-out choices" in page
+    assert "On 10 held-out choices" in page
     assert "<svg" in page
     assert "&lt;script&gt;" in page
     assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))
@@ -58,7 +59,7 @@ def test_the_page_fits_a_phone_and_prints_every_person(small, market, tmp_path):
         pytest.skip("needs chromium and pdftotext on PATH")
     market[0]["name"] = "Unbroken" * 12
     shares = pragpref.simulate(small, market, by="camp", sweep="price")
-    pragpref.write_report(small, "r.html", shares=shares)
+    pragpref.write_report(small, "r.html", shares=shares, individuals=True)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 320, "height": 640})

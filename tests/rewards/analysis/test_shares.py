@@ -44,7 +44,7 @@ def test_a_sweep_is_the_market_at_each_value(small, market, caplog):
     expected = pragpref.simulate(small, market)["share"].to_list()
     assert frame.filter(value=35)["share"].to_list() == pytest.approx(expected)
     assert frame.filter(option="Leader")["share"].is_sorted(descending=True)
-    assert "price reaches 120, and the survey showed only 20 to 80" in caplog.text
+    assert "price reaches $120, and the survey showed only $20 to $80" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,23 @@ def test_a_bad_market_names_its_cause(small, market, change, arguments, cause):
     market[0] |= change
     with pytest.raises(InputError, match=cause):
         pragpref.simulate(small, market, **arguments)
+
+
+def test_options_may_be_written_in_display_units_or_in_the_datas(caplog):
+    shown = {"range": [0, 1], "type": "number"}
+    features = [
+        {"name": "price", "display_range": [0, 100], "unit": "USD", **shown},
+        {"name": "stops", "display_range": [0, 4], **shown},
+    ]
+    pair = [{"price": 0.2, "stops": 0.5}, {"price": 0.6, "stops": 0.25}]
+    model = pragpref.fit([{"options": pair, "chosen": 0}] * 3, {"features": features})
+    spoken = [{"price": "$20", "stops": 2}, {"price": "$60", "stops": 1}]
+    assert pragpref.simulate(model, spoken).equals(pragpref.simulate(model, pair))
+    assert not caplog.records
+    sweeps = [
+        pragpref.simulate(model, options, sweep="price", values=values)
+        for options, values in [(spoken, [1, 80]), (pair, [0.01, 0.8]), (pair, ["$1", "$80"])]
+    ]
+    assert sweeps[0]["value"].to_list() == [1, 1, 80, 80]
+    assert all(each.equals(sweeps[0]) for each in sweeps)
+    assert "price reaches $1 and $80, and the survey showed only $20 to $60" in caplog.text

@@ -10,7 +10,7 @@ from benchmarks.shares import SCHEMA as KETTLES
 from benchmarks.simulated import numeric_schema, simulate
 from pragpref import Choice, InputError, Mention
 from pragpref.rewards.analysis.holdout import Holdout
-from pragpref.rewards.analysis.scores import Outcome, Predictor, reasons_verdict, score_table
+from pragpref.rewards.analysis.scores import Predictor, outcomes_of, score_rows
 
 SCHEMA = numeric_schema(4)
 TRUTH = 5 * np.random.default_rng(0).normal(size=(60, 4))
@@ -25,7 +25,9 @@ def test_true_reasons_helped_and_augmented_rows_change_nothing():
         "pooled logit",
         "guessing",
     ]
-    assert (reasons_verdict(scores), scores["choices"][0]) == ("helped", 300)
+    assert scores["choices"][0] == 300
+    assert scores["log_loss_gap_low"][1] > 0
+    assert scores["worth_choices"][0] > 1
     assert pragpref.validate(pragpref.augment(CHOICES, SCHEMA), SCHEMA, folds=3).equals(scores)
 
 
@@ -37,7 +39,8 @@ def test_a_reason_cannot_give_away_its_own_pick():
 
     coin_flips = list(map(giveaway, simulate(np.zeros((150, 4)), 2)))
     scores = pragpref.validate(coin_flips, SCHEMA, folds=2)
-    assert reasons_verdict(scores) != "helped"
+    assert scores["log_loss_gap_low"][1] < 0
+    assert scores["worth_choices"][0] is None
     assert scores["hit_rate"][0] == pytest.approx(0.5, abs=0.1)
 
 
@@ -70,11 +73,9 @@ def test_a_papers_method_stands_beside_its_twin_and_is_not_tested_on_none():
 
 
 def test_scores_of_known_predictions():
-    outcomes = [Outcome.of(np.array([0.8, 0.2]), pick) for pick in [0] * 6 + [1] * 4]
-    sure = [Outcome.of(np.array([1.0, 0.0]), 0)] * 10
-    first, second = score_table(
-        {Predictor("a"): outcomes, Predictor("b"): sure}, [""] * 10
-    ).to_dicts()
+    outcomes = outcomes_of([[0.8, 0.2]] * 10, [0] * 6 + [-1] * 4)
+    sure = outcomes_of([[1.0, 0.0, 0.0]] * 10, [0] * 10)
+    first, second = score_rows({Predictor("a"): outcomes, Predictor("b"): sure}, [""] * 10)
     assert (first["hit_rate"], first["calibration_error"]) == pytest.approx((0.6, 0.2))
     assert first["rlh"] == pytest.approx(0.8**0.6 * 0.2**0.4)
     assert second["hit_rate_gap"] == pytest.approx(0.4)

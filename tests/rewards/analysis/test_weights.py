@@ -200,3 +200,23 @@ def test_money_is_written_one_way():
         "$100",
     ]
     assert [with_unit("+2.5", "EUR/month"), amount(1, "hours")] == ["+€2.50/month", "1 hour"]
+
+
+def test_fits_tradeoffs_are_the_tables_prices_with_the_same_intervals(small):
+    table = pragpref.willingness_to_pay(small, base={"brand": "core"})
+    prices = {(row["feature"], row["value"]): row for row in table.to_dicts()}
+    tradeoffs = {(each.feature, each.value): each for each in small.tradeoffs()}
+    assert tradeoffs["brand", "acme"].change == "brand: acme instead of core"
+    assert ("brand", "core") not in tradeoffs
+    for key in [("quiet", None), ("brand", "acme"), ("brand", "bolt")]:
+        found = tradeoffs[key].worth, tradeoffs[key].low, tradeoffs[key].high
+        assert found == pytest.approx([prices[key][name] for name in ("wtp", "low", "high")])
+
+
+def test_a_list_of_items_gets_scores_that_add_up_to_100():
+    schema = pragpref.Schema(features=[{"name": "item", "type": "category", "values": [*"abc"]}])
+    model = known_model(schema, [{"item": each} for each in "abc"], [np.log([4, 1, 0.25])] * 2)
+    table = pragpref.importance(model)
+    assert table["value"].to_list() == [*"abc"]
+    chances = np.array([4 / 6, 1 / 3, 0.25 / 2.25])
+    assert table["score"].to_numpy() == pytest.approx(100 * chances / chances.sum())

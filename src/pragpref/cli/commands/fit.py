@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from pragpref import pipeline
+from pragpref.cli.analysis_flags import IndividualsFlag
 from pragpref.cli.console import err, out
 from pragpref.cli.flags import ChoicesArgument, SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
@@ -27,6 +28,7 @@ def fit(
     report: Annotated[
         Path | None, typer.Option(help="Also write an HTML page: plots, and did the reasons help?")
     ] = None,
+    individuals: IndividualsFlag = False,
 ) -> None:
     """Learn each person's weights from their choices and reasons."""
     check_outputs(output, report, inputs=[choices, schema])
@@ -37,6 +39,7 @@ def fit(
             parser=parser,
             reading=reading,
             report=report,
+            individuals=individuals,
             **training.model_dump(),
         )
     from pragpref.rewards.analysis.summary import summary

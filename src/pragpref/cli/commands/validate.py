@@ -19,13 +19,6 @@ from pragpref.files.writing import check_outputs
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.settings import FitSettings
 
-_VERDICTS = {
-    "helped": "The reasons helped.",
-    "hurt": "The reasons hurt.",
-    "unclear": "The reasons made no clear difference.",
-    None: "There are no reasons to test.",
-}
-
 
 def validate(
     choices: ChoicesArgument,
@@ -41,25 +34,19 @@ def validate(
     report: ReportFlag = None,
 ) -> None:
     """Score a fit on held-out choices, beside guessing, a pooled logit and one without reasons."""
-    from pragpref.rewards.analysis.scores import reasons_verdict
+    from pragpref.rewards.analysis.frames import like
     from pragpref.rewards.analysis.terminal import validation_tables
 
     check_tables(output, calibration)
     check_outputs(output, calibration, report, inputs=[choices, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
-        scores, bins = pipeline.validate(
-            choices,
-            parser.schema,
-            parser=parser,
-            reading=reading,
-            calibration=True,
-            report=report,
-            **held.model_dump(),
-            **training.model_dump(),
+        result = pipeline.run_validation(
+            choices, parser.schema, training, held, parser, reading, report
         )
+    scores, bins = like(None, result.scores), like(None, result.calibration)
     err.print(f"{scores['choices'][0]:,} held-out choices: {held}.")
     deliver(scores, output, lambda: validation_tables(scores, bins))
-    err.print(_VERDICTS[reasons_verdict(scores)])
+    err.print(result.check.headline if result.check else "There are no reasons to test.")
     if calibration:
         write_rows(bins.iter_rows(named=True), calibration)
     for path in filter(None, [calibration, report]):

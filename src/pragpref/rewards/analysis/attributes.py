@@ -51,8 +51,13 @@ def find_attribute(design: Design, written: str) -> Attribute:
 
 
 def levels_shown(model: RewardModel) -> dict[str, set[Level]]:
-    """Each feature's values among the options that people answered about."""
+    """Each feature's values among the options that people answered about, or else the schema's."""
     options = [o for own in model.answers.values() for choice in own for o in choice.options]
+    if not options:
+        return {
+            each.name: set(each.values or model.encoding.scaling.get(each.name, (False, True)))
+            for each in model.schema.features
+        }
     return {name: {option[name] for option in options} for name in model.schema.names}
 
 

@@ -11,11 +11,11 @@ from pragpref.core.weights import Weight
 from pragpref.rewards.analysis.curves import COLOURS, curves, dodged, level_label
 from pragpref.rewards.analysis.frames import split_segments
 from pragpref.rewards.analysis.segments import Segment
-from pragpref.rewards.analysis.summary import cells, weightiest
+from pragpref.rewards.analysis.summary import cells, tested, weightiest
 from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
 from pragpref.rewards.analysis.validation import Validation
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import step_of
+from pragpref.rewards.readable import Quotes, step_of
 
 _BARS_SHOWN = 60
 _SEGMENTS_SHOWN = 12
@@ -42,14 +42,16 @@ class Chart(NamedTuple):
     hidden: int
 
 
-def weight_bars(model: RewardModel, person: str | None, groups: Sequence[Segment] = ()) -> Chart:
+def weight_bars(
+    model: RewardModel, person: str | None, said: Quotes, groups: Sequence[Segment] = ()
+) -> Chart:
     """Each weight's effect over its feature's range, and under it that of each segment."""
 
     def bar(weight: Weight) -> Bar:
         ends = [end and end * weight.span for end in (weight.low, weight.weight, weight.high)]
-        return Bar(*cells(weight, model), ends, quotes=weight.quotes)
+        return Bar(*cells(weight, model), ends, quotes=said.get((weight.feature, weight.value), ()))
 
-    every, bars = model.weights(person), []
+    every, bars = tested(model.weights(person), model), []
     parts = [
         (f"{name} ({len(own.people):,})", {weight.label: weight for weight in own.weights()})
         for name, own in groups[:_SEGMENTS_SHOWN]
@@ -63,8 +65,22 @@ def weight_bars(model: RewardModel, person: str | None, groups: Sequence[Segment
 
 def importance_bars(frame: pl.DataFrame) -> Chart:
     """The most important first."""
-    terms = sorted(_by_term(frame), key=lambda rows: -rows[0]["importance"])
-    return _chart(terms, "importance", percent, term_name)
+    column = "score" if "score" in frame.columns else "importance"
+    terms = _by_term(frame.drop_nulls(column))
+    terms.sort(key=lambda rows: -rows[0][column])
+    if column == "score":
+        return _chart(terms, column, "{:.1f}".format, lambda row: row["value"])
+    return _chart(terms, column, percent, term_name)
+
+
+def open_end_rows(frame: pl.DataFrame, said: Quotes) -> list[dict[str, Any]]:
+    """The most important feature first, each with its segments' rows and its commonest words."""
+    terms = _by_term(frame.filter(pl.col("value").is_null()))
+    terms.sort(key=lambda rows: -(rows[0]["importance"] or 0))
+    return [
+        {"label": term_name(rows[0]), "rows": rows, "quotes": said.get((rows[0]["feature"], None))}
+        for rows in terms[:_BARS_SHOWN]
+    ]
 
 
 def worth_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
@@ -95,7 +111,8 @@ def share_bars(frame: pl.DataFrame) -> Chart:
 def calibration_bars(validation: Validation) -> Chart:
     """How often the favourite was picked, against a mark for how often it was expected to be."""
     bars = []
-    for row in validation.calibration.filter(model=validation.scores["model"][0]).to_dicts():
+    name = validation.scores[0]["model"]
+    for row in (each for each in validation.calibration if each["model"] == name):
         label = f"{row['predicted']:.0%} expected, in {row['choices']:,}"
         ends = row["low"], row["observed"], row["high"]
         reach = interval(row, "{:.0%}".format)

@@ -45,13 +45,24 @@ def dodged(places: list[float], number: int, count: int) -> list[float]:
     return [place + (number - (count - 1) / 2) * min(0.12, 0.6 / count) for place in places]
 
 
+def to_display(level: Level, feature: str, schema: Schema) -> Level:
+    """A level of the data in the units that people speak in."""
+    if isinstance(level, bool | str):
+        return level
+    return float(f"{schema.by_name[feature].to_display(level):.12g}")
+
+
+def from_display(level: Level, feature: str, schema: Schema) -> Level:
+    """The reverse of `to_display`."""
+    return level if isinstance(level, bool | str) else schema.by_name[feature].from_display(level)
+
+
 def level_label(level: Level, feature: str, schema: Schema) -> str:
-    """A feature's value as people speak of it: `$79`, `yes`, `sony`."""
+    """A feature's value, in display units, as people speak of it: `$79`, `yes`, `sony`."""
     if isinstance(level, bool):
         return "yes" if level else "no"
     if isinstance(level, str):
         return level
     known = schema.by_name[feature]
-    number = known.to_display(level)
-    number = round(number, 3) if abs(number) >= 1 else float(f"{number:.4g}")
+    number = round(level, 3) if abs(level) >= 1 else float(f"{level:.4g}")
     return with_unit(f"{number:z{',' * bool(known.unit)}.12g}", known.unit)

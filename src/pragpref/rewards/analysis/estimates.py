@@ -3,45 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import Estimate
 from pragpref.rewards.samples import PosteriorSamples, log_normals
 
 # From [draws, terms] to [draws, results].
 Statistic = Callable[[Array], Array]
 
-QUANTILES = (0.05, 0.95)
 _REPLICATES = 400
-
-
-class Estimate(NamedTuple):
-    """Three vectors of one length. NaN stands for what can't be said."""
-
-    value: Array
-    low: Array
-    high: Array
-
-    @classmethod
-    def within(cls, value: Array, draws: Array | None) -> "Estimate":
-        """The value, with the interval that [draws, results] give, if there are any."""
-        if draws is None:
-            return cls(value, *np.full((2, len(value)), np.nan))
-        return cls(value, *np.quantile(draws, QUANTILES, axis=0))
-
-
-def draws_of(posterior: PosteriorSamples) -> Array | None:
-    """The same equally likely draws that `RewardModel.weights` takes its intervals from."""
-    return None if posterior.is_point else posterior.draws(2 * len(posterior.weights))
-
-
-def posterior_mean(statistic: Statistic, mean: Array, posterior: PosteriorSamples) -> Array:
-    """The statistic over a posterior, or at `mean` for the methods that have none."""
-    return posterior.weights @ statistic(posterior.samples)
 
 
 def each_person(
@@ -49,7 +23,7 @@ def each_person(
 ) -> Iterator[tuple[str, Estimate]]:
     """Each person's posterior mean of the statistic, in no particular order. See `averages`."""
     for person, posterior in _posteriors(model, choosing):
-        value = posterior_mean(statistic, model.vectors[person], posterior)
+        value = posterior.weights @ statistic(posterior.samples)
         draws = None if posterior.is_point else statistic(posterior.draws(_REPLICATES))
         yield person, Estimate.within(value, draws)
 
@@ -86,7 +60,7 @@ def averages(
     size = statistic(model.vectors[model.people[0]][None]).shape[1]
     values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
     for seed, (person, posterior) in enumerate(_posteriors(model, choosing), 1):
-        value = posterior_mean(statistic, model.vectors[person], posterior)
+        value = posterior.weights @ statistic(posterior.samples)
         own = _unscaled(posterior).draws(_REPLICATES, seed) if errors else None
         for position, share in memberships[person]:
             values[position] += share * value

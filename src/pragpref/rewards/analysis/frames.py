@@ -1,5 +1,6 @@
 """Estimates as DataFrames: a row per result and segment, or a row per person."""
 
+import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -7,11 +8,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from pragpref.rewards.analysis.estimates import Estimate
+from pragpref.rewards.analysis.attributes import attributes
+from pragpref.rewards.analysis.diagnostics import untested_features, untested_note
 from pragpref.rewards.analysis.segments import PERSON, Segment
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import Estimate
 
 Columns = Mapping[str, Any]
+
+_log = logging.getLogger(__name__)
 
 
 def estimated(name: str, estimate: Estimate) -> Columns:
@@ -34,9 +39,12 @@ def split_segments(frame: pl.DataFrame) -> list[pl.DataFrame]:
 
 
 def by_person(
-    model: RewardModel, names: Sequence[str], estimates: Iterable[tuple[str, Estimate]]
+    model: RewardModel,
+    names: Sequence[str],
+    estimates: Iterable[tuple[str, Estimate]],
+    about: Columns | None = None,
 ) -> pl.DataFrame:
-    """Each person with their facts, a column per name, and then the intervals' ends."""
+    """Each person with their facts and any more `about` them, a column per name, and intervals."""
     found, people = dict(estimates), model.people
     facts = [model.facts(person) for person in people]
     columns: list[tuple[str, Any]] = [(PERSON, people)]
@@ -45,6 +53,7 @@ def by_person(
         columns.append((heading, [own.get(fact.name) for own in facts]))
     if set(weights := [model.survey_weight(person) for person in people]) != {1.0}:
         columns.append(("survey_weight", weights))
+    columns += (about or {}).items()
     values, lows, highs = np.array([found[person] for person in people]).transpose(1, 2, 0)
     columns += zip(names, values, strict=True)
     for name, low, high in (
@@ -59,8 +68,24 @@ def by_person(
     return _frame(unique)
 
 
-def like(source: object, frame: pl.DataFrame) -> Any:
-    """The frame as one of pandas, if `source` is."""
+def without_untested(frame: pl.DataFrame, model: RewardModel) -> pl.DataFrame:
+    """The table with blanks, and a warning, for the features that the picks say nothing of."""
+    if not (names := untested_features(model)):
+        return frame
+    _log.warning(untested_note(names))
+    if frame.columns[0] != PERSON:
+        tested = ~pl.col("feature").is_in(names)
+        return frame.with_columns(pl.when(tested).then(pl.col(pl.Float64)).name.keep())
+    values = (each for each in attributes(model.encoding) if each.name in names)
+    terms = [f"{name}: {value}" for name, _, columns in values for value in columns if value]
+    columns = {f"{term}{end}" for term in names + terms for end in ("", "_low", "_high")}
+    blank = pl.lit(None, pl.Float64)
+    return frame.with_columns(blank.alias(column) for column in frame.columns if column in columns)
+
+
+def like(source: object, table: pl.DataFrame | list[dict[str, Any]]) -> Any:
+    """The table as a frame of pandas if `source` is one, and otherwise of polars."""
+    frame = pl.DataFrame(table).cast({pl.Null: pl.Float64})
     if type(source).__module__.partition(".")[0] == "pandas":
         return sys.modules["pandas"].DataFrame(frame.to_dict(as_series=False))
     return frame

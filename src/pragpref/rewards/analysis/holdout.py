@@ -1,7 +1,9 @@
 """Which answers to hold out. It imports little, since the command line builds flags from it."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -62,10 +64,22 @@ class Holdout(BaseModel):
                 raise InputError("the choices are all one person's; hold out tasks instead")
             rng.shuffle(units)
         else:  # A person's picks stay together, so that dealing them out spreads them over folds.
-            rng.shuffle(picks)
-            units = [[n] for each in picks for n in rng.sample(each, len(each))]
+            answers = list(chain.from_iterable(people))
+            tasks = [_by_task(each, answers) for each in rng.sample(picks, len(picks))]
+            units = [task for each in tasks for task in rng.sample(each, len(each))]
         folds = range(min(self.folds, len(units)))
         return [{n for unit in units[fold :: self.folds] for n in unit} for fold in folds]
+
+
+def _by_task(picks: list[int], answers: Sequence[Choice]) -> list[list[int]]:
+    """One person's picks, with the repeats of a task together, since each gives the others away.
+
+    Someone who was only ever given one task has nothing else to predict, so their picks are apart.
+    """
+    tasks = defaultdict(list)
+    for n in picks:
+        tasks[frozenset(tuple(option.values()) for option in answers[n].options)].append(n)
+    return list(tasks.values()) if len(tasks) > 1 else [[n] for n in picks]
 
 
 def has_top_pick(choice: Choice) -> bool:

@@ -1,9 +1,11 @@
 """How much each feature can move a person's reward, as a share of what all can."""
 
+import statistics
 from collections.abc import Callable
 
 import numpy as np
 import polars as pl
+from scipy.special import expit
 
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.attributes import (
@@ -13,10 +15,13 @@ from pragpref.rewards.analysis.attributes import (
     levels_shown,
     range_of,
 )
+from pragpref.rewards.analysis.diagnostics import untested_features
 from pragpref.rewards.analysis.estimates import averages, each_person
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
+from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import Estimate
 
 _CURVE_POINTS = 21
 
@@ -25,7 +30,8 @@ def importance(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
     """Each feature's range of reward over the levels that were shown, as a share of their sum.
 
     It is worked out for each person and then averaged, so a feature that divides people counts
-    even where its mean weight is zero. An exclusive group is one feature.
+    even where its mean weight is zero. An exclusive group is one feature. Where options are just
+    items from one list, as in MaxDiff, each item gets a score instead, and those add up to 100.
 
     Args:
         model: A model, or its file.
@@ -34,25 +40,72 @@ def importance(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
     Returns:
         A row per feature: `feature`, `importance`, and its 90% interval from `low` to `high`.
         Segments add `segment` and `people`. By person, it has a row each and a column per feature.
+        A list of items has a row per `value`, and `score` in place of `importance`.
 
     Raises:
         InputError: The model can't be read, or has no fact `by`.
     """
     model = opened(model)
+    if is_item_list(model):
+        return _item_scores(model, by)
+    return feature_importance(model, by)
+
+
+def is_item_list(model: RewardModel) -> bool:
+    """Whether each option is just one item from a list, as in MaxDiff."""
+    first, *others = attributes(model.encoding)
+    return not others and len(first.columns) > 1
+
+
+def feature_importance(model: RewardModel, by: str | None, intervals: bool = True) -> pl.DataFrame:
+    """`importance`, by feature even for a list of items. Without `intervals` it is quicker."""
     shown, known = levels_shown(model), attributes(model.encoding)
     rewards = [_rewards(attribute, shown, model.encoding) for attribute in known]
+    names = [attribute.name for attribute in known]
+    tested = np.isin(names, untested_features(model), invert=True)
 
     def shares(coefficients: Array) -> Array:
-        ranges = np.column_stack([np.ptp(reward(coefficients), axis=1) for reward in rewards])
+        ranges = np.column_stack([np.ptp(each(coefficients), axis=1) for each in rewards]) * tested
         ranges[~ranges.any(axis=1)] = 1.0  # To someone who minds nothing, all are alike.
         return ranges / ranges.sum(axis=1, keepdims=True)
 
-    names = [attribute.name for attribute in known]
     if by == PERSON:
-        return frames.by_person(model, names, each_person(model, shares))
+        frame = frames.by_person(model, names, each_person(model, shares))
+    else:
+        groups = segments(model, by)
+        estimates = map(_debiased, averages(groups, shares, intervals=intervals))
+        tables = ({"feature": names, **frames.estimated("importance", e)} for e in estimates)
+        frame = frames.by_segment(groups, tables)
+    return frames.without_untested(frame, model)
+
+
+def _debiased(estimate: Estimate) -> Estimate:
+    """The interval, widened to hold its own mirror image about the value.
+
+    A range is never negative, so noise only adds to that of a feature with no effect. The estimate
+    then lies above the truth by about as much as its replicates lie above it (the basic bootstrap).
+    """
+    value, low, high = estimate
+    mirrored = (2 * value - np.array([high, low])).clip(0, 1)
+    return Estimate(value, np.minimum(low, mirrored[0]), np.maximum(high, mirrored[1]))
+
+
+def _item_scores(model: RewardModel, by: str | None) -> pl.DataFrame:
+    """Each item's chance of being best in a task of average rivals, scaled to add up to 100."""
+    [(name, _, columns)] = attributes(model.encoding)
+    sizes = [len(c.options) for own in model.answers.values() for c in own if c.options] or [2]
+    rivals, items = statistics.mode(sizes) - 1, list(map(str, columns))
+
+    def scores(coefficients: Array) -> Array:
+        rewards = coefficients[:, list(columns.values())]
+        chances = expit(rewards - rewards.mean(axis=1, keepdims=True) - np.log(rivals))
+        return 100 * chances / chances.sum(axis=1, keepdims=True)
+
+    if by == PERSON:
+        return frames.by_person(model, items, each_person(model, scores))
     groups = segments(model, by)
-    tables = (frames.estimated("importance", each) for each in averages(groups, shares))
-    return frames.by_segment(groups, ({"feature": names, **table} for table in tables))
+    tables = (frames.estimated("score", each) for each in averages(groups, scores))
+    return frames.by_segment(groups, ({"feature": name, "value": items, **t} for t in tables))
 
 
 def _rewards(

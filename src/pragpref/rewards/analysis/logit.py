@@ -11,11 +11,11 @@ from pragpref.core.errors import InputError, shown
 from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.contrasts import Contrasts
-from pragpref.rewards.analysis.estimates import QUANTILES, Estimate
 from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import independent_answers, is_picked
 from pragpref.rewards.pooled import pooled_logit
+from pragpref.rewards.readable import QUANTILES, Estimate
 
 # The ridge leaves a weight that no choice bears on with an error of 1,000 standard units.
 _UNIDENTIFIED = 100.0
@@ -31,7 +31,8 @@ def pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Colum
     """
     model = group.model
     # The weights' scale is arbitrary. At a mean of 1 the log-likelihood counts each choice once.
-    scaled = group.shares * len(model.people)
+    given = np.array([model.survey_weight(person) for person in model.people])
+    scaled = given / given.mean() if given.any() else np.ones(len(given))
     choices = [
         choice.model_copy(update={"weight": float(weight)})
         for person, weight in zip(model.people, scaled, strict=True)

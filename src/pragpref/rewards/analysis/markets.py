@@ -15,7 +15,7 @@ from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis.attributes import Level, find_attribute, levels_shown, range_of
-from pragpref.rewards.analysis.curves import level_label
+from pragpref.rewards.analysis.curves import from_display, level_label, to_display
 from pragpref.rewards.model import RewardModel
 
 NONE = "none"
@@ -27,11 +27,13 @@ Market = dict[str, Option]
 
 
 class CheckedMarket(Market):
-    """What `read_market` returns, and takes back as it is."""
+    """What `read_market` returns, and takes back as it is. Its numbers are in the data's units."""
+
+    written_in_display_units = False
 
 
 class Sweep(NamedTuple):
-    """The markets in which one option's feature takes each of some values."""
+    """The markets in which one option's feature takes each of some values, in display units."""
 
     feature: str
     option: str
@@ -62,11 +64,35 @@ def read_market(
         if none and fold(name) == NONE:
             cause = f'leave out the row {shown(name)}: the model adds "none" by itself'
             raise InputError(cause, source=place)
-    return CheckedMarket({name: row.option for name, row in zip(names, rows, strict=True)})
+    options = [row.option for row in rows]
+    if display := _in_display_units(options, model.schema):
+        options = [_from_display(option, model.schema) for option in options]
+    market = CheckedMarket(zip(names, options, strict=True))
+    market.written_in_display_units = display
+    return market
+
+
+def _in_display_units(options: Sequence[Option], schema: Schema) -> bool:
+    """Whether the numbers are written as people speak of them, where the data has other units.
+
+    They are if one would otherwise lie a whole range outside its own, as $50 does outside 0 to 1.
+    """
+    data, display = [0.0], [0.0]
+    for option in options:
+        for name, level in option.items():
+            feature = schema.by_name.get(name)
+            if feature and feature.range and feature.display_range:
+                for found, (low, high) in ((data, feature.range), (display, feature.display_range)):
+                    found.append(max(low - float(level), float(level) - high) / (high - low))
+    return max(data) >= 1 and max(display) < max(data)
+
+
+def _from_display(option: Option, schema: Schema) -> Option:
+    return {name: from_display(level, name, schema) for name, level in option.items()}
 
 
 def swept(
-    market: Market,
+    market: CheckedMarket,
     model: RewardModel,
     feature: str,
     values: Iterable[Any] | None,
@@ -79,8 +105,12 @@ def swept(
     """
     name, known, columns = find_attribute(model.encoding, feature)
     varied = next(iter(market)) if option is None else _find_option(market, option)
+    schema, display = model.schema, market.written_in_display_units
     if values is None and known and known.type == "number":
-        values = _usual_values(levels_shown(model)[name])
+        values = _usual_values(
+            {to_display(each, name, schema) for each in levels_shown(model)[name]}
+        )
+        display = True
     elif values is None:
         values = [False, True] if None in columns else columns
     values = list(values)
@@ -89,16 +119,23 @@ def swept(
         raise InputError(
             f"a sweep of these options takes 1 to {most:,} values, not {len(values):,}"
         )
-    reader, members = OptionReader(model.schema), [] if known else list(map(str, columns))
+    reader, members = OptionReader(schema), [] if known else list(map(str, columns))
     rest = {key: cell for key, cell in market[varied].items() if key not in members}
+    try:
+        read = [reader.read(rest | {name: value}) for value in values]
+    except ValueError as error:
+        raise InputError(f"in the sweep, {error}") from None
+    changes = [{key: each[key] for key in members or [name]} for each in read]
+    if display or _in_display_units(changes, schema):
+        changes = [_from_display(each, schema) for each in changes]
     markets = {}
-    for value in values:
-        try:
-            changed = reader.read(rest | {name: value})
-        except ValueError as error:
-            raise InputError(f"in the sweep, {error}") from None
-        level = changed[name] if known else next(each for each in members if changed[each])
-        markets[level] = market | {varied: changed}
+    for change in changes:
+        level = (
+            to_display(change[name], name, schema)
+            if known
+            else max(members, key=change.__getitem__)
+        )
+        markets[level] = market | {varied: market[varied] | change}
     return Sweep(name, varied, list(markets), list(markets.values()))
 
 
@@ -109,10 +146,14 @@ def extrapolations(markets: Sequence[Market], model: RewardModel) -> list[str]:
         asked = {option[name] for market in markets for option in market.values() if name in option}
         if asked and model.schema.by_name[name].type == "number":
             (low, high), (least, most) = range_of(levels), range_of(asked)
-            if beyond := [f"{end:g}" for end in sorted({least, most}) if not low <= end <= high]:
+            slack = 1e-9 * (high - low)  # for a change of units there and back
+            if beyond := [
+                end for end in sorted({least, most}) if not low - slack <= end <= high + slack
+            ]:
+                ends = [_spoken(end, name, model.schema) for end in (low, high, *beyond)]
                 notes.append(
-                    f"{name} reaches {' and '.join(beyond)}, and the survey showed "
-                    f"only {low:g} to {high:g}: those shares are extrapolated."
+                    f"{name} reaches {' and '.join(ends[2:])}, and the survey showed "
+                    f"only {ends[0]} to {ends[1]}: those shares are extrapolated."
                 )
         elif unseen := sorted(asked - levels):
             notes.append(
@@ -126,11 +167,15 @@ def described(market: Market, schema: Schema) -> dict[str, list[str]]:
     """Each option's levels in words: `price $79`, `brand sony`."""
     return {
         label: [
-            f"{schema.by_name[name].label} {level_label(level, name, schema)}"
+            f"{schema.by_name[name].label} {_spoken(level, name, schema)}"
             for name, level in option.items()
         ]
         for label, option in market.items()
     }
+
+
+def _spoken(level: Level, name: str, schema: Schema) -> str:
+    return level_label(to_display(level, name, schema), name, schema)
 
 
 def _find_option(market: Market, written: str) -> str:

@@ -8,11 +8,13 @@ import polars as pl
 from pragpref.core.errors import InputError
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.contrasts import Contrasts
-from pragpref.rewards.analysis.estimates import Estimate, averages, draws_of
+from pragpref.rewards.analysis.diagnostics import person_fits
+from pragpref.rewards.analysis.estimates import averages
 from pragpref.rewards.analysis.logit import pooled_table
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
+from pragpref.rewards.readable import Estimate, draws_of
 
 
 def weights(
@@ -34,8 +36,9 @@ def weights(
         A row per term: `feature`, `value`, `versus`, `unit`, the mean `weight` with its 90%
         interval from `low` to `high`, its `sd` among people, and the share of people for whom it
         is `positive`. Numbers with an ideal point add `ideal`. Segments add `segment` and `people`.
-        By person, there is a row each and a column per term. A pooled logit has `standard_error`
-        and `log_likelihood` in place of `sd` and `positive`.
+        By person, there is a row each and a column per term, after `rlh`, how well those fit the
+        person's picks, and `careless`, the probability that they paid no attention. A pooled logit
+        has `standard_error` and `log_likelihood` in place of `sd` and `positive`.
 
     Raises:
         InputError: The model can't be read, or `by` or `base` names something that it lacks.
@@ -54,7 +57,8 @@ def weights(
     if by == PERSON:
         posteriors = model.posteriors(model.people)
         own = ((name, estimate(model.vectors[name], draws_of(each))) for name, each in posteriors)
-        return frames.by_person(model, contrasts.names, own)
+        frame = frames.by_person(model, contrasts.names, own, person_fits(model))
+        return frames.without_untested(frame, model)
 
     def moments(coefficients: Array) -> Array:
         values = contrasts(coefficients)
@@ -63,7 +67,7 @@ def weights(
     groups, tables = segments(model, by), []
     for group, spread in zip(groups, averages(groups, moments, intervals=False), strict=True):
         first, second, positive = spread.value.reshape(3, -1)
-        mean = mean_of(group)
+        mean = group.model.average
         table = {
             **contrasts.labels,
             **frames.estimated("weight", estimate(mean, draws_of(group.model.posterior()))),
@@ -73,12 +77,7 @@ def weights(
         if len(group.model.people) == 1:  # The moments are then of doubt, and not of people.
             table["sd"] = table["positive"] = np.full(len(mean), np.nan)
         tables.append(table | _ideal_points(mean, model.encoding))
-    return frames.by_segment(groups, tables)
-
-
-def mean_of(group: Segment) -> Array:
-    """A segment's mean coefficients, by its survey weights."""
-    return group.shares @ np.array(list(group.model.vectors.values()))
+    return frames.without_untested(frames.by_segment(groups, tables), model)
 
 
 def _ideal_points(mean: Array, design: Design) -> dict[str, Array]:

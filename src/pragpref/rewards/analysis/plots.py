@@ -12,10 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
 from pragpref.core.schema import Schema
-from pragpref.files.tables.output import atomic_path
+from pragpref.files.writing import marked, writing
 from pragpref.rewards.analysis.curves import COLOURS, Curve, curves, dodged, level_label
 from pragpref.rewards.analysis.frames import split_segments
 
+_MARK = "pragpref simulate"
+_IS_PLOT = marked(_MARK.encode())
 _MAX_PANELS = 12
 _LETTERS_PER_INCH = 14
 # A user's "$" would otherwise start a formula.
@@ -46,7 +48,7 @@ def plot_sweep(
         for text in [*levels, *(f"Warning: {note}" for note in notes)]
         for line in textwrap.wrap(text, int(_LETTERS_PER_INCH * width), max_lines=3)
     ]
-    with matplotlib.rc_context(_STYLE), atomic_path(path) as temporary:  # type: ignore[arg-type]
+    with matplotlib.rc_context(_STYLE), writing(path, _IS_PLOT) as draft:  # type: ignore[arg-type]
         figure = Figure(
             (width, 1.4 + 3 * down + 0.14 * len(caption)), dpi=150, layout="constrained"
         )
@@ -63,7 +65,8 @@ def plot_sweep(
         figure.suptitle(f"Shares as the {_short(feature)} of {_short(varied)} varies")
         figure.supylabel("Share, with its 90% interval" if frame["low"].count() else "Share")
         figure.supxlabel("\n".join(caption), x=0.02, ha="left", fontsize=8)
-        figure.savefig(temporary, format=Path(path).suffix[1:].lower())
+        kind = Path(path).suffix[1:].lower()
+        figure.savefig(draft, format=kind, metadata={"Creator": _MARK})
 
 
 def _draw(axes: Axes, lines: list[Curve], feature: str, schema: Schema) -> None:

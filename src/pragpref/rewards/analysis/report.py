@@ -4,36 +4,46 @@ import os
 import random
 from collections.abc import Mapping
 from contextlib import suppress
-from itertools import accumulate
 from typing import Any
 
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pragpref.core.errors import InputError
-from pragpref.files.tables.output import atomic_path
+from pragpref.core.schema import fold
 from pragpref.files.tables.rows import Source
+from pragpref.files.writing import marked, writing
 from pragpref.rewards.analysis import charts
-from pragpref.rewards.analysis.attributes import levels_shown
-from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout, has_top_pick
-from pragpref.rewards.analysis.importances import importance
-from pragpref.rewards.analysis.markets import NONE, Market, described, extrapolations, read_market
-from pragpref.rewards.analysis.scores import reasons_verdict
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.attributes import attributes, levels_shown
+from pragpref.rewards.analysis.curves import from_display
+from pragpref.rewards.analysis.diagnostics import careless_note, cautions
+from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout
+from pragpref.rewards.analysis.importances import importance, is_item_list
+from pragpref.rewards.analysis.markets import (
+    NONE,
+    CheckedMarket,
+    Market,
+    described,
+    extrapolations,
+    read_market,
+)
+from pragpref.rewards.analysis.open_ends import beside_importance, coded, has_words
+from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, opened, segments
 from pragpref.rewards.analysis.shares import Rule, market_shares, simulate
 from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
 from pragpref.rewards.analysis.terminal import percent
-from pragpref.rewards.analysis.validation import Validation, cross_validate
-from pragpref.rewards.analysis.willingness import price_feature, worth_by_segment
-from pragpref.rewards.learner import ReasonVectors
+from pragpref.rewards.analysis.validation import Validation, quick_validation
+from pragpref.rewards.analysis.willingness import worth_by_segment
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import least_liked, price_feature, quotes
 
 _PEOPLE_SHOWN = 50
 _SEGMENTS_SHOWN = 12
-_EXAMPLE_OPTIONS = 6
+_EXAMPLE_OPTIONS, _EXAMPLE_PEOPLE = 6, 2_000
 _OPTIONS_SHOWN = 60
-# The page should cost a few fits at most, whatever the survey's size.
-_MAX_PEOPLE, _MAX_ANSWERS, _ENOUGH_PICKS = 2_000, 10_000, 800
+# Figures of a smaller segment, or words that fewer people used, could be traced to someone.
+_MIN_SEGMENT, _MIN_SPEAKERS = 5, 3
+_IS_REPORT = marked(rb'<meta name="generator" content="pragpref">|<title>Preferences: ')
 
 
 def write_report(
@@ -48,65 +58,92 @@ def write_report(
     none: bool = True,
     rule: Rule = "logit",
     validation: Validation | None = None,
-    vectors: ReasonVectors | None = None,
+    individuals: bool = False,
 ) -> None:
-    """Write a page of a model's holdout scores, importance, weights, prices, shares and people.
+    """Write a page of a model's holdout scores, importance, weights, prices and shares.
 
     Args:
         model: A model, or its file.
         path: Where to write the page, which needs no other file.
         by: The fact whose segments to show. By default, the first that makes a few.
         against: The number in which to give willingness to pay.
-        base: For a category, the value to measure the others' willingness to pay from.
+        base: For a category, the value to price the others against. By default, the least liked.
         shares: A result of `simulate`. By default, one of the survey's tasks is simulated.
         options: The options that were given to `simulate`. The page then has their levels, warns
             of those that the survey didn't show, and has their shares before any sweep.
         none: As given to `simulate`.
         rule: As given to `simulate`.
-        validation: From `pragpref.validate`, in place of a quick one on the model's answers.
-        vectors: From `pragpref.fit`, so that the quick one learns wording as the model did.
+        validation: In place of the holdout that `fit` ran, or of a quick one.
+        individuals: Whether to show the first 50 people's ids and weights, words that fewer than 3
+            people used, and segments of fewer than 5.
 
     Raises:
         InputError: The model can't be read, lacks what an argument names, or `path` is unwritable.
     """
     model = opened(model)
-    with atomic_path(path) as temporary:
-        asked_by = None if by == PERSON else by
-        by = _first_fact(model) if by in (None, PERSON) else by
-        sample, several = _sample(model, _MAX_PEOPLE), len(model.people) > 1
-        against = against or (price_feature(model) if model.schema.features[1:] else None)
-        worth = worth_by_segment(model, against, by, base) if against else None
-        against = None if worth is None else worth["against"][0]
-        validation = validation or _quick_validation(model, vectors)
-        if shares is None and options is None:
-            market = _example(sample, against, by)
-        else:
-            market = _given(model, shares, options, asked_by, none, rule)
-        people = model.people[:_PEOPLE_SHOWN] if several else []
-        page = _template().render(
-            model=model,
-            headline=headline(model),
-            sampled=len(sample.people) if sample is not model else None,
-            weighted=len(set(map(model.survey_weight, model.people))) > 1,
-            validation=validation,
-            verdict=validation and reasons_verdict(validation.scores),
-            min_picks=MIN_PICKS,
-            by=by,
-            importance=charts.importance_bars(importance(sample, by=by)),
-            weights=charts.weight_bars(model, None, segments(model, by)[1:]),
-            against=model.schema.by_name[against] if against else None,
-            worth=None if worth is None else charts.worth_bars(worth, model),
-            calibration=validation and charts.calibration_bars(validation),
-            market=market,
-            options_shown=_OPTIONS_SHOWN,
-            shares=None if market["shares"] is None else charts.share_bars(market["shares"]),
-            sweep=None if market["sweep"] is None else charts.sweep_chart(market["sweep"], model),
-            people={
-                name: (charts.weight_bars(model, name), surest_tradeoffs(model, name, against))
-                for name in people
-            },
-        )
-        temporary.write_text(page, encoding="utf-8")
+    asked_by = None if by == PERSON else by
+    by = _first_fact(model) if by in (None, PERSON) else by
+    least, groups = 1 if individuals else _MIN_SEGMENT, segments(model, by)
+
+    def shown(frame: pl.DataFrame) -> pl.DataFrame:
+        if "segment" not in frame.columns:
+            return frame
+        return frame.filter((pl.col("people") >= least) | (pl.col("segment") == EVERYONE))
+
+    answers = [choice for own in model.answers.values() for choice in own]
+    said = quotes(answers, 1 if individuals else _MIN_SPEAKERS)
+    grouped = {member for members in model.schema.exclusive.values() for member in members}
+    of_values = {key: words for key, words in said.items() if key[1] or key[0] in grouped}
+    importances, open_ends, worth = importance(model, by=by), None, None
+    if has_words(model) and not is_item_list(model):
+        open_ends = charts.open_end_rows(shown(beside_importance(coded(groups), importances)), said)
+    against = price_feature(model.average, model.encoding, against)
+    if against and model.schema.features[1:]:
+        bases = _least_liked(model) | {fold(name): value for name, value in (base or {}).items()}
+        worth = charts.worth_bars(shown(worth_by_segment(model, against, by, bases)), model)
+    if shares is None and options is None:
+        market = _example(model, against, by)
+    else:
+        market = _given(model, shares, options, asked_by, none, rule)
+    if validation is None and model.check and model.check.scores:
+        validation = Validation(Holdout(), model.check.scores, model.check.calibration, model.check)
+    validation = validation or quick_validation(answers, model.schema, model.settings)
+    large = [group for group in groups[1:] if len(group.model.people) >= least]
+    named = model.people[:_PEOPLE_SHOWN] if individuals and model.people[1:] else []
+    page = _template().render(
+        model=model,
+        headline=headline(model),
+        weighted=len(set(map(model.survey_weight, model.people))) > 1,
+        by=by,
+        small_segments=len(groups) - 1 - len(large),
+        min_segment=_MIN_SEGMENT,
+        careless=careless_note(model),
+        cautions=cautions(model),
+        item_list=is_item_list(model),
+        importance=charts.importance_bars(shown(importances)),
+        open_ends=open_ends,
+        weights=charts.weight_bars(model, None, of_values if open_ends else said, large),
+        against=model.schema.by_name[against] if against and worth else None,
+        worth=worth,
+        market=market,
+        options_shown=_OPTIONS_SHOWN,
+        shares=None if market["shares"] is None else charts.share_bars(shown(market["shares"])),
+        sweep=None
+        if market["sweep"] is None
+        else charts.sweep_chart(shown(market["sweep"]), model),
+        validation=validation,
+        calibration=validation and charts.calibration_bars(validation),
+        min_picks=MIN_PICKS,
+        people={
+            name: (
+                charts.weight_bars(model, name, quotes(model.answers[name])),
+                surest_tradeoffs(model, name, against),
+            )
+            for name in named
+        },
+    )
+    with writing(path, _IS_REPORT) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
 def _template() -> Any:
@@ -129,26 +166,15 @@ def _first_fact(model: RewardModel) -> str | None:
     return None
 
 
-def _sample(model: RewardModel, count: int) -> RewardModel:
-    if len(model.people) <= count:
-        return model
-    return model.only(*random.Random(model.settings.seed).sample(model.people, count))
-
-
-def _quick_validation(model: RewardModel, vectors: ReasonVectors | None) -> Validation | None:
-    people = list(model.answers.values())
-    if sum(map(len, people)) > _MAX_ANSWERS:
-        random.Random(model.settings.seed).shuffle(people)
-    before = accumulate(map(len, people), initial=0)
-    answers = [
-        choice
-        for own, used in zip(people, before, strict=False)
-        for choice in own[: max(_MAX_ANSWERS - used, 0)]
-    ]
-    picks = [choice for choice in answers if has_top_pick(choice) and choice.source is None]
-    if sum(choice.chosen != "none" for choice in picks) < MIN_PICKS:
-        return None
-    return cross_validate(answers, model.schema, model.settings, Holdout(), vectors, _ENOUGH_PICKS)
+def _least_liked(model: RewardModel) -> dict[str, str]:
+    """Each category's value that the others are priced against, as in `fit`'s trade-offs."""
+    bases = least_liked(model.average, model.encoding)
+    return {
+        fold(name): value
+        for name, _, columns in attributes(model.encoding)
+        for value, column in columns.items()
+        if value and bases.get(column) == column
+    }
 
 
 def _given(
@@ -163,7 +189,8 @@ def _given(
     markets, sweep = [market], None
     if frame is not None and "varied" in frame.columns:
         sweep, frame = frame, None
-        markets += [{"": {sweep["feature"][0]: level}} for level in sweep["value"].unique()]
+        name = sweep["feature"][0]
+        markets += [{"": {name: from_display(each, name, model.schema)}} for each in sweep["value"]]
     if market and frame is None:
         frame = market_shares(model, market, by, none, rule)
     return {
@@ -187,18 +214,23 @@ def _frame(shares: Any) -> pl.DataFrame:
 
 def _example(model: RewardModel, price: str | None, by: str | None) -> dict[str, Any]:
     """The options of the survey's first task, with a sweep of the first one's price."""
-    options = next(iter(model.answers.values()))[0].options[:_EXAMPLE_OPTIONS]
+    tasks = (choice.options for own in model.answers.values() for choice in own if choice.options)
+    if not (options := next(tasks, [])[:_EXAMPLE_OPTIONS]):
+        return {"example": True, "options": {}, "notes": [], "shares": None, "sweep": None}
+    if len(model.people) > _EXAMPLE_PEOPLE:
+        sample = random.Random(model.settings.seed).sample(model.people, _EXAMPLE_PEOPLE)
+        model = model.only(*sample)
     varies = price and len(levels_shown(model)[price]) > 1
-    shares = simulate(model, options, by=by)
+    checked = CheckedMarket({f"option {n}": option for n, option in enumerate(options, 1)})
+    shares = simulate(model, checked, by=by)
     differing = [name for name in options[0] if len({each[name] for each in options}) > 1]
     market = {
-        label: {name: option[name] for name in differing}
-        for label, option in zip(shares["option"], options, strict=False)
+        label: {name: option[name] for name in differing} for label, option in checked.items()
     }
     return {
         "example": True,
         "options": described(market, model.schema),
         "notes": [],
         "shares": shares,
-        "sweep": simulate(model, options, sweep=price) if varies else None,
+        "sweep": simulate(model, checked, sweep=price) if varies else None,
     }

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 from scipy.special import stdtrit
 
 from pragpref.rewards.arrays import Array, Indices
+from pragpref.rewards.reason_check import Row
 
 # With fewer people than this, an interval is over picks, and speaks of these people only.
 _MIN_PEOPLE = 8
@@ -24,70 +25,62 @@ class Predictor(NamedTuple):
     reasons: bool = False
 
 
-class Outcome(NamedTuple):
-    """How one prediction fared. Alternatives that tie for the likeliest share a hit."""
-
-    hit: float
-    loss: float
-    confidence: float
-
-    @classmethod
-    def of(cls, chances: Array, picked: int) -> "Outcome":
-        best = chances >= chances.max() - 1e-12
-        loss = -math.log(max(chances[picked], _LEAST_CHANCE))
-        return cls(best[picked] / best.sum(), loss, chances.max())
+# For each predictor, [3, picks]: the hit, the log-loss and the favourite's chance.
+Outcomes = Mapping[Predictor, Array]
 
 
-Outcomes = Mapping[Predictor, Sequence[Outcome]]
+def outcomes_of(odds: Sequence[Sequence[float]], picked: Sequence[int]) -> Array:
+    """How some predictions fared. Alternatives that tie for the likeliest share a hit.
+
+    Args:
+        odds: For each task, numbers in proportion to its alternatives' chances.
+        picked: The position of each pick. -1 is the last alternative.
+    """
+    sizes, flat = np.fromiter(map(len, odds), int), np.fromiter(chain.from_iterable(odds), float)
+    starts = sizes.cumsum() - sizes
+    chances = flat / np.repeat(np.add.reduceat(flat, starts), sizes)
+    highest, picks = np.maximum.reduceat(chances, starts), starts + np.mod(picked, sizes)
+    best = 1.0 * (chances >= np.repeat(highest, sizes) - 1e-12)
+    losses = -np.log(chances[picks].clip(min=_LEAST_CHANCE))
+    return np.array([best[picks] / np.add.reduceat(best, starts), losses, highest])
 
 
-def score_table(outcomes: Outcomes, people: Sequence[str]) -> pl.DataFrame:
+def score_rows(outcomes: Outcomes, people: Sequence[str]) -> list[Row]:
     """A row per predictor. Its gaps are from the first, on the same picks by these people."""
-    units = np.unique(people, return_inverse=True)[1]
-    if units.max() + 1 < _MIN_PEOPLE:
-        units = np.arange(len(people))
-    first_hits, first_losses, _ = np.array(next(iter(outcomes.values()))).T
-    rows = []
+    units, rows = _units(people), []
+    first_hits, first_losses, _ = next(iter(outcomes.values()))
     for predictor, each in outcomes.items():
-        hits, losses, _ = np.array(each).T
-        bins = _bins(each)
-        error = sum(b["choices"] * abs(b["predicted"] - b["observed"]) for b in bins) / len(each)
+        hits, losses, _ = each
+        error = sum(b["choices"] * abs(b["predicted"] - b["observed"]) for b in _bins(each))
         rows.append(
             {
                 "model": predictor.name,
                 "reasons": predictor.reasons,
-                "choices": len(each),
+                "choices": len(hits),
                 **_hit_rate(hits, units),
                 **_mean("log_loss", losses, units, least=0.0),
                 "rlh": math.exp(-losses.mean()),
-                "calibration_error": error,
+                "calibration_error": error / len(hits),
                 **_mean("hit_rate_gap", hits - first_hits, units),
                 **_mean("log_loss_gap", losses - first_losses, units),
             }
         )
-    return pl.DataFrame(rows)
+    return rows
 
 
-def calibration_table(outcomes: Outcomes) -> pl.DataFrame:
+def calibration_rows(outcomes: Outcomes) -> list[Row]:
     """By tenths of the likeliest alternative's chance: that chance, and how often it was picked."""
-    rows = [{"model": who.name, **row} for who, each in outcomes.items() for row in _bins(each)]
-    return pl.DataFrame(rows)
+    return [{"model": who.name, **row} for who, each in outcomes.items() for row in _bins(each)]
 
 
-def reasons_verdict(scores: pl.DataFrame) -> Literal["helped", "hurt", "unclear"] | None:
-    """Whether the fit with reasons surely beat its twin without. None if there were none.
+def standard_error(values: Array, people: Sequence[str] | Indices) -> float:
+    """That of the mean of a value for each pick, given that one person's are alike."""
+    return _error(values, _units(people))[0]
 
-    `bayes` is judged by log-loss. The paper's methods have no calibrated scale, so by hit rate.
-    """
-    first, twin, *_ = scores.iter_rows(named=True)
-    if first["reasons"] == twin["reasons"]:
-        return None
-    low, high = twin["hit_rate_gap_low"], twin["hit_rate_gap_high"]
-    if first["model"] == "bayes":
-        low, high = -twin["log_loss_gap_high"], -twin["log_loss_gap_low"]
-    if low - 1e-9 <= 0 <= high + 1e-9:
-        return "unclear"
-    return "helped" if (low > 0) == twin["reasons"] else "hurt"
+
+def _units(people: Sequence[str] | Indices) -> Indices:
+    units = np.unique(people, return_inverse=True)[1]
+    return units if units.max() + 1 >= _MIN_PEOPLE else np.arange(len(people))
 
 
 def _error(values: Array, units: Indices) -> tuple[float, float]:
@@ -118,8 +111,8 @@ def _wilson(rate: float, count: float, z: float = 1.645) -> tuple[float, float]:
     return max(centre - reach, 0.0), min(centre + reach, 1.0)
 
 
-def _bins(outcomes: Sequence[Outcome]) -> list[dict[str, Any]]:
-    hits, _, confidence = np.array(outcomes).T
+def _bins(outcomes: Array) -> list[Row]:
+    hits, _, confidence = outcomes
     bins, rows = (confidence * _BINS).astype(int).clip(max=_BINS - 1), []
     for number in np.unique(bins).tolist():
         inside = bins == number

@@ -32,8 +32,8 @@ class Segment(NamedTuple):
 
     @property
     def shares(self) -> Array:
-        """Each person's share of the segment, by their survey weights."""
-        weights = np.array([self.model.survey_weight(person) for person in self.model.people])
+        """Each person's share of the segment, by their survey weights and their care."""
+        weights = np.array([self.model.population_weight(person) for person in self.model.people])
         return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
 
 

@@ -52,7 +52,7 @@ def simulate(
     Args:
         model: A model, or its file.
         options: A file, a DataFrame or mappings: a row per option, with every feature and
-            perhaps a `name`.
+            perhaps a `name`. Numbers are all in the data's units, or all in display units.
         by: A fact, for everyone and then each of its segments; or "person".
         sweep: A feature to vary in one option, while the others stand still.
         values: Its values, written as in `options`. By default, those that the survey showed.
@@ -66,8 +66,8 @@ def simulate(
     Returns:
         A DataFrame, of pandas if `options` is and otherwise of polars, with a row per option:
         `option`, `share`, and its 90% interval from `low` to `high`. Segments add `segment` and
-        `people`. A sweep adds the option `varied`, the `feature` and its `value`. By person, there
-        is a row each and a column per option.
+        `people`. A sweep adds the option `varied`, the `feature` and its `value` in display units.
+        By person, there is a row each and a column per option.
 
     Raises:
         InputError: The model or the options can't be read, or an argument doesn't fit them.
@@ -87,7 +87,7 @@ def simulate(
     names = [*markets[0], *[NONE] * none]
     labels: dict[str, Any] = {"option": names}
     if sweep is not None:
-        feature, varied, levels, markets = swept(markets[0], model, sweep, values, option)
+        feature, varied, levels, markets = swept(market, model, sweep, values, option)
         labels = {
             "varied": varied,
             "feature": feature,

@@ -1,13 +1,18 @@
 """A model at a glance, for the terminal."""
 
+from typing import TypeVar
+
 from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from pragpref.core.units import amount
-from pragpref.core.weights import Weight
+from pragpref.core.weights import Tradeoff, Weight
+from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.readable import step_of
+
+Result = TypeVar("Result", Weight, Tradeoff)
 
 _PEOPLE_SHOWN = 5
 _WEIGHTS_SHOWN = 30
@@ -23,7 +28,8 @@ def summary(model: RewardModel) -> RenderableType:
         for person in model.people:
             parts += [_table(model, person, person or "(no name)"), *_tradeoffs(model, person)]
     parts.append(_table(model, None, "Everyone, on average" if several else None))
-    return Group(*parts, *_tradeoffs(model, None))
+    parts += _tradeoffs(model, None)
+    return Group(*parts, *map(plain_text, filter(None, [careless_note(model)])))
 
 
 def headline(model: RewardModel) -> str:
@@ -33,6 +39,13 @@ def headline(model: RewardModel) -> str:
         f"{model.settings.method}: {len(answers):,} answer{'s' * (len(answers) != 1)} "
         f"from {people:,} {'person' if people == 1 else 'people'}"
     )
+
+
+def tested(results: list[Result], model: RewardModel) -> list[Result]:
+    """The weights or trade-offs, without those of features that the picks say nothing of."""
+    names, groups = untested_features(model), model.schema.exclusive
+    untested = {member for name in names for member in groups.get(name, [name])}
+    return [each for each in results if each.feature not in untested]
 
 
 def weightiest(weights: list[Weight], count: int) -> list[Weight]:
@@ -56,7 +69,7 @@ def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
 
 
 def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
-    weights = model.weights(person)
+    weights = tested(model.weights(person), model)
     hidden = len(weights) - _WEIGHTS_SHOWN
     table = Table(
         title=title and plain_text(title, "italic"),
@@ -81,7 +94,8 @@ def surest_tradeoffs(
     model: RewardModel, person: str | None, against: str | None = None
 ) -> list[str]:
     """A few that are surely worth something, the most valuable first."""
-    least = [(each.low or each.worth or 0, each.text) for each in model.tradeoffs(person, against)]
+    tradeoffs = tested(model.tradeoffs(person, against), model)
+    least = [(each.low or each.worth or 0, each.text) for each in tradeoffs]
     return [text for worth, text in sorted(least, reverse=True) if worth > 0][:_TRADEOFFS_SHOWN]
 
 

@@ -35,7 +35,7 @@ def term_name(row: Row, step: float = 1.0) -> str:
     """Such as `brand: sony vs canon`, or `battery, per 1 hour`."""
     name = row["feature"].replace("_", " ")
     if row.get("value"):
-        versus = row["versus"] not in ("average", row["value"])
+        versus = row.get("versus") not in (None, "average", row["value"])
         return f"{name}: {row['value']}" + (f" vs {row['versus']}" if versus else "")
     return f"{name}, per {amount(step, row.get('unit'))}" if row.get("unit") or step != 1 else name
 
@@ -49,6 +49,8 @@ def estimates_table(
     """
     if frame.columns[0] == "person":
         return _people_table(frame)
+    if "cited" in frame.columns:
+        return _open_ends_table(frame)
     if "varied" in frame.columns:
         return Group(*(_sweep_table(part, schema) for part in split_segments(frame)))
     main = frame.columns[frame.columns.index("low") - 1]
@@ -61,7 +63,7 @@ def estimates_table(
     def money(number: float) -> str:
         return amount(number, against.unit if against else None)
 
-    write = {"weight": "{:+z.4g}".format, "wtp": money}.get(main, percent)
+    write = {"weight": "{:+z.4g}".format, "wtp": money, "score": "{:.1f}".format}.get(main, percent)
     extras: dict[str, Callable[[float], str]] = {"sd": amount, "positive": "{:.0%}".format}
     extras |= {"median": money, "ideal": amount, "standard_error": amount}
     extras = {key: each for key, each in extras.items() if key in frame and frame[key].count()}
@@ -104,6 +106,32 @@ def validation_tables(scores: pl.DataFrame, calibration: pl.DataFrame) -> Render
         for row in calibration.filter(model=scores["model"][0]).iter_rows(named=True)
     ]
     return Group(_table(rows), _table(bins))
+
+
+def profiles_table(frame: pl.DataFrame) -> RenderableType:
+    """Each segment, with a line for each way in which it stands out."""
+    lines = []
+    for row in frame.iter_rows(named=True):
+        size = f"{row['people']:,} people, {row['share']:.0%}"
+        lines.append(plain_text(f"{row['segment']}: {size}", "bold"))
+        for key in ("weights", "facts", "words"):
+            for n, phrase in enumerate(filter(None, row[key].split("; "))):
+                lines.append(plain_text(f"  {'' if n else key:9}{phrase}"))
+    return Group(*lines)
+
+
+def _open_ends_table(frame: pl.DataFrame) -> RenderableType:
+    keys = ("importance", "cited", "more", "less", "dismissed")
+    rows = [
+        {
+            "segment": _segment(row),
+            "feature": term_name(row),
+            **{key: "" if row[key] is None else f"{row[key]:.0%}" for key in keys},
+        }
+        for row in frame.head(_ROWS_SHOWN).iter_rows(named=True)
+    ]
+    notes = [f"and {len(frame) - len(rows):,} more rows"] * (len(frame) > len(rows))
+    return _table(rows, [*notes, f"Shares of the {frame['writers'][0]:,} people who gave reasons"])
 
 
 def _sweep_table(sweep: pl.DataFrame, schema: Schema) -> RenderableType:

@@ -1,37 +1,75 @@
 """Cross-validation of a fit, beside its twin without reasons, a pooled logit and guessing."""
 
 import math
+import random
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-import polars as pl
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
-from pragpref.rewards.analysis.holdout import Holdout, has_top_pick
-from pragpref.rewards.analysis.scores import Outcome, Predictor, calibration_table, score_table
+from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout, has_top_pick
+from pragpref.rewards.analysis.scores import (
+    Outcomes,
+    Predictor,
+    calibration_rows,
+    outcomes_of,
+    score_rows,
+    standard_error,
+)
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.learner import ReasonVectors
-from pragpref.rewards.people import ANONYMOUS, best_of, by_person, independent_answers
+from pragpref.rewards.model import RewardModel
+from pragpref.rewards.people import ANONYMOUS, best_of, by_person, independent_answers, is_picked
 from pragpref.rewards.pooled import pooled_logit
+from pragpref.rewards.reason_check import ReasonCheck, Row
 from pragpref.rewards.settings import FitSettings, Method
 
 POOLED, GUESSING = Predictor("pooled logit"), Predictor("guessing")
+# The fit without reasons, from half of each person's choices. It shows what a choice is worth.
+_HALVED = Predictor("halved")
 _WITH_REASONS: dict[Method, Method] = {"rlhf": "prag-rlhf", "fp": "prag-fp"}
+# A quick validation costs a few fits of this many answers at most, whatever the survey's size.
+_QUICK_ANSWERS, _QUICK_PICKS = 10_000, 1_500
+# The learning curve is followed until the choices have been multiplied by this, and no further.
+_MAX_EXTRAPOLATION = 4.0
 
 
 class Validation(NamedTuple):
-    """What was held out, and the tables that `pragpref.validate` gives."""
+    """The rows of the tables that `pragpref.validate` gives, and what the reasons were worth."""
 
     holdout: Holdout
-    scores: pl.DataFrame
-    calibration: pl.DataFrame
+    scores: list[Row]
+    calibration: list[Row]
+    check: ReasonCheck | None
+
+
+def quick_validation(
+    choices: Iterable[Choice],
+    schema: Schema,
+    settings: FitSettings,
+    vectors: ReasonVectors | None = None,
+) -> Validation | None:
+    """The default holdout, on a sample of a large survey. None with too few picks to hold out."""
+    people = list(map(independent_answers, by_person(choices).values()))
+    if sum(map(len, people)) > _QUICK_ANSWERS:
+        random.Random(settings.seed).shuffle(people)
+    before = accumulate(map(len, people), initial=0)
+    answers = [
+        choice
+        for own, used in zip(people, before, strict=False)
+        for choice in own[: max(_QUICK_ANSWERS - used, 0)]
+    ]
+    if sum(best_of(choice) is not None for choice in answers) < MIN_PICKS:
+        return None
+    return cross_validate(answers, schema, settings, Holdout(), vectors, _QUICK_PICKS)
 
 
 def cross_validate(
@@ -61,30 +99,84 @@ def cross_validate(
     people = list(map(independent_answers, by_person(choices).values()))
     answers = [choice for own in people for choice in own]
     fits = _fits(settings, bool(vectors) or any(each.mentions or each.mask for each in answers))
-    outcomes: dict[Predictor, list[Outcome]] = defaultdict(list)
+    folds: dict[Predictor, list[Array]] = defaultdict(list)
     owners: list[str] = []
+    known: list[int] = []
     for held in holdout.split(people, settings.seed):
         kept = [choice for n, choice in enumerate(answers) if n not in held]
-        # Only bayes has a "none", and only if it has seen one. Otherwise those picks are untested.
-        none = settings.method == "bayes" and any(choice.chosen == "none" for choice in kept)
+        silent = [_without_reason(choice) for choice in kept if not choice.is_statement]
+        models = {
+            who: fit_model(kept, schema, own, vectors)
+            if who.reasons
+            else fit_model(silent, schema, own)
+            for who, own in fits.items()
+        }
+        # A model has a "none" only if its method does and it has seen one.
+        none = all(model.encoding.none for model in models.values())
         tested = [answers[n] for n in sorted(held) if has_top_pick(answers[n])]
-        tested = [choice for choice in tested if none or choice.chosen != "none"]
-        picks = [-1 if (best := best_of(choice)) is None else best for choice in tested]
-        for predictor, own in fits.items():
-            told = kept if predictor.reasons else list(map(_without_reason, kept))
-            model = fit_model(told, schema, own, vectors if predictor.reasons else None)
-            ranked = model.rank(map(_without_reason, tested))
-            chances = (np.array([*r.probabilities, *[r.none] * none]) for r in ranked)
-            outcomes[predictor] += map(Outcome.of, chances, picks)
-        outcomes[POOLED] += map(Outcome.of, _pooled(kept, tested, schema, none), picks)
-        sizes = (len(choice.options) + none for choice in tested)
-        outcomes[GUESSING] += map(Outcome.of, (np.full(size, 1 / size) for size in sizes), picks)
+        tested = [_without_reason(each) for each in tested if none or best_of(each) is not None]
+        if not tested:
+            continue
         owners += [choice.person or ANONYMOUS for choice in tested]
+        if len(models) > 1:
+            [plain] = (model for who, model in models.items() if not who.reasons)
+            picks = {name: sum(map(is_picked, own)) for name, own in plain.answers.items()}
+            known += [picks.get(choice.person or ANONYMOUS, 0) for choice in tested]
+            models[_HALVED] = _halved(plain, settings.seed)
+        chances = {who: _predicted(model, tested, none) for who, model in models.items()}
+        chances[POOLED] = _pooled(silent, tested, schema, none)
+        chances[GUESSING] = [[1.0] * (len(choice.options) + none) for choice in tested]
+        picked = [-1 if none and c.chosen == "none" else best_of(c) or 0 for c in tested]
+        for who, each in chances.items():
+            folds[who].append(outcomes_of(each, picked))
         if len(owners) >= enough:
             break
     if not owners:
         raise InputError(f'every held-out answer is "none", which {settings.method} can\'t predict')
-    return Validation(holdout, score_table(outcomes, owners), calibration_table(outcomes))
+    outcomes = {who: np.hstack(each) for who, each in folds.items()}
+    check = _check(outcomes, owners, np.array(known), schema, settings) if known else None
+    outcomes.pop(_HALVED, None)
+    scores, calibration = score_rows(outcomes, owners), calibration_rows(outcomes)
+    for row in scores:
+        row["worth_choices"] = check.worth_choices if check and row["reasons"] else None
+    if check:
+        check = check.model_copy(update={"scores": scores, "calibration": calibration})
+    return Validation(holdout, scores, calibration, check)
+
+
+def _check(
+    outcomes: Outcomes, owners: list[str], known: Array, schema: Schema, settings: FitSettings
+) -> ReasonCheck:
+    """Compare the twins. `known` is how many choices stood behind each held-out pick.
+
+    Without reasons, the score after n choices a person is close to a - b log(n + c), with c half
+    the number of features. The fit to half of the choices gives b. The reasons are worth the
+    further choices that would gain as much along that curve.
+    """
+    twins = sorted(list(outcomes)[:2], key=lambda who: who.reasons)
+    without, given = (outcomes[who] for who in twins)
+    by_loss = settings.method == "bayes"
+    halved, plain, told = (
+        each[1] if by_loss else -each[0] for each in (outcomes[_HALVED], without, given)
+    )
+    check = ReasonCheck(
+        people=len(set(owners)),
+        picks=len(owners),
+        hit_rate=(without[0].mean(), given[0].mean()),
+        log_loss=(without[1].mean(), given[1].mean()),
+        measure="log_loss" if by_loss else "hit_rate",
+        standard_error=standard_error(plain - told, owners),
+    )
+    gain_from_choices = (halved - plain).mean()
+    if check.verdict != "helped" or gain_from_choices <= standard_error(halved - plain, owners):
+        return check
+    start = len(schema.features) / 2
+    slope = gain_from_choices / np.log((known + start) / (known // 2 + start)).mean()
+    growth, most = check.gain / slope, math.log(_MAX_EXTRAPOLATION)
+    worth = (known.mean() + start) * math.expm1(min(growth, most))
+    return check.model_copy(
+        update={"worth_choices": float(worth), "worth_is_floor": bool(growth > most)}
+    )
 
 
 def _fits(settings: FitSettings, reasons: bool) -> dict[Predictor, FitSettings]:
@@ -106,11 +198,26 @@ def _without_reason(choice: Choice) -> Choice:
     return choice.model_copy(update={"reason": None, "mentions": None, "mask": None})
 
 
+def _halved(model: RewardModel, seed: int) -> RewardModel:
+    """The same population, with each person fitted to a random half of their answers."""
+    rng = random.Random(seed)
+    halves = {name: rng.sample(own, len(own) // 2) for name, own in model.answers.items()}
+    return model.with_people(halves)
+
+
+def _predicted(model: RewardModel, tested: Sequence[Choice], none: bool) -> list[list[float]]:
+    return [[*each.probabilities, *[each.none or 0.0] * none] for each in model.rank(tested)]
+
+
 def _pooled(
     kept: Sequence[Choice], tested: Sequence[Choice], schema: Schema, none: bool
-) -> Iterator[Array]:
-    kept = [choice for choice in kept if none or choice.chosen != "none"]
+) -> list[list[float]]:
+    kept = [choice for choice in kept if none or choice.chosen != "none" or choice.ranking]
     encoding = Encoding.of(schema, [option for choice in kept for option in choice.options])
     design = Design.measured(encoding, kept)
-    logit = pooled_logit(kept, design)
-    return (logit.probabilities(design.offered(choice.options)) for choice in tested)
+    coefficients = pooled_logit(kept, design).coefficients
+    rewards = design.rows([option for choice in tested for option in choice.options]) @ coefficients
+    declined = [float(design.none_row() @ coefficients)] if none else []
+    ends = list(accumulate((len(choice.options) for choice in tested), initial=0))
+    tasks = (rewards[start:end].tolist() + declined for start, end in pairwise(ends))
+    return [[math.exp(reward - max(task)) for reward in task] for task in tasks]

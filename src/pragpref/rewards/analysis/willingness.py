@@ -6,20 +6,15 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from pragpref.core.errors import InputError, shown
-from pragpref.core.units import currency_symbol
+from pragpref.core.errors import InputError
 from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.contrasts import Contrasts
-from pragpref.rewards.analysis.estimates import QUANTILES, Estimate, draws_of
-from pragpref.rewards.analysis.partworths import mean_of
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.readable import Estimate, price_feature, price_ratios, priced
 from pragpref.rewards.samples import PosteriorSamples
-
-# Without a posterior, a weight counts as zero below this share of the mean size of them all.
-_NEGLIGIBLE = 0.1
 
 _log = logging.getLogger(__name__)
 
@@ -54,18 +49,16 @@ def willingness_to_pay(
     model = opened(model)
     if by != PERSON:
         frame = worth_by_segment(model, against, by, base)
-        if len(blank := frame.filter(pl.col("wtp").is_null())):
+        if len(blank := frame.filter(pl.col("wtp").is_null().all().over("segment" if by else 1))):
             who = listed(blank["segment"].unique(maintain_order=True)) if by else "these people"
             _warn(who, frame["against"][0])
         return frame
     price = _Price(model, against, base)
-    posteriors = model.posteriors(model.people)
-    own = {
-        person: price.estimate(model.vectors[person], posterior) for person, posterior in posteriors
-    }
+    own = {person: price.estimate(each) for person, each in model.posteriors(model.people)}
     if count := sum(np.isnan(each.value).all() for each in own.values()):
         _warn(f"{count:,} of {len(own):,} people", price.name)
-    return frames.by_person(model, [price.contrasts.names[n] for n in price.others], own.items())
+    names = [price.contrasts.names[n] for n in price.others]
+    return frames.without_untested(frames.by_person(model, names, own.items()), model)
 
 
 def worth_by_segment(
@@ -75,22 +68,11 @@ def worth_by_segment(
     price, groups, tables = _Price(model, against, base), segments(model, by), []
     labels = {key: [own[n] for n in price.others] for key, own in price.contrasts.labels.items()}
     for group in groups:
-        estimate = price.estimate(mean_of(group), group.model.posterior())
+        estimate = price.estimate(group.model.posterior())
         median = np.where(np.isnan(estimate.value), np.nan, price.median(group))
         table = frames.estimated("wtp", estimate)
         tables.append({**labels, **table, "median": median, "against": price.name})
-    return frames.by_segment(groups, tables)
-
-
-def price_feature(model: RewardModel) -> str | None:
-    """The number to pay in by default: one in a currency, or else the weightiest, if any."""
-    design, mean = model.encoding, mean_of(segments(model, None)[0])
-
-    def claim(name: str) -> tuple[bool, float]:
-        money = currency_symbol(design.domain.by_name[name].unit) is not None
-        return money, abs(mean[design.column_of[name, None]])
-
-    return max(design.scaling, key=claim, default=None)
+    return frames.without_untested(frames.by_segment(groups, tables), model)
 
 
 def _warn(who: str, price: str) -> None:
@@ -100,52 +82,27 @@ def _warn(who: str, price: str) -> None:
     )
 
 
-def _find_number(model: RewardModel, against: str | None) -> str:
-    numbers = list(model.encoding.scaling)
-    if not numbers or len(model.schema.features) == 1:
-        raise InputError("willingness to pay needs a number to pay in, and another feature")
-    feature = model.schema.find(against or price_feature(model) or "")
-    if feature is None or feature.name not in numbers:
-        raise InputError(
-            f"willingness to pay is in a number feature, not {shown(against)}; "
-            f"the model has {listed(numbers)}"
-        )
-    return feature.name
-
-
 class _Price:
     """Divides weights by that of one number, in the direction that people mind on average."""
 
     def __init__(
         self, model: RewardModel, against: str | None, base: Mapping[str, str] | None
     ) -> None:
-        self.name, self.contrasts = _find_number(model, against), Contrasts(model.encoding, base)
-        self._column = model.encoding.column_of[self.name, None]
-        self.others = [n for n in range(model.encoding.width) if n != self._column]
-        self._sign = np.sign(mean_of(segments(model, None)[0])[self._column])
+        design, mean = model.encoding, model.average
+        name = price_feature(mean, design, against)
+        if name is None or len(model.schema.features) == 1:
+            raise InputError("willingness to pay needs a number to pay in, and another feature")
+        self.name, self.contrasts = name, Contrasts(design, base)
+        self._column = design.column_of[name, None]
+        self.others = [n for n in range(design.width) if n != self._column]
+        self._sign = np.sign(mean[self._column])
 
-    def estimate(self, mean: Array, posterior: PosteriorSamples) -> Estimate:
-        """All NaN unless the interval of the price's weight lies on the usual side of zero."""
-        draws = draws_of(posterior)
-        if draws is None:
-            clear = self._sign * mean[self._column] > _NEGLIGIBLE * abs(mean).mean()
-        else:
-            clear = (self._sign * draws[:, self._column] <= 0).mean() < QUANTILES[0]
-        if not clear:
-            return Estimate.within(np.full(len(self.others), np.nan), None)
-        if draws is None:
-            return Estimate.within(self._ratios(mean), None)
-        ends = np.quantile(self._ratios(draws), QUANTILES, axis=0, method="inverted_cdf")
-        return Estimate(self._ratios(mean), *ends)
+    def estimate(self, posterior: PosteriorSamples) -> Estimate:
+        estimate = priced(posterior, self.contrasts, self._column, self._sign)
+        return Estimate(*(each[self.others] for each in estimate))
 
     def median(self, group: Segment) -> Array:
-        ratios = self._ratios(np.array(list(group.model.vectors.values())))
+        weights = self.contrasts(np.array(list(group.model.vectors.values())))
+        ratios = price_ratios(weights, self._column, self._sign)[:, self.others]
         median = np.quantile(ratios, 0.5, axis=0, weights=group.shares, method="inverted_cdf")
         return np.where(np.isfinite(median), median, np.nan)
-
-    def _ratios(self, coefficients: Array) -> Array:
-        """Whoever doesn't mind paying would pay without limit for what they like."""
-        weights = self.contrasts(coefficients)
-        gains, costs = weights[..., self.others], self._sign * weights[..., [self._column]]
-        unlimited = np.where(gains == 0, 0.0, np.copysign(np.inf, gains))
-        return np.divide(gains, costs, out=unlimited, where=costs > 0)
