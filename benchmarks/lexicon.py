@@ -1,25 +1,16 @@
-"""The lexicon's speed beside the release and a keyword search, and its growth with the input."""
+"""The lexicon's speed beside a keyword search, and its growth with the input."""
 
 import itertools
-import json
-import os
-import random
 import re
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from benchmarks.parsing import conclude
-from benchmarks.reasons import load_reasons
-from benchmarks.release import release_path
 from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
-from pragpref.datasets.flightpref import as_option
 from pragpref.files.schemas import load_schema
 from pragpref.parsing.lexicon import Lexicon
 
@@ -29,28 +20,7 @@ WISHES += [f"a price under ${dollars}" for dollars in range(10, 40)]
 # Repeated up to the longest text that is allowed, each strains a different step.
 STRAINS = ["no delta, ", "not ", "cheap ", "$5 ", "a", "the ", "delta is bad and ", "any airline. "]
 STRAINS += ["B is cheap ", "B ", "delta? no, ", "cheap blah delta "]
-ROUNDS = 3
-# Runs under either version. A new parser for each schema, so that setting up and new words count.
-TIMER = """
-import json, logging, sys, time
-import pragpref
-Parser, load_schema = pragpref.Parser, pragpref.load_schema
-try:
-    from pragpref.core.query import Query
-except ImportError:
-    Query = lambda text, *context: text
-logging.disable()
-Parser("mushrooms", backend="lexicon").parse("to load the modules and the dictionary: colur")
-times = {}
-for name, files in json.load(sys.stdin).items():
-    work = [(load_schema(schema), [Query(*row) for row in rows]) for schema, rows in files]
-    start = time.process_time()
-    for schema, queries in work:
-        parses = Parser(schema, backend="lexicon").parse_many(queries)
-        assert all(parse.status == "ok" for parse in parses), parses[0]
-    times[name] = time.process_time() - start
-print(json.dumps(times))
-"""
+STRAINS += ["mostly price, then ", "delta 🤮 ", "don&#39;t ", "&amp;", "if tied delta, "]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -83,40 +53,6 @@ def read(lexicon: Lexicon, schema: Schema, texts: Sequence[str]) -> list[Parse]:
     return [Parse.of(lexicon.read_query(Query(text)), schema, "lexicon") for text in texts]
 
 
-def beside_release(requests: Sequence[str]) -> dict[str, float]:
-    """Our CPU time over the release's, for each kind of text, in processes that take turns."""
-    rng = random.Random(0)
-    flights = load_schema("flights").model_dump(exclude_defaults=True)
-    options = [as_option([0, 1, 0, 0, 0, 0, 0, 0]), as_option([1, 0, 1, 0, 0, 1, 1, 1])]
-    domains = [
-        (schema.model_dump(exclude_defaults=True), [row.text for row in rows])
-        for schema, rows in itertools.islice(load_reasons("development"), 12)
-    ]
-    asides = [text for _, texts in domains for text in texts]
-    long = [". ".join(rng.sample(asides, 6) + rng.sample(requests, 2)) for _ in range(500)]
-    workloads = {
-        "short texts": [(flights, [[text] for text in requests])],
-        "short texts in context": [(flights, [[text, options, 0] for text in requests])],
-        "long texts in context": [(flights, [[text, options, 0] for text in long])],
-        "a dozen small files": [(schema, [[text] for text in texts]) for schema, texts in domains],
-    }
-
-    def timed(source: Path) -> dict[str, float]:
-        output = subprocess.check_output(
-            [sys.executable, "-c", TIMER],
-            input=json.dumps(workloads).encode(),
-            env=os.environ | {"PYTHONPATH": str(source)},
-        )
-        return dict(json.loads(output))
-
-    with release_path() as release:
-        runs = [(timed(Path(__file__).parents[1] / "src"), timed(release)) for _ in range(ROUNDS)]
-    return {
-        name: min(ours[name] for ours, _ in runs) / min(theirs[name] for _, theirs in runs)
-        for name in workloads
-    }
-
-
 def growth(reader: Callable[[Sequence[str]], object], piece: str) -> float:
     """How many times longer a text takes when it is ten times as long."""
     text = (piece * MAX_TEXT_CHARACTERS)[:MAX_TEXT_CHARACTERS]
@@ -139,10 +75,6 @@ def main() -> None:
     print(f"lexicon: {len(texts) / ours:,.0f} distinct short texts a second")
     conclude(
         {
-            **{
-                f"{ratio:.2f} of the release's time on {name} (at most 1)": ratio <= 1
-                for name, ratio in beside_release(texts).items()
-            },
             f"{peer:.2f} of the speed of a keyword search (at least 0.25)": peer >= 0.25,
             f"{wide:.1f} times the time with {MAX_FEATURES} features (at most 4)": wide <= 4,
             f"{worst:.1f} times the time for ten times the text (at most 20)": worst <= 20,

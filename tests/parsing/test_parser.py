@@ -32,7 +32,7 @@ def test_answers_keep_their_order_within_the_concurrency(llm, make):
 
 def test_identical_texts_cost_one_call_even_when_they_fail(llm, make, monkeypatch):
     llm.fault = lambda text, tries: "refusal" if text == "rude" else None
-    monkeypatch.setattr("pragpref.parsing.llm.backend._LOOK_AHEAD", 50)
+    monkeypatch.setattr("pragpref.parsing.llm.call._LOOK_AHEAD", 50)
     parses = make().parse_many(["cheap", "rude"] * 200)
     assert [parse.status for parse in parses] == ["ok", "failed"] * 200
     assert len(llm.seen) == 2

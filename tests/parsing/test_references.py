@@ -56,7 +56,8 @@ def test_a_letter_follows_the_choice_and_the_other_one_does_not():
 
 
 NAMES = """B; b; option 2; Response 2; response b; Answer #2; A2; a2; R2; Argument A2; #2; Hotel 2;
-    the second response; THE SECOND; 2nd option; the latter; the other answer; the second flat;
+    the second response; THE SECOND; 2nd option; the latter;
+    argument two; the other answer; the second flat;
     the other flat; the one I didn't pick; the rejected one; the alternative"""
 
 

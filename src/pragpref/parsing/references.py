@@ -65,6 +65,7 @@ _ORDINALS = (
     _any_of("third 3rd dritte[nrs]? tercer[oa] troisi[eè]me terz[oa] terceir[oa] derde"),
     _any_of("fourth 4th vierte[nrs]? cuart[oa] quatri[eè]me quart[oa] vierde"),
 )
+_NUMBERS = ("one", "two", "three", "four")
 _CLASSIFIER = "[个個款种種家台把件条只辆间份套部张篇位]"
 _REJECTED = _any_of(
     rf"""the_other{_ALONE} other_(?:ones?|{_OPTION}s?) the_others the_alternative{_ALONE}
@@ -82,7 +83,7 @@ _CHOSEN = _any_of(
 )
 _ORDINAL = "|".join(_ORDINALS)
 _SPACED = _any_of(
-    rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=[_#])(?:[b-h]|a(?!_\w)|a(?=_{_NOT_A_NOUN}\b)))
+    rf"""{_OPTION}_?#?(?P<label>[1-9](?![.,]?\d)|(?<=_)(?:{"|".join(_NUMBERS)})|(?<=[_#])(?:[b-h]|a(?!_\w)|a(?=_{_NOT_A_NOUN}\b)))
     (?:{_OPTION}_)?[aors](?P<short>[1-9])(?![.,]\d)
     {_ARTICLE}_(?P<ordinal>{_ORDINAL}){_ALONE} (?P<counted>{_ORDINAL})_(?:one|(?!choice){_OPTION})
     (?P<rejected>{_REJECTED}) (?P<chosen>{_CHOSEN})"""
@@ -100,8 +101,10 @@ _PATTERN = (
     rf"|(?P<cjk_chosen>[这這]{_CLASSIFIER}|こっち|こちら|이쪽)"
 )
 _MAY_REFER = re.compile(
-    r"\b[A-Hb]\b|[1-9]|(?i:other|first|second|third|fourth|former|latter|alternative|this [a-z]"
-    r"|my pick|my choice|the one i|rejected|chosen|[a-z]{4} [ac-h]\b(?! ?\w)| a (?:is|was|has))"
+    r"""\b(?: [A-Hb]\b | (?<![$€£])[AORS]?[1-9](?![0-9]) | [ac-h]\b(?=\ (?:is|was|has)|\ ?[^\w ]|$)
+    | (?i:other|first|second|third|fourth|former|latter|alternative|this|rejected|chosen
+      |my\ pick|my\ choice|one|two|three|four) ) | [a-z][1-9]""",
+    re.VERBOSE,
 )
 # A label that is a plain word, such as "Right", needs more than its spelling to name an option.
 _NAMING_BEFORE = re.compile(r"\b(?:than|over|chose|picked|prefer|on) (?:the )?$", re.IGNORECASE)
@@ -220,11 +223,12 @@ def _reference(match: re.Match[str], option: int, query: Query) -> Reference:
 
 
 def _position(name: str) -> int:
-    """The position from 0 that a letter, a digit or an ordinal names."""
+    """The position from 0 that a letter, a number or an ordinal names."""
     name = name.translate(_CJK_DIGITS)
     if len(name) == 1:
         return int(name) - 1 if name.isdigit() else ord(name.upper()) - ord("A")
-    return next(at for at, words in enumerate(_ORDINALS) if re.fullmatch(words, name, re.I))
+    names = map("|".join, zip(_NUMBERS, _ORDINALS, strict=True))
+    return next(at for at, words in enumerate(names) if re.fullmatch(words, name, re.I))
 
 
 def _is_option_letter(text: str, at: int) -> bool:

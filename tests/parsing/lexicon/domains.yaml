@@ -192,6 +192,28 @@ laptops:
       Not sure, to be honest, but I guess the cheaper one: -price
       I'm a big fan of Lenovo: +lenovo
       I had no idea what to pick this time: ""
+    priorities:
+      mostly the price, then the weight: "?price! ?weight_kg~"
+      price, then weight and storage: "?price! ?weight_kg~ ?storage~"
+      I looked at price and weight first. Storage was secondary.: "?price! ?weight_kg! ?storage~"
+      price over storage: "?price! ?storage~"
+      price > weight > storage: "?price! ?weight_kg~ ?storage~"
+      price over a touchscreen: "?price! ?touchscreen~"
+      weight matters less than price: "?weight_kg~ ?price!"
+      weight was not as important: "?weight_kg~"
+      Mainly price. Storage, only if those tied.: "?price! ?storage~"
+      If the price was the same, I went by storage: "?price ?storage~"
+      I used weight to break ties: "?weight_kg~"
+      weight was the third most important: "?weight_kg~"
+    accounts:
+      Price decided it. I checked the weight. Price again, always.: "?price ?weight_kg ?price"
+      I never looked at the price or the weight: 0price 0weight_kg
+      I looked at the price: "?price"
+      work covers the price, so that doesn't matter: 0price
+      things like weight, stickers, and storage don't matter: 0weight_kg 0storage
+      the weight and the logo were not important: 0weight_kg
+      Weight didn't matter. If it was cheap I took it.: 0weight_kg -price
+      I need at least some storage: +storage
 flats:
   features:
     - {name: monthly_rent, type: number, range: [500, 2500], unit: EUR}
@@ -343,6 +365,42 @@ cars:
       automatic, I can't drive a manual: +transmission=automatic -transmission=manual
       around $9000: "?Price (USD)@9000"
       I read it while waiting: ""
+venues:
+  features:
+    - {name: noise, type: category, values: [Low, Moderate, High], ordered: true, better: less}
+    - {name: seating, type: category, values: [Bad, Moderate, Good], ordered: true}
+    - {name: snacks_on_sale, type: category, values: [None, A Little, A Lot], ordered: true}
+    - {name: drinks_on_sale, type: category, values: [None, A Little, A Lot], ordered: true}
+    - {name: books_on_sale, type: boolean}
+    - {name: seated_vs_standing, type: category, values: [All Seated, Mixed, All Standing], ordered: true}
+    - {name: stage_size, type: number}
+    - {name: venue_size, type: number}
+    - {name: year_opened, type: number}
+    - {name: screen, type: number, synonyms: [projection quality], description: the TV or monitor}
+  readings:
+    ordered levels:
+      I hate noise: -noise
+      more snacks: +snacks_on_sale
+      not too loud: -noise
+      low noise please: +noise=Low
+      I hate high noise: -noise=High
+      no more than moderate noise: -noise
+      the seating must be moderate or better: +seating
+      I prefer standing: +seated_vs_standing
+    shared words:
+      The noise doesn't matter. The seating does. I need at least moderate.: 0noise ?seating +seating
+      a lot of drinks: +drinks_on_sale=A Lot
+      moderate: ""
+      the size: "?venue_size"
+      the size of the stage: "?stage_size"
+      there was a sale: ""
+    parts of names and descriptions:
+      when it opened: "?year_opened"
+      the projection: "?screen"
+      the T.V.: "?screen"
+      I went by the noise, and peeked at their monitor: "?noise ?screen"
+      my doctor will monitor me: ""
+      I waited 30 minutes: ""
 flights:
   readings:
     shared words:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pragpref.core.parse import Mention
 from pragpref.core.query import Query
 from pragpref.files.schemas import load_schema
 from pragpref.parsing.lexicon import Lexicon
@@ -137,6 +138,18 @@ def test_a_letter_means_what_the_choice_makes_it():
     assert reading("A isn't waterproof", [POOR, GOOD], 1) == "+waterproof"
     assert reading(text) == reading(text, [GOOD, POOR]) == "?waterproof"
     assert reading("the other one isn't waterproof") == "+waterproof"
+
+
+def test_an_option_may_be_called_by_part_of_a_features_name():
+    lexicon = Lexicon(load_schema({"features": [{"name": "response_length", "type": "number"}]}))
+    [mention] = lexicon.read_query(Query("Response 2 is shorter", [{}, {}], 0))
+    assert (mention.stance, mention.quote) == ("more", "shorter")
+
+
+def test_another_parsers_mentions_get_their_rank():
+    text = "mostly how it feels, then the look of it"
+    found = [Mention(feature="grip", stance="matters", start=at, end=at + 4) for at in (14, 30)]
+    assert [each.strength for each in LEXICON.with_ranks(text, found)] == ["strong", "weak"]
 
 
 def test_no_phone_is_read_backwards():

@@ -217,6 +217,7 @@ def _denies_importance(previous: Clause, clause: Clause) -> bool:
     return (
         previous.attitude.kind in ("importance", "indifference")
         and clause.attitude[:2] == ("plain", -1)
+        and not clause.option
         and ("stop" not in clause.links or clause.terms[0].word == "neither")
         and all(cue.word not in ("no", "non", "without") for cue in clause.cues)
         and all(

@@ -11,7 +11,7 @@ from pragpref.parsing.lexicon.terms import Term
 Roles = frozenset[str]
 
 _REACH = 4
-# A word that more features share than this, with nothing to choose by, names none of them.
+# A word in more features' names than this, with nothing to choose by, names none of them.
 _MOST_GUESSED = 2
 # What may stand between a feature and a modifier before it, or after it.
 _NOTHING = frozenset({"filler"})
@@ -32,6 +32,10 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
         if term.meanings and (meaning := _choose_meaning(terms, at)):
             _set_meaning(term, meaning)
     _settle_shared(terms)
+    for at, term in enumerate(terms):
+        if term.is_level and (bound := _take_bound(terms, at)):
+            # "At least moderate" asks for more, not for that level.
+            _set_meaning(term, Meaning(term.info, STATED, bound))
     for at in modifiers:
         if (term := terms[at]).role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
@@ -40,10 +44,6 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
         term = terms[at]
         if term.role in ("scale", "middle"):
             _bind_scale(terms, at)
-        elif term.role == "bound" and (level := _beside(terms, at, 1)).is_level:
-            # "At least moderate" asks for more, not for that level.
-            _set_meaning(level, Meaning(level.info, STATED, term.cue.sign))
-            _absorb(level, term)
         elif term.role == "bound":
             # With no amount after it, "over" compares two things.
             term.role = "rival" if term.cue.kind == "rival" else "word"
@@ -94,24 +94,31 @@ def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
 
 def _settle_shared(terms: list[Term]) -> None:
     """Give a level or a word that several features share to the one being spoken of."""
-    spoken_of: list[FeatureInfo] = []
+    named = [term for term in terms if term.role == "feature"]
+    if all(term.is_settled for term in named):
+        return
+    # Where each feature last came up. Until one has, the first to come up counts as the latest.
+    latest = {term.info: -term.start for term in reversed(named) if term.is_settled}
     for at, term in enumerate(terms):
-        if term.role != "feature":
-            continue
-        first = term.meanings[0]
-        rivals = {each.info: each for each in reversed(term.meanings) if each.rank == first.rank}
-        if len(rivals) > 1:
-            beside = [_beside(terms, at, step, _AFTER) for step in (1, -1)]
-            near = [each.info for each in beside if each.role == "feature" and each.is_settled]
-            # A level is about the latest subject, however far back. A name needs a neighbour.
-            near += spoken_of if first.value else []
-            if meaning := next((rivals[info] for info in near if info in rivals), None):
-                term.meanings = ()
-                _set_meaning(term, meaning)
-            elif len(rivals) > _MOST_GUESSED and (first.value or first.partial):
-                term.role, term.meanings, term.direction = "word", (), 0
-                continue
-        spoken_of = [term.info]
+        if term.role == "feature" and not term.is_settled:
+            _settle(terms, at, latest)
+        if term.role == "feature":
+            latest[term.info] = term.end
+
+
+def _settle(terms: list[Term], at: int, latest: dict[FeatureInfo, int]) -> None:
+    term = terms[at]
+    first = term.meanings[0]
+    rivals = {each.info: each for each in reversed(term.meanings) if each.rank == first.rank}
+    beside = [_beside(terms, at, step, _AFTER) for step in (1, -1)]
+    near = [each.info for each in beside if each.role == "feature" and each.is_settled]
+    if first.value:  # A level is about the latest subject, however far off that is.
+        near += sorted((info for info in rivals if info in latest), key=lambda info: -latest[info])
+    if meaning := next((rivals[info] for info in near if info in rivals), None):
+        term.meanings = ()
+        _set_meaning(term, meaning)
+    elif first.value or (first.partial and len(rivals) > _MOST_GUESSED):
+        term.role, term.meanings, term.direction = "word", (), 0
 
 
 def _is_noun(term: Term) -> bool:
@@ -169,7 +176,7 @@ def _bind_amount(
 
 
 def _take_bound(terms: list[Term], at: int) -> int:
-    """Absorb the words that make an amount a floor (1) or a ceiling (-1)."""
+    """Absorb the words that make an amount or a level a floor (1) or a ceiling (-1)."""
     term = terms[at]
     before = _beside(terms, at, -1)
     if before.word == "than":

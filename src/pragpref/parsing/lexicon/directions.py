@@ -161,6 +161,8 @@ class Directions:
         if borrowed and not (meaning.value or meaning.direction):
             plain = clause.attitude.kind == "plain" and not clause.unknown
             return info.feature.type == "boolean" and direction > 0 and plain
+        if borrowed and info.feature.better and direction != info.better:
+            return False
         vague = meaning.partial and info.feature.type == "boolean" and not info.group
         if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
             return False

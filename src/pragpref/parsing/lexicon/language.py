@@ -1,7 +1,7 @@
 """Telling English from other languages, whose negations and complaints the lexicon can't see."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from pragpref.parsing.lexicon.english import CUES
@@ -48,9 +48,12 @@ class LanguageDetector:
         self._is_known = is_known
         self._score = lru_cache(20_000)(self._score_chunk)
 
-    def is_foreign(self, text: str) -> bool:
-        """Whether the text's foreign words outweigh its English ones."""
-        return sum(map(self._score, _MARKUP.sub(" ", text[:_SAMPLE]).split())) < 0
+    def is_foreign(self, text: str, names: Sequence[str] = ()) -> bool:
+        """Whether the text's foreign words outweigh its English ones, `names` aside."""
+        sample = _MARKUP.sub(" ", text[:_SAMPLE])
+        for name in filter(None, names):
+            sample = re.sub(rf"\b{re.escape(name)}\b", " ", sample, flags=re.IGNORECASE)
+        return sum(map(self._score, sample.split())) < 0
 
     def _score_chunk(self, chunk: str) -> float:
         return sum(map(self._score_word, _WORD.findall(chunk)))

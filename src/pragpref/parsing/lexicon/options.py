@@ -3,6 +3,7 @@
 from pragpref.core.query import Query
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.english import Cue
+from pragpref.parsing.lexicon.features import STATED
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.references import Reference
 
@@ -23,7 +24,9 @@ def mark_options(terms: list[Term], found: list[Reference], has_options: bool) -
             at += 1
         # The schema's own words win: "B" may be a value, and "the others" the other brands.
         covered = terms[first:at]
-        if any(term.meanings or term.word == "others" for term in covered):
+        meanings = [meaning for term in covered for meaning in term.meanings]
+        stated = any(meaning.rank == STATED or meaning.value for meaning in meanings)
+        if stated or any(term.word == "others" for term in covered):
             marked += covered
             continue
         if not has_options:  # "The second was the price" may count priorities, not options.

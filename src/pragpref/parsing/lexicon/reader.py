@@ -21,12 +21,12 @@ from pragpref.parsing.lexicon.options import (
     reverse_rejected,
 )
 from pragpref.parsing.lexicon.priorities import rank_priorities, with_strength
+from pragpref.parsing.lexicon.signs import without_guesses
 from pragpref.parsing.lexicon.stances import mentions_of
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tradeoffs import concede
 from pragpref.parsing.lexicon.vocabulary import Vocabulary
-from pragpref.parsing.lexicon.wording import beside_signs
-from pragpref.parsing.lexicon.words import is_sign, name_words, plain, words_of
+from pragpref.parsing.lexicon.words import name_words, plain
 from pragpref.parsing.references import may_refer, references
 
 Span = tuple[int, int]
@@ -85,9 +85,9 @@ class Lexicon:
         Returns:
             The same mentions, with `matters` for each such guess.
         """
-        if not any(map(is_sign, words_of(text))):
+        if all(each.stance != "more" for each in mentions):
             return mentions
-        return _without_guesses(mentions, split(self._bind(self._vocabulary.scan(text))))
+        return without_guesses(mentions, split(self._bind(self._vocabulary.scan(text))), text)
 
     def with_ranks(self, text: str, mentions: list[Mention]) -> list[Mention]:
         """Give strengths to another parser's mentions, from words such as "mostly" and "then".
@@ -107,9 +107,6 @@ class Lexicon:
             rank_priorities(clauses)
         return [with_strength(each, clauses) for each in mentions]
 
-    def mentions(self, text: str) -> list[Mention]:
-        return self.read_query(Query(text))
-
     def _read(self, query: Query) -> Reading:
         cleaned = clean(query.text)
         if cleaned.text == query.text:
@@ -119,7 +116,7 @@ class Lexicon:
 
     def _read_clean(self, query: Query) -> Reading:
         text = query.text
-        terms, foreign = self._vocabulary.scan(text), self._detector.is_foreign(text)
+        terms, foreign = self._vocabulary.scan(text), self._detector.is_foreign(text, query.labels)
         if not any(term.meanings or term.role in ("amount", "group") for term in terms):
             return Reading([], foreign)
         if foreign:
@@ -138,7 +135,7 @@ class Lexicon:
         rank_priorities(clauses)
         directions = Directions(query, clauses)
         mentions = mentions_of(clauses, text, self._schema, directions.stance)
-        mentions = _without_guesses(mentions, clauses)
+        mentions = without_guesses(mentions, clauses, text)
         return Reading(mentions, used_context=refers or directions.used_choice)
 
     def _bind(self, terms: list[Term]) -> list[Term]:
@@ -165,16 +162,6 @@ class Lexicon:
         names += [member for members in self._schema.exclusive.values() for member in members]
         words = {word for name in names for word in name_words(name)}
         return LanguageDetector(words, self._vocabulary.knows)
-
-
-def _without_guesses(mentions: list[Mention], clauses: list[Clause]) -> list[Mention]:
-    guesses = {(term.info.feature.name, term.meanings[0].value) for term in beside_signs(clauses)}
-    return [
-        each.model_copy(update={"stance": "matters"})
-        if each.stance == "more" and (each.feature, each.value) in guesses
-        else each
-        for each in mentions
-    ]
 
 
 def _named_only(plain_text: str, term: Term, _clause: Clause) -> Stance | None:

@@ -95,7 +95,7 @@ def literal_stance(term: Term, clause: Clause) -> Stance:
         return STANCES[term.amount.direction(info) * attitude.sign]
     if term.direction or meaning.value or info.feature.type == "boolean":
         return STANCES[(term.direction or 1) * attitude.sign]
-    if attitude.sign > 0 and not term.midrange and _follows(term, "any", clause):
+    if attitude.sign > 0 and not (term.midrange or clause.option) and _follows(term, "any", clause):
         return "indifferent"
     if term.midrange or not number:
         return "matters"

@@ -54,10 +54,16 @@ def _is_drawback(clause: Clause) -> bool:
         return False
     if "rival" in clause.links:
         return _desirability(clause) < 0
+    if "despite" in clause.links:
+        return True
+    if clause.option and clause.option.chosen is None and _has_stated_better(clause):
+        return False  # With no pick known, a fault of either option asks for the quality.
     # "Expensive" alone is a wish, however odd. "It is expensive" is not.
-    return "despite" in clause.links or (
-        (clause.describes or "other" in clause.links) and _desirability(clause) < 0
-    )
+    return (clause.describes or "other" in clause.links) and _desirability(clause) < 0
+
+
+def _has_stated_better(clause: Clause) -> bool:
+    return all(term.meanings and term.info.feature.better for term in clause.targets)
 
 
 def _names_a_kind(clause: Clause) -> bool:

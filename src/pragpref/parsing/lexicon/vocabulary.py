@@ -236,6 +236,12 @@ def _can_join(first: str, second: str) -> bool:
 def _bounds_an_amount(bound: Cue, before: list[Term], words: Words, end: int) -> bool:
     """Tell "3 rooms or more" from "cheap or more space"."""
     if bound.kind == "after":
-        return any(term.amount for term in before[-2:])
+        level = any(
+            each.info.feature.ordered
+            for term in before[-1:]
+            for each in term.meanings
+            if each.value
+        )
+        return level or any(term.amount for term in before[-2:])
     # "At least" never means "least", whatever follows it.
     return words[end - 2] == "at" or any(read_amount(words, at)[0] for at in (end, end + 1))

@@ -1,12 +1,10 @@
 """Tests of a clause's wording, for whether its direction can be taken at face value."""
 
 import re
-from collections.abc import Iterator
 
 from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.features import RELATED, STATED
 from pragpref.parsing.lexicon.terms import Term
-from pragpref.parsing.lexicon.words import is_sign
 
 DEFINITE = frozenset({"the", "its", "their", "this", "that"})
 _CHOOSING = frozenset({"choose", "chose", "choosing", "pick", "picked", "go", "going", "take"})
@@ -24,26 +22,6 @@ _REFUSAL = re.compile(
 def is_kind(term: Term) -> bool:
     """Whether a term names a category's value or a group's member, such as a brand."""
     return bool(term.meanings and (term.meanings[0].value or term.info.group))
-
-
-def beside_signs(clauses: list[Clause]) -> Iterator[Term]:
-    """The values that come with no opinion, but with an emoji or number that may be one."""
-    for at, clause in enumerate(clauses):
-        if clause.cues or clause.unknown or not clause.targets:
-            continue
-        after = [each for each in clauses[at + 1 : at + 2] if not (each.targets or each.cues)]
-        words = [term for each in (clause, *after) for term in each.terms if term.role == "word"]
-        if any(is_sign(term.word) and _may_judge(term, clause) for term in words if term.word):
-            yield from (
-                term
-                for term in clause.targets
-                if term.role == "feature" and term.info.feature.type != "number"
-            )
-
-
-def _may_judge(sign: Term, clause: Clause) -> bool:
-    """A number judges only the value just before it: "Sony 0/10", unlike "1. Sony 2. Nokia"."""
-    return not sign.word[0].isdigit() or clause.targets[0].end <= sign.start < clause.terms[-1].end
 
 
 def is_refused(term: Term, clause: Clause, text: str) -> bool:

@@ -14,11 +14,11 @@ from Stemmer import Stemmer
 
 # Chinese and Japanese have no spaces, so each of their characters is a token.
 _LETTERS = r"(?:[^\W\d_\u3040-\u9fff]++[\u0300-\u036f]*+)++"
-_EMOTICON = r"(?:>?[:;=]['-]?[(/\\|\[@]+|</3|-_+-)(?![\w/$])"
+EMOTICON = r"(?:>?[:;=]['-]?[(/\\|\[@]+|</3|-_+-)(?![\w/$])"
 TOKEN = re.compile(
     rf"""
     \b[A-Za-z](?:[/.][A-Za-z])+\b                   # "A/C" and "T.V" are "ac" and "tv"
-    | {_EMOTICON}
+    | {EMOTICON}
     | {_LETTERS}(?:['’‘`´]{_LETTERS})*
     | \d{{1,3}}(?:,\d{{3}}){{1,4}}(?:\.\d{{1,9}})? | \d{{1,15}}(?:\.\d{{1,9}}|,\d\d?(?!\d))?
     | (?<![\w.])\.\d{{1,9}}
@@ -52,12 +52,6 @@ def words_of(phrase: str) -> tuple[str, ...]:
 def name_words(name: str) -> tuple[str, ...]:
     """The words in `screen_size`, `batteryLife` or `Price (USD)`."""
     return tuple(word for word in words_of(_CAMEL_HUMP.sub(" ", name)) if word.isalnum())
-
-
-def is_sign(token: str) -> bool:
-    """Whether a token is an emoji, an emoticon or a number, any of which may be a verdict."""
-    pictured = unicodedata.category(token[0]) == "So" and token[0] not in "™®©°"
-    return pictured or token[0].isdigit() or bool(re.fullmatch(_EMOTICON, token))
 
 
 @lru_cache(maxsize=10_000)
