@@ -4,7 +4,7 @@ from typing import Literal, get_args, get_origin
 
 import typer.main
 
-from pragpref.cli.main import app
+from pragpref.cli.main import build_app
 
 OPENING = """\
 # Commands
@@ -48,7 +48,7 @@ def table(parameters):
 
 def reference():
     sections, shared = [OPENING], {}
-    for path, command in commands(typer.main.get_command(app), "pragpref"):
+    for path, command in commands(typer.main.get_command(build_app()), "pragpref"):
         panels = {}
         for parameter in command.params:
             panel = getattr(parameter, "rich_help_panel", None)

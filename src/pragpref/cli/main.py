@@ -3,66 +3,53 @@
 import io
 import logging
 import sys
-from importlib.metadata import version
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from pragpref.cli.commands import cache, data, experiment, feedback, maps, schema
-from pragpref.cli.commands.augment import augment
-from pragpref.cli.commands.demo import demo
-from pragpref.cli.commands.evaluate import evaluate
-from pragpref.cli.commands.fit import fit
-from pragpref.cli.commands.parse import parse
-from pragpref.cli.commands.prompt import prompt
-from pragpref.cli.commands.rank import rank
-from pragpref.cli.commands.segment import segment
-from pragpref.cli.commands.serve import serve
-from pragpref.cli.commands.simulate import simulate
-from pragpref.cli.commands.validate import validate
-from pragpref.cli.commands.weights import weights
 from pragpref.cli.console import err
 from pragpref.cli.flags import with_flag_groups
 from pragpref.cli.help import PlainHelp
 from pragpref.core.errors import PragprefError
+from pragpref.core.garbage import without_gc
 
-app = typer.Typer(
-    cls=PlainHelp,
-    help="Learn what a person wants from a few choices and the reasons they give.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
+# Each is a module of `commands`: with a function of its own name, or with subcommands in `app`.
+_COMMANDS = (
+    *("demo", "parse", "evaluate", "augment", "fit", "rank"),
+    *("weights", "validate", "simulate", "segment", "prompt", "serve"),
+    *("schema", "cache", "feedback", "maps", "experiment", "data"),
 )
-for command in (
-    demo,
-    parse,
-    evaluate,
-    augment,
-    fit,
-    rank,
-    weights,
-    validate,
-    simulate,
-    segment,
-    prompt,
-    serve,
-):
-    app.command()(with_flag_groups(command))
-app.add_typer(schema.app, name="schema")
-app.add_typer(cache.app, name="cache")
-app.add_typer(feedback.app, name="feedback")
-app.add_typer(maps.app, name="maps")
-app.add_typer(experiment.app, name="experiment")
-app.add_typer(data.app, name="data")
+
+
+@without_gc()
+def build_app(asked: str | None = None) -> typer.Typer:
+    """The command line. If `asked` is a command, only that one is imported, for a quick start."""
+    app = typer.Typer(
+        cls=PlainHelp,
+        help="Learn what a person wants from a few choices and the reasons they give.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(_root)
+    for name in [asked] if asked in _COMMANDS else _COMMANDS:
+        module = import_module(f"pragpref.cli.commands.{name}")
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name)
+        else:
+            app.command()(with_flag_groups(getattr(module, name)))
+    return app
 
 
 def _print_version(asked: bool) -> None:
     if asked:
+        from importlib.metadata import version
+
         typer.echo(f"pragpref {version('pragpref')}")
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     _: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
@@ -90,7 +77,7 @@ def main() -> None:
     logger, handler = logging.getLogger("pragpref"), _Warnings()
     logger.addHandler(handler)
     try:
-        app(prog_name="pragpref")
+        build_app(next(iter(sys.argv[1:]), None))(prog_name="pragpref")
     except PragprefError as error:
         err.print(f"Error: {error}")
         sys.exit(2)
