@@ -49,6 +49,7 @@ class BatchServer(LlmServer):
         polls: A batch ends when it is asked about more often than this.
         expired: The positions of the batches that expire half done.
         queue: The most requests that OpenAI's side keeps enqueued.
+        queue_message: What it says of a batch that doesn't fit.
         intercept: Given each request once it is carried out, it may replace the response.
         doubled: The requests that came while already submitted, or after their answer.
     """
@@ -56,6 +57,7 @@ class BatchServer(LlmServer):
     polls: float = 0
     expired: tuple[int, ...] = ()
     queue: float = float("inf")
+    queue_message: str = "Enqueued token limit reached"
     intercept: Callable[[web.Request], web.Response | None] = lambda request: None
     batches: dict[str, ServedBatch] = field(default_factory=dict)
     files: dict[str, bytes] = field(default_factory=dict)
@@ -181,7 +183,7 @@ class BatchServer(LlmServer):
         done = len(outcomes) - failed - unfinished
         if batch.file:
             files = {"output_file_id": "output", "error_file_id": "errors"}
-            full = {"code": "token_limit_exceeded", "message": "Enqueued token limit reached"}
+            full = {"code": "token_limit_exceeded", "message": self.queue_message}
             return {
                 "id": batch.id,
                 "object": "batch",

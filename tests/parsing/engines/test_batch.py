@@ -18,6 +18,7 @@ ROWS = [f"row{n} is cheap" for n in range(30)]
 MODELS = {"openai": "gpt-4o-mini", "litellm": "anthropic/claude-haiku-4-5"}
 PRICES = ["--input-price", 10, "--output-price", 10]
 REPLY_COST = (1000 + 50) * 10 / 1e6 / 2
+RELEASED = Path(__file__).parents[1] / "llm" / "cache-second-release"
 
 both = pytest.mark.parametrize("backend", MODELS)
 
@@ -216,6 +217,106 @@ def test_anothers_batch_of_the_same_size_is_neither_cancelled_nor_believed(run, 
 def test_a_full_queue_makes_the_rest_wait_their_turn(run, server):
     server.queue, server.polls = 10, 1
     assert (run().returncode, written()) == (0, own())
+
+
+def accepted(server):
+    return [len(each.bodies) for each in server.batches.values() if each.status != "failed"]
+
+
+@pytest.mark.parametrize("stated", [False, True])
+def test_the_queues_limit_is_remembered_and_no_small_batch_is_taken_for_it(run, server, stated):
+    texts = [f"row{n} is cheap" for n in range(202)]
+    server.queue = 40
+    if stated:
+        server.queue_message += " for gpt-4o-mini. Limit: 60,000 enqueued tokens."
+    while not Path("out.jsonl").exists():
+        assert run("--no-wait", "--batch-size", 100, texts=texts).returncode == 0
+    assert (written(), sizes(server)[:3]) == (own(texts), [100, 100, 2])
+    assert min(accepted(server)[1:-1]) >= 20
+    assert len(sizes(server)) - len(accepted(server)) <= (2 if stated else 6)
+
+
+def test_batches_grow_again_once_another_job_has_left_the_queue(run, server):
+    texts = [f"row{n} is cheap" for n in range(200)]
+    server.queue = 4
+    while not accepted(server):
+        run("--no-wait", texts=texts)
+    server.queue = 1000
+    assert run(texts=texts).returncode == 0
+    assert max(accepted(server)) > 20
+
+
+@both
+@pytest.mark.parametrize("reply_lost", [False, True])
+def test_a_batch_that_another_key_cannot_see_is_not_paid_twice(
+    run, server, monkeypatch, reply_lost
+):
+    def use(key):
+        for name in "OPENAI_API_KEY", "ANTHROPIC_API_KEY":
+            monkeypatch.setenv(name, key)
+
+    use("the-first-workspace")
+    server.intercept = lambda r: error(502, "bad gateway") if reply_lost and creates(r) else None
+    run("--no-wait", "--retries", 0)
+    use("another-workspace")
+    ours, server.batches = server.batches, {}
+    result = run()
+    assert (result.returncode, "to this key" in result.stderr, server.batches) == (2, True, {})
+    use("the-first-workspace")
+    server.batches = ours
+    assert (run().returncode, written(), sizes(server)) == (0, own(), [30])
+
+
+def test_a_batch_that_is_gone_for_good_can_be_given_up(run, server):
+    run("--no-wait")
+    server.batches["batch_0"].deleted = True
+    server._taken.clear()
+    assert "given up" in run("--batch-cancel").stderr
+    assert (run().returncode, written()) == (0, own())
+
+
+def test_files_that_could_not_be_deleted_are_deleted_by_the_next_run(run, server):
+    server.fault = lambda text, tries: "500" if text == ROWS[0] and not tries else None
+    server.intercept = lambda r: error(500, "oops") if r.method == "DELETE" else None
+    assert ("not yet deleted" in run().stderr, bool(server.files)) == (True, True)
+    server.intercept = lambda request: None
+    assert (run().returncode, server.files) == (0, {})
+
+
+@pytest.mark.parametrize("backend", ["litellm"])
+@pytest.mark.parametrize(
+    ("model", "sent"),
+    [
+        ("claude-haiku-4-5", (0, "tool", None)),
+        ("claude-opus-5-5", (None, "auto", {"effort": "low"})),
+        ("claude-not-yet-listed", (None, "auto", {"effort": "low"})),
+    ],
+)
+def test_anthropic_is_sent_only_what_the_model_takes(run, server, model, sent):
+    flags = "--temperature", 0, "--reply-mode", "tools", "--reasoning-effort", "minimal"
+    assert run("--model", f"anthropic/{model}", *flags).returncode == 0
+    body = server.seen[0].body
+    assert (body.get("temperature"), body["tool_choice"]["type"], body.get("output_config")) == sent
+    assert body["system"][0]["cache_control"] == {"type": "ephemeral"}
+
+
+def test_a_batch_of_a_format_1_journal_is_collected_and_not_paid_again(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "a-key-for-loopback")
+    Path("cache/batches").mkdir(parents=True)
+    with closing(sqlite3.connect("cache/batches/journal.db")) as journal:
+        journal.executescript((RELEASED / "journal.sql").read_text())
+        rows = journal.execute("SELECT key, json_object('text', query ->> 0) FROM requests")
+        bodies = {key: {"messages": [{"role": "user", "content": text}]} for key, text in rows}
+    server.add_batch(bodies, "file-1")
+    # The fixture's keys name no server, so only the client is pointed at ours.
+    options = {"api_key": "none", "base_url": server.url}
+    monkeypatch.setattr(openai, "client_options", lambda settings: options)
+    schema = {"name": "shop", "features": [{"name": "price", "type": "number"}]}
+    texts = ["so cheap", Query("A is cheap", [{"price": 1}, {"price": 2}], 0)]
+    with Parser(schema, "openai", model="test") as parser, BatchJob(parser, texts) as job:
+        job.wait()
+        assert [parse.mentions[0].quote for parse in job.parses(texts)] == ["so", "A"]
+    assert (sizes(server), server.files) == ([2], {})
 
 
 def test_a_job_that_is_expected_to_pass_the_cap_submits_nothing(run, server):

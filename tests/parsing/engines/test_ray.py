@@ -15,8 +15,9 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 
-from benchmarks.llm_server import error, mentions
+from benchmarks.llm_server import LlmServer, error, mentions
 from pragpref import Parser, Query, RayEngine, ray_mapper
 from pragpref.files.resources import DATA
 from pragpref.parsing import registry
@@ -179,6 +180,20 @@ def test_the_cache_and_the_limits_are_the_whole_jobs(run, llm, paid):
     finished = run(*paid, "--engine", "ray", texts=ROWS * 2)
     assert sorted(each.text for each in llm.seen) == sorted([*ROWS, ROWS[1]])
     assert (finished.stdout, llm.keys) == (run(*paid, texts=ROWS * 2).stdout, {KEY})
+
+
+def test_ollamas_address_reaches_the_process_that_asks(run, monkeypatch):
+    class Ollama(LlmServer):
+        def add_routes(self, app):
+            async def chat(request):
+                return web.json_response({"message": {"content": mentions("cheap")}, "done": True})
+
+            app.router.add_post("/api/chat", chat)
+
+    with Ollama() as server:
+        monkeypatch.setenv("OLLAMA_API_BASE", server.url.removesuffix("/v1"))
+        model = ["--backend", "litellm", "--model", "ollama_chat/small"]
+        assert "2 rows, 0 failed" in run(*model, "--engine", "ray", texts=ROWS[:2]).stderr
 
 
 def test_a_wrong_key_stops_the_job_at_one_request_and_is_written_nowhere(run, llm, paid, cluster):

@@ -8,8 +8,9 @@ import pytest
 import respx
 
 from benchmarks.llm_server import completion
-from pragpref import ParseCache, Parser, load_schema
+from pragpref import ParseCache, Parser, Query, load_schema
 from pragpref.files.texts import read_texts
+from pragpref.maps.parser.llm import LlmReader
 
 OLD = Path(__file__).parent / "cache-0.1"
 RUNS = [json.loads(line) for line in (OLD / "runs.jsonl").read_text().splitlines()]
@@ -67,3 +68,15 @@ def test_an_answer_needs_its_old_key_only_once(monkeypatch):
 
 def test_a_users_template_keeps_its_keys():
     assert replay(RUNS[-1], cache_only=True, old_answers=False)[0] == RUNS[-1]["mentions"]
+
+
+def test_the_second_releases_parses_and_map_queries_replay():
+    ParseCache().import_from(OLD.with_name("cache-second-release") / "export.jsonl")
+    settings = {"backend": "openai", "model": "test", "base_url": "http://127.0.0.1:9/v1"}
+    schema = {"name": "shop", "features": [{"name": "price", "type": "number"}]}
+    labelled = Query("A is cheap", [{"price": 1}, {"price": 2}], 0, ["Left", "Right"])
+    for _ in "re-keyed", "as it then is":
+        parses = Parser(schema, cache_only=True, **settings).parse_many(["so cheap", labelled])
+        assert [parse.mentions[0].start for parse in parses] == [3, 5]
+        pubs, joke = LlmReader(settings | {"cache_only": True}).read(["boozers?", "a joke"])
+        assert ("'pub'" in str(pubs.query), "can answer" in str(joke)) == (True, True)

@@ -113,3 +113,14 @@ def test_the_command_shows_a_files_context(cli, tmp_path):
     command = ["prompt", "--schema", "schema.json", "--input", "in.jsonl"]
     assert '"chosen": "B"' in cli(*command).stdout
     assert '"chosen"' not in cli(*command, "--no-context").stdout
+
+
+def test_an_ordered_category_and_the_options_labels_are_shown():
+    noise = {"name": "noise", "type": "category", "values": ["low", "high"], "ordered": True}
+    asked = task({"features": [noise]})
+    query = Query("not Elm", [{"noise": "low"}, {"noise": "high"}], 0, ["Oak", "Elm"])
+    system, user = asked.prompt.messages(asked.question(query))
+    assert "noise (category, ordered from low to high: low, high)" in system["content"]
+    assert "toward its high or its low end" in system["content"]
+    assert "ordered" not in task("mushrooms").prompt.opening()[0]["content"]
+    assert json.loads(user["content"])["labels"] == {"A": "Oak", "B": "Elm"}

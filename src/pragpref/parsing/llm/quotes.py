@@ -19,9 +19,10 @@ _RADICALS = "\u2e80-\u2eff"
 
 def find_quote(quote: str, text: str) -> list[Span]:
     """The places where a text has a quote."""
-    if text.count(quote) == 1 and quote.strip():
-        start = text.index(quote)
-        return [(start, start + len(quote))]
+    first = text.find(quote) if quote.strip() else -1
+    exact = [(first, first + len(quote))] if first >= 0 else []
+    if exact and text.isascii() and text.lower().count(quote.lower()) == 1:
+        return exact
     (wanted, _), (folded, spans) = _folded(quote), _folded(text)
     pattern = "".join(
         f"[{each}{_RADICALS}]" if "\u4e00" <= each <= "\u9fff" else re.escape(each)
@@ -33,7 +34,7 @@ def find_quote(quote: str, text: str) -> list[Span]:
     whole = [
         (a, b) for a, b in found if not (text[a - 1 : a].isalnum() or text[b : b + 1].isalnum())
     ]
-    return whole or found
+    return whole or found or exact
 
 
 def placed(mentions: Iterable[Mention], text: str) -> list[Mention]:
@@ -47,8 +48,9 @@ def placed(mentions: Iterable[Mention], text: str) -> list[Mention]:
         said = mention.feature, mention.stance, mention.value
         spans = find_quote(mention.quote, text)
         if free := [span for span in spans if (said, span) not in kept]:
-            # Models list mentions in order, so the first place from the last one on is likeliest.
-            start, end = span = min(free, key=lambda span: span[0] < previous)
+            # The model's own spelling is likeliest, and then the first place from the last one on.
+            unlike = [(text[a:b] != mention.quote, a < previous) for a, b in free]
+            start, end = span = free[unlike.index(min(unlike))]
             place = {"quote": text[start:end], "start": start, "end": end}
             kept[said, span], previous = mention.model_copy(update=place), start
         elif not spans:  # An imported answer may have any quote.

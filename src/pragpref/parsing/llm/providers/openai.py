@@ -5,6 +5,7 @@ from typing import Any
 
 from openai import AsyncOpenAI, DefaultAioHttpClient
 from openai.types.chat import ChatCompletion
+from pydantic import ValidationError
 from pydantic_core import to_json
 
 from pragpref.core.errors import RunStopped
@@ -28,11 +29,17 @@ class OpenAIModel:
             http_client=getattr(settings, "http_client", None) or DefaultAioHttpClient(),
         )
         self._fixed = {"model": settings.model}
+        self._url = f"{self._client.base_url}chat/completions"
 
     async def send(self, body: dict[str, Any], question: Question) -> ChatCompletion:
         # `chat.completions.create` would spend more time on re-checking the request than on I/O.
-        content = to_json(self._fixed | body)
-        return await self._client.post("/chat/completions", content=content, cast_to=ChatCompletion)
+        reply = await self._client.post(
+            self._url, content=to_json(self._fixed | body), cast_to=object
+        )
+        try:
+            return ChatCompletion.model_validate(reply)
+        except ValidationError:  # The client's own way takes a server's odd fields, but is slow.
+            return ChatCompletion.construct(**reply if isinstance(reply, dict) else {})
 
     async def close(self) -> None:
         await self._client.close()
