@@ -1,6 +1,7 @@
 """Model files. Earlier releases wrote the fixtures and their results: never regenerate them."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
+from pragpref.core.ratings import Rater, RatingCheck, TextFindings
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.model import RewardModel
 
@@ -75,6 +77,20 @@ def test_a_model_is_private_and_replaces_only_a_model(tmp_path):
         path.write_bytes((HERE / f"model-format-{name}.json").read_bytes())
         load("1").save(path)
     assert [each.read_text() for each in tmp_path.glob("*.bak*")] == ["person,chosen\n1,a\n"]
+
+
+def test_a_rater_is_kept_and_its_untrusted_features_are_marked(cli):
+    checks = [RatingCheck(feature=f"f{n}", cited=0.5, trusted=n > 0) for n in range(3)]
+    found = TextFindings(checks=checks, length_share=0.3, length_cited=None)
+    rater = Rater(measured=["f2"], rated=["f0", "f1"], findings=found)
+    replace(load("1"), rater=rater).only("0").update().save("model.json")
+    assert RewardModel.load("model.json").rater == rater
+    shown = cli("weights", "model.json", "--importance", "-o", "w.csv", "--report", "r.html").stderr
+    page = Path("r.html").read_text()
+    for text in (shown, page.partition("What matters most")[2]):
+        assert ("f0 †" in text, "f1 †" in text) == (True, False)
+    assert "30.0% of the reward is length" in page
+    assert "Willingness to pay" not in page
 
 
 def test_a_wide_schema_keeps_the_file_small(tmp_path):

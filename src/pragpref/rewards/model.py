@@ -13,6 +13,7 @@ import numpy as np
 
 from pragpref.core.choice import Choice, Option
 from pragpref.core.ranking import Ranking
+from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.arrays import Array
@@ -42,6 +43,7 @@ class RewardModel:
         careless: The probability that a person answered at random or by position, if above 0.
         unconverged: The people whose fit did not converge.
         check: What the reasons were worth at the fit, if there were enough of them to tell.
+        rater: How options that are texts get their values, if they are.
     """
 
     learner: Learner
@@ -50,6 +52,7 @@ class RewardModel:
     careless: dict[str, float] = field(default_factory=dict)
     unconverged: frozenset[str] = frozenset()
     check: ReasonCheck | None = None
+    rater: Rater | None = None
 
     def __repr__(self) -> str:
         return f"RewardModel(method={self.settings.method!r}, people={len(self.vectors)})"
@@ -81,6 +84,11 @@ class RewardModel:
     def encoder(self) -> str | None:
         """The name of the encoder whose vectors the model has learned to read, if any."""
         return self.learner.encoder
+
+    @property
+    def untrusted(self) -> list[str]:
+        """The features of texts whose ratings follow the reasons no better than length does."""
+        return self.rater.findings.untrusted if self.rater and self.rater.findings else []
 
     def facts(self, person: str) -> Option:
         """A person's facts, as far as they are known."""
@@ -158,7 +166,8 @@ class RewardModel:
         Raises:
             InputError: `against` is not a number feature.
         """
-        return describe_tradeoffs(self.posterior(person), self.encoding, against)
+        found = describe_tradeoffs(self.posterior(person), self.encoding, against)
+        return [each for each in found if {each.feature, each.against}.isdisjoint(self.untrusted)]
 
     def posterior(self, person: str | None = None) -> PosteriorSamples:
         """The posterior of the coefficients. The paper's methods give a single point."""

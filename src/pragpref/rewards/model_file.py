@@ -1,6 +1,7 @@
 """The JSON form of a reward model, and the migrations from its earlier formats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -10,6 +11,8 @@ from pydantic_core import from_json, to_json
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain
+from pragpref.core.garbage import without_gc
+from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema, Span
 from pragpref.files.writing import marked, writing
 from pragpref.rewards.arrays import Array
@@ -22,11 +25,11 @@ from pragpref.rewards.settings import FitSettings
 FORMAT = 3
 _IS_MODEL = marked(rb'\A\s*\{\s*"format":\s*\d+,\s*"settings":\s*\{\s*"method"')
 # An answer's other fields are stored only if a learner added them. A reason's full text is not.
-_STORED_FIELDS = {
+_STORED = {
     *("id", "chosen", "ranking", "worst", "feature_choices", "mask", "mentions", "source"),
     *("weight", "facts"),
 }
-_DROPPED_FIELDS = Choice.model_fields.keys() - _STORED_FIELDS
+_DROPPED = Choice.model_fields.keys() - _STORED
 
 
 class Stored(NamedTuple):
@@ -38,6 +41,7 @@ class Stored(NamedTuple):
     careless: dict[str, float]
     unconverged: frozenset[str]
     check: ReasonCheck | None
+    rater: Rater | None
 
 
 class _File(BaseModel):
@@ -51,6 +55,7 @@ class _File(BaseModel):
     careless: dict[str, Annotated[float, Field(ge=0, le=1)]] = {}
     unconverged: frozenset[str] = frozenset()
     check: ReasonCheck | None = None
+    rater: Rater | None = None
     answers: dict[str, list[dict[str, Any]]]
 
     @model_validator(mode="after")
@@ -60,6 +65,11 @@ class _File(BaseModel):
             raise ValueError("`scaling` needs a range, from low to high, for each number")
         if list(self.answers) != list(self.weights):
             raise ValueError("`weights` and `answers` must list the same people")
+        if self.rater and (
+            {*self.rater.measured, *self.rater.rated} - set(self.domain.names)
+            or len(self.rater.heads) not in (0, len(self.rater.rated))
+        ):
+            raise ValueError("`rater` does not fit the schema's features")
         return self
 
 
@@ -79,6 +89,7 @@ def _from_format_2(content: dict[str, Any]) -> None:
 _MIGRATIONS: list[Callable[[dict[str, Any]], None]] = [_from_format_1, _from_format_2]
 
 
+@without_gc()
 def write_model(model: Stored, path: str | Path) -> None:
     """Write the latest format. Only its owner may read the file, which holds people's answers."""
     design = model.learner.design
@@ -93,16 +104,14 @@ def write_model(model: Stored, path: str | Path) -> None:
         "careless": model.careless,
         "unconverged": sorted(model.unconverged),
         "check": model.check,
-        # Packed as they are written, so that they are never all in memory twice.
-        "answers": {
-            person: (_pack(choice, design.domain) for choice in own)
-            for person, own in model.answers.items()
-        },
+        "rater": model.rater and model.rater.model_dump(),
+        "answers": {person: _packed(own, design.domain) for person, own in model.answers.items()},
     }
     with writing(path, _IS_MODEL, private=True) as draft:
         draft.write_bytes(to_json(content, exclude_none=True) + b"\n")
 
 
+@without_gc()
 def read_model(path: str | Path) -> Stored:
     """The model in a file of any format, or an InputError that says what is wrong."""
     try:
@@ -117,7 +126,9 @@ def read_model(path: str | Path) -> Stored:
     except ValueError as error:
         raise InputError(f"not a usable model: {explain(error)}", source=path) from None
     vectors = {person: np.array(vector) for person, vector in file.weights.items()}
-    return Stored(learner, answers, vectors, file.careless, file.unconverged, file.check)
+    return Stored(
+        learner, answers, vectors, file.careless, file.unconverged, file.check, file.rater
+    )
 
 
 def _migrated(content: Any) -> dict[str, Any]:
@@ -147,13 +158,18 @@ def _unpacked(file: _File, learner: Learner) -> dict[str, list[Choice]]:
     return people
 
 
-def _pack(choice: Choice, schema: Schema) -> dict[str, Any]:
-    """An answer whose options are lists in the schema's order, a fraction of their usual size."""
-    answer = {k: v for k, v in vars(choice).items() if v is not None and k not in _DROPPED_FIELDS}
-    answer["options"] = [[option[name] for name in schema.names] for option in choice.options]
-    if choice.is_statement:
-        answer["reason"] = ""  # A statement must have one.
-    return answer
+def _packed(answers: Sequence[Choice], schema: Schema) -> Iterator[dict[str, Any]]:
+    """Answers whose options are lists in the schema's order, a fraction of their usual size.
+
+    They are packed as they are written, so that they are never all in memory twice.
+    """
+    names = schema.names
+    values = itemgetter(*names) if names[1:] else lambda option: [option[names[0]]]
+    for choice in answers:
+        given = vars(choice).items()
+        answer = {key: value for key, value in given if value is not None and key not in _DROPPED}
+        answer["options"] = list(map(values, choice.options))
+        yield answer if choice.options else answer | {"reason": ""}  # A statement must have one.
 
 
 def _unpack(answer: dict[str, Any], person: str, learner: Learner) -> Choice:

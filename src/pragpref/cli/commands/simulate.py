@@ -76,7 +76,7 @@ def simulate(
         none=none,
         rule=rule,
     )
-    deliver(frame, output, lambda: estimates_table(frame, fitted.schema))
+    deliver(frame, output, lambda: estimates_table(frame, fitted))
     if report:
         pragpref.write_report(
             fitted, report, by=by, shares=frame, options=market, none=none, rule=rule

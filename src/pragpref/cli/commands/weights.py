@@ -53,7 +53,6 @@ def weights(
 ) -> None:
     """Give the weights, importance or willingness to pay: overall, by segment or per person."""
     from pragpref.rewards.analysis.terminal import estimates_table
-    from pragpref.rewards.readable import step_of
 
     if importance + open_ends + pooled + (wtp is not None) > 1:
         raise InputError(
@@ -74,12 +73,7 @@ def weights(
         frame = pragpref.willingness_to_pay(fitted, wtp, by=by, base=bases)
     else:
         frame = pragpref.weights(fitted, by=by, base=bases, pooled=pooled)
-
-    def steps() -> dict[str, float]:
-        numbers = fitted.encoding.scaling
-        return {each.feature: step_of(each) for each in fitted.weights() if each.feature in numbers}
-
-    deliver(frame, output, lambda: estimates_table(frame, fitted.schema, steps()))
+    deliver(frame, output, lambda: estimates_table(frame, fitted))
     if report:
         pragpref.write_report(
             fitted, report, by=by, against=wtp, base=bases, individuals=individuals

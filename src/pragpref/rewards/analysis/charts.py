@@ -11,14 +11,15 @@ from pragpref.core.weights import Weight
 from pragpref.rewards.analysis.curves import COLOURS, curves, dodged, level_label
 from pragpref.rewards.analysis.frames import split_segments
 from pragpref.rewards.analysis.segments import Segment
-from pragpref.rewards.analysis.summary import cells, tested, weightiest
+from pragpref.rewards.analysis.summary import cells, round_steps, tested, weightiest
 from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
 from pragpref.rewards.analysis.validation import Validation
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Quotes, step_of
+from pragpref.rewards.readable import Quotes
 
 _BARS_SHOWN = 60
 _SEGMENTS_SHOWN = 12
+_Z80 = 1.2816
 _TICK_GAP = 27  # percent, which keeps labels apart on a phone
 _NAME_GAP = 19  # lets each of five values have its name
 
@@ -85,8 +86,7 @@ def open_end_rows(frame: pl.DataFrame, said: Quotes) -> list[dict[str, Any]]:
 
 def worth_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
     """A number is priced for the same round step as its weight. Empty if nothing has a price."""
-    unit, design = model.schema.by_name[frame["against"][0]].unit, model.encoding
-    steps = {w.feature: step_of(w) for w in model.weights() if w.feature in design.scaling}
+    unit, steps = model.schema.by_name[frame["against"][0]].unit, round_steps(model)
     step = pl.col("feature").replace_strict(steps, default=1.0)
     terms = _by_term(frame.with_columns(pl.col("wtp", "low", "high") * step))
     terms = [rows for rows in terms if rows[0]["wtp"] is not None]
@@ -95,13 +95,20 @@ def worth_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
     ]
 
     def label(row: Row) -> str:
-        if row["feature"] not in steps:
-            return term_name(row)
-        return (
-            f"{row['feature'].replace('_', ' ')}, per {amount(steps[row['feature']], row['unit'])}"
-        )
+        return term_name(row, steps.get(row["feature"], 1.0))
 
     return _chart(terms, "wtp", lambda number: amount(number, unit), label)
+
+
+def spread_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
+    """From `weights`: where 8 in 10 people's weights would lie, if they spread in a bell curve."""
+    bars = []
+    spans = [each.span for each in model.weights()]
+    for row, span in zip(frame.to_dicts(), spans, strict=True):
+        if row["sd"] is not None:
+            ends = [(row["weight"] + side * _Z80 * row["sd"]) * span for side in (-1, 0, 1)]
+            bars.append(Bar(term_name(row | {"unit": None}), f"{row['positive']:.0%}", "", ends))
+    return _placed(bars[:_BARS_SHOWN], len(bars[_BARS_SHOWN:]))
 
 
 def share_bars(frame: pl.DataFrame) -> Chart:

@@ -43,7 +43,9 @@ def cautions(model: RewardModel) -> list[str]:
             f"Half of the survey weight is on {heaviest:,} of {len(weights):,} people, so averages "
             f"are only as sure as those of {effective:,.0f}. Check the weights, or trim them."
         )
-    return notes + list(map(str, better_shapes_of(list(model.answers.values()), model.schema)))
+    if not model.rater:  # The scale of a rating is the rater's own, so its shape is no finding.
+        notes += map(str, better_shapes_of(list(model.answers.values()), model.schema))
+    return notes
 
 
 def untested_features(model: RewardModel) -> list[str]:

@@ -28,10 +28,11 @@ from pragpref.rewards.analysis.markets import (
     read_market,
 )
 from pragpref.rewards.analysis.open_ends import beside_importance, coded, has_words
+from pragpref.rewards.analysis.partworths import weights
 from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, opened, segments
 from pragpref.rewards.analysis.shares import Rule, market_shares, simulate
 from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
-from pragpref.rewards.analysis.terminal import percent
+from pragpref.rewards.analysis.terminal import percent, with_untrusted
 from pragpref.rewards.analysis.validation import Validation, quick_validation
 from pragpref.rewards.analysis.willingness import worth_by_segment
 from pragpref.rewards.model import RewardModel
@@ -96,9 +97,10 @@ def write_report(
     of_values = {key: words for key, words in said.items() if key[1] or key[0] in grouped}
     importances, open_ends, worth = importance(model, by=by), None, None
     if has_words(model) and not is_item_list(model):
-        open_ends = charts.open_end_rows(shown(beside_importance(coded(groups), importances)), said)
+        codes = with_untrusted(beside_importance(coded(groups), importances), model)
+        open_ends = charts.open_end_rows(shown(codes), said)
     against = price_feature(model.average, model.encoding, against)
-    if against and model.schema.features[1:]:
+    if against and model.schema.features[1:] and not model.rater:
         bases = _least_liked(model) | {fold(name): value for name, value in (base or {}).items()}
         worth = charts.worth_bars(shown(worth_by_segment(model, against, by, bases)), model)
     if shares is None and options is None:
@@ -120,9 +122,12 @@ def write_report(
         careless=careless_note(model),
         cautions=cautions(model),
         item_list=is_item_list(model),
-        importance=charts.importance_bars(shown(importances)),
+        importance=charts.importance_bars(shown(with_untrusted(importances, model))),
         open_ends=open_ends,
         weights=charts.weight_bars(model, None, of_values if open_ends else said, large),
+        spread=charts.spread_bars(with_untrusted(weights(model), model), model)
+        if len(model.people) >= _MIN_SEGMENT
+        else None,
         against=model.schema.by_name[against] if against and worth else None,
         worth=worth,
         market=market,
@@ -137,7 +142,7 @@ def write_report(
         people={
             name: (
                 charts.weight_bars(model, name, quotes(model.answers[name])),
-                surest_tradeoffs(model, name, against),
+                surest_tradeoffs(model, name, against) if worth else [],
             )
             for name in named
         },
@@ -215,7 +220,7 @@ def _frame(shares: Any) -> pl.DataFrame:
 def _example(model: RewardModel, price: str | None, by: str | None) -> dict[str, Any]:
     """The options of the survey's first task, with a sweep of the first one's price."""
     tasks = (choice.options for own in model.answers.values() for choice in own if choice.options)
-    if not (options := next(tasks, [])[:_EXAMPLE_OPTIONS]):
+    if model.rater or not (options := next(tasks, [])[:_EXAMPLE_OPTIONS]):
         return {"example": True, "options": {}, "notes": [], "shares": None, "sweep": None}
     if len(model.people) > _EXAMPLE_PEOPLE:
         sample = random.Random(model.settings.seed).sample(model.people, _EXAMPLE_PEOPLE)

@@ -10,10 +10,14 @@ from pragpref.core.units import amount
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import step_of
+from pragpref.rewards.readable import describe_weights, step_of
+from pragpref.rewards.samples import PosteriorSamples
 
 Result = TypeVar("Result", Weight, Tradeoff)
 
+UNTRUSTED_NOTE = (
+    "† Its ratings follow the reasons no better than length does, so its weight is no finding."
+)
 _PEOPLE_SHOWN = 5
 _WEIGHTS_SHOWN = 30
 _TRADEOFFS_SHOWN = 5
@@ -29,7 +33,8 @@ def summary(model: RewardModel) -> RenderableType:
             parts += [_table(model, person, person or "(no name)"), *_tradeoffs(model, person)]
     parts.append(_table(model, None, "Everyone, on average" if several else None))
     parts += _tradeoffs(model, None)
-    return Group(*parts, *map(plain_text, filter(None, [careless_note(model)])))
+    notes = [UNTRUSTED_NOTE if model.untrusted else None, careless_note(model)]
+    return Group(*parts, *map(plain_text, filter(None, notes)))
 
 
 def headline(model: RewardModel) -> str:
@@ -54,9 +59,17 @@ def weightiest(weights: list[Weight], count: int) -> list[Weight]:
     return [weights[position] for position in sorted(by_size[:count])]
 
 
+def round_steps(model: RewardModel) -> dict[str, float]:
+    """For each number, the amount for which its weight and its price are shown."""
+    weights = describe_weights(PosteriorSamples.point(model.average), (), model.encoding)
+    return {
+        each.feature: step_of(each) for each in weights if each.feature in model.encoding.scaling
+    }
+
+
 def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
     """A weight's name, size and interval, for a step that is easy to picture."""
-    name, step, form = weight.label, 1.0, "+z.2f"
+    name, step, form = weight.label + " †" * (weight.feature in model.untrusted), 1.0, "+z.2f"
     if weight.feature in model.encoding.scaling:
         step = step_of(weight)
         name += f", per {amount(step, weight.unit)}"
@@ -100,6 +113,8 @@ def surest_tradeoffs(
 
 
 def _tradeoffs(model: RewardModel, person: str | None) -> list[Text]:
+    if model.rater:  # A rating has no unit to pay in.
+        return []
     return [plain_text(f"  {text}") for text in surest_tradeoffs(model, person)]
 
 

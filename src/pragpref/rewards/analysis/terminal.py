@@ -1,6 +1,6 @@
 """The analysis tables, rounded for reading in a terminal."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import polars as pl
@@ -12,7 +12,8 @@ from pragpref.core.schema import Schema
 from pragpref.core.units import amount
 from pragpref.rewards.analysis.curves import curves, level_label
 from pragpref.rewards.analysis.frames import split_segments
-from pragpref.rewards.analysis.summary import plain_text
+from pragpref.rewards.analysis.summary import UNTRUSTED_NOTE, plain_text, round_steps
+from pragpref.rewards.model import RewardModel
 
 Row = dict[str, Any]
 
@@ -33,20 +34,27 @@ def interval(row: Row, write: Callable[[float], str], prefix: str = "") -> str:
 
 def term_name(row: Row, step: float = 1.0) -> str:
     """Such as `brand: sony vs canon`, or `battery, per 1 hour`."""
-    name = row["feature"].replace("_", " ")
+    name = row["feature"].replace("_", " ") + " †" * row.get("untrusted", False)
     if row.get("value"):
         versus = row.get("versus") not in (None, "average", row["value"])
         return f"{name}: {row['value']}" + (f" vs {row['versus']}" if versus else "")
     return f"{name}, per {amount(step, row.get('unit'))}" if row.get("unit") or step != 1 else name
 
 
-def estimates_table(
-    frame: pl.DataFrame, schema: Schema, steps: Mapping[str, float] | None = None
-) -> RenderableType:
-    """Any frame of `weights`, `importance`, `willingness_to_pay` or `simulate`.
+def with_untrusted(frame: pl.DataFrame, model: RewardModel) -> pl.DataFrame:
+    """The table, with the column by which `term_name` marks a rating that is no finding."""
+    return frame.with_columns(untrusted=pl.col("feature").is_in(model.untrusted))
 
-    A number's weight or worth is shown for its amount in `steps`, and otherwise for one unit.
+
+def estimates_table(frame: pl.DataFrame, model: RewardModel) -> RenderableType:
+    """Any frame of `weights`, `importance`, `willingness_to_pay`, `open_ends` or `simulate`.
+
+    A number's weight or worth is shown for the same round step as in `fit`.
     """
+    if model.untrusted and "feature" in frame.columns and "untrusted" not in frame.columns:
+        marked = estimates_table(with_untrusted(frame, model), model)
+        return Group(marked, plain_text(UNTRUSTED_NOTE))
+    schema = model.schema
     if frame.columns[0] == "person":
         return _people_table(frame)
     if "cited" in frame.columns:
@@ -55,7 +63,7 @@ def estimates_table(
         return Group(*(_sweep_table(part, schema) for part in split_segments(frame)))
     main = frame.columns[frame.columns.index("low") - 1]
     against = schema.by_name[frame["against"][0]] if main == "wtp" else None
-    steps = steps if steps and main in ("weight", "wtp") else {}
+    steps = round_steps(model) if main in ("weight", "wtp") else {}
     if steps:
         step = pl.col("feature").replace_strict(steps, default=1.0)
         frame = frame.with_columns(pl.col(key) * step for key in _PER_UNIT if key in frame)
