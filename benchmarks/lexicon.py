@@ -1,4 +1,4 @@
-"""The lexicon's speed beside a keyword search, and its growth with the input."""
+"""The lexicon's accuracy on flight requests, and its speed beside a keyword search."""
 
 import itertools
 import re
@@ -7,11 +7,15 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from benchmarks.parsing import conclude
+from pragpref import Parser, evaluate
 from pragpref.core.limits import MAX_FEATURES, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
+from pragpref.datasets.flightpref import load_games
+from pragpref.files.resources import DATA
 from pragpref.files.schemas import load_schema
+from pragpref.files.tables.rows import read_rows
 from pragpref.parsing.lexicon import Lexicon
 
 FRAMES = ["I really want {} and {}", "{}, but not {}", "we hate {}; {} is fine", "{} over {}"]
@@ -60,8 +64,23 @@ def growth(reader: Callable[[Sequence[str]], object], piece: str) -> float:
     return seconds(partial(reader, [text])) / seconds(partial(reader, [short] * 10)) * 10
 
 
+def print_accuracy(schema: Schema) -> None:
+    rounds = {each.id: each for game in load_games("dev") for each in game.rounds}
+    labels = (row.values for row in read_rows(DATA / "labels" / "flights-dev.jsonl"))
+    alone = [label | {"text": rounds[label["id"]].utterance} for label in labels]
+    in_context = [
+        row | {"options": rounds[row["id"]].options, "chosen": rounds[row["id"]].chosen}
+        for row in alone
+    ]
+    for name, rows in (("alone", alone), ("in context", in_context)):
+        scores = evaluate(rows, Parser(schema, "lexicon"))
+        assert scores.stance
+        print(f"flights-dev, {name}: mask F1 {scores.mask.f1:.3f}, stance {scores.stance.f1:.3f}")
+
+
 def main() -> None:
     schema = load_schema("flights")
+    print_accuracy(schema)
     texts = [frame.format(*pair) for frame in FRAMES for pair in itertools.permutations(WISHES, 2)]
     padding = [
         {"name": f"extra{n}", "type": "number"} for n in range(MAX_FEATURES - len(schema.names))

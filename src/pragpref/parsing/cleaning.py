@@ -19,6 +19,7 @@ _CONTRACTION = re.compile(
     r"(?!'t)\W{1,2}(?=t\b)",
     re.IGNORECASE,
 )
+_BROKEN_NT = re.compile(r"[nN](?!'[tT])\W{1,2}[tT]\b")  # A much quicker search for the same.
 _NO_ANSWER = re.compile(
     r"""(?: (?: i | im | am | really | just | honestly | sorry | lol | tbh ) \ )*
     (?: n\ ?a | nan | nil | null | no | none | nope | nothing | idk | dk | dunno | unsure
@@ -55,7 +56,7 @@ class Cleaned(NamedTuple):
 
 def clean(given: str) -> Cleaned:
     """Mend HTML escapes, mojibake, odd apostrophes, wide letters and invisible characters."""
-    if given.isascii() and "&" not in given and not _CONTRACTION.search(given):
+    if given.isascii() and "&" not in given and not _BROKEN_NT.search(given):
         return Cleaned(given, given)
     pieces, origins = [], []
     for chunk in _CHUNK.finditer(given):

@@ -100,10 +100,12 @@ _PATTERN = (
     rf"|(?P<cjk_rejected>另外?[一那]{_CLASSIFIER}|もう[一片]方|다른 [쪽것건])"
     rf"|(?P<cjk_chosen>[这這]{_CLASSIFIER}|こっち|こちら|이쪽)"
 )
+# It starts with the character before the word, as a fixed set lets the search skip ahead.
 _MAY_REFER = re.compile(
-    r"""\b(?: [A-Hb]\b | (?<![$€£])[AORS]?[1-9](?![0-9]) | [ac-h]\b(?=\ (?:is|was|has)|\ ?[^\w ]|$)
-    | (?i:other|first|second|third|fourth|former|latter|alternative|this|rejected|chosen
-      |my\ pick|my\ choice|one|two|three|four) ) | [a-z][1-9]""",
+    r"""[ \n\t(\[/,.;:!?"'*#-]
+    (?: [A-Hb]\b | [ac-h](?:\ is|\ was|\ has|\ ?[^\w ]|$) | [A-Za-z]*+[1-9](?![0-9])
+      | [Oo](?i:ther|ne) | [Ff](?i:irst|our|ormer) | [Tt](?i:hi[rs]|wo|hree) | [Ss](?i:econd)
+      | [Ll](?i:atter) | [Aa](?i:ltern) | [Rr](?i:eject) | [Cc](?i:hosen|hoice) | [Pp](?i:ick) )""",
     re.VERBOSE,
 )
 # A label that is a plain word, such as "Right", needs more than its spelling to name an option.
@@ -158,7 +160,7 @@ def references(query: Query, kind: str = "") -> list[Reference]:
 
 def may_refer(text: str) -> bool:
     """A quick test, which is false only if an English text names no option by position."""
-    return bool(_MAY_REFER.search(text))
+    return bool(_MAY_REFER.search(f" {text}"))
 
 
 def _by_position(query: Query, kind: str) -> Iterator[Reference]:

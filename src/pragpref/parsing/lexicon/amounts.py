@@ -89,10 +89,13 @@ def read_amount(words: Sequence[str], at: int) -> tuple[Amount | None, int]:
 
 def _read_one(words: Sequence[str], start: int) -> tuple[Amount | None, int]:
     at = start
-    unit = None if _word(words, at).isalpha() else UNITS.get(_word(words, at))
-    at += unit is not None
     word = _word(words, at)
-    if _NUMERAL.fullmatch(word):
+    if unit := None if word.isalpha() else UNITS.get(word):
+        at += 1
+        word = _word(words, at)
+    if word.isdecimal():
+        number = float(word)
+    elif _NUMERAL.fullmatch(word):
         in_euros = UNITS["€"] in (unit, UNITS.get(_word(words, at + 1)))
         mark = _EUROPEAN_THOUSANDS if in_euros else _THOUSANDS
         number = float(mark.sub("", word).replace(",", "."))

@@ -25,17 +25,18 @@ _NO_TERM = Term("stop", Cue("stop"), 0, 0)
 def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
     """Fold modifiers into their features' terms. `numbers` are the schema's number features."""
     # No step turns a term into a modifier, so those found here are all that there will be.
-    modifiers = []
+    modifiers, shared = [], False
     for at, term in enumerate(terms):
         if term.role in _MODIFIERS:
             modifiers.append(at)
-        if term.meanings and (meaning := _choose_meaning(terms, at)):
+        if term.role == "feature" and len(term.meanings) == 1:
+            term.direction = term.meanings[0].direction
+        elif term.meanings and (meaning := _choose_meaning(terms, at)):
             _set_meaning(term, meaning)
-    _settle_shared(terms)
-    for at, term in enumerate(terms):
-        if term.is_level and (bound := _take_bound(terms, at)):
-            # "At least moderate" asks for more, not for that level.
-            _set_meaning(term, Meaning(term.info, STATED, bound))
+            shared |= not term.is_settled
+    if shared:
+        _settle_shared(terms)
+    _bind_levels(terms)
     for at in modifiers:
         if (term := terms[at]).role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
@@ -75,9 +76,7 @@ def _absorb(feature: Term, modifier: Term) -> None:
 def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
     """Settle a word that could name several features, or could be plain English."""
     term = terms[at]
-    if term.role == "feature" and (
-        len(term.meanings) == 1 or not any(each.value or each.direction for each in term.meanings)
-    ):
+    if term.role == "feature" and not any(each.value or each.direction for each in term.meanings):
         return term.meanings[0]
     following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
     # An adjective goes with the noun beside it: "medium weight", "the screen is big".
@@ -95,8 +94,6 @@ def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
 def _settle_shared(terms: list[Term]) -> None:
     """Give a level or a word that several features share to the one being spoken of."""
     named = [term for term in terms if term.role == "feature"]
-    if all(term.is_settled for term in named):
-        return
     # Where each feature last came up. Until one has, the first to come up counts as the latest.
     latest = {term.info: -term.start for term in reversed(named) if term.is_settled}
     for at, term in enumerate(terms):
@@ -150,6 +147,13 @@ def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
 
 def _is_opinion(term: Term) -> bool:
     return term.role in _OPINIONS and term.cue.kind != "idiom"
+
+
+def _bind_levels(terms: list[Term]) -> None:
+    """A level with a bound asks for a direction, and not for that level: "at least moderate"."""
+    for at, term in enumerate(terms):
+        if term.meanings and term.is_level and (bound := _take_bound(terms, at)):
+            _set_meaning(term, Meaning(term.info, STATED, bound))
 
 
 def _bind_amount(

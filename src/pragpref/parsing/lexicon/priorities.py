@@ -12,6 +12,8 @@ _CARRYING_LINKS = LIST_LINKS | {"subject"}
 
 def rank_priorities(clauses: list[Clause]) -> None:
     """Make the favoured features strong, and the lesser ones and the tie-breakers weak."""
+    if not any(each.same or "rival" in each.links or _rank_of(each) for each in clauses):
+        return
     for sentence in _sentences(clauses):
         _apply_ranks(sentence)
         named = [clause for clause in sentence if clause.targets]

@@ -9,11 +9,14 @@ from pragpref.parsing.lexicon.clauses import Clause
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.words import EMOTICON
 
+_MAY_BE_SIGN = re.compile(r"[^A-Za-z ,.'$]")
 _DOUBTING_MARKS = frozenset("-−?~×")
 
 
 def without_guesses(mentions: list[Mention], clauses: list[Clause], text: str) -> list[Mention]:
     """The mentions, with `matters` for `more` where a bare value stands by such a sign."""
+    if not _MAY_BE_SIGN.search(text):
+        return mentions
     guesses = {(term.info.feature.name, term.meanings[0].value) for term in _judged(clauses, text)}
     return [
         each.model_copy(update={"stance": "matters"})
