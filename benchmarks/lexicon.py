@@ -5,6 +5,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 from benchmarks.parsing import conclude
 from pragpref import Parser, evaluate
@@ -67,7 +68,9 @@ def growth(reader: Callable[[Sequence[str]], object], piece: str) -> float:
 def print_accuracy(schema: Schema) -> None:
     rounds = {each.id: each for game in load_games("dev") for each in game.rounds}
     labels = (row.values for row in read_rows(DATA / "labels" / "flights-dev.jsonl"))
-    alone = [label | {"text": rounds[label["id"]].utterance} for label in labels]
+    alone: list[dict[str, Any]] = [
+        label | {"text": rounds[label["id"]].utterance} for label in labels
+    ]
     in_context = [
         row | {"options": rounds[row["id"]].options, "chosen": rounds[row["id"]].chosen}
         for row in alone
