@@ -1,7 +1,7 @@
 """`bayes` on 10,000 people with 10 choices each, against a loop of scikit-learn's fits.
 
 Run `python -m benchmarks.fit_speed`. It exits 1 if the fit is under 10 times as fast as the loop,
-the whole command under twice as fast or over 2 GB, or ten times the people over 15 times as slow.
+the whole command under 5 times as fast or over 2 GB, or ten times the people over 15 times as slow.
 """
 
 import resource
@@ -78,7 +78,7 @@ def main():
     print(f"whole command      {command:6.2f} s, {loop / command:.1f} times as fast")
     print(f"its peak memory    {gigabytes:6.2f} GB")
     print(f"{10 * PEOPLE:,} people     {tenfold:6.2f} s, {tenfold / fit:.1f} times as long")
-    return int(loop < 10 * fit or loop < 2 * command or gigabytes > 2 or tenfold > 15 * fit)
+    return int(loop < 10 * fit or loop < 5 * command or gigabytes > 2 or tenfold > 15 * fit)
 
 
 if __name__ == "__main__":

@@ -17,9 +17,9 @@ class ReasonCheck(BaseModel):
         hit_rate: How often the likeliest alternative was picked.
         measure: The one that decides. The paper's methods have no calibrated log-loss.
         standard_error: Of the difference in that measure.
-        worth_choices: How many more choices a person would have helped as much. None unless both
-            the reasons and more choices clearly help.
-        worth_is_floor: Whether they are worth more than that, by too much to estimate.
+        worth_choices: How many more choices a person would have helped as much. None unless the
+            reasons clearly help, and people have other choices to compare them with.
+        worth_is_floor: Whether that is only the least that they are worth.
         scores: The rows of `validate`'s scores that all this comes from.
         calibration: Those of its calibration table.
     """

@@ -34,15 +34,7 @@ def cautions(model: RewardModel) -> list[str]:
             f"{listed(tangled)} move together in this survey, so the choices can't tell their "
             "weights apart. Quote them only as a whole, or leave one out of the schema."
         )
-    weights = np.array([model.survey_weight(person) for person in model.people])
-    # This many people with equal weights would say as much (Kish 1965).
-    effective = weights.sum() ** 2 / (weights @ weights) if weights.any() else len(weights)
-    if effective < _MIN_EFFECTIVE_SHARE * len(weights):
-        heaviest = 1 + int((np.sort(weights)[::-1].cumsum() < weights.sum() / 2).sum())
-        notes.append(
-            f"Half of the survey weight is on {heaviest:,} of {len(weights):,} people, so averages "
-            f"are only as sure as those of {effective:,.0f}. Check the weights, or trim them."
-        )
+    notes += filter(None, [dominant_weights_note(model)])
     if not model.rater:  # The scale of a rating is the rater's own, so its shape is no finding.
         notes += map(str, better_shapes_of(list(model.answers.values()), model.schema))
     return notes
@@ -105,6 +97,20 @@ def collinear_features(model: RewardModel) -> list[str]:
     correlations = np.array(bases) @ products @ np.transpose(bases)
     inflation = np.linalg.inv(correlations + 1e-8 * np.eye(len(bases))).diagonal()
     return list(dict.fromkeys(compress(owners, inflation > _MAX_INFLATION)))
+
+
+def dominant_weights_note(model: RewardModel) -> str | None:
+    """That a few people's survey weights decide the averages, if they do."""
+    weights = np.array([model.survey_weight(person) for person in model.people])
+    # This many people with equal weights would say as much (Kish 1965).
+    effective = weights.sum() ** 2 / (weights @ weights) if weights.any() else len(weights)
+    if effective >= _MIN_EFFECTIVE_SHARE * len(weights):
+        return None
+    heaviest = 1 + int((np.sort(weights)[::-1].cumsum() < weights.sum() / 2).sum())
+    return (
+        f"Half of the survey weight is on {heaviest:,} of {len(weights):,} people, so averages "
+        f"are only as sure as those of {effective:,.0f}. Check the weights, or trim them."
+    )
 
 
 def careless_people(model: RewardModel) -> dict[str, Literal["by position", "at random"]]:

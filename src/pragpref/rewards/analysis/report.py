@@ -66,7 +66,7 @@ def write_report(
     Args:
         model: A model, or its file.
         path: Where to write the page, which needs no other file.
-        by: The fact whose segments to show. By default, the first that makes a few.
+        by: The fact whose segments to show. By default, `segment` or the first that makes a few.
         against: The number in which to give willingness to pay.
         base: For a category, the value to price the others against. By default, the least liked.
         shares: A result of `simulate`. By default, one of the survey's tasks is simulated.
@@ -118,6 +118,7 @@ def write_report(
         weighted=len(set(map(model.survey_weight, model.people))) > 1,
         by=by,
         small_segments=len(groups) - 1 - len(large),
+        least_writers=1 if individuals else _MIN_SPEAKERS,
         min_segment=_MIN_SEGMENT,
         careless=careless_note(model),
         cautions=cautions(model),
@@ -164,7 +165,7 @@ def _template() -> Any:
 
 
 def _first_fact(model: RewardModel) -> str | None:
-    for fact in model.schema.facts:
+    for fact in sorted(model.schema.facts, key=lambda fact: not fact.name.endswith("segment")):
         with suppress(InputError):
             if 2 <= len(segments(model, fact.name)) - 1 <= _SEGMENTS_SHOWN:
                 return fact.name

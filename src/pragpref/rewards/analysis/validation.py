@@ -167,16 +167,17 @@ def _check(
         measure="log_loss" if by_loss else "hit_rate",
         standard_error=standard_error(plain - told, owners),
     )
-    gain_from_choices = (halved - plain).mean()
-    if check.verdict != "helped" or gain_from_choices <= standard_error(halved - plain, owners):
+    if check.verdict != "helped" or not known.any():
         return check
-    start = len(schema.features) / 2
-    slope = gain_from_choices / np.log((known + start) / (known // 2 + start)).mean()
-    growth, most = check.gain / slope, math.log(_MAX_EXTRAPOLATION)
-    worth = (known.mean() + start) * math.expm1(min(growth, most))
-    return check.model_copy(
-        update={"worth_choices": float(worth), "worth_is_floor": bool(growth > most)}
-    )
+    gain, reach = (halved - plain).mean(), 2 * standard_error(halved - plain, owners)
+    # If more choices don't clearly help, the most that they might gives a floor on the worth.
+    is_floor, start = gain <= reach, len(schema.features) / 2
+    gain = max(gain, 0) + reach + 1e-9 if is_floor else gain
+    growth = check.gain / gain * np.log((known + start) / (known // 2 + start)).mean()
+    if growth > math.log(_MAX_EXTRAPOLATION):
+        growth, is_floor = math.log(_MAX_EXTRAPOLATION), True
+    worth = float((known.mean() + start) * math.expm1(growth))
+    return check.model_copy(update={"worth_choices": worth, "worth_is_floor": bool(is_floor)})
 
 
 def _fits(settings: FitSettings, reasons: bool) -> dict[Predictor, FitSettings]:
