@@ -63,7 +63,6 @@ def test_fit_after_parse_has_each_tasks_own_reason(cli, flags):
     cli("parse", "survey.csv", "--schema", "s.yaml", *flags, "-o", "parsed.csv")
     result = cli("fit", "parsed.csv", "--schema", "s.yaml", "-o", "model.json")
     assert "every reason is parsed again" in " ".join(result.stderr.split())
-    assert "`pragpref validate` gives the ones to quote" in result.stdout
     answers = RewardModel.load("model.json").answers.values()
     named = [[each.mentions[0].feature for each in own] for own in answers]
     assert named == [[feature for _, feature in REASONS.values()]] * 20

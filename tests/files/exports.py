@@ -182,9 +182,6 @@ EXPORTS: dict[str, Export] = {
         "Subj": t.person, "Set": t.number, "c": 1 + (n != t.best), **o, "age": t.age}),
     "row names": long(lambda t, n, o: {
         "": f"set{t.number}.alt{n + 1}", "ID": t.person, **o, "Y": int(n == t.best), "age": t.age}),
-    "dual response": long(lambda t, n, o: {
-        "sys_RespNum": t.person, "Task": t.number, "Concept": n + 1, **o, "age": t.age,
-        "Response": int(n == t.best), "None Response": int(t.serial % 5 == 0)}),
     "value labels": long(lambda t, n, o: {
         "id": t.person, "cs": t.number, **o, "age": t.age,
         "choice": "1. Chosen" if n == t.best else "0. Not chosen"}),

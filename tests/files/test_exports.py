@@ -240,18 +240,19 @@ def test_a_slip_among_marks_does_not_turn_them_into_numbers(file):
         read_choices(file(as_csv(rows)), {"features": FEATURES})
 
 
-def test_what_gives_the_answer_away_is_pointed_out(read, caplog):
+def test_what_gives_the_answer_away_is_no_feature_and_no_fact(read, caplog):
     rated = long(lambda t, n, o: {"id": t.serial, **o, "score": 9 - t.order.index(n)})(TASKS)
-    read([row | {"chosen": int(row["score"] == 9)} for row in rated])
-    assert "nearly always has the highest score" in caplog.text
+    schema, _ = read([row | {"chosen": int(row["score"] == 9)} for row in rated])
+    assert "score" not in schema.names
+    assert "'score' is no feature" in caplog.text
     rows = EXPORTS["mlogit wide"](simulate(tasks=1, people=60))
     schema, _ = read([row | {"paid": row[f"price.{row['mode']}"]} for row in rows])
     assert [fact.name for fact in schema.facts] == ["age"]
 
 
-def test_answers_without_their_design_are_named_as_such(read, caplog):
-    draft_schema([{"sys_RespNum": n, "CBC_Random1": n % 3 + 1} for n in range(9)])
-    assert "keeps the design in another file" in caplog.text
+def test_answers_without_their_design_are_named_as_such():
+    with pytest.raises(InputError, match="--design"):
+        draft_schema([{"sys_RespNum": n, "CBC_Random1": n % 3 + 1} for n in range(9)])
 
 
 def test_a_skipped_task_may_have_a_code(read):
@@ -376,7 +377,7 @@ def test_options_keep_their_names_which_may_give_the_constant(read, file):
         ("train", 235, 2929),
         ("heating", 900, 900),
         ("modecanada", 4324, 4324),
-        ("swissmetro", 1192, 10728),
+        ("swissmetro", 1191, 10719),
         ("cars_us", 384, 5760),
         ("camera", 332, 5312),
     ],

@@ -26,6 +26,7 @@ class Choice(BaseModel):
     general. In a dual response, a forced pick that the person would not really take is `chosen`
     `"none"` with the pick as the `ranking`.
 
+    `prompt` is what the options answer, if they are texts.
     `labels` are what the options were called, where that is more than a letter or a number.
     `extra` and `option_extra` hold the row's and each option's fields that pragpref doesn't know.
     `read_choices` keeps them on request, and `to_record` puts them back.
@@ -46,6 +47,7 @@ class Choice(BaseModel):
     source: str | None = None
     weight: float | None = Field(None, ge=0, allow_inf_nan=False)
     facts: Option | None = None
+    prompt: str | None = None
     labels: list[str] | None = None
     extra: dict[str, Any] | None = Field(None, exclude=True)
     option_extra: list[dict[str, Any]] | None = Field(None, exclude=True)

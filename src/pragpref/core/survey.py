@@ -26,9 +26,10 @@ Role = Literal[
     "worst",
     "rank",
     "ranking",
+    "follow_up",
     "comparison",
 ]
-OPTION_ROLES = ("feature", "available", "answer", "worst", "rank")
+OPTION_ROLES = ("feature", "available", "answer", "worst", "rank", "follow_up")
 
 
 class Column(BaseModel):
@@ -41,6 +42,9 @@ class Column(BaseModel):
             feature whose value it gives, as `Acme` gives the brand.
         option: In a wide table, the label of the option that the column is about.
         task: Where a row has several tasks, the one that the column is about.
+        missing: Codes that stand for no value, such as -99.
+        none: For a `follow_up`, which asks whether the person would really take their pick, the
+            answers that say they wouldn't. By default, that is no or 0.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
@@ -49,6 +53,8 @@ class Column(BaseModel):
     name: str | None = None
     option: str | None = None
     task: str | None = None
+    missing: tuple[str, ...] = ()
+    none: tuple[str, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -63,8 +69,8 @@ class Column(BaseModel):
 
     @model_serializer(mode="wrap")
     def _to_role(self, serialize: SerializerFunctionWrapHandler) -> Any:
-        plain = self.name is None and self.option is None and self.task is None
-        return self.role if plain else serialize(self)
+        details = self.name, self.option, self.task, self.missing, self.none
+        return serialize(self) if any(details) else self.role
 
 
 class Survey(BaseModel):
@@ -74,6 +80,7 @@ class Survey(BaseModel):
         columns: Each column's role, by its header.
         answers: What an answer's code means: an option's label, `none`, `tie` or `unanswered`.
             An alternative whose label means `none` is the opt-out, and not an option.
+        chosen_base: The number of the first option, where answers count options by their place.
         unmarked: What it means when the answer marks no option of a task.
         rows_per_task: In a long table with no column to tell tasks apart, the size of each.
     """
@@ -82,6 +89,7 @@ class Survey(BaseModel):
 
     columns: dict[str, Column] = {}
     answers: dict[str, str] = {}
+    chosen_base: int | None = Field(None, ge=0, le=1)
     unmarked: Literal["none", "unanswered"] | None = None
     rows_per_task: int | None = Field(None, ge=2)
 

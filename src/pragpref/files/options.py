@@ -1,12 +1,13 @@
 """How to read a file, where the defaults don't fit."""
 
+import re
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pragpref.core.errors import shown
 
-Format = Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet", "lines"]
+Format = Literal["jsonl", "json", "csv", "tsv", "xlsx", "parquet", "spss", "stata", "lines"]
 
 
 class ReadOptions(BaseModel):
@@ -32,6 +33,12 @@ class ReadOptions(BaseModel):
     chosen_base: int | None = Field(
         None, ge=0, le=1, description="The number of the first option in the input: 0 or 1."
     )
+    answer_codes: str | None = Field(
+        None, description="What each code of an answer means, as '0=a,1=tie,2=b'."
+    )
+    design: str | None = Field(
+        None, description="The file with each task's options, where the answers lack them."
+    )
     decimal: Literal["point", "comma"] | None = Field(
         None, description="The decimal mark, which settles numbers such as 1,200."
     )
@@ -56,6 +63,19 @@ class ReadOptions(BaseModel):
             if not (old.strip() and new.strip()):
                 raise ValueError(f"write OLD=NEW, not {shown(rename)}")
         return renames
+
+    @field_validator("answer_codes")
+    @classmethod
+    def _codes_and_meanings(cls, codes: str | None) -> str | None:
+        if codes and not re.fullmatch(r"([^=,]+=[^=,]+(,|$))+", codes):
+            raise ValueError(f"write CODE=MEANING, with commas between them, not {shown(codes)}")
+        return codes
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """`answer_codes`, as `Survey.answers` has them."""
+        pairs = (pair.partition("=") for pair in (self.answer_codes or "").split(",") if pair)
+        return {code.strip(): meaning.strip().lower() for code, _, meaning in pairs}
 
     @property
     def renames(self) -> dict[str, str]:

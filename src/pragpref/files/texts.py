@@ -25,10 +25,11 @@ class TextRow(NamedTuple):
     columns: dict[str, Any]
     options: Sequence[Option] = ()
     chosen: int | None = None
+    labels: Sequence[str] = ()
 
     @property
     def query(self) -> Query:
-        return Query(self.text, self.options, self.chosen)
+        return Query(self.text, self.options, self.chosen, self.labels)
 
 
 def read_texts(
@@ -49,7 +50,11 @@ def read_texts(
         InputError: The source can't be read, or has no column of texts.
     """
     options = options or ReadOptions()
-    reasons = schema.survey.having("reason") if schema and schema.survey else []
+    reasons = (
+        (schema.survey.having("reason") or schema.survey.having("statement"))
+        if schema and schema.survey
+        else []
+    )
     table = open_table(source, options, repeats=len(reasons) > 1)
     reasons = [found for header in reasons if (found := find_column(header, table.peek(bool)))]
     if reasons and not options.text_column:

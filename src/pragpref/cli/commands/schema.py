@@ -10,13 +10,15 @@ from pragpref.cli.console import err, out
 from pragpref.cli.flags import SchemaFlag, with_flag_groups
 from pragpref.cli.parser_flags import ParserFlags, spending_line
 from pragpref.cli.progress import exit_if_any_failed, watching
+from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
-from pragpref.core.schema import Schema
+from pragpref.core.schema import Feature, Schema
 from pragpref.core.survey import Role
+from pragpref.core.units import with_unit
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import dump_schema, load_schema
 from pragpref.files.surveys.choices import count_line
-from pragpref.files.surveys.draft import draft
+from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import read_texts
 from pragpref.files.writing import check_outputs, writing
@@ -39,14 +41,33 @@ def init(
     output: SchemaOutput = None,
 ) -> None:
     """Draft a schema from a table, and say which column holds what."""
-    check_outputs(output, inputs=[file])
+    from pragpref.files.surveys.draft import draft  # It loads polars, which is slow to start.
+
+    check_outputs(output, inputs=[file, reading.design])
     schema, choices = draft(file, reading)
+    schema = _with_shapes(schema, choices)
     _write(schema, output)
     for role, columns in _columns_by_role(schema).items():
         err.print(f"{role:<12} {', '.join(columns)}")
-    err.print(count_line(choices) if choices else "No choices were read.")
+    err.print(count_line(choices) if choices else "Read as a list of options, with no choices.")
     if schema.survey:
         err.print(f"To correct this reading, edit `survey` in {output or 'the schema'}.")
+
+
+def _with_shapes(schema: Schema, choices: list[Choice]) -> Schema:
+    """The schema, with a curve or levels for each number that the answers clearly call for."""
+    from pragpref.rewards.analysis.shapes import better_shapes
+
+    features = dict(schema.by_name)
+    for name, shape, _ in better_shapes(choices, schema) if choices else ():
+        if shape == "levels":
+            numbers = sorted({option[name] for choice in choices for option in choice.options})
+            values = tuple(with_unit(as_text(number), features[name].unit) for number in numbers)
+            features[name] = Feature(name=name, type="category", values=values, ordered=True)
+        else:
+            features[name] = features[name].model_copy(update={"shape": shape})
+        err.print(f"{name} is drafted as {shape}, which predicts clearly better than a line.")
+    return schema.model_copy(update={"features": tuple(features.values())})
 
 
 def _columns_by_role(schema: Schema) -> dict[str, list[str]]:

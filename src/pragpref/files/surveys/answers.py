@@ -1,10 +1,9 @@
 """Which option a cell names: by its letter, its label, its number, or a mark on its row."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import ascii_lowercase
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pragpref.core.choice import Pick
 from pragpref.core.errors import shown
@@ -15,7 +14,22 @@ Picked = Pick | Literal["none"] | None
 
 # What an answer's code may stand for, besides an option.
 MEANINGS: dict[str, Picked] = {"none": "none", "tie": "tie", "unanswered": None}
-_TIES = {"tie", "tied", "equal", "same", "both", "either", "draw", "no_preference", "indifferent"}
+_TIE = re.compile(
+    r"(about_|roughly_)?(the_)?(tie|tied|equal|same|both|either|draw|neutral|indifferent)"
+    r"|no_(preference|difference)|(both_)?(are_)?equally_\w+|(tie_)?both_?(good|bad)|a=b"
+)
+_NO_ANSWER = re.compile(
+    r"(i_)?(do_not|don.?t)_know|not_sure|unsure|no_answer|skipped|refused|missing|unanswered"
+    r"|(i_)?prefer_not_to_(say|answer)"
+)
+# The words of a graded answer, around its option: `A is much better`, `Slightly prefer B`.
+_DEGREE = (
+    r"(?:strongly|slightly|somewhat|much|far|definitely|probably|clearly|significantly|a little)"
+)
+_GRADE = re.compile(
+    rf"^{_DEGREE} (?:prefer )?| (?:is )?(?:{_DEGREE} )?(?:better|preferred)$|(?<=\w) ?>+ ?\w$",
+    re.IGNORECASE,
+)
 _NONE = re.compile(
     r"((option_)?\w_)?(none|neither)"
     r"(_(one|option|alternative|of_.+|(\w+_)?\w_nor_(\w+_)?\w|i_would.*))?"
@@ -40,17 +54,18 @@ _MARKS = {
 }
 
 
-class Marks(list[Any]):
-    """A cell for each option, as opposed to one cell that names options."""
-
-
 def is_tie(cell: Any) -> bool:
-    return isinstance(cell, str) and words_of(cell) in _TIES
+    return isinstance(cell, str) and bool(_TIE.fullmatch(words_of(cell)))
 
 
 def is_none(cell: Any) -> bool:
     """Whether a cell says that no option would do."""
     return isinstance(cell, str) and bool(_NONE.fullmatch(words_of(cell)))
+
+
+def is_no_answer(cell: Any) -> bool:
+    """Whether a cell says that the person didn't know, or wouldn't say."""
+    return isinstance(cell, str) and bool(_NO_ANSWER.fullmatch(words_of(cell)))
 
 
 def bare_number(cell: Any) -> int | None:
@@ -59,6 +74,11 @@ def bare_number(cell: Any) -> int | None:
         return cell
     found = _WHOLE.fullmatch(as_text(cell).strip())
     return int(found[1]) if found else None
+
+
+def is_nothing(cell: Any) -> bool:
+    """Whether a feature's cell is blank, 0 or "none", as those of an opt-out are."""
+    return is_missing(cell) or bare_number(cell) == 0 or is_none(cell)
 
 
 def code_of(cell: Any) -> str:
@@ -74,6 +94,20 @@ def mark_of(cell: Any) -> int | None:
     return _MARKS.get(text) if truth is None else int(truth)
 
 
+def marks_options(tasks: Collection[Sequence[str | None]]) -> bool:
+    """Whether these cells of tasks mark an option's own row, rather than naming the option."""
+    if any({0, 1} <= {mark_of(cell) for cell in cells if cell} for cells in tasks):
+        return True
+    written = {cell for cells in tasks for cell in cells if not (is_missing(cell) or is_tie(cell))}
+    return all(map(mark_of, written)) and any(any(cells) and not all(cells) for cells in tasks)
+
+
+def odd_cell(cells: Sequence[str | None]) -> str | None:
+    """A task's one answer, which may stand in any of its rows, with blanks or zeros in the rest."""
+    given = list(filter(None, cells))
+    return next((cell for cell in given if mark_of(cell) != 0), given[0] if given else None)
+
+
 def places_in(ranking: Any) -> list[Any]:
     """What a ranking has in each place: a list's items, or the parts of `B > A > C`."""
     if isinstance(ranking, list | tuple):
@@ -83,7 +117,7 @@ def places_in(ranking: Any) -> list[Any]:
 
 def _noun_and_label(text: str) -> tuple[str | None, str]:
     """`Laptop B`, `I prefer B` and `Laptop B: $900` have the label `b`, after other words."""
-    head, *wording = _WORDING.split(text.strip(), maxsplit=1)
+    head, *wording = _WORDING.split(text := _GRADE.sub("", text.strip()), maxsplit=1)
     described = wording and is_name(label_of(wording[0])) and not _AGAINST.fullmatch(wording[0])
     for part in (head, text) if described else (text,):
         noun, label = split_label(part)
@@ -103,7 +137,7 @@ def option_nouns(cells: Iterable[str], names: Iterable[str]) -> set[str]:
     """
     labels: dict[str | None, set[str]] = {}
     for cell in cells:
-        if not (is_missing(cell) or is_tie(cell) or is_none(cell)):
+        if not (is_missing(cell) or is_tie(cell) or is_none(cell) or is_no_answer(cell)):
             noun, label = _noun_and_label(cell)
             labels.setdefault(noun, set()).add(label)
     known = {word.removesuffix("s") for name in names for word in words_of(name).split("_")}
@@ -123,8 +157,7 @@ def option_nouns(cells: Iterable[str], names: Iterable[str]) -> set[str]:
     }
 
 
-@dataclass(frozen=True)
-class PickReader:
+class AnswerReader(NamedTuple):
     """Reads the answers of one file.
 
     Attributes:
@@ -135,49 +168,45 @@ class PickReader:
     """
 
     base: int | None = 0
-    codes: Mapping[str, str] = field(default_factory=dict)
-    nouns: Iterable[str] = ()
+    codes: Mapping[str, str] = {}
+    nouns: Collection[str] = ()
     unmarked: Literal["none"] | None = None
 
-    def pick(self, cell: Any, count: int, labels: Sequence[str]) -> Picked:
-        """The position of one of `count` options, or a ValueError."""
-        if type(cell) is int and self.base == 0 and 0 <= cell < count and not self.codes:
-            return cell
-        if isinstance(cell, list) and len(cell) == count and labels:
-            return self._marked(cell)
+    def pick(self, what: str, cell: Any, labels: Sequence[str]) -> Picked:
+        """The position of the option that a cell names, or a ValueError about `what`."""
         if is_blank(cell):
             return None
         code = code_of(cell)
-        if code in self.codes:
-            return self._coded(cell, self.codes[code], labels)
-        if is_name(code) and code in labels and bare_number(cell) is None:
-            return labels.index(code)
+        if (meaning := self.codes.get(code)) in MEANINGS:
+            return MEANINGS[meaning]
+        if meaning and meaning not in labels:
+            raise ValueError(
+                f"{what}: {shown(cell)} stands for {shown(meaning)}, which is no option here"
+            )
+        if meaning or (is_name(code) and code in labels and bare_number(cell) is None):
+            return labels.index(meaning or code)
         if is_none(cell):
             return "none"
-        if is_missing(cell):
+        if is_missing(cell) or is_no_answer(cell):
             return None
-        return "tie" if is_tie(cell) else self._position(cell, count, labels)
+        try:
+            return "tie" if is_tie(cell) else self._position(cell, labels)
+        except ValueError as error:
+            raise ValueError(f"{what}: {error}") from None
 
-    def ranking(self, cell: Any, count: int, labels: Sequence[str]) -> list[int]:
-        """Positions, best first, from a list, from `B > A > C`, or from each option's rank."""
-        if isinstance(cell, Marks):
-            return _by_rank(cell)
-        picks = [self.pick(each, count, labels) for each in places_in(cell)]
+    def ranking(self, cell: Any, labels: Sequence[str]) -> list[int]:
+        """Positions, best first, from a list or from `B > A > C`."""
+        picks = [self.pick("ranking", each, labels) for each in places_in(cell)]
         while picks and picks[-1] is None:
             picks.pop()
         if not all(isinstance(pick, int) for pick in picks):
-            raise ValueError(f"{shown(cell)} must name an option for each place, best first")
+            raise ValueError(
+                f"ranking: {shown(cell)} must name an option for each place, best first"
+            )
         return [pick for pick in picks if isinstance(pick, int)]
 
-    def _coded(self, cell: Any, meaning: str, labels: Sequence[str]) -> Picked:
-        if meaning in MEANINGS:
-            return MEANINGS[meaning]
-        if meaning not in labels:
-            raise ValueError(f"{shown(cell)} stands for {shown(meaning)}, which is no option here")
-        return labels.index(meaning)
-
-    def _position(self, cell: Any, count: int, labels: Sequence[str]) -> int:
-        number = bare_number(cell)
+    def _position(self, cell: Any, labels: Sequence[str]) -> int:
+        number, count = bare_number(cell), len(labels)
         if number is not None and self.base is not None:
             if not 0 <= number - self.base < count:
                 raise ValueError(
@@ -203,15 +232,16 @@ class PickReader:
         )
         raise ValueError(
             f"{shown(cell)} names none of the {count} options; write {known}, tie or none"
-            + (", or give its meaning in the schema's `survey.answers`" if labels else "")
+            + (", or give its meaning in the schema's `survey.answers`" if any(labels) else "")
         )
 
-    def _marked(self, cells: list[Any]) -> Picked:
+    def marked(self, cells: Sequence[Any]) -> Picked:
+        """The position of the option whose own cell has a mark, or a ValueError."""
         if any(map(is_tie, cells)):
             return "tie"
         marks = list(map(mark_of, cells))
         if None in marks:
-            raise ValueError(f"{shown(cells[marks.index(None)])} is neither yes nor no")
+            raise ValueError(f"chosen: {shown(cells[marks.index(None)])} is neither yes nor no")
         if marks.count(1) == len(marks):
             return "tie"
         if marks.count(1) > 1:
@@ -221,7 +251,7 @@ class PickReader:
         return None if -1 in marks or all(map(is_missing, cells)) else self.unmarked
 
 
-def worst_of(marks: Marks, *, own_column: bool) -> int | None:
+def worst_of(marks: Sequence[Any], *, own_column: bool) -> int | None:
     """The option marked as the worst: in a column for that, or with -1 among the answer's marks."""
     found = list(map(mark_of, marks))
     if own_column and None in found:
@@ -244,7 +274,8 @@ def in_rank_order(ranks: Sequence[int | None]) -> list[int] | None:
     return [at for _, at in given] if whole else None
 
 
-def _by_rank(cells: Marks) -> list[int]:
+def by_rank(cells: Sequence[Any]) -> list[int]:
+    """Positions, best first, from each option's rank, or a ValueError."""
     ranks = [0 if is_missing(cell) else bare_number(cell) for cell in cells]
     if None in ranks or (order := in_rank_order(ranks)) is None:
         raise ValueError(f"the ranks {shown(list(cells))} must run from 1, with no gap or repeat")

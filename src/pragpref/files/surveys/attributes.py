@@ -1,8 +1,8 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any
 
 from pydantic_core import SchemaValidator, ValidationError, core_schema
@@ -14,16 +14,27 @@ from pragpref.core.schema import Feature, Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.columns import listed, words_of
-from pragpref.files.tables.numbers import LARGEST, NumberReader
+from pragpref.files.tables.numbers import LARGEST, NumberReader, as_quantity, unit_key
 from pragpref.files.tables.table import Table
-
-_WEIGHT = Feature(name="survey weight", type="number")
-_REMEMBERED = 100_000
 
 
 @lru_cache(maxsize=1024)
 def _values_by_key(values: tuple[str, ...]) -> dict[str, str]:
     return {value_key(value): value for value in values}
+
+
+@lru_cache(maxsize=4096)
+def _level_by_amount(values: tuple[str, ...], text: str) -> str | None:
+    """The one level that is this amount, as `16 GB` is for `16GB` and for `16.0`."""
+    if not (cell := as_quantity(text)):
+        return None
+    found = [
+        value
+        for value in values
+        if (level := as_quantity(value)) and level.readings.get("point") in cell.readings.values()
+        if not cell.unit or unit_key(cell.unit) == unit_key(level.unit or "")
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _squashed(name: str) -> str:
@@ -47,8 +58,16 @@ def _clean_form(feature: Feature) -> core_schema.CoreSchema:
     return core_schema.literal_schema(values) if values else core_schema.bool_schema()
 
 
+def _clean_reader(features: Iterable[Feature], **settings: Any) -> Callable[[Any], Option]:
+    """Checks values that are in the schema's spelling already, as most are, in one call."""
+    fields = {each.name: core_schema.typed_dict_field(_clean_form(each)) for each in features}
+    return SchemaValidator(core_schema.typed_dict_schema(fields, **settings)).validate_python
+
+
 class OptionReader:
     """Reads the options of one file."""
+
+    WEIGHT = Feature(name="survey weight", type="number")
 
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
@@ -56,29 +75,30 @@ class OptionReader:
         self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
         self._facts = {_squashed(fact.name): fact for fact in schema.facts}
         self.unread_facts: dict[str, str] = {}
-        self._known: dict[tuple[int, str], bool | float | str] = {}
         for header, column in schema.survey.columns.items() if schema.survey else ():
             if column.role == "feature" and column.name in schema.by_name and not column.option:
                 self._names.setdefault(_squashed(header), column.name)
         self._keys = lru_cache(maxsize=256)(self._find_keys)
-        fields = {f.name: core_schema.typed_dict_field(_clean_form(f)) for f in schema.features}
-        self._read_clean = SchemaValidator(core_schema.typed_dict_schema(fields)).validate_python
-
-    def settle_numbers(
-        self, options: Iterable[Any], table: Table, reading: ReadOptions, others: Iterable[Any] = ()
-    ) -> None:
-        """Let a file's numbers, in its `options` and `others`, show its decimal mark."""
-        numbers = {feature.name for feature in self.schema.features if feature.type == "number"}
-        is_number = cache(lambda key: self.name_of(str(key)) in numbers)
-        pairs = (pair for option in options if isinstance(option, dict) for pair in option.items())
-        cells = chain((cell for key, cell in pairs if is_number(key)), others)
-        self.numbers = NumberReader(reading.decimal, cells, semicolons=table.semicolons)
-        self._known.clear()
+        self._read_clean = _clean_reader(schema.features)
+        self._read_clean_facts = _clean_reader(schema.facts, total=False, extra_behavior="forbid")
 
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
         feature = self.schema.find(column)
         return feature.name if feature else self._names.get(_squashed(column))
+
+    def fact_of(self, column: str) -> Feature | None:
+        return self._facts.get(_squashed(column))
+
+    def may_describe(self, column: str) -> bool:
+        """Whether a column's name has a feature's in it, as `a_price` does."""
+        declared = self.schema.survey.having("feature") if self.schema.survey else ()
+        return column in declared or any(name in _squashed(column) for name in self._names)
+
+    def is_level(self, column: str, cell: Any) -> bool:
+        """Whether a cell is a value of its category, as `None` may be."""
+        feature = self.schema.by_name.get(self.name_of(column) or "")
+        return bool(feature and feature.find_value(as_text(cell)))
 
     def read(self, written: Any, *, exclusive: bool = True) -> Option:
         """The option with every feature, or a ValueError. Other keys are left out."""
@@ -104,7 +124,7 @@ class OptionReader:
                 raise ValueError(f"{feature.name} is missing: no column or key has that name")
             cell = cells[feature.name]
             try:
-                option[feature.name] = self._remembered(feature, cell)
+                option[feature.name] = self.value(feature, cell)
             except ValueError as error:
                 cause = "missing" if is_missing(str(cell)) else f"{shown(cell)}, {error}"
                 raise ValueError(f"{feature.name} is {cause}") from None
@@ -114,11 +134,13 @@ class OptionReader:
         """A person's facts. One that is missing or can't be read is unknown, and no fault."""
         if not self._facts or not isinstance(written, Mapping):
             return None
+        with suppress(ValidationError):
+            return self._read_clean_facts(written) or None
         facts = {}
         for key, cell in written.items():
-            if fact := self._facts.get(_squashed(str(key))):
+            if fact := self.fact_of(str(key)):
                 try:
-                    facts[fact.name] = self._remembered(fact, cell)
+                    facts[fact.name] = self.value(fact, cell)
                 except ValueError as error:
                     if not is_missing(cell):
                         self.unread_facts.setdefault(fact.name, f"{shown(cell)}, {error}")
@@ -128,20 +150,12 @@ class OptionReader:
         if cell is None or is_missing(cell):
             return None
         try:
-            return float(self._remembered(_WEIGHT, cell))
+            return float(self.value(self.WEIGHT, cell))
         except ValueError as error:
             raise ValueError(f"the survey weight is {shown(cell)}, {error}") from None
 
-    def _remembered(self, feature: Feature, cell: Any) -> bool | float | str:
-        """A survey shows the same few levels again and again."""
-        if type(cell) is not str or len(self._known) > _REMEMBERED:
-            return self._value(feature, cell)
-        key = id(feature), cell
-        if key not in self._known:
-            self._known[key] = self._value(feature, cell)
-        return self._known[key]
-
-    def _value(self, feature: Feature, cell: Any) -> bool | float | str:
+    def value(self, feature: Feature, cell: Any) -> bool | float | str:
+        """A cell's value, or a ValueError that completes the sentence "The cell is …, "."""
         if feature.type == "number":
             number = self.numbers.read(feature, cell)
             least, most = _bounds(feature)
@@ -154,6 +168,7 @@ class OptionReader:
             return truth
         text = as_text(cell)
         value = feature.find_value(text) or _values_by_key(feature.values).get(value_key(text))
+        value = value or _level_by_amount(feature.values, text)
         if value is None or not text.strip():
             raise ValueError(f"not one of {listed(feature.values)}")
         return value
@@ -178,3 +193,14 @@ class OptionReader:
             absent = [member for member in members if is_missing(cells.get(member))]
             if absent and any(as_boolean(cells.get(member)) for member in members):
                 cells |= dict.fromkeys(absent, False)
+
+
+def numbers_of(
+    objects: Iterable[Any], values: OptionReader, table: Table, reading: ReadOptions
+) -> NumberReader:
+    """The reader for a file's numbers. Those in its `objects` may show the decimal mark."""
+    names = {feature.name for feature in values.schema.features if feature.type == "number"}
+    is_number = cache(lambda key: key == "weight" or values.name_of(str(key)) in names)
+    pairs = (pair for each in objects if isinstance(each, dict) for pair in each.items())
+    cells = (cell for key, cell in pairs if is_number(key))
+    return NumberReader(reading.decimal, cells, semicolons=table.semicolons)

@@ -1,7 +1,6 @@
 """Reading choices, and checking them against a schema."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -11,19 +10,15 @@ from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.surveys.ambiguities import (
-    counting_base,
-    settle_sources,
-    settle_weights,
+from pragpref.files.surveys.attributes import OptionReader, numbers_of
+from pragpref.files.surveys.checks import (
+    drop_foreign_sources,
     warn_of_far_values,
-    warn_of_unmarked,
+    with_facts_shared,
+    without_repeats,
 )
-from pragpref.files.surveys.answers import PickReader, code_of, option_nouns
-from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.gathering import Gathered, gather
-from pragpref.files.surveys.layouts import Answer, label_of_option
-from pragpref.files.surveys.records import NoChoiceError, RowError, to_choice
-from pragpref.files.surveys.statements import with_statements
+from pragpref.files.surveys.records import ChoiceMaker, Record, RowError, split_nested
+from pragpref.files.surveys.statements import as_statements
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
@@ -32,7 +27,12 @@ _SHOWN_SKIPS = 5
 
 @without_gc()
 def read_choices(
-    source: Source, schema: SchemaSource, reading: ReadOptions | None = None
+    source: Source,
+    schema: SchemaSource,
+    reading: ReadOptions | None = None,
+    *,
+    keep_extra: bool = False,
+    every_row: bool = False,
 ) -> list[Choice]:
     """Read choices in any format and layout.
 
@@ -40,9 +40,12 @@ def read_choices(
         source: A path, "-" for standard input, a DataFrame, or `Choice`s or mappings.
         schema: The features. Its `survey` gives the roles, if the source has those columns.
         reading: How to read the source, where the defaults don't fit.
+        keep_extra: Whether to keep the fields that nothing reads, as `extra` and `option_extra`.
+        every_row: Whether to keep repeated rows, and those that a survey tool marks as tests.
 
     Returns:
-        The choices, in order. One without an id gets its position, from 1.
+        The choices, in order, and then a table's statements. A choice without an id gets its
+        position, from 1.
 
     Raises:
         InputError: The source can't be read, or a choice doesn't fit the schema and
@@ -50,7 +53,19 @@ def read_choices(
     """
     schema, reading = load_schema(schema), reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
-    choices, faults = choices_in(table, schema, reading)
+    values = OptionReader(schema)
+    records, flat = split_nested(table.rows, reading, values, keep_extra)
+    records = records if every_row else without_repeats(records, table)
+    lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
+    values.numbers = numbers_of(chain.from_iterable(lists), values, table, reading)
+    if flat:
+        from pragpref.files.surveys import tables  # Only a table needs polars, which loads slowly.
+
+        sheet = tables.sheet_of(flat, table, reading, every_row=every_row)
+        survey = tables.survey_of(sheet, table, values, reading)
+        found = tables.records_of(sheet, survey, table, values, reading, keep_extra=keep_extra)
+        records = sorted(records + found, key=lambda r: r.rows[0]) if records else found
+    choices, faults = checked_choices(records, values, table, reading, keep_extra=keep_extra)
     if faults:
         if not (choices and reading.skip_invalid):
             raise faults[0]
@@ -58,68 +73,62 @@ def read_choices(
         total = len(faults) + len(choices)
         table.warn(f"left out {len(faults):,} of {total:,} choices, such as:{causes}")
     warn_of_far_values(choices, schema, table)
+    if not (flat or every_row or table.holds_choices) and (split := as_statements(choices)):
+        table.warn("each person has one reason, which is read as their statement about all choices")
+        return split
     return choices
 
 
-def choices_in(
-    table: Table, schema: Schema, reading: ReadOptions
+def checked_choices(
+    records: Sequence[Record],
+    values: OptionReader,
+    table: Table,
+    reading: ReadOptions,
+    *,
+    keep_extra: bool = False,
 ) -> tuple[list[Choice], list[InputError]]:
-    """A table's choices and, for those that can't be read, why: just the first, unless skipping."""
-    reader = OptionReader(schema)
-    gathered = gather(table, reader, reading)
-    picks_for = settle(gathered, table, reader, reading)
-    choices, faults, forced = [], [], 0
-    for position, answer in enumerate(gathered.answers, 1):
-        try:
-            choices.append(to_choice(answer, reader, picks_for(answer), str(position)))
-        except NoChoiceError:
-            forced += 1
-        except ValueError as error:
-            faults.append(fault_in(answer, error, table.name))
-            if not reading.skip_invalid:
-                return choices, faults
-    if forced:
+    """The choices and, for records that make none, why: just the first, unless skipping."""
+    drop_foreign_sources(records, table)
+    choices, faults = [], []
+    for _, made in each_choice(records, values, table, reading, keep_extra=keep_extra):
+        if not isinstance(made, InputError):
+            choices.append(made)
+            continue
+        faults.append(made)
+        if not reading.skip_invalid:
+            return choices, faults
+    if forced := len(records) - len(choices) - len(faults):
         table.warn(f"left out {forced:,} of the tasks, in which only one option was available")
-    for name, cause in reader.unread_facts.items():
+    for name, cause in values.unread_facts.items():
         table.warn(f"{name} is taken as unknown where it can't be read, as where it is {cause}")
-    if gathered.survey.unmarked is None:
-        warn_of_unmarked(gathered.answers, table)
-    if gathered.survey.having("statement"):
-        choices = with_statements(choices)
-    return settle_weights(choices, table), faults
+    return with_facts_shared(choices, table), faults
 
 
-def fault_in(answer: Answer, error: ValueError, name: str | None) -> InputError:
-    number = error.number if isinstance(error, RowError) else answer.number
-    return InputError(explain(error), source=name, row=number)
-
-
-def settle(
-    gathered: Gathered, table: Table, reader: OptionReader, reading: ReadOptions
-) -> Callable[[Answer], PickReader]:
-    """Decide what only the whole file shows: its decimal mark, and how it names its options."""
-    answers, survey, headers = gathered
-    settle_sources(answers, table)
-    lists = (answer.options for answer in answers if isinstance(answer.options, list))
-    weights = (answer.parts.get("weight") for answer in answers)
-    reader.settle_numbers(chain.from_iterable(lists), table, reading, weights)
-    cells = (answer.parts.get(part) for answer in answers for part in ("chosen", "worst"))
-    nouns = option_nouns({c for c in cells if isinstance(c, str)}, [reader.schema.name, *headers])
-    codes = {code_of(code): label_of_option(means) for code, means in survey.answers.items()}
-    base = reading.chosen_base
-    listed = PickReader(base or 0, nouns=nouns)
-    if base is None:
-        base = counting_base(answers, codes, table)
-    unmarked = survey.unmarked if survey.unmarked == "none" else None
-    labelled = replace(listed, base=base, codes=codes, unmarked=unmarked)
-    return lambda answer: labelled if answer.labels else listed
+def each_choice(
+    records: Sequence[Record],
+    values: OptionReader,
+    table: Table,
+    reading: ReadOptions,
+    *,
+    keep_extra: bool = False,
+) -> Iterator[tuple[Record, Choice | InputError]]:
+    """Each record with its choice or its fault, but for tasks that offered only one option."""
+    maker = ChoiceMaker(values, records, reading.chosen_base or 0, keep_extra=keep_extra)
+    for position, record in enumerate(records, 1):
+        if record.labels is not None and len(record.labels) < 2 and not record.fault:
+            continue
+        try:
+            yield record, maker.choice(record, str(position))
+        except ValueError as error:
+            row = error.number if isinstance(error, RowError) else record.rows[0]
+            yield record, InputError(explain(error), source=table.name, row=row)
 
 
 def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
     """Check one record in the documented form.
 
     Args:
-        record: The choice, with its `options` as a list.
+        record: The choice, with its `options` as a list, or a statement.
         schema: The features.
 
     Returns:
@@ -128,32 +137,40 @@ def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
     Raises:
         InputError: It doesn't fit. The message says what is wrong.
     """
-    answer = Answer(1, dict(record), record.get("options"))
-    reader = OptionReader(schema)
-    picks = PickReader(nouns=option_nouns([answer.text("chosen")], [schema.name]))
+    values = OptionReader(schema)
+    written = Record([1], {**record, "options": record.get("options") or []})
     try:
-        choice = to_choice(answer, reader, picks, None)
+        choice = ChoiceMaker(values, [written]).choice(written, None)
     except ValueError as error:
         raise InputError(explain(error)) from None
-    for name, cause in reader.unread_facts.items():
+    for name, cause in values.unread_facts.items():
         raise InputError(f"the fact {shown(name)} is {cause}")
     return choice
 
 
 def count_line(choices: Sequence[Choice]) -> str:
-    """The people and choices, as in "332 people, 5,312 choices (1,343 none of these)"."""
-    people = len({choice.person for choice in choices if choice.is_answered})
-    choices = [choice for choice in choices if not choice.is_statement]
-    silent = sum(c.chosen is None and c.worst is None and not c.ranking for c in choices)
+    """The people and choices, as in "332 people, 5,312 choices (1,343 none of these)".
+
+    People who answered nothing aren't counted, and nor are their tasks.
+    """
+    people = {choice.person for choice in choices if choice.is_answered}
+    tasks = [choice for choice in choices if choice.options and choice.person in people]
     kinds = {
-        "none of these": sum(choice.chosen == "none" for choice in choices),
-        "tied": sum(choice.chosen == "tie" for choice in choices),
-        "ranked": sum(bool(choice.ranking) for choice in choices),
-        "with a worst": sum(choice.worst is not None for choice in choices),
-        "unanswered": silent,
+        "none of these": sum(task.chosen == "none" for task in tasks),
+        "tied": sum(task.chosen == "tie" for task in tasks),
+        "ranked": sum(len(task.ranking or ()) > (task.chosen == "none") for task in tasks),
+        "with a worst": sum(task.worst is not None for task in tasks),
+        "unanswered": sum(t.chosen is None and t.worst is None and not t.ranking for t in tasks),
     }
     details = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    return (
-        f"{people:,} {'person' if people == 1 else 'people'}, "
-        f"{len(choices):,} choice{'s' * (len(choices) != 1)}" + (f" ({details})" if details else "")
-    )
+    line = f"{_counted(len(people), 'person', 'people')}, {_counted(len(tasks), 'choice')}"
+    line += f" ({details})" if details else ""
+    if statements := sum(choice.is_statement for choice in choices):
+        line += f", {_counted(statements, 'statement')}"
+    if silent := len({choice.person for choice in choices} - people):
+        line += f"; {silent:,} more answered nothing"
+    return line
+
+
+def _counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

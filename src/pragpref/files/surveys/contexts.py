@@ -3,26 +3,31 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import fault_in, settle
-from pragpref.files.surveys.gathering import Gathered, gather
-from pragpref.files.surveys.layouts import Answer
-from pragpref.files.surveys.records import NoChoiceError, read_offer
-from pragpref.files.surveys.roles.hints import hints_at
-from pragpref.files.tables.columns import find_roles, words_of
+from pragpref.files.surveys.attributes import OptionReader, numbers_of
+from pragpref.files.surveys.choices import each_choice
+from pragpref.files.surveys.records import PARSE_FIELDS, Record, split_nested
+from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.table import Row, Table
-
-Context = tuple[Sequence[Option], int | None]
-NO_CONTEXT: Context = ((), None)
 
 # Rows are read as choices in blocks, since a table's other rows show its structure.
 _BLOCK_ROWS = 10_000
+
+
+class Context(NamedTuple):
+    options: Sequence[Option] = ()
+    chosen: int | None = None
+    labels: Sequence[str] = ()
+
+
+NO_CONTEXT = Context()
 
 
 class _Block(Table):
@@ -39,13 +44,11 @@ class ContextReader:
         self, table: Table, schema: Schema, reading: ReadOptions, text: str | None
     ) -> None:
         self._table, self._reading, self._text = table, reading, text
-        self._reader = OptionReader(schema)
-        self._survey: Survey | None = None
+        self._quiet = _Block(None, iter(()), table.semicolons, wording=table.wording)
+        self._values = OptionReader(schema)
+        self._survey = Survey()
         self._warned = False
         self._kind_of = lru_cache(maxsize=256)(self._find_kind)
-        declared = schema.survey.having("feature") if schema.survey else []
-        names = [*schema.names, *schema.exclusive, *declared]
-        self._stems = {words_of(name).replace("_", "") for name in names}
 
     def rows(self, *, live: bool) -> Iterator[tuple[Row, Context]]:
         """Each row with its context. From a `live` source, a nested row doesn't wait."""
@@ -67,49 +70,63 @@ class ContextReader:
     def _find_kind(self, headers: tuple[str, ...]) -> str | None:
         if not {"options", "rejected"}.isdisjoint(find_roles(headers, self._reading)):
             return "nested"
-        squashed = [words_of(header).replace("_", "") for header in headers if header != self._text]
-        return "flat" if any(stem in name for stem in self._stems for name in squashed) else None
+        described = any(self._values.may_describe(h) for h in headers if h != self._text)
+        return "flat" if described or self._reading.design else None
 
     def _read(self, block: list[Row], *, whole: bool) -> list[tuple[Row, Context]]:
         """The block's rows, but for those of a choice that may go on in the next block."""
+        values, reading = self._values, self._reading
         rows = (row for row in block if self._kind_of(tuple(row.values)))
-        table = _Block(None, rows, self._table.semicolons)
-        gathered = Gathered([], Survey(), [])
+        records, flat = split_nested(rows, reading, values)
+        lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
+        values.numbers = numbers_of(chain.from_iterable(lists), values, self._quiet, reading)
+        survey = self._survey
         with suppress(InputError):  # Columns that are named after features may be labels.
-            gathered = gather(table, self._reader, self._reading, self._survey)
-        answers = self._answers_about_text(gathered)
-        if not whole and answers and answers[-1].numbers:
-            order = [number for answer in answers for number in answer.numbers or ()]
-            if order != sorted(order) or 2 * len(answers) > len(order):
+            survey, records = self._table_records(flat, records) if flat else (survey, records)
+        if not whole and any(len(set(record.rows)) > 1 for record in records):
+            starts = [record.rows[0] for record in records]
+            if any(r.rows[-1] > start for r, start in zip(records, starts[1:], strict=False)):
                 return []  # The rows of a choice are scattered, so all of them must be seen.
-            block = block[: -len(answers.pop().numbers or ())]
-        self._survey = gathered.survey
-        picks_for = settle(gathered, table, self._reader, self._reading)
+            last = records.pop().rows[0]
+            block = [row for row in block if row.number < last]
+        elif not whole and records and records[-1].fault and survey.having("task", "alternative"):
+            return []
+        self._survey = survey
+        for record in records:  # An earlier parse is about to be replaced.
+            for name in PARSE_FIELDS:
+                record.fields.pop(name, None)
         contexts: dict[int, Context] = {}
-        for answer in answers:
-            try:
-                offer = read_offer(answer, self._reader, picks_for(answer))
-            except ValueError as error:
-                self._warn(answer, error)
-                continue
-            context = offer.options, offer.chosen if isinstance(offer.chosen, int) else None
-            contexts |= dict.fromkeys(answer.numbers or [answer.number], context)
+        for record, made in each_choice(records, values, self._quiet, reading):
+            if not isinstance(made, InputError):
+                chosen = made.chosen if isinstance(made.chosen, int) else None
+                contexts |= dict.fromkeys(
+                    record.rows, Context(made.options, chosen, made.labels or ())
+                )
+            elif not self._warned:
+                self._warned = True
+                self._table.warn(
+                    f"a text is read without options that don't fit the schema, as in {made}"
+                )
         return [(row, contexts.get(row.number, NO_CONTEXT)) for row in block]
 
-    def _answers_about_text(self, gathered: Gathered) -> list[Answer]:
-        answers, survey, headers = gathered
-        columns = survey.columns
-        if any(column.task for column in columns.values()):
-            task = columns[self._text].task if self._text in columns else None
-            return [answer for answer in answers if answer.text("id") == task]
-        asked = survey.having("answer", "rank") or any(hints_at(h, "alternative") for h in headers)
-        joined = any(answer.numbers and not answer.fault for answer in answers)
-        return [answer for answer in answers if asked or joined or not answer.numbers]
+    def _table_records(self, rows: list[Row], nested: list[Record]) -> tuple[Survey, list[Record]]:
+        """The roles, and the records that the column of texts is about."""
+        from pragpref.files.surveys import tables  # Only a table needs polars, which loads slowly.
 
-    def _warn(self, answer: Answer, error: ValueError) -> None:
-        if not (self._warned or isinstance(error, NoChoiceError)):
-            self._warned = True
-            fault = fault_in(answer, error, None)
-            self._table.warn(
-                f"a text is read without options that don't fit the schema, as in {fault}"
-            )
+        values, reading, survey = self._values, self._reading, self._survey
+        sheet = tables.sheet_of(rows, self._quiet, reading, every_row=True)
+        if not survey.columns or not survey.columns.keys() <= set(sheet.headers):
+            survey = tables.survey_of(sheet, self._quiet, values, reading)
+        text = survey.columns.get(self._text or "")
+        if text and text.role == "statement":
+            return survey, nested
+        records = tables.records_of(sheet, survey, self._quiet, values, reading)
+        records = [record for record in records if record.labels is not None]
+        if any(column.task for column in survey.columns.values()):
+            records = [record for record in records if text and record.text("id") == text.task]
+        # Texts whose columns are named after features may be labelled ones, and no long table.
+        long = not any(column.option for column in survey.columns.values())
+        asked = survey.having("answer", "rank", "alternative")
+        if long and not asked and all(record.fault for record in records):
+            records = []
+        return survey, nested + records

@@ -1,7 +1,8 @@
 """A first schema, from the columns of a file."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,28 +10,32 @@ from typing import Any, NamedTuple
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.garbage import without_gc
-from pragpref.core.schema import Schema
+from pragpref.core.schema import Feature, Schema
+from pragpref.core.survey import Column
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.ambiguities import warn_of_outcomes
-from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.choices import choices_in
-from pragpref.files.surveys.draft_survey import draft_survey
-from pragpref.files.surveys.features import Cells, draft_facts, draft_features
-from pragpref.files.surveys.gathering import sheet_of, split_nested
-from pragpref.files.surveys.layouts import Answer
-from pragpref.files.surveys.roles.drafted import draft_roles
-from pragpref.files.surveys.roles.hints import hints_at
+from pragpref.files.surveys import tables
+from pragpref.files.surveys.answers import AnswerReader, mark_of
+from pragpref.files.surveys.attributes import OptionReader, numbers_of
+from pragpref.files.surveys.checks import without_repeats
+from pragpref.files.surveys.choices import checked_choices
+from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
+from pragpref.files.surveys.drafter.codes import settle_counting
+from pragpref.files.surveys.drafter.features import Cells, as_category, draft_facts, draft_features
+from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
+from pragpref.files.surveys.drafter.layouts import find_roles
+from pragpref.files.surveys.drafter.leaks import Pick, find_leaks
+from pragpref.files.surveys.drafter.other_columns import find_facts
+from pragpref.files.surveys.long_table import LongTable
+from pragpref.files.surveys.records import Record, split_nested
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables.columns import (
-    find_roles,
-    listed,
-)
+from pragpref.files.tables import columns
+from pragpref.files.tables.columns import is_name, label_of, listed, split_label, unit_of, words_of
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
 _NO_OPTIONS = (
     "no columns show which options were offered together; if your survey tool keeps the design in "
-    "another file, join the two, or else see --id-column and --rename"
+    "another file, give that with --design, or else see --id-column and --rename"
 )
 
 
@@ -52,8 +57,8 @@ def draft_schema(source: Source, reading: ReadOptions | None = None) -> Schema:
         The features and facts and, for a wide or a long table, each column's role in `survey`.
 
     Raises:
-        InputError: The source can't be read, has no features, or can be read in several ways.
-            The message then names the flag that decides.
+        InputError: The source can't be read, has no features, or can be read in several ways, or
+            the draft would lose most of its choices. The message names what to decide.
     """
     return draft(source, reading).schema
 
@@ -63,58 +68,56 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
     """As `draft_schema`, with the choices."""
     reading = reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
-    rows = list(table.rows)
-    nested, flat = split_nested(rows, reading, lambda _: None)
-    sheet = sheet_of(flat, table) if flat and not nested else Sheet([])
-    options: list[Mapping[str, Any]] = []
+    records, flat = split_nested(table.rows, reading, None)
+    if not any(record.fields["options"] for record in records) and not flat:
+        raise InputError("found no options, and so no features", source=table.name)
     try:
-        if found := draft_roles(sheet, reading) if sheet.rows else None:
-            content = draft_survey(found, table)
+        if any(record.fields["options"] for record in records):
+            records = without_repeats(records, table)
+            schema = _schema(table, _nested_content(records, reading, table))
+            values = OptionReader(schema)
+            values.numbers = numbers_of(_options_of(records), values, table, reading)
         else:
-            options = _nested_options(nested) if nested else _listed_options(sheet, table, reading)
-            features, exclusive = draft_features(_by_column(options), {}, table)
-            given = [each for a in nested if isinstance(each := a.parts.get("facts"), Mapping)]
-            facts = list(draft_facts(_by_column(given)).values())
-            content = {"features": features, "exclusive": exclusive, "facts": facts}
-        if not content["features"]:
-            headers = dict.fromkeys(chain.from_iterable(row.values for row in rows))
-            raise ValueError(f"found no features among the columns {listed(headers) or '(none)'}")
-        name = Path(table.name).stem if table.name and source != "-" else "options"
-        schema = Schema(name=name, **content)
+            roles = Roles(sheet := tables.sheet_of(flat, table, reading), reading)
+            if not (long_table := _find_all_roles(roles)):
+                return Draft(_list_schema(sheet, table, reading), [])
+            schema = _schema(table, _table_content(roles, long_table, table))
+            values = OptionReader(schema)
+            records = tables.records_of(sheet, roles.survey(), table, values, reading)
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(explain(error), source=table.name) from None
-    choices: list[Choice] = []
-    if found or nested:
-        lenient = reading.model_copy(update={"skip_invalid": True})
-        choices, faults = choices_in(replace(table, rows=iter(rows)), schema, lenient)
-        fault = str(faults[0]).removeprefix(f"{table.name}, ") if faults else None
-        warn_of_outcomes(choices, schema, table)
-    else:
-        fault = _first_fault(options, schema)
-    if fault:
-        table.warn(f"some values don't fit the draft (see --skip-invalid), such as: {fault}")
+    lenient = reading.model_copy(update={"skip_invalid": True})
+    choices, faults = checked_choices(records, values, table, lenient)
+    _check_losses(choices, faults, table)
     return Draft(schema, choices)
 
 
-def _nested_options(answers: Iterable[Answer]) -> list[Mapping[str, Any]]:
-    lists = (answer.options for answer in answers if isinstance(answer.options, list))
+def _schema(table: Table, content: dict[str, Any]) -> Schema:
+    if not content["features"]:
+        raise ValueError("found no features: the options have only ids, dates or free text")
+    named = table.name and table.name != "standard input"
+    return Schema(name=Path(str(table.name)).stem if named else "options", **content)
+
+
+def _check_losses(choices: Sequence[Choice], faults: Sequence[InputError], table: Table) -> None:
+    tasks = [choice for choice in choices if choice.options]
+    fault = str(faults[0]).removeprefix(f"{table.name}, ") if faults else None
+    if len(faults) > len(tasks):
+        total = len(faults) + len(tasks)
+        cause = f"{len(faults):,} of the {total:,} choices can't be read, such as {fault}"
+        raise InputError(cause, source=table.name)
+    if not tasks or not any(choice.is_answered for choice in choices):
+        cause = "no row says what was chosen; if a column does, name it with --chosen-column"
+        raise InputError(cause, source=table.name)
+    if fault:
+        table.warn(f"some values don't fit the draft (see --skip-invalid), such as: {fault}")
+
+
+def _options_of(records: Iterable[Record]) -> list[Mapping[str, Any]]:
+    lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
     return [option for option in chain.from_iterable(lists) if isinstance(option, Mapping)]
-
-
-def _listed_options(sheet: Sheet, table: Table, reading: ReadOptions) -> list[Mapping[str, Any]]:
-    roles = find_roles(sheet.headers, reading)
-    asked = [header for header in sheet.headers if hints_at(header, "answer", "person")]
-    asked = [roles["chosen"]] if "chosen" in roles else asked
-    if table.repeated:
-        raise ValueError(
-            f"more than one column is named {listed(table.repeated)}, and {_NO_OPTIONS}"
-        )
-    if asked:
-        table.warn(
-            f"read as a list of options: {shown(asked[0])} suggests answers, but {_NO_OPTIONS}"
-        )
-    headers = [header for header in sheet.headers if header not in roles.values()]
-    return [{header: row.values[header] for header in headers} for row in sheet.rows]
 
 
 def _by_column(objects: Sequence[Mapping[str, Any]]) -> Cells:
@@ -122,11 +125,166 @@ def _by_column(objects: Sequence[Mapping[str, Any]]) -> Cells:
     return {key: [each.get(key) for each in objects] for key in keys}
 
 
-def _first_fault(options: Iterable[Mapping[str, Any]], schema: Schema) -> str | None:
-    reader = OptionReader(schema)
+def _offered(records: Sequence[Record], base: int, table: Table) -> Cells:
+    """The cells of every option that was on offer, but for columns that give the answer away."""
+    picks: list[Pick] = []
+    for record in records:
+        options = _options_of([record])
+        with suppress(ValueError):
+            chosen = AnswerReader(base).pick("", record.fields.get("chosen"), [""] * len(options))
+            picks += [(options, chosen)] if isinstance(chosen, int) else []
+    cells = _by_column(_options_of(records))
+    leaks = find_leaks(list(cells), picks, table)
+    return {name: own for name, own in cells.items() if name not in leaks}
+
+
+def _nested_content(
+    records: Sequence[Record], reading: ReadOptions, table: Table
+) -> dict[str, Any]:
+    cells = _offered(records, reading.chosen_base or 0, table)
+    features, exclusive = draft_features(cells, {}, table)
+    given = [each for r in records if isinstance(each := r.fields.get("facts"), Mapping)]
+    facts = list(draft_facts(_by_column(given)).values())
+    return {"features": features, "exclusive": exclusive, "facts": facts}
+
+
+def _list_schema(sheet: Sheet, table: Table, reading: ReadOptions) -> Schema:
+    """The features of a list of options, unless the table is rather one of answers."""
+    usual = columns.find_roles(sheet.headers, reading)
+    asked = [usual.get("chosen"), *(h for h in sheet.headers if hints_at(h, "answer", "person"))]
+    if table.repeated:
+        raise ValueError(
+            f"more than one column is named {listed(table.repeated)}, and {_NO_OPTIONS}"
+        )
+    if header := next(filter(None, asked), reading.design):
+        raise ValueError(f"{shown(header)} suggests answers, but {_NO_OPTIONS}")
+    cells = {h: list(own) for h, own in sheet.cells.items() if h not in usual.values()}
+    features, exclusive = draft_features(cells, {}, table)
+    if not features:
+        raise ValueError(f"found no features among the columns {listed(sheet.headers)}")
+    schema = _schema(table, {"features": features, "exclusive": exclusive})
+    values = OptionReader(schema)
     try:
-        for option in options:
-            reader.read(option)
+        for row in zip(*cells.values(), strict=True):
+            values.read(dict(zip(cells, row, strict=True)))
     except ValueError as error:
-        return str(error)
-    return None
+        table.warn(f"some values don't fit the draft (see --skip-invalid), such as: {error}")
+    return schema
+
+
+def _find_all_roles(roles: Roles) -> LongTable | None:
+    """Give every column a role. None if the table isn't one of choices."""
+    table = find_roles(roles)
+    if not table or not roles.having("feature"):
+        return None
+    picked = roles.having("answer", "rank", "ranking") or "rejected" in table.names
+    spoken = roles.having("reason", "statement", "comparison")
+    # A list of options may be sorted into runs too.
+    if table.is_long and not (picked or spoken or any(map(is_identifier, roles.having("task")))):
+        return None
+    settle_counting(roles, table)
+    unread = [header for header in roles.free if hints_at(header, "answer")]
+    changing = find_facts(roles, table)
+    if not picked and (unread or changing or not spoken):
+        likely = f", such as {listed(unread or changing)}," if unread or changing else ""
+        raise ValueError(
+            f"found no column that says what was chosen; name it{likely} with --chosen-column"
+        )
+    if changing:
+        roles.notes.append(f"ignored, as neither an option's nor a person's: {listed(changing)}")
+    lost = {code for code, means in roles.answers.items() if means == "unanswered"} - {"0"}
+    for answer in roles.variables("answer"):
+        if 2 * sum(answer.counts[code] for code in lost) > answer.counts.total():
+            cause = f"most answers are {listed(lost)}; say what that means with --answer-codes"
+            if not lost <= roles.reading.meanings.keys():
+                raise ValueError(cause)
+    return table
+
+
+def _table_content(roles: Roles, long_table: LongTable, table: Table) -> dict[str, Any]:
+    """The fields of a schema for a table whose columns have their roles."""
+    records = tables.records_of(roles.sheet, roles.survey(), table, None, roles.reading)
+    tasks = [record for record in records if record.fields.get("options")]
+    if faults := [] if tasks else [record.fault for record in records if record.fault]:
+        raise InputError(faults[0][1], source=table.name, row=faults[0][0])
+    features, exclusive = _features(roles, long_table, tasks, table)
+    cells = {header: _fact_cells(roles, header) for header in roles.having("fact")}
+    names = {feature.name for feature in features}
+    facts = {header: fact for header, fact in draft_facts(cells).items() if fact.name not in names}
+    roles.give("ignored", *(cells.keys() - facts.keys()))
+    if not (roles.having("person") or long_table.places[0][0]):
+        whose = "each choice counts as another" if facts else "all count as one"
+        roles.notes.append(f"found no column of people, so {whose} person's (see --person-column)")
+        # Where facts come with each task and nothing joins the tasks, the task's id is a person's.
+        ids = roles.having("task")
+        if facts and len(ids) == 1 and len(roles.sheet.counts(ids[0])) == len(long_table.sizes):
+            roles.columns[ids[0]] = Column(role="person")
+    for note in roles.notes:
+        table.warn(note)
+    content = {"features": features, "exclusive": exclusive, "facts": list(facts.values())}
+    return content | {"survey": roles.survey()}
+
+
+def _fact_cells(roles: Roles, header: str) -> list[str]:
+    """A fact's value for each person that has one."""
+    sheet, people = roles.sheet, roles.having("person")
+    texts = sheet.texts(header)
+    known = texts.is_not_null() & ~texts.is_in(roles.columns[header].missing)
+    firsts = sheet.groups([*people, header]).is_first_distinct() if people else known
+    return texts.filter(known & firsts).to_list()
+
+
+def _features(
+    roles: Roles, long_table: LongTable, tasks: Sequence[Record], table: Table
+) -> tuple[list[Feature], dict[str, tuple[str, ...]]]:
+    variables = {words_of(each.name): each for each in roles.variables("feature")}
+    cells = _offered(tasks, 0, table)
+    if "none" in roles.answers.values():  # A dummy that set the opt-out apart has no use left.
+        cells = {name: own for name, own in cells.items() if len(set(own)) > 1}
+    units = {n: unit for n, v in variables.items() if words_of(unit := unit_of(v.header) or n) != n}
+    # Numbers stand for items where answers name them, or are all there is to a best-worst task.
+    items = {name for h in roles.having("answer", "worst") if (name := roles.columns[h].name)}
+    marks = {mark_of(text) for each in roles.variables("answer") for text in each.counts}
+    if len(cells) == 1 and (roles.having("worst") or marks == {-1, 0, 1}):
+        items |= cells.keys()
+    features, exclusive = draft_features(cells, units, table, items)
+    partial = [
+        f.name for f in features if None in map(variables[f.name].header_at, long_table.places)
+    ]
+    if partial and len(partial) < len(features):
+        roles.notes.append(f"an option with no column for it gets 0 or none: {listed(partial)}")
+    for at, feature in enumerate(features):
+        if feature.name in partial and feature.values and not feature.find_value("none"):
+            values = ("none", *feature.values) if feature.ordered else (*feature.values, "none")
+            features[at] = feature.model_copy(update={"values": values})
+    kept = {feature.name for feature in features}
+    for name in variables.keys() - kept:
+        roles.assign("ignored", variables[name], name=None if long_table.is_long else name)
+    constant = _constant(roles, tasks)
+    return [constant, *features] if constant and constant.name not in kept else features, exclusive
+
+
+def _constant(roles: Roles, tasks: Sequence[Record]) -> Feature | None:
+    """A category of the alternatives' names, which gives each a constant."""
+    header = next(iter(roles.having("alternative")), None)
+    offers = Counter(tuple(task.labels or ()) for task in tasks)
+    values = list(filter(None, dict.fromkeys(chain.from_iterable(offers))))
+    count = sum(len(offer) * times for offer, times in offers.items())
+    nouns, ends = zip(*map(split_label, values or [""]), strict=True)
+    named = any(map(is_name, ends)) or len(set(nouns)) > 1  # As in `heinz32` and `hunts32`.
+    if header and not named and (_skip_numbers(offers) or not hints_at(header, "alternative")):
+        roles.notes.append(f"{shown(header)} numbers the options, so it is drafted as a category")
+    elif not named or count < 3 * len(values):
+        return None
+    return as_category(words_of(header) if header else "alternative", values, count)
+
+
+def _skip_numbers(offers: Counter[tuple[str, ...]]) -> bool:
+    """Whether tasks offer such as 1, 2 and 5 of six alternatives, so that numbers aren't places."""
+    sets = [(frozenset(map(label_of, offer)), times) for offer, times in offers.items()]
+    every = max((offer for offer, _ in sets), key=len)
+    if not all(map(str.isdecimal, every)) or not all(offer <= every for offer, _ in sets):
+        return False
+    order = sorted(every, key=int)
+    skipping = sum(times for offer, times in sets if offer != {*order[: len(offer)]})
+    return skipping > 2 * FAULTS * offers.total()

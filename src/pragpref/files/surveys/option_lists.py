@@ -8,7 +8,7 @@ from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.attributes import OptionReader
+from pragpref.files.surveys.attributes import OptionReader, numbers_of
 from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.columns import find_column
 from pragpref.files.tables.rows import Source, open_table
@@ -52,7 +52,7 @@ def read_named_options(
     table = open_table(source, options, otherwise="csv")
     rows = list(table.rows)
     reader = OptionReader(schema)
-    reader.settle_numbers((row.values for row in rows), table, options)
+    reader.numbers = numbers_of((row.values for row in rows), reader, table, options)
     headers = list(dict.fromkeys(chain.from_iterable(row.values for row in rows)))
     column = _name_column([row.values for row in rows], headers, reader, options)
     given = set(map(reader.name_of, headers))

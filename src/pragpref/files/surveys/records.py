@@ -1,30 +1,58 @@
-"""One answer as a `Choice`, checked against the schema."""
+"""A choice as it was written, and the `Choice` that it makes under a schema."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import chain
+from statistics import median_low
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from pragpref.core.choice import Choice, Option, Pick
+from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import explain, shown
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
-from pragpref.core.schema import Schema
-from pragpref.files.surveys.answers import (
-    Marks,
-    Picked,
-    PickReader,
-    bare_number,
-    is_none,
-    mark_of,
-    worst_of,
-)
+from pragpref.files.options import ReadOptions
+from pragpref.files.surveys.answers import AnswerReader, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.layouts import Answer
 from pragpref.files.tables.cells import as_mask, as_text, is_blank, is_missing
-from pragpref.files.tables.columns import is_name
+from pragpref.files.tables.columns import (
+    find_column,
+    find_comparisons,
+    find_roles,
+    is_name,
+    label_of,
+)
+from pragpref.files.tables.table import Row
 
+PARSE_FIELDS = ("mask", "mentions", "status")
+# Fields of our own records, which are read by their names in any table.
+RECORD_FIELDS = (*PARSE_FIELDS, "feature_choices", "source", "facts", "labels")
+_OWN_NAMES = ("ranking", "worst", "weight", "facts", "labels", "extra", "option_extra")
+_PLAIN_FIELDS = frozenset(("id", "person", "options", "chosen", "reason"))
 _MENTIONS = TypeAdapter(list[Mention])
+
+
+class Record(NamedTuple):
+    """A choice with its fields found, but not yet checked.
+
+    Attributes:
+        rows: Its row in the file or, from a table, each option's.
+        fields: As a `Choice` has them, with the values as they were written.
+        labels: What a table calls each option. Its picks are positions already. None otherwise.
+        fault: The row and the cause, if its rows don't make a choice.
+    """
+
+    rows: Sequence[int]
+    fields: dict[str, Any]
+    labels: Sequence[str] | None = None
+    fault: tuple[int, str] | None = None
+
+    def text(self, field: str) -> str:
+        return as_text(self.fields.get(field)).strip()
 
 
 class RowError(ValueError):
@@ -35,192 +63,244 @@ class RowError(ValueError):
         self.number = number
 
 
-class NoChoiceError(ValueError):
-    """Only one option was available, so the answer says nothing."""
+def extra_key(name: str) -> str:
+    """The key for a field of the user's own, which must not pass for one of ours."""
+    return f"input_{name}" if name in Choice.model_fields and name != "prompt" else name
 
 
-class Offer(NamedTuple):
-    """The options that were on offer. `places` maps their written positions to these."""
-
-    options: list[Option]
-    places: dict[int, int | None]
-    chosen: Picked
-    ranking: list[int] | None
-    worst: int | None
-
-
-def to_choice(answer: Answer, reader: OptionReader, picks: PickReader, name: str | None) -> Choice:
-    """The choice, or a ValueError. `name` is its id if it has none."""
-    parts = answer.parts
-    offer = read_offer(answer, reader, picks)
-    reason = as_text(parts.get("reason")).replace("\r\n", "\n")
-    comparisons: dict[str, Pick] = {}
-    for feature, cell in _comparisons(parts.get("feature_choices"), reader):
-        pick = _placed(feature, _pick(feature, cell, answer, picks), offer.places)
-        if pick is not None and pick != "none":
-            comparisons[feature] = pick
-    mask, mentions = _parse(parts, reason, reader.schema)
-    return Choice(
-        id=answer.text("id") or name,
-        person=answer.text("person") or None,
-        options=offer.options,
-        chosen=offer.chosen,
-        ranking=offer.ranking,
-        worst=offer.worst,
-        reason=reason if reason.strip() else None,
-        feature_choices=comparisons or None,
-        mask=mask,
-        mentions=mentions,
-        source=answer.text("source") or None,
-        weight=reader.weight(parts.get("weight")),
-        facts=reader.facts(parts.get("facts")),
-    )
-
-
-def read_offer(answer: Answer, reader: OptionReader, picks: PickReader) -> Offer:
-    """The options and what was said of them, without those not available and the opt-out."""
-    if answer.fault:
-        raise RowError(*answer.fault)
-    if not answer.options and answer.text("reason") and not answer.text("chosen"):
-        return Offer([], {}, None, None, None)
-    if not isinstance(answer.options, list | tuple):
-        raise ValueError(f"`options` must be a list of objects, not {shown(answer.options)}")
-    if not 2 <= len(answer.options) <= MAX_OPTIONS:
-        raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(answer.options):,}")
-    places = _places(answer, picks)
-    options = _options(answer, reader, places)
-    parts = answer.parts
-    chosen = _placed("chosen", _pick("chosen", parts.get("chosen"), answer, picks), places)
-    if len(options) < 2:
-        raise NoChoiceError("fewer than two options are available")
-    ranking = None if parts.get("ranking") is None else _ranking(answer, picks, places, chosen)
-    if ranking and chosen is None:
-        chosen = ranking[0]
-    if ranking == [chosen] and answer.labels:
-        ranking = None
-    return Offer(options, places, chosen, ranking, _worst(answer, picks, places))
-
-
-def is_empty(option: Mapping[str, Any]) -> bool:
-    """Whether an option has nothing but blanks and zeros, as a row for "none of these" has."""
-    return all(is_missing(c) or bare_number(c) == 0 or is_none(c) for c in option.values())
-
-
-def _places(answer: Answer, picks: PickReader) -> dict[int, int | None]:
-    """The opt-out's place is None, and an option that wasn't offered has none."""
-    if not answer.labels:
-        return {at: at for at in range(len(answer.options))}
-    places: dict[int, int | None] = {}
-    available = answer.parts.get("available")
-    count = 0
-    for at, (label, option) in enumerate(zip(answer.labels, answer.options, strict=True)):
-        if available and not (offered := mark_of(available[at])):
-            if offered is None:
-                raise ValueError(f"available is {shown(available[at])}, neither yes nor no")
-        elif picks.codes.get(label or str(at + 1)) == "none":
-            if not (is_name(label) or is_empty(option)):
-                raise ValueError(
-                    f"`survey.answers` has {label or at + 1} for none, but it's an option"
-                )
-            places[at] = None
-        elif is_name(label) and all(map(is_missing, option.values())) and len(answer.labels) > 2:
-            places |= {at: None} if is_none(label) else {}
+def split_nested(
+    rows: Iterable[Row], reading: ReadOptions, values: OptionReader | None, keep_extra: bool = False
+) -> tuple[list[Record], list[Row]]:
+    """The records of the rows that hold their options or are statements, and the other rows."""
+    keys_of = lru_cache(maxsize=256)(lambda keys: _find_keys(keys, reading, values))
+    records: list[Record] = []
+    flat = []
+    for row in rows:
+        cells = row.values
+        keys = keys_of(tuple(cells))
+        if keys.plain and cells["options"]:
+            records.append(Record((row.number,), dict(cells)))
+        elif keys.nests and (fields := _fields(cells, keys)):
+            if keep_extra and keys.unknown:
+                fields["extra"] = {extra_key(key): cells[key] for key in keys.unknown}
+            records.append(Record((row.number,), fields))
         else:
-            places[at], count = count, count + 1
-    return places
+            flat.append(row)
+    return records, flat
 
 
-def _options(
-    answer: Answer, reader: OptionReader, places: Mapping[int, int | None]
-) -> list[Option]:
-    exclusive = not answer.text("source")
-    options = []
-    for at, place in places.items():
+class _Keys(NamedTuple):
+    """What a row's keys hold: its `fields`, and the members of `objects` such as `facts`."""
+
+    fields: dict[str, str]
+    objects: dict[str, dict[str, str]]
+    unknown: list[str]
+    plain: bool
+    nests: bool
+
+
+def _find_keys(keys: tuple[str, ...], reading: ReadOptions, values: OptionReader | None) -> _Keys:
+    comparisons = find_comparisons(keys, values.name_of) if values else {}
+    fields = find_roles([key for key in keys if key not in comparisons.values()], reading)
+    fields |= {name: name for name in _OWN_NAMES if name in keys}
+    fields |= {"weight": "survey_weight"} if "survey_weight" in keys else {}
+    fields.pop("option", None)
+    if fields.keys().isdisjoint(("mask", "mentions")):
+        fields.pop("status", None)
+    names = [fact.name for fact in values.schema.facts] if values else []
+    facts = {name: key for name in names if (key := find_column(name, keys))}
+    known = {*fields.values(), *comparisons.values(), *facts.values()}
+    unknown = [key for key in keys if key not in known]
+    objects = {"feature_choices": comparisons, "facts": facts}
+    plain = "options" in keys and fields == {k: k for k in keys} and _PLAIN_FIELDS.issuperset(keys)
+    # A text is a statement unless the row has a column that may describe an option.
+    features = [key for key in unknown if not values or values.may_describe(key)]
+    spoken = "reason" in fields and "person" in fields and not features
+    nests = spoken or "options" in fields or "rejected" in fields
+    return _Keys(fields, {k: v for k, v in objects.items() if v}, unknown, plain, nests)
+
+
+def _fields(cells: Mapping[str, Any], keys: _Keys) -> dict[str, Any] | None:
+    fields = {name: cells[key] for name, key in keys.fields.items()}
+    for name, members in keys.objects.items():
+        if is_blank(fields.get(name)):
+            fields[name] = {member: cells[key] for member, key in members.items()}
+    chosen, others = fields.get("chosen"), fields.get("rejected")
+    if fields.get("options") != [] and not is_blank(fields.get("options")):
+        return fields
+    if isinstance(chosen, Mapping):
+        options = [chosen, *(others if isinstance(others, list) else [others])]
+        return fields | {"options": options, "chosen": "a"}
+    # In a table that nests only some rows, the others have their options in further columns.
+    tabled = "options" in fields and any(not is_blank(cells[key]) for key in keys.unknown)
+    silent = tabled and fields["options"] != []
+    return None if silent or not is_blank(chosen) else fields | {"options": []}
+
+
+class ChoiceMaker:
+    """Checks the `records` of one file. `base` is what numbers count from beside a list."""
+
+    def __init__(
+        self,
+        values: OptionReader,
+        records: Sequence[Record],
+        base: int = 0,
+        *,
+        keep_extra: bool = False,
+    ) -> None:
+        self._values, self._records, self._keep_extra = values, records, keep_extra
+        cells = {c for r in records if type(c := r.fields.get("chosen")) is str}
+        self._positions = AnswerReader(0, nouns=option_nouns(cells, [values.schema.name]))
+        self._written = self._positions._replace(base=base)
+        # An option with no more keys than this has nothing but features.
+        self._clean_keys = 0 if keep_extra else len(values.schema.features)
+        self._typical = cache(self._find_typical)
+
+    def choice(self, record: Record, default_id: str | None) -> Choice:
+        """The choice, or a ValueError."""
+        if record.fault:
+            raise RowError(*record.fault)
+        given = record.fields
+        picks = self._written if record.labels is None else self._positions
+        reason = as_text(given.get("reason")).replace("\r\n", "\n")
+        options = self._options(record)
+        chosen = given.get("chosen")
+        if not (type(chosen) is int and picks.base == 0 and 0 <= chosen < len(options)):
+            chosen = picks.pick("chosen", chosen, [""] * len(options))
+        fields: dict[str, Any] = {
+            "id": as_text(given.get("id")).strip() or default_id,
+            "person": as_text(given.get("person")).strip() or None,
+            "options": options,
+            "chosen": chosen,
+            "reason": reason if reason.strip() else None,
+        }
+        if not _PLAIN_FIELDS.issuperset(given):
+            fields |= self._other_picks(given, picks, len(options), chosen)
+            fields |= self._other_fields(record, reason)
+        if options and (record.labels or max(map(len, given["options"])) > self._clean_keys):
+            fields |= self._beyond_features(record, fields.get("labels"))
+        return Choice.model_validate(fields)
+
+    def _options(self, record: Record) -> list[Option]:
+        written = record.fields.get("options") or []
+        if not isinstance(written, list | tuple):
+            raise ValueError(f"`options` must be a list of objects, not {shown(written)}")
+        if not written and any(map(record.text, ("reason", "mask", "mentions"))):
+            return []
+        if not 2 <= len(written) <= MAX_OPTIONS:
+            raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(written):,}")
+        read, exclusive = self._values.read, is_blank(record.fields.get("source"))
+        with suppress(ValueError):
+            return [read(option, exclusive=exclusive) for option in written]
+        options = []
+        for at, option in enumerate(self._with_unshown(written)):
+            try:
+                options.append(read(option, exclusive=exclusive))
+            except ValueError as error:
+                if len(set(record.rows)) > 1:
+                    raise RowError(record.rows[at], str(error)) from None
+                where = f"option {record.labels[at].upper()}" if record.labels else f"options[{at}]"
+                raise ValueError(f"{where}: {error}") from None
+        return options
+
+    def _with_unshown(self, options: Sequence[Any]) -> Sequence[Any]:
+        """A feature that a task shows for no option gets one value for all, which cancels out."""
+        if not all(isinstance(option, Mapping) for option in options):
+            return options
+        given = {
+            self._values.name_of(str(key))
+            for option in options
+            for key, cell in option.items()
+            if not is_missing(cell) or self._values.is_level(str(key), cell)
+        }
+        schema = self._values.schema
+        for group, members in schema.exclusive.items():
+            given |= set(members) if given & {group, *members} else set()
+        typical = {name: self._typical(name) for name in schema.names if name not in given}
+        filled = {name: value for name, value in typical.items() if value is not None}
+        if given.isdisjoint(schema.names):
+            return options
+        return [
+            {k: v for k, v in option.items() if self._values.name_of(str(k)) not in filled} | filled
+            for option in options
+        ]
+
+    def _find_typical(self, name: str) -> bool | float | str | None:
+        """The median or the commonest of a feature's values in the file, if it has any."""
+        feature, key_of = self._values.schema.by_name[name], cache(self._values.name_of)
+        lists = (each for r in self._records if isinstance(each := r.fields.get("options"), list))
+        options = (option for option in chain.from_iterable(lists) if isinstance(option, Mapping))
+        values = []
+        for cell in (c for option in options for k, c in option.items() if key_of(str(k)) == name):
+            with suppress(ValueError):
+                values.append(self._values.value(feature, cell))
+        if values and feature.type == "number":
+            return median_low(values)
+        return Counter(values).most_common(1)[0][0] if values else None
+
+    def _other_picks(
+        self, given: Mapping[str, Any], picks: AnswerReader, count: int, chosen: Any
+    ) -> dict[str, Any]:
+        labels, fields = [""] * count, dict[str, Any]()
+        if given.get("ranking") and (ranking := picks.ranking(given["ranking"], labels)):
+            fields |= {"ranking": ranking, "chosen": ranking[0] if chosen is None else chosen}
+        if isinstance(worst := picks.pick("worst", given.get("worst"), labels), int):
+            fields["worst"] = worst
+        comparisons = {} if is_missing(cell := given.get("feature_choices")) else cell
+        if not isinstance(comparisons, Mapping):
+            raise ValueError(f"`feature_choices` must be an object, not {shown(comparisons)}")
+        for key, cell in comparisons.items():
+            name = self._values.name_of(str(key))
+            if name is None or name not in self._values.schema.by_name:
+                raise ValueError(f"`feature_choices` names {shown(key)}, which is not a feature")
+            if (pick := picks.pick(name, cell, labels)) not in (None, "none"):
+                fields.setdefault("feature_choices", {})[name] = pick
+        return fields
+
+    def _other_fields(self, record: Record, reason: str) -> dict[str, Any]:
+        given, schema = record.fields, self._values.schema
+        fields: dict[str, Any] = {
+            "source": record.text("source") or None,
+            "weight": self._values.weight(given.get("weight")),
+            "facts": self._values.facts(given.get("facts")),
+        }
+        if isinstance(labels := given.get("labels"), list) and len(labels) == len(given["options"]):
+            fields["labels"] = list(map(as_text, labels))
+        if self._keep_extra:
+            fields["extra"] = given.get("extra") or None
+            fields["option_extra"] = own if any(own := given.get("option_extra") or ()) else None
+        mask, mentions, status = map(given.get, PARSE_FIELDS)
+        mask = None if is_blank(mask) else as_mask(mask, schema)
+        # A parse that failed, or had no text to read, gives neither a mask nor mentions.
+        silent = status == "ok" and not (reason.strip() or mentions or any(mask or ()))
+        if silent or (status == "failed" and mask is None):
+            return fields
         try:
-            if place is not None:
-                options.append(reader.read(answer.filled(at), exclusive=exclusive))
+            parsed = None if is_blank(mentions) else _MENTIONS.validate_python(mentions)
+            return fields | {
+                "mask": mask,
+                "mentions": parsed and [m.checked(schema) for m in parsed],
+            }
         except ValueError as error:
-            if answer.numbers:
-                raise RowError(answer.numbers[at], str(error)) from None
-            where = f"option {answer.labels[at].upper()}" if answer.labels else f"options[{at}]"
-            raise ValueError(f"{where}: {error}") from None
-    return options
+            raise ValueError(f"mentions: {explain(error)}") from None
+
+    def _beyond_features(self, record: Record, labels: list[str] | None) -> dict[str, Any]:
+        """What the options were called and, on request, their keys that aren't features."""
+        options, name_of = record.fields["options"], self._values.name_of
+        if record.labels is not None:
+            return {"labels": labels or _telling(tuple(record.labels))}
+        names = [as_text(option.get("name")).strip() for option in options]
+        fields: dict[str, Any] = {"labels": labels or (names if all(names) else None)}
+        if self._keep_extra:
+            own = [{k: v for k, v in option.items() if not name_of(str(k))} for option in options]
+            fields["option_extra"] = own if any(own) else record.fields.get("option_extra")
+        return fields
 
 
-def _pick(what: str, cell: Any, answer: Answer, picks: PickReader) -> Picked:
-    try:
-        return picks.pick(cell, len(answer.options), answer.labels or ())
-    except ValueError as error:
-        raise ValueError(f"{what}: {error}") from None
-
-
-def _placed(what: str, pick: Picked, places: Mapping[int, int | None]) -> Picked:
-    if not isinstance(pick, int):
-        return pick
-    if pick not in places:
-        raise ValueError(f"{what}: that option was not available; check the answers' codes")
-    place = places[pick]
-    return "none" if place is None else place
-
-
-def _ranking(
-    answer: Answer, picks: PickReader, places: Mapping[int, int | None], chosen: Picked
-) -> list[int] | None:
-    cell = answer.parts["ranking"]
-    try:
-        ranked = picks.ranking(cell, len(answer.options), answer.labels or ())
-    except ValueError as error:
-        raise ValueError(f"ranking: {error}") from None
-    placed = [_placed("ranking", at, places) for at in ranked]
-    if "none" in placed:
-        raise ValueError("ranking: the opt-out has a rank; list it as an option in the schema")
-    ranking = [place for place in placed if isinstance(place, int)]
-    # Columns for the second and the third place carry on from the answer.
-    goes_on = answer.labels and not isinstance(cell, Marks) and chosen not in ranking
-    return (
-        [chosen, *ranking] if ranking and goes_on and isinstance(chosen, int) else ranking
-    ) or None
-
-
-def _worst(answer: Answer, picks: PickReader, places: Mapping[int, int | None]) -> int | None:
-    cell, chosen = answer.parts.get("worst"), answer.parts.get("chosen")
-    pick: Picked = None
-    if isinstance(cell, Marks):
-        pick = worst_of(cell, own_column=True)
-    elif cell is not None:
-        pick = _pick("worst", cell, answer, picks)
-    elif isinstance(chosen, Marks):
-        pick = worst_of(chosen, own_column=False)
-    place = _placed("worst", pick, places)
-    return place if isinstance(place, int) else None
-
-
-def _comparisons(cell: Any, reader: OptionReader) -> Iterator[tuple[str, Any]]:
-    if is_missing(cell):
-        return
-    if not isinstance(cell, Mapping):
-        raise ValueError(f"`feature_choices` must be an object, not {shown(cell)}")
-    for key, pick in cell.items():
-        name = reader.name_of(str(key))
-        if name is None or name not in reader.schema.by_name:
-            raise ValueError(f"`feature_choices` names {shown(key)}, which is not a feature")
-        yield name, pick
-
-
-def _parse(
-    parts: Mapping[str, Any], reason: str, schema: Schema
-) -> tuple[Any, list[Mention] | None]:
-    """The given mask and mentions. A parse that failed, or had no text to read, gives neither."""
-    mask, mentions = parts.get("mask"), parts.get("mentions")
-    mask = None if is_blank(mask) else as_mask(mask, schema)
-    status = parts.get("status")
-    if (status == "failed" and mask is None) or (
-        status == "ok" and not (reason.strip() or mentions or any(mask or ()))
-    ):
-        return None, None
-    if is_blank(mentions):
-        return mask, None
-    try:
-        return mask, [mention.checked(schema) for mention in _MENTIONS.validate_python(mentions)]
-    except ValueError as error:
-        raise ValueError(f"mentions: {explain(error)}") from None
+@lru_cache(maxsize=1024)
+def _telling(names: tuple[str, ...]) -> list[str] | None:
+    """A table's names for the options, unless they only say where each stands."""
+    labels = list(map(label_of, names))
+    lettered = all(len(label) == 1 and label in ascii_lowercase for label in labels)
+    other_letters = lettered and "".join(labels) != ascii_lowercase[: len(labels)]
+    return list(names) if all(names) and (other_letters or any(map(is_name, labels))) else None

@@ -1,107 +1,124 @@
-"""A table by its columns, to ask what its structure is."""
+"""A table held by its columns."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, groupby
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, compress
+from typing import Any, Self
 
-from pragpref.files.tables.cells import as_text, is_missing
+import polars as pl
+
+from pragpref.files.tables.cells import NO_VALUE, as_text
 from pragpref.files.tables.columns import words_of
 from pragpref.files.tables.table import Row
 
-# For each row, the group that it belongs to, such as its task or its person.
-Groups = Sequence[Hashable]
+_STRIPPED = pl.first().str.strip_chars()
+# pandas writes 7 as 7.0 in a column that has a gap. `None` may be a level.
+_TRIMMED = pl.when(~_STRIPPED.str.to_lowercase().is_in(NO_VALUE - {"none"})).then(
+    _STRIPPED.str.strip_suffix(".0")
+)
 
 
 class Sheet:
-    """Rows that all have the same columns. `texts` are trimmed, and "" where a value is missing."""
+    """Columns of equal length.
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        shapes = dict.fromkeys(tuple(row.values) for row in rows)
-        spelling = _spellings(shapes)
-        self.headers = list(dict.fromkeys(spelling.values()))
-        if len(shapes) > 1:
-            blank = dict.fromkeys(self.headers)
-            rows = [Row(n, blank | {spelling[k]: v for k, v in row.items()}) for n, row in rows]
-        self.rows = rows
-        self._texts: dict[str, list[str]] = {}
+    Attributes:
+        numbers: Each row's number in its file.
+        cells: Each column's cells, as they were read.
+        wording: The question behind a column, where the file gives it apart from the header.
+    """
+
+    def __init__(
+        self, numbers: Sequence[int], cells: Mapping[str, Sequence[Any]], wording: Mapping[str, str]
+    ) -> None:
+        self.numbers, self.cells, self.wording = numbers, cells, wording
+        self.headers = list(cells)
+        self._written: dict[str, pl.Series] = {}
+        self._texts: dict[str, pl.Series] = {}
         self._counts: dict[str, Counter[str]] = {}
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    @classmethod
+    def of(cls, rows: Sequence[Row], wording: Mapping[str, str]) -> Self:
+        """Objects may spell one key in two ways, as long as none of them has both."""
+        shapes = dict.fromkeys(tuple(row.values) for row in rows)
+        apart = {w for keys in shapes for w, n in Counter(map(words_of, keys)).items() if n > 1}
+        first: dict[str, str] = {}
+        cells: dict[str, list[Any]] = {}
+        for key in dict.fromkeys(chain.from_iterable(shapes)):
+            header = key if words_of(key) in apart else first.setdefault(words_of(key), key)
+            earlier = zip(rows, cells.get(header, [None] * len(rows)), strict=True)
+            cells[header] = [row.values.get(key, cell) for row, cell in earlier]
+        return cls([row.number for row in rows], cells, wording)
 
-    def texts(self, header: str) -> list[str]:
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def where(self, kept: pl.Series) -> "Sheet":
+        if kept.all():
+            return self
+        mask = kept.to_list()
+        cells = {header: list(compress(each, mask)) for header, each in self.cells.items()}
+        return Sheet(list(compress(self.numbers, mask)), cells, self.wording)
+
+    def written(self, header: str) -> pl.Series:
+        """A column as text, with null for a blank."""
+        if header not in self._written:
+            texts = map(as_text, self.cells[header])
+            cells = [text if text.strip() else None for text in texts]
+            self._written[header] = pl.Series(cells, dtype=pl.String)
+        return self._written[header]
+
+    def texts(self, header: str) -> pl.Series:
+        """A column for comparing: trimmed, and with null for marks such as N/A too."""
         if header not in self._texts:
-            cells = [row.values[header] for row in self.rows]
-            written = [cell if type(cell) is str else as_text(cell) for cell in cells]
-            trimmed = {text: _trimmed(text) for text in set(written)}
-            self._texts[header] = [trimmed[text] for text in written]
+            self._texts[header] = self.written(header).to_frame().select(_TRIMMED).to_series()
         return self._texts[header]
 
     def counts(self, header: str) -> Counter[str]:
-        """How often each value occurs, without the missing ones."""
         if header not in self._counts:
-            self._counts[header] = Counter(filter(None, self.texts(header)))
+            self._counts[header] = counts_of(self.texts(header))
         return self._counts[header]
 
-    def groups(self, headers: Iterable[str]) -> Groups:
-        """Rows that agree in all these columns are one group."""
-        columns = [self.texts(header) for header in headers]
-        return list(zip(*columns, strict=True)) if columns else [()] * len(self)
-
-    def is_constant(self, header: str, groups: Groups) -> bool:
-        """Whether no group has two values in this column."""
-        seen: dict[Hashable, str] = {}
-        pairs = zip(groups, self.texts(header), strict=True)
-        return all(not text or seen.setdefault(group, text) == text for group, text in pairs)
-
-    def is_prose(self, header: str) -> bool:
-        """Whether a column holds what people typed, and not levels that they were shown."""
-        counts = self.counts(header)
-        phrases = sum(text.count(" ") > 1 and text[0].isalpha() for text in counts)
-        varied = len(counts) > min(25, counts.total() / 2)
-        return varied and phrases >= max(3, len(counts) / 3)
+    def groups(self, headers: Iterable[str]) -> pl.Series:
+        """For each row, the position of the first row that agrees with it in all these columns."""
+        columns = list(map(self.texts, headers))
+        return group_ids(*columns) if columns else pl.repeat(0, len(self), eager=True)
 
 
-def _trimmed(text: str) -> str:
-    if is_missing(text) and text.strip().lower() != "none":
-        return ""
-    return text.strip().removesuffix(".0")  # pandas writes whole numbers so, beside a gap.
+def frame(*columns: pl.Series) -> pl.DataFrame:
+    """These columns, named by their positions."""
+    return pl.DataFrame({str(at): column for at, column in enumerate(columns)})
 
 
-def _spellings(shapes: Iterable[tuple[str, ...]]) -> dict[str, str]:
-    """Objects may spell one key in two ways, as long as none of them has both."""
-    clashing = {w for keys in shapes for w, n in Counter(map(words_of, keys)).items() if n > 1}
-    first: dict[str, str] = {}
-    return {
-        key: key if words_of(key) in clashing else first.setdefault(words_of(key), key)
-        for key in dict.fromkeys(chain.from_iterable(shapes))
-    }
+def group_ids(*columns: pl.Series) -> pl.Series:
+    table = frame(*columns)
+    return table.with_row_index().select(pl.first("index").over(table.columns)).to_series()
 
 
-def run_lengths(groups: Groups) -> list[int]:
-    return [len(list(run)) for _, run in groupby(groups)]
+def only(column: pl.Series, kept: pl.Series) -> pl.Series:
+    """The column, with null wherever it is not `kept`."""
+    return column.zip_with(kept, column.clear(1))
 
 
-def is_contiguous(groups: Groups) -> bool:
-    """Whether each group's rows stand together."""
-    return len(run_lengths(groups)) == len(set(groups))
+def counts_of(column: pl.Series) -> Counter[Any]:
+    """How often each value occurs, in their order and without null."""
+    given = column.drop_nulls()
+    distinct = given.unique(maintain_order=True).to_list()
+    return Counter(dict(zip(distinct, given.unique_counts().to_list(), strict=True)))
 
 
-def members(groups: Groups) -> list[list[int]]:
-    """The positions of each group's rows."""
-    found: dict[Hashable, list[int]] = {}
-    for position, group in enumerate(groups):
-        found.setdefault(group, []).append(position)
-    return list(found.values())
+def mapped(column: pl.Series, function: Callable[[str], Any], dtype: Any = pl.String) -> pl.Series:
+    """A function of each cell, called once for each distinct one. Null stays null."""
+    distinct = column.drop_nulls().unique(maintain_order=True)
+    results = pl.Series(list(map(function, distinct.to_list())), dtype=dtype)
+    return column.replace_strict(distinct, results, default=None, return_dtype=dtype)
 
 
-def tasks_by_restart(people: Groups, labels: Sequence[str]) -> list[int]:
-    """Without a column for the task, a new one starts where a person's alternative comes again."""
-    shown: dict[Hashable, tuple[int, set[str]]] = {}
-    tasks = []
-    for position, (person, label) in enumerate(zip(people, labels, strict=True)):
-        if person not in shown or (label and label in shown[person][1]):
-            shown[person] = position, set()
-        shown[person][1].add(label)
-        tasks.append(shown[person][0])
-    return tasks
+def share_varying(column: pl.Series, groups: pl.Series) -> float:
+    """The share of the groups with any value in this column that have several."""
+    values = frame(groups, column).drop_nulls("1").unique()["0"]
+    return int((values.unique_counts() > 1).sum()) / max(1, values.n_unique())
+
+
+def run_lengths(column: pl.Series) -> list[int]:
+    lengths: list[int] = column.rle().struct.field("len").to_list()
+    return lengths

@@ -7,6 +7,7 @@ from pragpref.core.choice import Choice
 # One text a person is no coincidence once this many of their tasks lack a text of their own.
 _FEWEST_OTHER_TASKS = 6
 _MOST_PEOPLE = 0.95
+_FEWEST_PEOPLE, _FEWEST_TASKS_EACH = 5, 4
 _WORDS = {"reason": None, "mask": None, "mentions": None}
 
 
@@ -27,11 +28,25 @@ def are_statements(tasks: Iterable[tuple[Hashable, str | None]]) -> bool:
     )
 
 
-def with_statements(choices: Sequence[Choice]) -> list[Choice]:
-    """The choices without their reasons, and then a statement for each text that a person gave."""
-    said: dict[tuple[str | None, str], Choice] = {}
+def as_statements(choices: Sequence[Choice]) -> list[Choice] | None:
+    """The choices and then a statement for each person, if their reasons are really that.
+
+    Rows that hold their options can say so themselves, so only the plainest case is taken: several
+    people, each with many tasks and one text in words of their own.
+    """
+    said: dict[tuple[str | None, str | None], Choice] = {}
     for choice in choices:
+        if not choice.options or choice.source:
+            return None
         if choice.reason:
-            kept = {key: getattr(choice, key) for key in (*_WORDS, "person", "weight", "facts")}
-            said.setdefault((choice.person, choice.reason), Choice(id="statement", **kept))
-    return [*(c.model_copy(update=_WORDS) for c in choices if c.options), *said.values()]
+            said.setdefault((choice.person, choice.reason), choice)
+    own_words = len({text for _, text in said}) >= max(_FEWEST_PEOPLE, 0.8 * len(said))
+    if not own_words or len(choices) < _FEWEST_TASKS_EACH * len(said):
+        return None
+    if not are_statements((choice.person, choice.reason) for choice in choices):
+        return None
+    kept = (*_WORDS, "person", "weight", "facts")
+    return [choice.model_copy(update=_WORDS) for choice in choices] + [
+        Choice(id="statement", **{key: getattr(each, key) for key in kept})
+        for each in said.values()
+    ]

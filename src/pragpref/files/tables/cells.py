@@ -11,13 +11,13 @@ from pragpref.core.schema import Schema, fold
 _BOOLEANS = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x", "✓", "wahr", "vrai"], True),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n", "falsch", "faux"], False),
-    **dict.fromkeys(["ja", "oui", "sí", "verdadero"], True),
-    **dict.fromkeys(["nein", "non", "falso"], False),
+    **dict.fromkeys(["ja", "oui", "sí", "verdadero", "checked"], True),
+    **dict.fromkeys(["nein", "non", "falso", "unchecked"], False),
 }
-_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
 # In a table, these columns hold JSON.
 JSON_COLUMNS = {
-    *("options", "chosen", "rejected", "feature_choices", "ranking", "facts"),
+    *("options", "chosen", "rejected", "feature_choices", "ranking", "facts", "labels"),
     *("mask", "mentions", "confidence", "stances", "scores", "probabilities"),
 }
 
@@ -45,7 +45,7 @@ def is_blank(value: Any) -> bool:
 
 def is_missing(value: Any) -> bool:
     """Blank, or a mark such as N/A that stands for no value."""
-    return value is None or (isinstance(value, str) and value.strip().lower() in _NO_VALUE)
+    return value is None or (isinstance(value, str) and value.strip().lower() in NO_VALUE)
 
 
 def as_boolean(value: Any) -> bool | None:

@@ -86,13 +86,15 @@ def _names(
     if at and filled(head[at - 1][1]) > 1:
         header = under_groups(head[at - 1][1], header)
     body = [record for record in head[at + 1 :] if filled(record[1])]
+    below: list[Cells] = []
     for _ in range(2):
         if not (body and is_subheader(header, body[0][1], [cells for _, cells in body[1:]])):
             break
         number, cells = body.pop(0)
-        header = joined(header, cells)
+        header, below = joined(header, cells), [*below, cells]
         table.warn(f"row {number} is read as part of the header")
     names, table.repeated = numbered(header)
+    table.wording = dict(zip(names, below[0], strict=False)) if below else {}
     return names, body
 
 

@@ -3,10 +3,9 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import Any
-
-from pydantic_core import from_json
 
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_NESTING
@@ -23,16 +22,20 @@ TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 def load_json(text: str) -> Any:
     """One JSON value within the nesting limit, or a ValueError."""
     try:
-        value = from_json(text, allow_inf_nan=False)
-    except ValueError:
-        # The slower decoder also takes NaN and lone surrogates, and gives an error's position.
-        try:
-            value = _DECODER.decode(text)
-        except RecursionError:
-            raise ValueError(TOO_DEEP) from None
+        value = _DECODER.decode(text)
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None
     if text.count("{") + text.count("[") > MAX_NESTING:
         _check_nesting(value)
     return value
+
+
+def unpacked(cell: Any) -> Any:
+    """The list or object in a table's cell, or else the cell, which may be the user's own text."""
+    with suppress(ValueError):
+        if isinstance(cell, str) and cell.startswith(("[", "{")):
+            return load_json(cell)
+    return cell
 
 
 def _check_nesting(value: Any) -> None:

@@ -17,12 +17,13 @@ from typing import Any
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
-from pragpref.files.options import Format
+from pragpref.files.options import Format, ReadOptions
 from pragpref.files.tables.cells import as_text, escape_formula
+from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.parquet import write_parquet
 from pragpref.files.tables.reruns import is_earlier_output
 from pragpref.files.tables.rows import FORMATS
-from pragpref.files.writing import always, check_outputs, never, same_file, writing
+from pragpref.files.writing import always, never, same_file, writing
 
 Record = Mapping[str, Any]
 Destination = str | os.PathLike[str] | None
@@ -34,10 +35,6 @@ _EXACT_IN_A_SHEET = 10**15
 
 
 atomic_path = partial(writing, replaceable=always)
-
-
-def protect_inputs(destination: Destination, *inputs: str | os.PathLike[str]) -> None:
-    check_outputs(destination, inputs=inputs)
 
 
 def write_rows(
@@ -120,14 +117,19 @@ def write_choices(
     first = list(islice(records, 1))
     options = [f"{label}_{name}" for label in "ab" for name in schema.names]
     columns = [] if first else ["id", "person", *options, "chosen", "reason"]
-    return write_rows((_wide(each, schema) for each in chain(first, records)), destination, columns)
+    # Each fact gets a column of its own, unless its name would pass for another's.
+    facts = [fact.name for fact in schema.facts]
+    taken = {*Choice.model_fields, *schema.names, *options, "survey_weight"}
+    spread = taken.isdisjoint(facts) and not find_roles(facts, ReadOptions())
+    rows = (_wide(each, spread_facts=spread) for each in chain(first, records))
+    return write_rows(rows, destination, columns)
 
 
-def _wide(record: Record, schema: Schema) -> Record:
+def _wide(record: Record, *, spread_facts: bool) -> Record:
     """Picks are letters, which leave no doubt about where counting starts."""
     # A plain `weight` would be taken for a column of the user's own.
     record = {"survey_weight" if key == "weight" else key: cell for key, cell in record.items()}
-    if len(record["options"]) > len(ascii_lowercase):
+    if len(record.get("options", ())) > len(ascii_lowercase):
         return record
 
     def letter(pick: int | str | None) -> str | None:
@@ -137,7 +139,9 @@ def _wide(record: Record, schema: Schema) -> Record:
     for key, value in record.items():
         if key == "options":
             for label, option in zip(ascii_lowercase, value, strict=False):
-                row |= {f"{label}_{name}": option[name] for name in schema.names}
+                row |= {f"{label}_{name}": cell for name, cell in option.items()}
+        elif key == "facts" and value and record.get("person") and spread_facts:
+            row |= value
         elif key == "feature_choices" and value:
             row[key] = {name: letter(pick) for name, pick in value.items()}
         elif key == "ranking" and value:

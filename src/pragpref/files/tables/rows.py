@@ -26,7 +26,7 @@ from pragpref.files.tables.table import Row, Table
 from pragpref.files.tables.workbooks import workbook_records
 
 # A path, "-" for standard input, a polars or pandas DataFrame, or an iterable of mappings.
-Source = str | os.PathLike[str] | Iterable[Any]
+Source = str | os.PathLike[str] | Iterable[Any] | Table
 Numbered = Iterable[tuple[int, Any]]
 
 FORMATS: dict[str, Format] = {
@@ -69,10 +69,13 @@ def open_table(
     """Start reading. `otherwise` is the format of a file that shows no sign of its own.
 
     With `repeats`, a header that comes again is numbered, as `Why? #2`, and is no error.
+    A table that is open already is given back as it is.
     """
+    if isinstance(source, Table):
+        return source
     if not isinstance(source, str | os.PathLike):
         table = Table(None, iter(()), skip_invalid=options.skip_invalid)
-        table.rows = _rows(_from_python(source), table, in_cells=True)
+        table.rows = _rows(_from_python(source, table), table, in_cells=True)
     else:
         path = os.fspath(source)
         table = Table("standard input" if path == "-" else path, iter(()))
@@ -129,7 +132,7 @@ def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format)
             records = workbook_records(stream.read(), name, options)
             numbered = grids.grid_rows(records, table, options)
         elif kind == "parquet":
-            numbered = _from_python(read_parquet(stream.read(), name))
+            numbered = _from_python(read_parquet(stream.read(), name), table)
         else:
             arrived = len(stream.peek(BLOCK_BYTES).splitlines())
             lines = decode(stream, options.encoding, name)
@@ -182,7 +185,7 @@ def _from_text(
     return grids.grid_rows(grids.csv_records(lines, dialect, name), table, options)
 
 
-def _from_python(source: Any) -> Numbered:
+def _from_python(source: Any, table: Table) -> Numbered:
     if hasattr(source, "iter_rows"):
         source = source.iter_rows(named=True)
     elif hasattr(source, "itertuples"):
@@ -192,6 +195,7 @@ def _from_python(source: Any) -> Numbered:
         source = [source]
     for number, item in enumerate(source, 1):
         if isinstance(item, Mapping | BaseModel):
+            table.holds_choices |= isinstance(item, BaseModel)
             pairs = vars(item).items() if isinstance(item, BaseModel) else item.items()
             yield number, {str(key): _plain(value) for key, value in pairs}
         else:
@@ -214,16 +218,9 @@ def _rows(numbered: Numbered, table: Table, *, in_cells: bool) -> Iterator[Row]:
         elif in_cells:
             for column, cell in values.items():
                 if (
-                    isinstance(cell, str)
+                    type(cell) is str
                     and cell[:1] in ("[", "{")
                     and words_of(column) in JSON_COLUMNS
                 ):
-                    values[column] = _unpacked(cell)
+                    values[column] = jsons.unpacked(cell)
         yield Row(number, values)
-
-
-def _unpacked(cell: str) -> Any:
-    try:
-        return jsons.load_json(cell)
-    except ValueError:
-        return cell  # It may be the user's own column. Whatever needs JSON there will say so.

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -23,7 +23,11 @@ class Row(NamedTuple):
 
 @dataclass
 class Table:
-    """A source that is being read. `name` is for messages. `repeated` headers come twice."""
+    """A source that is being read. `name` is for messages. `repeated` headers come twice.
+
+    `wording` has each column's question, where the file gives it apart from the header.
+    `holds_choices` is set once a row comes as a `Choice`, which means just what it says.
+    """
 
     name: str | None
     rows: Iterator[Row]
@@ -31,6 +35,8 @@ class Table:
     repeated: Sequence[str] = ()
     header_row: int | None = None
     skip_invalid: bool = False
+    wording: dict[str, str] = field(default_factory=dict)
+    holds_choices: bool = False
     _skipped: int = 0
 
     def warn(self, cause: str) -> None:

@@ -1,61 +1,66 @@
-"""What is known so far of a table's columns, while its reading is worked out."""
+"""The roles that a table's columns have been given so far."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
 from pragpref.core.survey import Column, Role, Survey
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys.roles.hints import hints_at
+from pragpref.files.surveys.attributes import OptionReader
+from pragpref.files.surveys.drafter.hints import hints_at
+from pragpref.files.surveys.long_table import LongTable, Variable
+from pragpref.files.surveys.records import RECORD_FIELDS
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_column, find_roles, listed
 
-FeatureOf = Callable[[str], str | None]
-
-# A record's fields and the roles of their columns.
-FIELD_ROLES: dict[str, Role] = {
-    "id": "task",
-    "person": "person",
-    "chosen": "answer",
-    "reason": "reason",
-    "option": "alternative",
-}
-# Fields of our own records, which are read by their names in any table.
-RECORD_FIELDS = ("feature_choices", "mask", "mentions", "source", "status", "facts")
 # The share of tasks that may be faulty in a table whose structure is still plain.
 FAULTS = 0.05
+# A code or a gap that is rarer than this is a lost answer, and not a way to say "none of these".
+RARE = 0.02
 _FEWEST_PEOPLE = 5
-_STRUCTURED = {"mask", "mentions", "feature_choices", "facts"}
+
+
+class Layout(NamedTuple):
+    """A sheet's long table, the `variables` made of several columns, and a long sheet's `key`."""
+
+    table: LongTable
+    variables: list[Variable]
+    key: tuple[str, ...] = ()
 
 
 @dataclass
-class Findings:
-    """A reading in the making.
+class Roles:
+    """A `Survey` in the making.
 
     Attributes:
-        feature_of: The feature that a name means. None while drafting, when any column may be one.
+        values: The reader of the schema's features. None in a draft, where any column may be one.
+        open: The long table's variables that have no role yet, once the layout is known.
         notes: What was decided on evidence that the user should check.
     """
 
     sheet: Sheet
     reading: ReadOptions
-    feature_of: FeatureOf | None
+    values: OptionReader | None = None
     columns: dict[str, Column] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)
+    chosen_base: int | None = None
     unmarked: Literal["none", "unanswered"] | None = None
     rows_per_task: int | None = None
+    open: list[Variable] = field(default_factory=list)
+    assigned: dict[Role, list[Variable]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     @property
     def drafting(self) -> bool:
-        return self.feature_of is None
+        return self.values is None
 
     @property
     def free(self) -> list[str]:
         """The columns that have no role yet, and that no flag names. Our own fields need none."""
-        flagged = {self.flagged(part) for part in self.reading.role_columns}
-        taken = flagged | _STRUCTURED
-        return [h for h in self.sheet.headers if h not in self.columns and h not in taken]
+        parsed = not {"mask", "mentions"}.isdisjoint(self.sheet.headers)
+        taken = {*map(self.flagged, self.reading.role_columns), *RECORD_FIELDS, *self.columns}
+        taken -= set() if parsed else {"status"} - self.columns.keys()
+        return [header for header in self.sheet.headers if header not in taken]
 
     def flagged(self, part: str) -> str | None:
         name = self.reading.role_columns.get(part)
@@ -64,6 +69,10 @@ class Findings:
     def usual(self, part: str) -> str | None:
         """The column for a record's field, by a flag or else by that field's usual names."""
         return self.flagged(part) or find_roles(self.free, ReadOptions()).get(part)
+
+    def says(self, header: str, kind: str) -> bool:
+        """Whether a column's name, or else its question, hints at this kind."""
+        return hints_at(header, kind) or hints_at(self.sheet.wording.get(header, ""), kind)
 
     def likely_answer(self) -> str | None:
         """The column that is named like the answer, before any cell is looked at."""
@@ -80,24 +89,27 @@ class Findings:
     def having(self, *roles: Role) -> list[str]:
         return [header for header, column in self.columns.items() if column.role in roles]
 
+    def variables(self, *roles: Role) -> list[Variable]:
+        return [each for role in roles for each in self.assigned.get(role, [])]
+
     def give(self, role: Role, *headers: str | None) -> None:
         self.columns |= {header: Column(role=role) for header in headers if header is not None}
+        self.open = [each for each in self.open if each.header not in headers]
 
-    def only_answer(self, candidates: Sequence[str]) -> str | None:
-        """The answer among the columns that could be one. Only a draft trusts an unusual name."""
-        hinted = [header for header in candidates if hints_at(header, "answer")]
-        likely = hinted or (candidates if self.drafting else [])
-        if len(likely) > 1 and self.drafting:
-            raise ValueError(undecided_answer(likely))
-        if len(likely) == 1 and not hinted:
-            self.notes.append(f"{listed(likely)} is taken for the answer (see --chosen-column)")
-        return likely[0] if len(likely) == 1 else None
+    def assign(self, role: Role, variable: Variable, **details: Any) -> None:
+        """Give a role to all of a variable's columns."""
+        for (task, option), header in variable.headers.items():
+            place = {"task": task or None, "option": option or None}
+            self.columns[header] = Column(role=role, **place, **details)
+        self.open = [each for each in self.open if each.header != variable.header]
+        if variable not in self.assigned.setdefault(role, []):
+            self.assigned[role].append(variable)
 
     def survey(self) -> Survey:
-        columns = {h: self.columns[h] for h in self.sheet.headers if h in self.columns}
         return Survey(
-            columns=columns,
+            columns={h: self.columns[h] for h in self.sheet.headers if h in self.columns},
             answers=self.answers,
+            chosen_base=self.chosen_base,
             unmarked=self.unmarked,
             rows_per_task=self.rows_per_task,
         )

@@ -2,19 +2,25 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
+from pragpref.core.errors import shown
 from pragpref.core.limits import MAX_CATEGORY_VALUES
 from pragpref.core.schema import Feature
-from pragpref.files.surveys.roles.hints import hints_at
-from pragpref.files.surveys.scales import find_scale
+from pragpref.files.surveys.drafter.hints import hints_at
+from pragpref.files.surveys.drafter.scales import find_scale
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.columns import listed, unit_of, words_of
 from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
 from pragpref.files.tables.table import Table
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
+_MONEY = re.compile(
+    r"[A-Z]{3}|\w{0,2}[$¢-¥₠-₿]|(?i:kč|zł|kr\.?|lei|лв|руб\.?|円|元|euros?|dollars?)"
+)
 _LONGEST_VALUE, _LONGEST_LEVEL = 60, 200
 _FEW_VALUES = 20
 _MOST_CODES = 12
@@ -58,13 +64,17 @@ def draft_features(
 
 def draft_facts(cells: Cells) -> dict[str, Feature]:
     """The facts about people that these columns hold, by column."""
-    facts = {key: _feature(words_of(key), cells[key], unit_of(key)) for key in cells}
+    facts = {}
+    for key, own in cells.items():
+        with suppress(ValueError):  # An income in two currencies is no reason to stop.
+            facts[key] = _feature(words_of(key), own, unit_of(key))
     return {key: fact for key, fact in facts.items() if fact and len(fact.values) <= _MOST_SEGMENTS}
 
 
 def _texts(cells: Sequence[Any]) -> list[str]:
-    written = dict.fromkeys(cell if type(cell) is str else as_text(cell) for cell in cells)
-    return list(dict.fromkeys(filter(None, map(str.strip, written))))
+    """The distinct cells, the commonest first."""
+    written = Counter(cell if type(cell) is str else as_text(cell) for cell in cells)
+    return list(dict.fromkeys(filter(None, (text.strip() for text, _ in written.most_common()))))
 
 
 def _feature(name: str, cells: Sequence[Any], unit: str | None = None) -> Feature | None:
@@ -95,6 +105,16 @@ def _measure(name: str, given: list[str], cells: Sequence[Any], unit: str | None
     if all(as_boolean(text) is not None for text in given) and not counts:
         return Feature(name=name, type="boolean")
     units = {unit_key(each.unit): each.unit for each in quantities.values() if each.unit}
+    if (
+        len(units) > 1
+        and len(quantities) == len(given)
+        and any(map(_MONEY.fullmatch, units.values()))
+    ):
+        first, second, *_ = map(shown, units.values())
+        raise ValueError(
+            f"{name} is in {first} and in {second}; convert it to one currency, or give each "
+            "market a file of its own"
+        )
     # A stray "about 3" among many numbers is a cell to mend, not a category.
     if len(quantities) < 0.85 * len(given) or len(units) > 1:
         return None

@@ -1,0 +1,118 @@
+"""What can be read from a file of choices, but is probably not what its author meant."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from pragpref.core.choice import Choice
+from pragpref.core.errors import shown
+from pragpref.core.schema import Feature, Schema
+from pragpref.files.surveys.records import Record
+from pragpref.files.tables.table import Table
+
+# Without a range, a value is far out at this many times the spread of the middle 80%.
+_FAR_SPREADS = 10
+_FEWEST_VALUES, _SAMPLE_VALUES = 20, 2_000
+# Ids name choices if at least this share of them have one content.
+UNIQUE_IDS = 0.95
+
+
+def without_repeats(records: list[Record], table: Table) -> list[Record]:
+    """Count a row once if it comes again with the same id, as when a file was appended twice."""
+    versions: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    keys = [(str(r.fields.get("person")), str(r.fields.get("id") or r.rows)) for r in records]
+    if len(set(keys)) == len(keys):
+        return records
+    kept = []
+    for key, record in zip(keys, records, strict=True):
+        # Only an id's first few contents are compared, which keeps the time linear.
+        if record.fields not in versions.setdefault(key, [])[:3]:
+            versions[key].append(record.fields)
+            kept.append(record)
+    if len(versions) < UNIQUE_IDS * len(kept) or len(kept) == len(records):
+        return records
+    warn_of_repeats(len(records) - len(kept), table)
+    return kept
+
+
+def warn_of_repeats(count: int, table: Table) -> None:
+    table.warn(f"{count:,} of the rows repeat earlier ones, with the same ids, and count once")
+
+
+def drop_foreign_sources(records: Sequence[Record], table: Table) -> None:
+    """Drop a survey's own `source`, such as "email": it would mark all its rows as augmented."""
+    sourced = [each for each in records if "source" in each.fields and each.text("source")]
+    if not sourced:
+        return
+    originals = {
+        (each.text("person"), each.text("id")) for each in records if not each.text("source")
+    }
+    if any(
+        (each.text("person"), source := each.text("source")) in originals
+        or each.text("id").startswith(f"{source}~")
+        or (each.text("mask") and not each.text("reason") and not each.text("status"))
+        for each in sourced
+    ):
+        return
+    example = f"`source` holds {shown(sourced[0].text('source'))}, which is no row's id"
+    if sourced[0].labels or sum(bool(each.text("reason")) for each in sourced) > 1:
+        table.warn(f"{example}, so the column is not read")
+        for record in sourced:
+            del record.fields["source"]
+    elif len(sourced) > 1:
+        table.warn(f"{example}. Its rows count as augmented; if they are not, --rename it")
+
+
+def warn_of_far_values(choices: Sequence[Choice], schema: Schema, table: Table) -> None:
+    """A value far from the rest is a typo or in other units, and distorts every weight."""
+    options = [option for choice in choices for option in choice.options]
+    for feature in schema.features:
+        if feature.type != "number" or not options:
+            continue
+        values: list[Any] = list(map(itemgetter(feature.name), options))
+        if not (usual := _usual(values, feature)):
+            continue
+        for value in sorted({min(values), max(values)}):
+            if not usual.low - usual.reach <= value <= usual.high + usual.reach:
+                choice = next(c for c in choices for o in c.options if o[feature.name] == value)
+                owner = f" of {shown(choice.person)}" if choice.person else ""
+                table.warn(
+                    f"{feature.name} reaches {value}, far outside {usual.name} {usual.low:g} to "
+                    f"{usual.high:g}, in choice {shown(choice.id)}{owner}"
+                )
+
+
+class _Usual(NamedTuple):
+    """Where a number's values belong, and how far past that they may lie."""
+
+    name: str
+    low: float
+    high: float
+    reach: float
+
+
+def _usual(values: list[float], feature: Feature) -> _Usual | None:
+    if feature.range:
+        low, high = feature.range
+        return _Usual("its range", low, high, high - low)
+    if len(values) < _FEWEST_VALUES:
+        return None
+    sample = sorted(values[:: len(values) // _SAMPLE_VALUES + 1])
+    low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
+    return _Usual("its usual", low, high, _FAR_SPREADS * (high - low)) if high > low else None
+
+
+def with_facts_shared(choices: list[Choice], table: Table) -> list[Choice]:
+    """A person's weight and facts may stand in only some of their rows."""
+    weights = {c.person: c.weight for c in choices if c.weight is not None}
+    facts = {c.person: c.facts for c in choices if c.facts}
+    if not (weights or facts):
+        return choices
+    settled = []
+    for choice in choices:
+        known = {"weight": weights.get(choice.person), "facts": facts.get(choice.person)}
+        gaps = {k: v for k, v in known.items() if v is not None and getattr(choice, k) is None}
+        settled.append(choice.model_copy(update=gaps) if gaps and choice.person else choice)
+    if weights and (lacking := sum(choice.weight is None for choice in settled)):
+        table.warn(f"{lacking:,} of the choices have no survey weight, though others have")
+    return settled

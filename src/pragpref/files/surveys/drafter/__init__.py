@@ -1,0 +1,6 @@
+"""All the guessing: from a table's headers and cells to a `Survey`.
+
+`layouts` finds which columns or rows make up each option, and is where a new layout goes. The
+other roles are then found once for all layouts, on the long table: in `people`, `answer_columns`,
+`other_columns` and `codes`.
+"""

@@ -1,0 +1,224 @@
+"""What an answer's cells stand for, where they aren't simply the options' labels."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import permutations
+
+import polars as pl
+
+from pragpref.core.errors import shown
+from pragpref.core.survey import Role
+from pragpref.files.surveys.answers import MEANINGS, bare_number, code_of, mark_of, places_in
+from pragpref.files.surveys.drafter.assignment import RARE, Roles
+from pragpref.files.surveys.drafter.picks import (
+    LOST,
+    is_on_offer,
+    labels_of,
+    marks_of,
+    names_options,
+    yes_no_codes,
+)
+from pragpref.files.surveys.long_table import LongTable, Variable
+from pragpref.files.surveys.reader import marks_own_rows
+from pragpref.files.surveys.sheet import frame, mapped, only
+from pragpref.files.tables.columns import is_name, words_of
+from pragpref.files.tables.numbers import as_quantity
+
+_MOST_PERMUTED = 6
+_MOST_LEVELS = 20
+_ASK = "say what each means with --answer-codes, as in '0=a,1=tie,2=b', which sets `survey.answers`"
+
+
+def explain_answers(roles: Roles, table: LongTable) -> None:
+    """Find the feature whose values the answers give, or else what their numbers mean."""
+    labels = labels_of(table)
+    kinds: tuple[Role, ...] = ("answer", "worst")
+    for role in kinds:
+        for variable in roles.variables(role):
+            if name := _feature_given(roles, variable, labels):
+                roles.assign(role, variable, name=name)
+    for answer in roles.variables("answer"):
+        by_value = roles.columns[answer.header].name
+        if marks_own_rows(answer, roles.survey()) and not by_value:
+            _settle_unmarked(roles, answer)
+        elif not (by_value or roles.reading.meanings or set(roles.answers.values()) - {*MEANINGS}):
+            meanings = yes_no_codes(answer, labels) if roles.reading.chosen_base is None else {}
+            meanings = meanings or _number_meanings(roles, answer, labels)
+            roles.answers |= {code: means for code, means in meanings.items() if code != means}
+            said = {k: f"option {m}" if m.isdecimal() else m for k, m in meanings.items()}
+            if listing := ", ".join(f"{code} is {means}" for code, means in said.items()):
+                roles.notes.append(f"check the answers' codes: {listing} (see `survey.answers`)")
+
+
+def _feature_given(roles: Roles, answer: Variable, labels: Sequence[str]) -> str | None:
+    """The feature of which each answer is a value that was on offer, as `Acme` is a brand."""
+    if answer.varies or names_options(answer.counts, labels) or marks_of(answer) is not None:
+        return None
+    if is_on_offer(answer, answer.table.names):
+        return None
+    for feature in roles.variables("feature"):
+        if is_on_offer(answer, feature.texts):
+            name = roles.columns[feature.header].name or words_of(feature.name)
+            roles.notes.append(f"{shown(answer.name)} is read as naming an option by its {name}")
+            return name
+    return None
+
+
+def _settle_unmarked(roles: Roles, answer: Variable) -> None:
+    """Many tasks with 0 for every option mean that "none of these" was on offer."""
+    tasks = [cells for cells in answer.patterns.elements() if any(cells)]
+    if roles.drafting and (unmarked := count_unmarked(answer)):
+        roles.unmarked = "none" if unmarked >= max(2, RARE * len(tasks)) else "unanswered"
+        roles.notes.append(
+            f"{unmarked:,} of the tasks mark no option, which is read as {roles.unmarked} "
+            "(see `survey.unmarked`)"
+        )
+
+
+def count_unmarked(answer: Variable) -> int:
+    tasks = answer.patterns.items()
+    return sum(n for cells, n in tasks if any(cells) and all(mark_of(c) == 0 for c in cells))
+
+
+def _number_meanings(roles: Roles, answer: Variable, labels: Sequence[str]) -> dict[str, str]:
+    """What numbers mean that grade a pair, stand for named options, or name no option."""
+    codes: Counter[int] = Counter()
+    for text, times in answer.counts.items():
+        if (number := bare_number(text)) is not None and str(number) not in roles.answers:
+            codes[number] += times
+    wide = not answer.table.is_long
+    named = wide and any(map(is_name, labels))
+    if not codes or set(map(str, codes)) <= set(labels):
+        return {}
+    graded = _grades(roles, answer, codes, labels)
+    if graded or not (named or roles.drafting):
+        return graded
+    base = _base(roles, codes, labels)
+    meanings = {code: "" for code in sorted(codes) if not base <= code < base + len(labels)}
+    for code in list(meanings):
+        if code == base + len(labels) or (code in LOST and codes[code] >= RARE * codes.total()):
+            meanings[code] = "none"
+        elif code < 0 or code in LOST:
+            meanings[code] = "unanswered"
+    if sum(codes[code] for code, means in meanings.items() if not means) >= RARE * codes.total():
+        found = ", ".join(map(str, sorted(codes)[:12]))
+        raise ValueError(f"the answers to {len(labels)} options have the codes {found}; {_ASK}")
+    if not (named or any(meanings.values())):
+        return {}
+    roles.chosen_base = None if wide else base  # In a long table, tasks have their own options.
+    if wide:
+        meanings |= dict(enumerate(_order(roles, answer, labels, base) if named else labels, base))
+    return {str(code): means for code, means in sorted(meanings.items()) if means}
+
+
+def _grades(
+    roles: Roles, answer: Variable, codes: Counter[int], labels: Sequence[str]
+) -> dict[str, str]:
+    """A scale from the first option to the second, such as -3 to 3, with a tie in its middle."""
+    lost = [code for code in codes if abs(code) >= 77 or (abs(code) == 9 and len(codes) < 9)]
+    scale = sorted(codes.keys() - lost)
+    if len(labels) != 2 or len(scale) < 2 or roles.reading.chosen_base is not None:
+        return {}
+    low, high = scale[0], scale[-1]
+    # Beside 0 and 1, a -1 may be no answer. Beside 1 and 2, a 3 may be none of these.
+    signed = low < 0 < high and (0 not in scale or low < -1) and abs(low + high) <= 1
+    signed &= low < -1 or high == 1
+    if not (signed or (low >= 0 and len(scale) > 4) or _run_one_way(roles, answer, scale)):
+        if scale == [-1, 0, 1] and not any(map(is_name, labels)) and codes[-1] > codes.total() / 5:
+            raise ValueError(f"the answers to 2 options have the codes -1, 0, 1; {_ASK}")
+        return {}
+    # Small samples may lack an end of the scale, which as a rule has an odd number of steps.
+    middle = 0 if low < 0 else (min(low, 1) + high) / 2
+    sides = {-1: labels[0], 0: "tie", 1: labels[1]}
+    meanings = {str(code): sides[(code > middle) - (code < middle)] for code in scale}
+    return meanings | dict.fromkeys(map(str, lost), "unanswered")
+
+
+def _run_one_way(roles: Roles, answer: Variable, scale: Sequence[int]) -> bool:
+    """Whether the options show that the lowest and the highest code are the opposite answers.
+
+    The tasks with one code have a mean difference between their two options. Those of the two ends
+    must differ clearly, and every other code's must lie between them.
+    """
+    table = answer.table
+    if len(scale) < 3 or set(table.sizes) != {2}:
+        return False
+    columns = [column for each in roles.variables("feature") for column in _as_numbers(each)]
+    gaps = frame(*(each.gather_every(2) - each.gather_every(2, 1) for each in columns))
+    gaps = gaps.select((pl.all() / pl.all().std()).fill_nan(0).fill_null(0))
+    codes = table.first(mapped(answer.texts, bare_number, pl.Int64))
+    tasks = [gaps.filter(codes == code) for code in scale]
+    low, *inner, high = (each.mean().to_numpy()[0] for each in tasks)
+    length = (high - low) @ (high - low)
+    chi_square = length / (1 / len(tasks[0]) + 1 / len(tasks[-1]))
+    clear = chi_square > gaps.width + 6 * math.sqrt(2 * gaps.width)
+    margin = 0.15 if len(inner) == 1 else -0.25
+    return clear and all(margin < (m - low) @ (high - low) / length < 1 - margin for m in inner)
+
+
+def _as_numbers(feature: Variable) -> list[pl.Series]:
+    """A feature as one column of numbers, or as one of 0s and 1s for each of its levels."""
+    numbers = {
+        text: min(q.readings.values()) for text in feature.counts if (q := as_quantity(text))
+    }
+    if len(numbers) == len(feature.counts):
+        return [mapped(feature.texts, numbers.get, pl.Float64)]
+    levels = feature.counts.most_common(_MOST_LEVELS)
+    return [(feature.texts == level).cast(pl.Float64) for level, _ in levels]
+
+
+def _base(roles: Roles, codes: Counter[int], labels: Sequence[str]) -> int:
+    if roles.reading.chosen_base is not None:
+        return roles.reading.chosen_base
+    first, last = codes[0], codes[len(labels)]
+    if not (first and last):
+        return int(not first)
+    if labels[0] in ("0", "1"):
+        return int(labels[0])
+    if min(first, last) < RARE * codes.total():
+        return int(first < last)
+    raise ValueError(
+        f"the answers run from 0 to {len(labels)}, for {len(labels)} options; if one end is none "
+        f"of these, give the first option's number with --chosen-base, or else {_ASK}"
+    )
+
+
+def _order(roles: Roles, answer: Variable, labels: Sequence[str], base: int) -> Sequence[str]:
+    """The columns' order, unless just one other has nobody choose what was not available."""
+    if any(map(str.isdecimal, labels)):  # Beside options 1 and 2, the status quo is 0 or 3.
+        return sorted(labels, key=lambda label: label.isdecimal() != bool(base))
+    if len(labels) > _MOST_PERMUTED:
+        return labels
+    barred = set()
+    for available in roles.variables("available"):
+        absent = only(answer.table.names, mapped(available.texts, mark_of, pl.Int64) == 0)
+        barred |= set(frame(mapped(answer.texts, bare_number, pl.Int64), absent).unique().rows())
+    possible = [each for each in permutations(labels) if barred.isdisjoint(enumerate(each, base))]
+    return possible[0] if len(possible) == 1 else labels
+
+
+def settle_counting(roles: Roles, table: LongTable) -> None:
+    """Say what bare numbers count from, unless they are the options' labels or have meanings."""
+    roles.answers |= roles.reading.meanings
+    if roles.reading.chosen_base is not None:
+        roles.chosen_base = roles.reading.chosen_base
+    coded = {code_of(code): means for code, means in roles.answers.items()}
+    if roles.chosen_base is not None or any(
+        k.isdecimal() and coded[k] not in MEANINGS for k in coded
+    ):
+        return
+    survey, numbers = roles.survey(), set()
+    for header in roles.having("answer", "worst", "ranking", "comparison"):
+        column = survey.columns[header]
+        by_value = column.name and column.role != "comparison"
+        if not (column.option or by_value or marks_own_rows(table.variable(header), survey)):
+            cells = (cell for text in table.sheet.counts(header) for cell in places_in(text))
+            numbers |= {bare_number(cell) for cell in cells if code_of(cell) not in coded} - {None}
+    labels = set(table.labels.unique())
+    if set(map(str, numbers)) <= labels:
+        return
+    roles.chosen_base = int(0 not in numbers and not numbers.isdisjoint(table.sizes))
+    if 0 not in numbers or ("1" in labels and "0" not in labels):
+        note = f"the options are taken to be counted from {roles.chosen_base} (see --chosen-base)"
+        roles.notes.append(note)

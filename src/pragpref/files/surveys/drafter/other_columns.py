@@ -1,0 +1,242 @@
+"""Which variables hold people's words, the options' features, and what is known of people."""
+
+import re
+from collections import Counter
+from statistics import fmean
+
+import polars as pl
+
+from pragpref.core.errors import shown
+from pragpref.core.survey import Column
+from pragpref.files.surveys.answers import bare_number, is_no_answer, is_none, is_nothing
+from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
+from pragpref.files.surveys.drafter.hints import hints_at
+from pragpref.files.surveys.drafter.picks import is_on_offer
+from pragpref.files.surveys.long_table import EVERYWHERE, LongTable, Variable
+from pragpref.files.surveys.sheet import frame, mapped, share_varying
+from pragpref.files.surveys.statements import are_statements
+from pragpref.files.tables.cells import value_key
+from pragpref.files.tables.columns import find_column, is_name, listed, unit_of, words_of
+from pragpref.files.tables.numbers import as_quantity
+
+_MANY_VALUES = 12
+_FEWEST_TASKS = 5
+_MISSING_CODE = re.compile(r"-?(9+[789]?|88+|77+|66+)|-[1278]")
+_NOT_SHOWN = re.compile(r"0|not_(shown|displayed|applicable)|hidden|omitted")
+
+
+def is_prose(counts: Counter[str]) -> bool:
+    """Whether a column holds what people typed, and not levels that they were shown."""
+    phrases = sum(text.count(" ") > 1 and text[0].isalpha() for text in counts)
+    return len(counts) > min(25, counts.total() / 2) and phrases >= max(3, len(counts) / 3)
+
+
+def find_texts(roles: Roles, table: LongTable) -> None:
+    """A text is the `reason` for a task's answer, or a person's one `statement` about them all."""
+    usual, people = roles.usual("reason"), roles.having("person")
+    free = [each for each in roles.open if each.header in roles.free and not each.varies]
+    found = [each for each in free if roles.says(each.header, "reason")]
+    for variable in free:
+        # A text on all of a person's rows has as few values as one on their first.
+        once = (
+            Counter(
+                frame(roles.sheet.groups(people), roles.sheet.texts(variable.header))
+                .unique()["1"]
+                .drop_nulls()
+            )
+            if people
+            else variable.counts
+        )
+        if roles.drafting and is_prose(once) and not hints_at(variable.header, "paradata"):
+            found.append(variable)
+    # What differs among a task's options describes them, even if it is called a reason.
+    if usual and (roles.flagged("reason") or not roles.drafting or not _describes(table, usual)):
+        found.insert(0, table.variable(usual))
+    for variable in found:
+        if variable.header in roles.columns:
+            continue
+        whose = table.first(roles.sheet.groups(people).gather(table.rows))
+        tasks = zip(whose.to_list(), table.first(variable.texts).to_list(), strict=True)
+        once_each = bool(table.places[0][0] or variable.name == "statement") or are_statements(
+            tasks
+        )
+        if roles.having("statement" if once_each else "reason"):
+            continue
+        if once_each and roles.having("reason") and hints_at(variable.header, "remark"):
+            continue
+        roles.assign("statement" if once_each else "reason", variable)
+        if once_each:
+            roles.notes.append(f"{shown(variable.header)} is read as each person's one statement")
+        elif variable.header != usual:
+            roles.notes.append(
+                f"{shown(variable.header)} is taken for the reason (see --text-column)"
+            )
+
+
+def _describes(table: LongTable, header: str) -> bool:
+    return share_varying(table.variable(header).texts, table.tasks) > 2 * FAULTS
+
+
+def find_features(roles: Roles, table: LongTable) -> None:
+    for variable in roles.open:
+        name = roles.values.name_of(variable.name) if roles.values else words_of(variable.name)
+        own = variable.has_options and not table.is_long
+        if roles.drafting and not (own or (variable.varies and not _names_rows(variable))):
+            continue
+        if name and variable.has_options:
+            missing = _missing_levels(roles, variable)
+            roles.assign("feature", variable, name=name if own else None, missing=missing)
+        elif own:
+            roles.assign("ignored", variable, name=variable.name)
+    if roles.drafting and (label := _opt_out(roles, table)):
+        roles.answers[label] = "none"
+        roles.notes.append(f"alternative {label} is read as none of these (see `survey.answers`)")
+
+
+def _names_rows(variable: Variable) -> bool:
+    """Whether a column counts the rows, or tells apart a task's, as a profile's number does."""
+    if _counts_rows(variable.table.sheet.texts(variable.header)):
+        return True
+    distinct = frame(variable.table.tasks, variable.texts).n_unique() / len(variable.table.tasks)
+    return hints_at(variable.name, "alternative", "row number") and distinct >= 1 - FAULTS
+
+
+def _counts_rows(texts: pl.Series) -> bool:
+    numbers = texts.cast(pl.Int64, strict=False)
+    steps = numbers.diff().slice(1).fill_null(0)
+    return len(texts) >= 10 and numbers[0] in (0, 1) and steps.eq(1).all()
+
+
+def _opt_out(roles: Roles, table: LongTable) -> str | None:
+    """The label that says "none", or the place at which no task has a value of any feature."""
+    labels = table.labels if table.labels.ne("").any() else table.positions
+    if len(table.sizes) < _FEWEST_TASKS or labels.n_unique() < 3:
+        return None
+    described = set()
+    for variable in roles.variables("feature"):
+        given = labels.filter(~mapped(variable.texts, is_nothing, pl.Boolean).fill_null(True))
+        # A dummy that only sets one alternative apart is its constant, and no value.
+        constant = (
+            given.n_unique() == 1 and len(given) == len(table.sizes) and len(variable.counts) < 3
+        )
+        described |= set() if constant else set(given.unique())
+    empty = [k for k in labels.unique() if is_none(k) or not (is_name(k) or k in described)]
+    return empty[0] if len(empty) == 1 else None
+
+
+def _missing_levels(roles: Roles, variable: Variable) -> list[str]:
+    """A feature's codes for no value, and for not being shown, which hold for a whole task."""
+    counts, values = variable.counts, roles.values
+    codes = [
+        text
+        for text in counts
+        if _NOT_SHOWN.fullmatch(words_of(text)) or _MISSING_CODE.fullmatch(text)
+    ]
+    if values:  # A schema says which numbers and levels there are.
+        feature = values.schema.by_name.get(values.name_of(variable.name) or "")
+        numeric = not (feature and feature.values)
+        codes = [
+            t for t in codes if not values.is_level(variable.name, t) and not (numeric and t == "0")
+        ]
+    if not codes or not variable.varies:
+        return []
+    tasks = Counter(frozenset(filter(None, cells)) for cells in variable.patterns.elements())
+    found = [
+        code
+        for code in codes
+        if (_is_far_code(code, counts, 20 if code[0] != "-" else 0) and len(code) > 2)
+        or (
+            tasks[frozenset([code])] >= _FEWEST_TASKS
+            and all(len(t) == 1 for t in tasks if code in t)
+        )
+    ]
+    if found:
+        roles.notes.append(
+            f"in {shown(variable.name)}, {listed(found)} is read as no value (see `missing`)"
+        )
+    return found
+
+
+def _is_far_code(code: str, counts: Counter[str], times: float) -> bool:
+    """Whether a code such as -99 or 999 lies outside a column's other values."""
+    if not _MISSING_CODE.fullmatch(code):
+        return False
+    others = [as_quantity(text) for text in counts if not _MISSING_CODE.fullmatch(text)]
+    numbers = [min(each.readings.values()) for each in others if each]
+    if code.startswith("-"):  # With just 0 and 1, a -1 may be a third level.
+        return (
+            min(numbers, default=0) >= 0
+            and (code != "-1" or max(numbers, default=2) > 1)
+            and bool(others)
+        )
+    return (
+        len(others) > 1
+        and int(code) >= times * max(numbers, default=9)
+        and len(code) + bool(numbers) > 1
+    )
+
+
+def fact_column(roles: Roles, header: str, name: str | None = None) -> Column:
+    """The role of a fact, with its codes for a missing value."""
+    counts = roles.sheet.counts(header)
+    missing = [text for text in counts if is_no_answer(text) or _is_far_code(text, counts, 1.8)]
+    fact = roles.values.fact_of(name or header) if roles.values else None
+    missing = [text for text in missing if not (fact and fact.find_value(text))]
+    if missing:
+        roles.notes.append(
+            f"in {shown(header)}, {listed(missing)} is read as unknown (see `missing`)"
+        )
+    return Column(role="fact", name=name, missing=tuple(missing))
+
+
+def find_facts(roles: Roles, table: LongTable) -> list[str]:
+    """What stays the same for a person is a fact or their weight. Returns the columns that vary."""
+    sheet, changing = roles.sheet, []
+    if roles.having("person") or not table.is_long:
+        people = sheet.groups(roles.having("person")) if roles.having("person") else None
+    else:
+        people = (
+            frame(table.rows, table.tasks).sort("0")["1"] if len(table.rows) == len(sheet) else None
+        )
+    sizes = pl.Series(table.sizes).gather(table.tasks).cast(pl.String)
+    for header in roles.free:
+        roles.give("ignored", header)
+        variable = Variable(table, header, {EVERYWHERE: header})
+        if hints_at(header, "id", "task", "design", "bookkeeping", "paradata", "answer"):
+            continue
+        if _counts_rows(sheet.texts(header)) or (table.is_long and variable.texts.equals(sizes)):
+            continue
+        spelled = mapped(sheet.texts(header), value_key)
+        constant = people is None or share_varying(spelled, people) <= FAULTS
+        if not roles.having("weight") and _is_weight(roles, header, constant=constant):
+            roles.give("weight", header)
+        elif not constant:
+            changing.append(header)
+        elif spelled.drop_nulls().n_unique() > 1 and not _copies_an_option(roles, variable):
+            roles.columns[header] = fact_column(roles, header)
+    return changing
+
+
+def _copies_an_option(roles: Roles, variable: Variable) -> bool:
+    """Whether a column repeats a value on offer, as `price` beside `price_a` has the pick's."""
+    features = roles.variables("feature") if len(variable.counts) > _MANY_VALUES else []
+    return any(is_on_offer(variable, each.texts) for each in features)
+
+
+def _is_weight(roles: Roles, header: str, *, constant: bool) -> bool:
+    """Whether a column is named like survey weights or, as normalised ones do, averages 1."""
+    counts = roles.sheet.counts(header)
+    quantities = list(map(as_quantity, counts))
+    values = [min(each.readings.values()) for each in quantities if each and not each.unit]
+    if not values or len(values) < len(quantities) or min(values) < 0 or unit_of(header):
+        return False
+    if words_of(header) == "weight":  # Beside a height, it is a body's.
+        if found := constant and not find_column("height", roles.sheet.headers):
+            roles.notes.append(f"{shown(header)} is taken for the survey weight, and not a fact")
+        return found
+    if hints_at(header, "weight"):
+        return True
+    varied = sum(bare_number(text) is None for text in counts) > 5 and min(values) > 0
+    if found := constant and varied and abs(fmean(values, list(counts.values())) - 1) < 0.005:
+        roles.notes.append(f"{shown(header)} averages 1, so it is taken for the survey weight")
+    return found
