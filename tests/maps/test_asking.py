@@ -53,6 +53,22 @@ ANSWERS = {
     "Could you tally the pubs for me?": 3,
     "I'm looking for a sushi place.": ["Kumo"],
     "Welche Küche hat das Kumo?": ["sushi"],
+    "are there any pubs, and how many?": [True, 3],
+    "Gibt es Apotheken und wie viele?": [True, 3],
+    "Is there a bakery? Where?": [True, [[45.0015288, -29.9991097]]],
+    "the names and websites of the hotels": [["Hotel Marigold"], ["https://marigold.example"]],
+    "which peaks are there and how high are they": [["Gannet Hill"], ["212"]],
+    "how many pubs, cafes and restaurants are there": [3, 3, 4],
+    "sushi or Indian restaurants": ["Saffron Lantern", "Kumo"],
+    "is there more than one hotel": False,
+    "are there several pubs": True,
+    "how many hotels have at least 3 stars": 1,
+    "how many hotels have more than 4 stars": 0,
+    "is the nearest cafe to the castle wheelchair accessible": ["yes"],
+    "what kinds of shops are there": ["supermarket", "bakery", "butcher", "deli"],
+    "the phone number of a supermarket": ["+1 555 0106"],
+    "is there a street called Mill Lane": True,
+    "my dog is sick, how many pharmacies are there": 3,
     "Welche Kneipe ist am nächsten zum Bahnhof?": ["The Signalman"],
 }
 REFUSALS = {
@@ -84,6 +100,20 @@ REFUSALS = {
     "what's the cheapest hotel": "not a question",
     "what's the weather like in Elmwick": "not a question",
     "Wie spät ist es?": "not a question",
+    "how many rooftop pubs are there": "“rooftop” is neither",
+    "how many art museums are there": "“art” is neither",
+    "how many quiet cafes are there": "“quiet”",
+    "how many pubs are haunted": "“haunted” is neither",
+    "restaurants for kids": "“kids”",
+    "cafes far from the castle": "“far”",
+    "cafes near quick stop": "“quick” is neither",
+    "how many museum shops are there": "museum",
+    "how long does it take to walk from Kumo to the castle": "how long does it take",
+    "how many employees does Hotel Marigold have": "“employees” is neither",
+    "how many rooms are there": "which place",
+    "where is Central Park": "“Central Park” is neither",
+    "where is central park": "“central”",
+    "pubs in the north east": "“(north|east)”",
     " ?": "empty",
     "pubs " * 100: "at most 300 characters",
 }
@@ -105,7 +135,7 @@ def test_refusals(town, question):
 
 def test_it_shows_how_it_understood(town):
     answer = town.ask("how many cafes are within 300 m of ravenmor castle")
-    assert answer.summary == "The map has 2 cafés."
+    assert answer.summary == "The map has 2 cafés within 300 m of Ravenmoor Castle."
     assert answer.understood == (
         "Measured from: “Ravenmoor Castle”, castle",
         "Looking for: café",

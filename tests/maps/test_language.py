@@ -59,7 +59,7 @@ def test_spellings_of_one_meaning_normalise_alike():
         ("query(nwr(keyval('a','b')),qtype(sum))", "look at 'sum"),
         ("query(nwr(),qtype(count))", "look at"),
         ("dist(query(nwr(keyval('a','b')),qtype(count)))", "two queries"),
-        ("query(" * 1000, "at most 2,000"),
+        ("query(" * 4000, "at most 20,000"),
     ],
 )
 def test_a_bad_query_says_where(text, cause):

@@ -1,7 +1,7 @@
 import pytest
 
 from pragpref.files.resources import DATA
-from pragpref.maps.words.amounts import amount_at
+from pragpref.maps.words.amounts import amount_at, stars_at
 from pragpref.maps.words.lexicon import FILES, KIND, labels, phrases
 from pragpref.maps.words.text import folded_words, squashed
 
@@ -21,13 +21,29 @@ from pragpref.maps.words.text import folded_words, squashed
         ("ten minutes", ("DISTANCE", 800, 2)),
         ("twenty five pubs", ("NUMBER", 25, 2)),
         ("3 4", ("NUMBER", 3, 1)),
-        ("five-star", ("STARS", 5, 2)),
         ("a pub", None),
         ("one to", None),
     ],
 )
 def test_amounts(text, amount):
     assert amount_at(folded_words(text)) == amount
+
+
+@pytest.mark.parametrize(
+    ("text", "least", "most"),
+    [
+        ("five-star", 5, 5),
+        ("at least 4 stars", 4, 7),
+        ("4+ stars", 4, 7),
+        ("4 or more stars", 4, 7),
+        ("4 stars or better", 4, 7),
+        ("more than 3 stars", 4, 7),
+        ("fewer than three stars", 1, 2),
+        ("mindestens 4 Sternen", 4, 7),
+    ],
+)
+def test_star_ratings(text, least, most):
+    assert stars_at(folded_words(text)) == (range(least, most + 1), len(folded_words(text)))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Questions to OpenStreetMap, in words (Lawrence 2019). It needs the extra `maps`.
 
-`words` finds names, kinds and amounts; `parser` makes a query of what is left; `grounding` ties it
-to the map; `osm` runs it; and `asking` joins those. `learning` trains the parser from feedback.
+`words` finds names, kinds and amounts; `parser` makes a query, and checks that it accounts for
+every word; `grounding` ties it to the map; `osm` runs it; and `asking` joins those. `learning`
+trains the parser from feedback.
 """
 
 import lazy_loader

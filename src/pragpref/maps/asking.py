@@ -27,7 +27,8 @@ class Map:
     """An OpenStreetMap extract that answers questions in English or German. Threads may share it.
 
     Args:
-        extract: An `.osm.pbf` file, or "demo" for a made-up town. It is indexed at first use.
+        extract: An `.osm.pbf`, `.osm`, `.osm.bz2` or `.osm.gz` file, or "demo" for a made-up town.
+            It is indexed at first use.
         parser: A parser that `train_map_parser` saved, in place of the packaged one.
         on_progress: Called with the number of objects read, while the index is built.
         **settings: `cache_dir`; and to have an LLM parse, `backend`, `model` and the rest, as for
@@ -88,10 +89,14 @@ class Map:
             return Answer(text, "failed", str(reading))
         with self.lock:
             try:
-                query = Grounder(reading, self.index, self.names).query()
+                query = Grounder(text, reading, self.index, self.names).query()
                 query, result = self._located_if_nameless(query, execute(query, self.index))
             except (Unanswerable, TooManyParts) as cause:
-                return Answer(text, "failed", str(cause), query=str(reading.query), reading=reading)
+                choices = cause.choices if isinstance(cause, Unanswerable) else ()
+                parse = str(reading.query)
+                return Answer(
+                    text, "failed", str(cause), query=parse, choices=choices, reading=reading
+                )
             understood = tuple(each.text for each in statements(tokens_of(query)))
             summary = summary_of(result, self.index)
         return Answer(
@@ -102,8 +107,8 @@ class Map:
             str(query),
             understood,
             reading.ignored,
-            reading,
-            result,
+            reading=reading,
+            result=result,
         )
 
     def run(self, query: str) -> Any:
@@ -126,10 +131,17 @@ class Map:
         self.close()
 
     def _located_if_nameless(self, query: Term, result: Result) -> tuple[Term, Result]:
-        """Cash machines and toilets have no names, so the answer is where they are."""
+        """Names would hide places that have none. If all lack one, or the nearest does, as with
+        cash machines and toilets, the answer is where they are.
+        """
         asked = result.parts[0].asked
-        is_found = any(len(part.found.ids) for part in result.parts)
-        if asked.strings == ["name"] and is_found and result.is_empty:
+        if asked.strings != ["name"] or any(part.asked != asked for part in result.parts):
+            return query, result
+        nearest = [part.found.ids[:1] for part in result.parts if part.found.metres is not None]
+        is_hidden = any(len(part.found.ids) and not part.value for part in result.parts) or any(
+            "name" not in place.tags for ids in nearest for place in self.index.places(ids)
+        )
+        if is_hidden:
             query = query.replaced(asked, term("latlong", *asked.terms))
             return query, execute(query, self.index)
         return query, result

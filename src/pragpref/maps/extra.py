@@ -12,6 +12,6 @@ def needing_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        extras = "maps,learned" if error.name == "transformers" else "maps"
-        cause = f"map questions need {error.name}: run `pip install 'pragpref[{extras}]'`"
+        extra = "translation" if error.name == "transformers" else "maps"
+        cause = f"map questions need {error.name}: run `pip install 'pragpref[{extra}]'`"
         raise PragprefError(cause) from None

@@ -1,29 +1,45 @@
 """Tying a parse to one map: each name to the place that is meant, or else a clear message."""
 
-from pragpref.maps.language.terms import HALVES, Term, any_of, keyval, normalised, term
+import unicodedata
+from collections.abc import Sequence
+
+from pragpref.maps.language.terms import (
+    HALVES,
+    NAMED_DISTANCES,
+    Term,
+    any_of,
+    keyval,
+    normalised,
+    term,
+)
 from pragpref.maps.language.tokens import tag_in
-from pragpref.maps.osm.executor import matching, metres_from, selected, tag_value
+from pragpref.maps.osm.executor import matching, selected, tag_value
+from pragpref.maps.osm.extract import KIND_KEYS
 from pragpref.maps.osm.index import Ids, MapIndex
 from pragpref.maps.osm.landmarks import (
     ADMINISTRATIVE,
     ANY_KIND,
     SETTLEMENTS,
+    TOWNS,
     defining_tag,
     is_venue,
     most_prominent,
     separate_places,
 )
+from pragpref.maps.parser.accounting import ONE_AT_A_TIME
 from pragpref.maps.parser.model import HERE
+from pragpref.maps.parser.parts import TYPE_KEY
 from pragpref.maps.parser.reading import Reading, Unanswerable
 from pragpref.maps.statements import in_words
 from pragpref.maps.words.lexicon import other_keys
 from pragpref.maps.words.names import NAME_KEYS, Names
-from pragpref.maps.words.spans import WORD
+from pragpref.maps.words.spans import PLAIN, WORD, Span
 from pragpref.maps.words.text import squashed
 
-_TOWNS = any_of(keyval("place", each) for each in SETTLEMENTS[2:])
 # How far "in X" reaches, in metres, when the map has no outline of X.
 _REACHES = {"city": 5_000, "town": 2_000, "village": 1_000, "suburb": 700, "hamlet": 500}
+_TOWN_CENTRE = any_of(keyval("place", each) for each in ("city", "town", "village"))
+_RESTAURANT = keyval("amenity", "restaurant")
 _USUAL_REACH = 200
 _STREET_REACH = 50
 _CHOICES_SHOWN = 5
@@ -33,7 +49,8 @@ _VENUE_KEYS = ("phone", "website", "email", "fax", "opening_hours", "cuisine", "
 class Grounder:
     """Grounds one reading. The query that comes out runs as it stands."""
 
-    def __init__(self, reading: Reading, index: MapIndex, names: Names) -> None:
+    def __init__(self, text: str, reading: Reading, index: MapIndex, names: Names) -> None:
+        self._text = unicodedata.normalize("NFC", text)
         self._reading, self._index, self._names = reading, index, names
 
     def query(self) -> Term:
@@ -68,7 +85,9 @@ class Grounder:
         if not (nwr := holder.get("nwr")):
             return self._selection(term("center", term("nwr", *holder["area"].terms)), single=True)
         area = self._area(holder["area"].terms) if holder.get("area") else None
-        conditions = self._resolved(nwr.terms, guess=single)
+        conditions = self._eating_places(self._resolved(nwr.terms, guess=single), area)
+        if not _names_in(conditions) and not len(matching(conditions, self._index)):
+            conditions = self._named_instead(conditions, single=single)
         if area and area.head != "area":
             street = self._addressed(area, conditions)
             if street or not may_measure or single:
@@ -82,8 +101,37 @@ class Grounder:
             ]
         selection = term("center", area, term("nwr", *conditions))
         if single and not self._is_any(nwr.terms) and "and" not in (t.head for t in nwr.walk()):
-            return self._one_place(selection)
+            return self._one_place(selection, nwr.terms)
         return (self._narrowed(selection) if _names_in(conditions) else selection).terms
+
+    def _eating_places(self, conditions: list[Term], area: Term | None) -> list[Term]:
+        """Cuisines are those of restaurants. But if none has one, a takeaway will do."""
+        if conditions == [keyval("cuisine", "*")]:
+            return [_RESTAURANT]
+        nwr = term("nwr", *conditions)
+        if _RESTAURANT not in conditions or all(t.strings[:1] != ["cuisine"] for t in nwr.walk()):
+            return conditions
+        inside = area if area and area.head == "area" else None
+        wider = [each for each in conditions if each != _RESTAURANT]
+        strict, loose = (
+            len(selected(term("search", inside, term("nwr", *each)), self._index))
+            for each in (conditions, wider)
+        )
+        return wider if loose and not strict else conditions
+
+    def _named_instead(self, kind: list[Term], *, single: bool) -> list[Term]:
+        """For a kind that no place is tagged as, the place whose name has the very words.
+
+        Raises:
+            Unanswerable: Some names end in the words, so there may be one all the same.
+        """
+        spans = self._spans_of(kind)
+        noun = " ".join(each.text for each in spans)
+        if not spans or not len(ids := self._names.called_a(noun)):
+            return kind
+        if squashed(noun) in self._names and (single or not self._is_any(kind)):
+            return self._names.find(noun, whole=True)
+        raise self._ambiguity(f"Nothing is marked as {in_words(kind)}, but by name", ids, kind)
 
     def _of_a_venue(self, holder: Term, qtype: Term) -> Term:
         """The Adler's phone number is that of Hotel Adler, though a bus stop is called Adler."""
@@ -108,24 +156,17 @@ class Grounder:
         count the Dragon Inn.
         """
         names = [each for each in conditions if each.head == "keyval" and each.strings[0] == "name"]
-        others = [
-            term(
-                each.head,
-                *(self._resolved([member], whole=whole, guess=guess)[0] for member in each.terms),
-            )
-            if each.head == "and" and _names_in([each])
-            else each
-            for each in conditions
-            if each not in names
-        ]
-        others = list(normalised(term("nwr", *map(_flattened, others))).terms)
+        others = [self._resolved_group(each) for each in conditions if each not in names]
         if not names or names[0].strings[1] == "*":
             return [*names, *others]
         text = " ".join(each.strings[1] for each in names)
         spans = self._reading.question.spans.values()
         is_common = any(s.type == WORD and s.text == text for s in spans)
         is_common &= squashed(text) not in self._names
-        if (guess or not is_common) and (found := self._names.find(text, others, whole=whole)):
+        # What is counted or listed may be a chain, but what is located is one place.
+        chain = not guess and not whole and Term("latlong") not in self._reading.query.walk()
+        found = self._names.find(text, others, whole=whole, chain=chain)
+        if found and (guess or not is_common):
             return found
         if others and not is_common and (named := self._names.find(text, whole=True)):
             raise Unanswerable(f"This map has {in_words(named)}, but not as: {in_words(others)}.")
@@ -133,20 +174,29 @@ class Grounder:
         advice = f" Did you mean {alike}?" if alike else ""
         raise Unanswerable(f"“{text}” is neither a name on this map nor a kind of place.{advice}")
 
+    def _resolved_group(self, group: Term) -> Term:
+        """The members of an `and` are single tags, so a name of several spellings can't be one."""
+        if group.head != "and" or not _names_in([group]):
+            return group
+        members = [self._resolved([each]) for each in group.terms]
+        if any(len(each) > 1 or each[0].head != "keyval" for each in members):
+            raise Unanswerable(ONE_AT_A_TIME)
+        return term("and", *(each[0] for each in members))
+
     def _area(self, conditions: list[Term]) -> Term | None:
         """An `area`; None for the whole map; or else `around`, with only a centre and a reach."""
         index, said = self._index, {squashed(name) for name in _names_in(conditions)}
         if said & self._names.home and not self._names.find(_names_in(conditions)[0], whole=True):
             return None
-        conditions = self._resolved(conditions, whole=True, guess=True)
+        parsed, conditions = conditions, self._resolved(conditions, whole=True, guess=True)
         is_home = any(squashed(name) in self._names.home for name in _names_in(conditions))
         town = next(
-            (each for each in _TOWNS.terms if len(matching([*conditions, each], index))), None
+            (each for each in TOWNS.terms if len(matching([*conditions, each], index))), None
         )
         for narrowing in filter(None, [ADMINISTRATIVE, town] if _names_in(conditions) else []):
             if (index.dimensions[matching([*conditions, narrowing], index)] == 2).any():
                 return term("area", *conditions, narrowing)
-        if is_home:
+        if is_home and _TOWN_CENTRE not in parsed:
             return None
         conditions = [*conditions, town] if town else conditions
         ids = most_prominent(matching(conditions, index), index)
@@ -159,13 +209,15 @@ class Grounder:
             raise Unanswerable(
                 f"The boundary of {in_words(conditions)} is not all in this extract."
             )
-        is_street = index.dimensions[ids[0]] == 1
+        is_street = (index.dimensions[ids] == 1).any()
         if _names_in(conditions) and not is_street and "place" not in tags:
             raise Unanswerable(f"{in_words(conditions)} is no area. Ask what is near it instead.")
         centre = term("center", term("nwr", *conditions))
         if not is_street and not self._is_any(conditions):
-            centre = term("center", *self._one_place(centre))
+            centre = term("center", *self._one_place(centre, parsed))
         reach = _STREET_REACH if is_street else _REACHES.get(tags.get("place", ""), _USUAL_REACH)
+        if not is_street and _TOWN_CENTRE in parsed:
+            reach = min(reach, NAMED_DISTANCES["WALKING_DIST"])
         return term("around", centre, term("maxdist", Term(str(reach))))
 
     def _addressed(self, around: Term, conditions: list[Term]) -> Term | None:
@@ -194,46 +246,67 @@ class Grounder:
                     return narrowed
         return selection
 
-    def _one_place(self, selection: Term) -> list[Term]:
+    def _one_place(self, selection: Term, parsed: list[Term]) -> list[Term]:
         selection = self._narrowed(selection)
         ids, wanted = selected(selection, self._index), in_words(selection["nwr"].terms)
         if not len(ids):
             inside = f" in {in_words(area.terms[:1])}" if (area := selection.get("area")) else ""
             raise Unanswerable(f"This map has no {wanted}{inside}.")
-        groups = separate_places(most_prominent(ids, self._index), self._index, _CHOICES_SHOWN + 1)
-        if len(groups) > 1:
-            choices = "; ".join(map(self._told_apart, groups[:_CHOICES_SHOWN]))
-            more = "; and more" * (len(groups) > _CHOICES_SHOWN)
-            raise Unanswerable(
-                f"Which {wanted}? It is ambiguous: {choices}{more}. "
-                "Give its full name, its street or its town."
-            )
+        ids = most_prominent(ids, self._index)
+        if len(separate_places(ids, self._index, 2)) > 1:
+            raise self._ambiguity(f"Which {wanted}? It is ambiguous", ids, parsed)
         return selection.terms
 
-    def _told_apart(self, group: Ids) -> str:
-        place, towns = self._index.places(group[:1])[0], matching([_TOWNS], self._index)
-        where = tag_value(place.tags, "address")
-        if not where and len(towns):
-            nearest = metres_from(group, towns, self._index).argmin(0, keepdims=True)
-            where = f"near {self._index.places(towns[nearest])[0].tags.get('name', 'a village')}"
-        return f"{place.tags.get('name', 'Unnamed')} ({where or f'{place.lat}, {place.lon}'})"
+    def _ambiguity(self, opening: str, ids: Ids, parsed: list[Term]) -> Unanswerable:
+        """Offers these places for the words that were parsed as those conditions."""
+        groups = separate_places(ids, self._index, _CHOICES_SHOWN + 1)
+        noun = in_words(parsed[-1:])
+        labels = [self._names.label(int(group[0]), noun) for group in groups[:_CHOICES_SHOWN]]
+        more = "; and more, so add its street or its town" * (len(groups) > _CHOICES_SHOWN)
+        choices = [self._reworded(parsed, each) for each in labels]
+        return Unanswerable(f"{opening}: {'; '.join(labels)}{more}.", choices)
+
+    def _spans_of(self, parsed: Sequence[Term]) -> list[Span]:
+        """The spans that these conditions come from. An LLM's reading has none."""
+        spans = (span for _, span in self._reading.question.pieces if span.type != PLAIN)
+        return [s for s in spans if set(s.conditions or [keyval("name", s.text)]) <= set(parsed)]
+
+    def _reworded(self, parsed: list[Term], name: str) -> str:
+        """The question with this name in place of the words that were parsed as the conditions."""
+        text = self._text
+        if spans := self._spans_of(parsed):
+            # In "the nearest pub to the pub", the place that is meant comes last.
+            spans = list({each.conditions or each.text: each for each in spans}.values())
+            start, end = spans[0].start, spans[-1].start + len(spans[-1].written)
+        else:
+            said = [*_names_in(parsed), in_words(parsed)][0].lower()
+            start = text.lower().rfind(said)
+            start, end = (start, start + len(said)) if start >= 0 else (0, len(text))
+        before = text[:start].removesuffix("the ") if name.startswith("The ") else text[:start]
+        return before + name + text[end:]
 
     def _with_a_key_in_use(self, asked: Term, sought: Term) -> Term:
-        """A peak has `ele` where a tower has `height`."""
-        if asked.head != "findkey" or not asked.strings or not other_keys(key := asked.strings[0]):
+        """A peak has `ele` where a tower has `height`, and each kind has its own key for types."""
+        if asked.head != "findkey" or not asked.strings:
+            return asked
+        key = asked.strings[0]
+        keys = _type_keys(sought["nwr"]) if key == TYPE_KEY else [key, *other_keys(key)]
+        if keys == [key]:
             return asked
         places = self._index.places(selected(sought, self._index))
-        in_use = (k for k in (key, *other_keys(key)) if any(tag_value(p.tags, k) for p in places))
+        in_use = (k for k in keys if any(tag_value(place.tags, k) for place in places))
         return term("findkey", next(in_use, key), *asked.terms)
+
+
+def _type_keys(nwr: Term) -> list[str]:
+    """The keys that may tell the types of a kind apart, as `shelter_type` does for shelters."""
+    keys = ["cuisine"] * (not any(each.strings[1:] == ["*"] for each in nwr.walk()))
+    for key, value in (each.strings for each in nwr.walk() if each.head == "keyval"):
+        noun = value.rpartition("_")[2]
+        keys += [key] if value == "*" else [f"{noun}_type", f"{noun}:type", value]
+    return [*keys, *KIND_KEYS] if _names_in(nwr.terms) else keys
 
 
 def _names_in(conditions: list[Term]) -> list[str]:
     tags = (each for condition in conditions for each in condition.walk() if each.head == "keyval")
     return [each.strings[1] for each in tags if each.strings[0] in NAME_KEYS]
-
-
-def _flattened(condition: Term) -> Term:
-    """A group's members are single tags, so of a name's several spellings the first stays."""
-    if condition.head != "and":
-        return condition
-    return term("and", *(each.terms[0] if each.head == "or" else each for each in condition.terms))

@@ -1,17 +1,22 @@
 """A parse as plain statements that a person can judge (Lawrence 2019), each tied to its tokens."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pragpref.maps.language.terms import NAMED_DISTANCES, Term
-from pragpref.maps.language.tokens import END, NO_QUERY, class_of, conditions_of, value_of
-from pragpref.maps.osm.building import ANY_VALUE
+from pragpref.maps.language.tokens import END, NO_QUERY, QTYPES, class_of, conditions_of, value_of
+from pragpref.maps.osm.building import ANY_VALUE, values_in
+from pragpref.maps.osm.index import ID_KEY, Place
+from pragpref.maps.osm.landmarks import defining_tag
 from pragpref.maps.words.lexicon import labels
 from pragpref.maps.words.names import NAME_KEYS
+from pragpref.maps.words.tags import NOUN_KEYS
+from pragpref.maps.words.text import squashed
 
-_QTYPES = ("count", "latlong", "least", "findkey", "nodup")
 # A statement begins at one of these. Any other token joins the one before, or else the next.
-_OPENERS = ("area", "nwr", "half", "maxdist", "unit", "for", "dist", NO_QUERY, *_QTYPES)
+_OPENERS = ("area", "nwr", "half", "maxdist", "unit", "for", "dist", NO_QUERY, *QTYPES)
+_MOST_MEMBERS = 6
 _LEADING = ("around", "search", "to")
 
 
@@ -35,7 +40,7 @@ def statements(
         if said[0] in _LEADING:
             is_start = said[0] == "around"
         said = [each for each in said if each not in (*_LEADING, END)]
-        if is_distance and said[0] in _QTYPES:  # It says nothing of a distance.
+        if is_distance and said[0] in QTYPES:  # It says nothing of a distance.
             found[-1] = Statement(found[-1].text, (*found[-1].positions, *positions))
         else:
             found.append(Statement(_sentence(said, is_start), tuple(positions)))
@@ -43,17 +48,28 @@ def statements(
 
 
 def in_words(conditions: Sequence[Term]) -> str:
-    """Conditions in everyday words where there are any, and otherwise as tags."""
+    """Conditions in everyday words, which for a rare tag are those of the tag itself."""
     words, rest = [], tuple(conditions)
     while rest:
         length = next((n for n in (3, 2) if len(rest) >= n and rest[:n] in labels()), 1)
         words.append(labels().get(rest[:length]) or _condition_in_words(rest[0]))
         rest = rest[length:]
-    return ", ".join(words)
+    return ", ".join(filter(None, words))
+
+
+def kind_in_words(place: Place) -> str:
+    tag = defining_tag(place)
+    return in_words([tag]) if tag else "place"
 
 
 def key_in_words(key: str) -> str:
-    return labels().get(key, key)
+    return labels().get(key) or _spaced(key)
+
+
+def value_in_words(key: str, value: str) -> str:
+    """A code such as `fish_and_chips;pizza` as words. Any other value is left as it is."""
+    is_code = re.fullmatch("[a-z_; ]+", value) and key not in NAME_KEYS
+    return ", ".join(map(_spaced, values_in(value))) if is_code else value
 
 
 def metres_in_words(metres: float) -> str:
@@ -77,7 +93,7 @@ def _sentence(said: list[str], is_start: bool) -> str:
     if head in ("area", "nwr"):
         label = (("Inside", "Starting inside"), ("Looking for", "Measured from"))[head == "nwr"]
         return f"{label[is_start]}: {in_words(conditions_of(said))}"
-    if head in _QTYPES:
+    if head in QTYPES:
         return f"Asked: {_asked(said)}"
     if head == "maxdist":
         return f"Within: {metres_in_words(NAMED_DISTANCES.get(value) or int(value))}"
@@ -103,8 +119,26 @@ def _asked(said: list[str]) -> str:
 def _condition_in_words(condition: Term) -> str:
     if condition.head != "keyval":
         members = dict.fromkeys(in_words([each]) for each in condition.terms)
-        return f" {condition.head} ".join(members)
+        said: list[str] = []
+        for each in filter(None, members):  # A chain's branches add nothing to its name.
+            if each[0] != "“" or not squashed(each).startswith(tuple(map(squashed, said))):
+                said.append(each)
+        more = [f"{len(said) - _MOST_MEMBERS} more"] if len(said) > _MOST_MEMBERS + 1 else []
+        return f" {condition.head} ".join([*said[:_MOST_MEMBERS], *more] if more else said)
     key, value = condition.strings
     if value == ANY_VALUE:
         return f"places with any {key_in_words(key)}"
-    return f"“{value}”" if key in NAME_KEYS else f"{key}={value}"
+    if key in NAME_KEYS:
+        return f"“{value}”"
+    if key == "stars":
+        return f"{value.removesuffix('S')}-star"
+    if key == ID_KEY:
+        return ""
+    if value == "yes":
+        return key_in_words(key)
+    # A tag's key is left out where it is not needed to say what the place is.
+    return _spaced(value) if key in NOUN_KEYS else f"{key_in_words(key)}: {_spaced(value)}"
+
+
+def _spaced(code: str) -> str:
+    return re.sub("[_:]", " ", code)

@@ -9,7 +9,7 @@ from lark import Lark, Token, Tree, UnexpectedInput
 
 from pragpref.core.errors import InputError, shown
 
-MAX_QUERY_CHARACTERS = 2_000
+MAX_QUERY_CHARACTERS = 20_000
 HALVES = ("north", "east", "south", "west")
 NAMED_DISTANCES = {
     "WALKING_DIST": 1_000,

@@ -14,6 +14,7 @@ from pragpref.maps.language.terms import HALVES, Term, keyval, normalised, term
 END = "end"
 NO_QUERY = "none"
 START = "start"
+QTYPES = ("count", "latlong", "least", "findkey", "nodup")
 
 
 def class_of(token: str) -> str:
@@ -172,7 +173,7 @@ def _query(rest: deque[str]) -> Term:
         findkey = term("findkey", term("and", *keys) if keys[1:] else keys[0], _bare(rest, "topx"))
         return term("nodup", findkey) if head == "nodup" else findkey
 
-    qtype = term("qtype", *_many(rest, ("count", "latlong", "least", "findkey", "nodup"), asked))
+    qtype = term("qtype", *_many(rest, QTYPES, asked))
     return term("query", *([term(half, *body)] if half else body), qtype)
 
 

@@ -13,6 +13,7 @@ SETTLEMENTS = (
     "neighbourhood", "hamlet",
 )  # fmt: skip
 ANY_KIND = any_of(keyval(key, "*") for key in KIND_KEYS)
+TOWNS = any_of(keyval("place", each) for each in SETTLEMENTS[2:])
 ADMINISTRATIVE = keyval("boundary", "administrative")
 
 _DEFINING_KEYS = [*KIND_KEYS, "place", "railway", "aeroway", "natural", "man_made", "boundary"]
@@ -38,6 +39,11 @@ def defining_tag(place: Place) -> Term | None:
 def is_venue(place: Place) -> bool:
     """Whether it is a shop, a station or the like, and not a street, a town or a namesake."""
     return _rank(place) == _VENUE
+
+
+def is_namesake(place: Place) -> bool:
+    """Whether it is a street, a bus stop or the like, which is often named after something else."""
+    return _rank(place) == _NAMESAKE or "highway" in place.tags
 
 
 def most_prominent(ids: Ids, index: MapIndex) -> Ids:

@@ -14,7 +14,15 @@ NOT_UNDERSTOOD = (
 
 
 class Unanswerable(Exception):
-    """One question has no answer. The message tells the person why."""
+    """One question has no answer. The message tells the person why.
+
+    Attributes:
+        choices: The questions that the person may have meant.
+    """
+
+    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.choices = tuple(choices)
 
 
 @dataclass(frozen=True)
@@ -25,7 +33,7 @@ class Reading:
         query: The parse.
         question: What the parser read.
         tokens: What it emitted, with the question's placeholders.
-        ignored: The names, kinds, amounts and unfamiliar words that the query makes no use of.
+        ignored: Opinions and asides, which the query makes no use of.
     """
 
     query: Term

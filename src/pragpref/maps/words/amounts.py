@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pragpref.maps.osm.geometry import METRES_PER_MILE
 from pragpref.maps.words.text import folded_words
 
-NUMBER, DISTANCE, STARS = "NUMBER", "DISTANCE", "STARS"
+NUMBER, DISTANCE = "NUMBER", "DISTANCE"
 
 _METRES_PER_MINUTE = 80  # On foot.
 _LARGEST = 10**9 - 2
@@ -37,7 +37,25 @@ _UNITS = {
     }.items()
     for word in words.split()
 }
-_STAR_WORDS = {"star", "stars", "stern", "sterne", "sternen"}
+_SEVERAL = {"several", "multiple", "mehrere"}
+# How a bound moves the least and the most that an amount allows. None is no limit.
+_BOUNDS_BEFORE = {
+    **dict.fromkeys(("more than", "over", "above", "mehr als", "uber"), (1, None)),
+    **dict.fromkeys(("at least", "minimum", "minimum of", "mindestens", "ab"), (0, None)),
+    **dict.fromkeys(("less than", "fewer than", "under", "below", "weniger als"), (None, -1)),
+    **dict.fromkeys(("at most", "up to", "maximum", "hochstens", "bis zu"), (None, 0)),
+}
+_BOUNDS_AFTER = {
+    **dict.fromkeys(("or more", "or better", "or above", "or higher", "and up", "plus"), (0, None)),
+    **dict.fromkeys(("or less", "or fewer", "or below", "or lower", "oder weniger"), (None, 0)),
+    "oder mehr": (0, None),
+}
+_RATING = re.compile(
+    rf"(?:(?P<before>{'|'.join(_BOUNDS_BEFORE)}) )?(?P<number>\w+) "
+    rf"(?:(?P<inside>{'|'.join(_BOUNDS_AFTER)}) )?(?:stars?|stern|sternen?) "
+    rf"(?:(?P<after>{'|'.join(_BOUNDS_AFTER)}) )?"
+)
+_MOST_STARS = 7
 
 
 class Amount(NamedTuple):
@@ -46,14 +64,40 @@ class Amount(NamedTuple):
     length: int  # In words.
 
 
+def stars_at(words: list[str]) -> tuple[range, int] | None:
+    """The ratings that these words begin with, as in "at least 4 stars", and how many words."""
+    match = _RATING.match(" ".join(words[:8]) + " ")
+    if not match or not (number := _number(match["number"])) or number > _MOST_STARS:
+        return None
+    after = _BOUNDS_AFTER.get(match["inside"] or match["after"], (0, 0))
+    least, most = _BOUNDS_BEFORE.get(match["before"], after)
+    low = 1 if least is None else int(number) + least
+    high = _MOST_STARS if most is None else int(number) + most
+    return (range(low, high + 1), len(match[0].split())) if low <= high else None
+
+
+def bounded_amount_at(words: list[str], at: int) -> Amount | None:
+    """The amount at a position. "More than one" and "several" are at least 2."""
+    if words[at] in _SEVERAL:
+        return Amount(NUMBER, 2, 1)
+    before = (" ".join(words[max(at - length, 0) : at]) for length in (1, 2))
+    is_exceeded = any(_BOUNDS_BEFORE.get(each) == (1, None) for each in before)
+    amount = amount_at(words[at:])
+    if is_exceeded and not amount and words[at] in ("one", "ein", "eine", "einen"):
+        amount = Amount(NUMBER, 1, 1)
+    if is_exceeded and amount and amount.type == NUMBER:
+        return amount._replace(value=amount.value + 1)
+    return amount
+
+
 def amount_at(words: list[str]) -> Amount | None:
     """The amount that these folded words begin with. A distance is in metres."""
+    if words[0] == "of":  # "The number of miles" is no distance.
+        return None
     value, length, plain = 0.0, 0, None
     for word in words[:7]:
         if length and word in _UNITS:
             return Amount(DISTANCE, min(round((value or 1) * _UNITS[word]), _LARGEST), length + 1)
-        if value and word in _STAR_WORDS:
-            return Amount(STARS, int(min(value, _LARGEST)), length + 1)
         number = _number(word)
         if number is not None and (
             not value or (word.isalpha() and number < value and value >= 20)

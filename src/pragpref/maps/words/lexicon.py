@@ -1,7 +1,7 @@
 """Everyday words for kinds of place, their qualities, and what can be asked about them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import product
 from typing import NamedTuple
@@ -63,6 +63,18 @@ def other_keys(key: str) -> tuple[str, ...]:
     return next(
         (each.keys[1:] for each, _ in _rows() if each.type == KEY and each.keys[0] == key), ()
     )
+
+
+def qualities_of(tags: Mapping[str, str]) -> list[str]:
+    """The English words for the yes-or-no qualities that a place has, such as "wifi"."""
+    held = (keyval(key, value) for key, value in tags.items() if value in ("yes", "only", "wlan"))
+    return list(dict.fromkeys(filter(None, map(_quality_words().get, held))))
+
+
+@cache
+def _quality_words() -> dict[Term, str]:
+    rows = ((entry, words["en"][0]) for entry, words in reversed(_rows()) if entry.type == QUALITY)
+    return {tag: word for entry, word in rows for tag in entry.conditions[0].walk()}
 
 
 def plural(noun: str) -> str:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 
 from pragpref.maps.language.terms import keyval, term
 from pragpref.maps.language.tokens import linear
@@ -13,8 +14,6 @@ from pragpref.maps.words.spans import AREA, NAME, PLAIN, UNKNOWN, WORD, Span
 from pragpref.maps.words.text import squashed
 
 _NAME_TAG = "tag:name="
-# Later spans of a type share the last placeholder, and no query can use them.
-MOST_OF_A_TYPE = 4
 # By type of span, the classes of token that it can stand for.
 USES = {
     **dict.fromkeys((KIND, NAME, AREA, WORD, UNKNOWN), ("tag",)),
@@ -32,12 +31,19 @@ class Masked:
     Attributes:
         words: Folded words, and placeholders such as `@KIND1`.
         fills: The tokens that a placeholder token, such as `tag:@KIND1`, stands for.
-        spans: By placeholder, what it replaced.
+        pieces: Every word or placeholder of the question, with its span.
+        further: The tokens of each qtype that the question asks after its first part.
     """
 
     words: tuple[str, ...]
     fills: dict[str, tuple[str, ...]]
-    spans: dict[str, Span] = field(default_factory=dict)
+    pieces: tuple[tuple[str, Span], ...] = ()
+    further: tuple[tuple[str, ...], ...] = ()
+
+    @cached_property
+    def spans(self) -> dict[str, Span]:
+        """By placeholder, what it replaced."""
+        return {word: span for word, span in reversed(self.pieces) if span.type != PLAIN}
 
     def filled(self, tokens: Iterable[str]) -> list[str]:
         return [each for token in tokens for each in self.fills.get(token, (token,))]
@@ -70,19 +76,18 @@ def placeholders(types: Iterable[str]) -> list[str]:
     numbered = []
     for each in types:
         seen[each] += 1
-        numbered.append(f"@{each}{min(seen[each], MOST_OF_A_TYPE)}")
+        numbered.append(f"@{each}{seen[each]}")
     return numbered
 
 
 def masked(spans: Sequence[Span]) -> Masked:
-    words, replaced = [], {}
+    pieces = []
     fills: dict[str, tuple[str, ...]] = {}
     for span, placeholder in zip(spans, placeholders(each.type for each in spans), strict=True):
-        words.append(span.text if span.type == PLAIN else placeholder)
-        if span.type != PLAIN and placeholder not in replaced:
-            replaced[placeholder] = span
-            fills |= {f"{use}:{placeholder}": _fill(span, use) for use in USES[span.type]}
-    return Masked(tuple(words), fills, replaced)
+        pieces.append((span.text if span.type == PLAIN else placeholder, span))
+        for use in USES.get(span.type, ()):
+            fills.setdefault(f"{use}:{placeholder}", _fill(span, use))
+    return Masked(tuple(word for word, _ in pieces), fills, tuple(pieces))
 
 
 def _fill(span: Span, use: str) -> tuple[str, ...]:

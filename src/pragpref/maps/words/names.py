@@ -1,8 +1,9 @@
 """Finding names in the map itself, despite case, accents, typos and words left out."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from rapidfuzz import process
@@ -10,10 +11,17 @@ from rapidfuzz.distance import OSA
 
 from pragpref.maps.language.terms import Term, any_of, keyval
 from pragpref.maps.osm.executor import common, matching
-from pragpref.maps.osm.extract import KIND_KEYS
-from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
-from pragpref.maps.osm.landmarks import ADMINISTRATIVE, SETTLEMENTS
-from pragpref.maps.words.lexicon import KIND, QUALITY, Entry, phrases
+from pragpref.maps.osm.index import ID_KEY, NO_IDS, Ids, MapIndex
+from pragpref.maps.osm.landmarks import (
+    ADMINISTRATIVE,
+    SETTLEMENTS,
+    defining_tag,
+    is_namesake,
+    is_venue,
+)
+from pragpref.maps.words.choices import Qualifiers
+from pragpref.maps.words.lexicon import phrases
+from pragpref.maps.words.tags import TagWords
 from pragpref.maps.words.text import folded_words, squashed
 
 NAME_KEYS = (
@@ -28,6 +36,7 @@ _FAMILIES = [
     [keyval("tourism", each) for each in ("hotel", "guest_house", "hostel", "motel", "apartment")],
     [keyval("amenity", each) for each in ("restaurant", "cafe", "bar", "pub", "fast_food")],
 ]
+_FANCIFULLY_NAMED = any_of([keyval("shop", "*"), *_FAMILIES[0], *_FAMILIES[1]])
 _TELLING_LETTERS = 8
 
 
@@ -59,11 +68,12 @@ class Names:
     Attributes:
         areas: The names of settlements and of administrative areas.
         home: The names that stand for the whole extract: its country's and its main town's.
-        entries: Kinds and cuisines that the map has, by their own tag values.
+        tags: The words of the map's own tags.
     """
 
     def __init__(self, index: MapIndex) -> None:
-        self._index = index
+        self._index, self._qualifiers = index, Qualifiers(index)
+        self.tags = TagWords(index)
         self._tags: dict[str, list[Term]] = defaultdict(list)
         self._words: dict[str, list[str]] = {}
         self._having: dict[str, set[str]] = defaultdict(set)
@@ -87,19 +97,6 @@ class Names:
     def has_word(self, word: str) -> bool:
         return word in self._having
 
-    @cached_property
-    def entries(self) -> dict[str, Entry]:
-        found = {}
-        for key in ("cuisine", *reversed(KIND_KEYS)):
-            for value in self._index.values(key):
-                if ";" not in value and len(value) > 3:
-                    entry = Entry(
-                        QUALITY if key == "cuisine" else KIND, (keyval(key, value),), (key,)
-                    )
-                    found[f"{squashed(value)}s"] = entry._replace(is_plural=True)
-                    found[squashed(value)] = entry
-        return found
-
     def misspelt(self, name: str) -> list[str]:
         """The names that this may be a misspelling of."""
         return closest(name, self._all)
@@ -108,14 +105,19 @@ class Names:
         """The words of names that this may be a misspelling of."""
         return closest(word, self._all_words)
 
-    def find(self, text: str, kind: Sequence[Term] = (), *, whole: bool = False) -> list[Term]:
+    def find(
+        self, text: str, kind: Sequence[Term] = (), *, whole: bool = False, chain: bool = False
+    ) -> list[Term]:
         """The conditions that select the places so named, or none.
 
         Args:
             text: The name, as a person gave it.
             kind: What the place was said to be, as in "the Adler hotel".
             whole: Take no name of which the text is only a part.
+            chain: The name may be a chain's, though no place has it as its brand.
         """
+        if found := self.labelled(text) or self._branches(squashed(text), list(kind), chain):
+            return found
         family = next((each for each in _FAMILIES if len(kind) == 1 and kind[0] in each), None)
         for said in [list(kind), *([[any_of(family)]] if family else [])]:
             for names in self._tiers(folded_words(text), bool(kind), whole):
@@ -123,12 +125,71 @@ class Names:
                     return conditions
         return []
 
+    def label(self, number: int, noun: str) -> str:
+        """A text that `find` takes for this object alone. `noun` is for one that has no name."""
+        name = self._index.places(np.array([number]))[0].tags.get("name", "")
+        tags = self._tags.get(squashed(name))
+        namesakes = matching([any_of(tags)], self._index) if tags else NO_IDS
+        return f"{name if tags else noun} ({self._qualifiers.of(number, namesakes)})"
+
+    def labelled(self, text: str) -> list[Term]:
+        """The conditions that select the place with this label, or none."""
+        if not (label := re.fullmatch(r"(.+)\(([^()]+)\)", text)):
+            return []
+        name = squashed(label[1])
+        kind = phrases("en").get(name) or self.tags.entries.get(name)
+        for conditions in (
+            [any_of(self._tags[name])] if name in self._tags else [],
+            list(kind.conditions) if kind else [],
+        ):
+            namesakes = matching(conditions, self._index) if conditions else NO_IDS
+            if places := self._index.places(self._qualifiers.place(namesakes, label[2])):
+                return [*conditions, any_of(keyval(ID_KEY, each.ref) for each in places)]
+        return []
+
+    def called_a(self, noun: str) -> Ids:
+        """The places whose names say that they are this, as "Elmwick Cathedral" does.
+
+        Shops, inns and streets are left out, since they are named after anything.
+        """
+        words = folded_words(noun)
+        forms = [words, [*words[:-1], words[-1].removesuffix("s")]]
+        tags = [
+            tag
+            for form in forms
+            for name in self._containing(form)
+            if self._words[name][-len(form) :] == form
+            or self._words[name][: len(form) + 1] == [*form, "of"]
+            for tag in self._tags[name]
+        ]
+        ids = matching([any_of(tags)], self._index) if tags else NO_IDS
+        ids = np.setdiff1d(ids, matching([_FANCIFULLY_NAMED], self._index))
+        return ids[np.array([not is_namesake(each) for each in self._index.places(ids)], bool)]
+
     def suggestions(self, text: str) -> list[str]:
         """A few names that are like one that was not found."""
         name = squashed(text)
         near = process.extract(name, self._all, scorer=OSA.normalized_similarity, score_cutoff=0.7)
         names = [*(each for each, *_ in near), *sorted(self._containing(folded_words(text)))]
         return list(dict.fromkeys(self._tags[each][0].strings[1] for each in names))[:3]
+
+    def _branches(self, name: str, kind: list[Term], is_chain: bool) -> list[Term]:
+        """A chain's places: those with its name or brand, and the like whose names begin so."""
+        stems = {name, name.removesuffix("s")} - self.areas - {""}
+        own = [tag for stem in sorted(stems) for tag in self._tags.get(stem, ())]
+        if not is_chain and not any(tag.strings[0] == "brand" for tag in own):
+            return []
+        starting = (each for each in self._all if each.startswith(tuple(stems)))
+        names = [each for each in starting if stems & set(accumulate(self._words[each]))]
+        if stems.issuperset(names):
+            return []
+        if kind:
+            return self._selecting(names, kind)
+        known = own or [tag for each in names for tag in self._tags[each]]
+        venues = filter(is_venue, self._index.places(matching([any_of(known)], self._index)))
+        counts = Counter(filter(None, map(defining_tag, venues)))
+        kinds = [tag for tag, count in counts.items() if own or count > 1]
+        return self._selecting(names, [any_of(kinds)]) if kinds else []
 
     def _tiers(self, words: list[str], has_kind: bool, whole: bool) -> Iterator[list[str]]:
         """Candidate names, from the surest reading to the loosest."""
@@ -175,5 +236,7 @@ class Names:
         towns = next((ids for ids in largest if len(ids)), NO_IDS)
         if len({place.tags.get("name") for place in index.places(towns)}) == 1:
             home |= self._names_of(towns)
-        cities = Counter({c: len(index.tagged("addr:city", c)) for c in index.values("addr:city")})
-        return home | {squashed(city) for city, n in cities.items() if n > 0.8 * cities.total()}
+        cities: Counter[str] = Counter()
+        for city in index.values("addr:city"):
+            cities[squashed(city)] += len(index.tagged("addr:city", city))
+        return home | {city for city, count in cities.items() if count > 0.8 * cities.total()}

@@ -1,14 +1,16 @@
 """Cutting a question into spans: plain words, and the names, kinds and amounts among them."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
 
-from pragpref.maps.language.terms import Term, keyval
-from pragpref.maps.words.amounts import NUMBER, STARS, amount_at
-from pragpref.maps.words.lexicon import KEY, KIND, QUALITY, Entry, phrases
+from pragpref.maps.language.terms import Term, any_of, keyval
+from pragpref.maps.words.amounts import bounded_amount_at, stars_at
+from pragpref.maps.words.cues import cue_words, is_content_word
+from pragpref.maps.words.lexicon import KEY, KIND, QUALITY, Entry, phrases, plural
 from pragpref.maps.words.names import ARTICLES, Names, closest
 from pragpref.maps.words.text import Language, is_ordinary, language_of, words_in
 
@@ -24,24 +26,32 @@ _IDIOMS = {
     for place in ("town", "city", "village", "neighbourhood", "neighborhood", "district")
 } | {"imdorf", "feelfree", "ishop", "weshop", "toshop", "canshop", "youshop", "wouldshop"}
 # These add nothing after a kind: "pizza places", "barber shop".
-_HEADS = {
-    word + ending
-    for word in ("shop", "store", "place", "spot", "joint", "outlet", "station", "office", "point")
-    for ending in ("", "s")
-} | {"branch", "branches", "facility", "facilities", "agency", "agencies", "filialen", "filiale"}
-_OVER = {("more", "than"), ("mehr", "als"), ("over",), ("uber",)}
+_HEADS = {"shop", "store", "outlet", "office", "station", "place", "spot", "joint", "point", "site"}
+_HEADS |= {"area", "location", "space", "branch", "facility", "agency"}
+_HEADS |= {*map(plural, _HEADS), "filiale", "filialen"}
+# But a museum shop is no museum, and a park office no park.
+_BUSINESSES = ("shop", "store", "outlet", "office", "station")
+_BUSINESS_KEYS = ("shop", "amenity", "craft", "office", "cuisine", "emergency")
+_STREET = Entry(KIND, (keyval("highway", "*"),), ("highway",))
 _INDEFINITE = {"a", "an", "any", "some", "einer", "einem", "eines", "einen", "eine", "ein"}
 _CALLED = {"called", "named", "namens"}
 _POINTING = {"of", "to", "for", "from", "near", "at", "von", "vom", "zum", "zur", "hat"}
 _DEFINITE = ARTICLES | {"vom", "zum", "zur", "beim", "am", "im", "ins"}
 _INTRODUCING = _POINTING | _DEFINITE | _CALLED | {"is", "ist", "s", "does"}
-# With a capital or without, "the Main Library" may be any library.
-_DESCRIBING = {"main", "old", "local", "big", "public", "central", "nearest", "closest", "the"}
+# With a capital or without, "the Public Library" may be any library.
+_DESCRIBING = {"local", "public", "nearest", "closest", "the"}
 
 
 @dataclass(frozen=True)
 class Span:
-    """Words `first` up to `last`, and what they mean. `is_any` holds for "a pub" and "pubs"."""
+    """Words `first` up to `last`, and what they mean.
+
+    Attributes:
+        is_any: Whether any such place will do, as in "a pub" and "pubs".
+        text: The words, or for a plain word, its folded and corrected form.
+        written: The words as the question has them, from its character `start`.
+        opens_clause: Whether it follows a comma or the end of a sentence.
+    """
 
     type: str
     first: int
@@ -51,6 +61,9 @@ class Span:
     number: int | None = None
     is_any: bool = False
     text: str = ""
+    written: str = ""
+    start: int = 0
+    opens_clause: bool = False
 
 
 class Segmenter:
@@ -66,13 +79,24 @@ class Segmenter:
     def spans(self) -> list[Span]:
         """The spans in order. A plain one is a single folded word."""
         candidates = [each for first in range(len(self._words)) for each in self._exact(first)]
+        candidates += self._labels()
         covered = {at for _, span in candidates for at in range(span.first, span.last)}
         strange = {at for at, word in enumerate(self._folded) if word not in self._known}
         candidates += self._inexact(strange - covered)
         spans = self._joined(self._best_cover(candidates))
         spans = self._with_titles(self._with_kinds_in_names(spans))
-        texts = (each.text or self._text(each.first, each.last) for each in spans)
-        return [self._settled(replace(s, text=text)) for s, text in zip(spans, texts, strict=True)]
+        return [self._settled(self._located(each)) for each in spans]
+
+    def _located(self, span: Span) -> Span:
+        word, written = self._words[span.first], self._text(span.first, span.last)
+        written = written if span.type == PLAIN else span.text or written
+        return replace(
+            span,
+            text=span.text or written,
+            written=written,
+            start=word.start,
+            opens_clause=word.follows_break,
+        )
 
     def _text(self, first: int, last: int) -> str:
         return self._question[self._words[first].start : self._words[last - 1].end]
@@ -86,30 +110,73 @@ class Segmenter:
         entry = phrases(other).get(phrase)
         if entry and entry.type == QUALITY and is_ordinary(phrase, self._language):
             entry = None  # "China" is a cuisine only in German.
-        return entry or self._names.entries.get(phrase)
+        if entry or phrase in self._names or phrase in cue_words():
+            return entry  # A name outranks a tag's value, which may be a stray.
+        return self._names.tags.entries.get(phrase)
 
     def _exact(self, first: int) -> Iterator[tuple[float, Span]]:
         """Scored spans that begin here. A longer one is worth more than its parts."""
         folded = self._folded
-        if amount := amount_at(folded[first:]):
+        if amount := bounded_amount_at(folded, first):
             span = Span(amount.type, first, first + amount.length, number=amount.value)
-            if amount.type == STARS:
-                stars = (keyval("stars", str(amount.value)),)
-                span = Span(QUALITY, first, span.last, stars, "stars")
-            elif amount.type == NUMBER and any(
-                tuple(folded[:first][-len(over) :]) == over for over in _OVER
-            ):
-                span = replace(span, number=amount.value + 1)
             yield amount.length**2 + 0.3, span
+        if rating := stars_at(folded[first:]):
+            stars = any_of(keyval("stars", f"{n}{plus}") for n in rating[0] for plus in ("", "S"))
+            yield rating[1] ** 2 + 0.4, Span(QUALITY, first, first + rating[1], (stars,), "stars")
         for last in range(first + 1, min(first + _LONGEST_NAME, len(folded)) + 1):
             phrase, length = "".join(folded[first:last]), last - first
             entry = self._entry(phrase) if length <= _LONGEST_PHRASE else None
-            if phrase in _IDIOMS and length == 2:
+            if self._is_surely_name(phrase, first, last):
+                yield length**2 + 0.3, self._of_name(phrase, first, last)
+            elif phrase in _IDIOMS and length == 2 and not self._continues(last):
                 yield length**2, Span(PLAIN, first, last)
             elif entry and self._is_phrase(entry, first, last):
-                yield length**2 + 0.2, self._of_entry(entry, first, last)
-            elif phrase in self._names and self._may_be_name(first, last):
+                span = self._of_entry(entry, first, last)
+                yield length**2 + 0.2, span
+                if self._has_head(span):
+                    is_any = span.is_any or folded[last].endswith("s")
+                    yield (length + 1) ** 2, replace(span, last=last + 1, is_any=is_any)
+            elif self._is_plural_name(phrase, first, last) or (
+                phrase in self._names and self._may_be_name(first, last)
+            ):
                 yield length**2 + 0.1, self._of_name(phrase, first, last)
+
+    def _labels(self) -> Iterator[tuple[float, Span]]:
+        """The choices that were offered for an ambiguous name, such as "Kumo (Mill Lane 8)"."""
+        for brackets in re.finditer(r"\([^()]+\)", self._question):
+            opening, last = (sum(w.start < at for w in self._words) for at in brackets.span())
+            for first in range(max(opening - _LONGEST_NAME, 0), opening):
+                text = self._question[self._words[first].start : brackets.end()]
+                if found := self._names.labelled(text):
+                    yield (last - first) ** 2 + 1, Span(NAME, first, last, tuple(found), text=text)
+
+    def _is_surely_name(self, phrase: str, first: int, last: int) -> bool:
+        """Whatever else the words mean, as with "in Bath" and "the Central Station"."""
+        if phrase in self._names.areas and first and self._folded[first - 1] == "in":
+            return phrase not in ARTICLES and f"in{phrase}" not in _IDIOMS
+        has_capitals = all(word.is_capitalised for word in self._words[first:last])
+        return (
+            phrase in self._names and last - first > 1 and has_capitals and self._language == "en"
+        )
+
+    def _continues(self, last: int) -> bool:
+        """Whether the word before this position goes on into a phrase, as in "the city hall"."""
+        pair = self._folded[last - 1 : last + 1]
+        return len(pair) == 2 and bool(self._entry("".join(pair)))
+
+    def _is_plural_name(self, phrase: str, first: int, last: int) -> bool:
+        """As in "how many Pennywhistles", which is no typo."""
+        is_name = phrase.endswith("s") and phrase[:-1] in self._names and phrase not in self._names
+        is_whole = is_name and not self._entry(phrase[:-1]) and self._folded[last - 1] != "s"
+        return is_whole and not is_ordinary(self._text(last - 1, last), self._language)
+
+    def _has_head(self, span: Span) -> bool:
+        """Whether the next word adds nothing to this kind."""
+        if span.last == len(self._words) or self._words[span.last].follows_break:
+            return False
+        head = self._folded[span.last]
+        is_fitting = span.key in _BUSINESS_KEYS or not head.startswith(_BUSINESSES)
+        return head in _HEADS and is_fitting and (span.type == KIND or span.key == "cuisine")
 
     def _is_phrase(self, entry: Entry, first: int, last: int) -> bool:
         """Whether the words belong together, unlike "in der", which only spells "Inder"."""
@@ -124,7 +191,7 @@ class Segmenter:
         """Some shop is called "Best", "Open" or "The Station", so common words need capitals."""
         words, phrase = self._words[first:last], "".join(self._folded[first:last])
         entries = [self._entry(word.folded) for word in words]
-        plain = [word for word in words if word.folded in self._known]
+        plain = [w for w in words if w.folded in self._known and not is_content_word(w.folded)]
         if len(plain) + sum(map(bool, entries)) < len(words):
             return not phrase.isdigit() and phrase not in self._known
         is_pointed_at = first > 0 and self._folded[first - 1] in _POINTING
@@ -184,6 +251,8 @@ class Segmenter:
     def _misspelt(self, first: int, last: int, is_typo: bool) -> Iterator[tuple[float, Span]]:
         folded = self._folded[first:last]
         phrase, worth = "".join(folded), len(folded) ** 2
+        if "in" in folded and folded[-1] in self._names.areas:
+            return  # "Cars in Elmwick" is no misspelling of "Casino Elmwick".
         # A short word at either end would itself pass for the typo.
         ends = [word for word in (folded[0], folded[-1]) if word in self._known and len(word) < 4]
         if is_typo and len(folded) < 4 and not ends:
@@ -208,7 +277,7 @@ class Segmenter:
 
     def _alone(self, at: int) -> Span:
         word = self._words[at]
-        if word.folded in self._known:
+        if word.folded in self._known or word.folded in cue_words():
             return Span(PLAIN, at, at + 1)
         is_name = word.is_capitalised and self._language == "en"
         is_word = not is_name and is_ordinary(self._text(at, at + 1), self._language)
@@ -220,13 +289,11 @@ class Segmenter:
         for span in spans:
             before = joined[-1] if joined and not self._words[span.first].follows_break else None
             types = {span.type, before.type if before else PLAIN}
-            if span.type == PLAIN and not self._is_head(before, span):
+            if span.type == PLAIN:
                 words = range(span.first, span.last)
                 joined += [
                     Span(PLAIN, at, at + 1, text=span.text or self._folded[at]) for at in words
                 ]
-            elif before and self._is_head(before, span):
-                joined[-1] = replace(before, last=span.last)
             elif (
                 before
                 and types <= {WORD, UNKNOWN}
@@ -243,11 +310,6 @@ class Segmenter:
                 joined.append(span)
         return joined
 
-    def _is_head(self, before: Span | None, span: Span) -> bool:
-        word = "".join(self._folded[span.first : span.last])
-        is_food = before and before.type == QUALITY and before.key == "cuisine"
-        return bool(before and (before.type == KIND or is_food) and word in _HEADS)
-
     def _is_one_name(self, before: Span, span: Span) -> bool:
         return bool(self._names.find(self._text(before.first, span.last)))
 
@@ -263,10 +325,14 @@ class Segmenter:
         return done
 
     def _named_kind(self, run: list[Span]) -> Span | None:
-        first, *between, last = run
+        first, *between, last = (
+            self._of_entry(_STREET, each.first, each.last) if each.key == "addr:street" else each
+            for each in run
+        )
         kind, name = (first, last) if first.type == KIND else (last, first)
         links = {each.text for each in between}
         is_called = bool(links & _CALLED)
+        is_called &= kind is first
         if (
             kind.type != KIND
             or name.type not in (NAME, AREA, WORD, UNKNOWN, *([PLAIN, KEY] if is_called else []))
@@ -276,11 +342,20 @@ class Segmenter:
             or any(word.follows_break for word in self._words[first.first + 1 : last.last])
         ):
             return None
-        found = self._names.find(self._text(name.first, name.last), kind.conditions)
+        # "The district of Elmwick" is all of Elmwick, unlike its centre.
+        is_centre = "centre" in self._folded[kind.first : kind.last]
+        if (name.type, kind.key, links) == (AREA, "place", {"of"}) and not is_centre:
+            return Span(AREA, first.first, last.last, text=self._text(name.first, name.last))
+        found = self._names.find(
+            self._text(name.first, name.last), kind.conditions, chain=kind.is_any and not is_called
+        )
         if not found and name.type != AREA:
             found = self._names.find(self._text(first.first, last.last))
         if found:
             return Span(NAME, first.first, last.last, tuple(found))
+        if is_called:
+            called = keyval("name", self._text(name.first, name.last))
+            return Span(NAME, first.first, last.last, (called, *kind.conditions))
         # "Hotel Zorblax" is one name that the map lacks.
         is_missing = name.type == UNKNOWN and kind is first and not kind.is_any
         return Span(UNKNOWN, first.first, last.last) if is_missing else None
@@ -314,8 +389,9 @@ class Segmenter:
             return replace(span, type=NAME)
         is_small = span.type == NAME and span.text.islower() and not self._question.islower()
         is_common = is_small and span.last - span.first == 1 and before not in _INTRODUCING
-        is_word = is_common and is_ordinary(span.text, self._language)
-        return replace(span, type=WORD) if is_word else span
+        if not is_common or not is_ordinary(span.text, self._language):
+            return span
+        return replace(span, type=PLAIN if span.text in cue_words() else WORD)
 
 
 @cache

@@ -9,8 +9,9 @@ from spellchecker import SpellChecker
 
 Language = Literal["en", "de"]
 
-_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W0-9_]+|&")
+_WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W0-9_]+|&|(?<=[0-9])\+")
 _LETTERS = str.maketrans({"ø": "o", "æ": "a", "œ": "o", "ł": "l", "đ": "d", "ı": "i", "&": "and"})
+_LETTERS[ord("+")] = "plus"
 _VARIANTS = {"saint": "st", "sankt": "st", "hbf": "hauptbahnhof", "rd": "road", "ave": "avenue"}
 _VARIANTS |= {"center": "centre", "centers": "centres", "theater": "theatre"}
 _VARIANTS |= {"theaters": "theatres"}

@@ -1,0 +1,110 @@
+"""A town that is tagged as untidily as real ones are."""
+
+import pytest
+
+from pragpref.maps import Map
+from pragpref.maps.answers import same_answer
+from scripts.make_demo_map import elmwick
+
+# Metres east and north of the town centre, and tags.
+PLACES = """
+10 10 shop=Elmwick
+20 10 shop=elmwick
+100 100 amenity=parking|parking=underground
+110 100 amenity=parking|parking=surface
+120 100 amenity=bicycle_parking
+130 100 shop=bicycle
+140 100 amenity=fuel|fuel:diesel=yes
+150 100 amenity=fuel
+160 100 shop=clothes|second_hand=only
+170 100 shop=books|second_hand=yes
+180 100 amenity=bank|atm=yes
+190 100 amenity=bank
+200 100 tourism=hotel|name=Grand|stars=5
+210 100 building=greenhouse
+220 100 amenity=fast_food|cuisine=kebab|name=Spit
+-600 600 amenity=cafe|name=Beanpole|brand=Beanpole
+-600 300 amenity=cafe|name=Beanpole Quay
+-600 -50 amenity=cafe|name=Beanpole Express|phone=7
+-600 -300 highway=bus_stop|name=Beanpole Corner
+-320 40 amenity=toilets
+700 -600 amenity=toilets|name=Quay Toilets
+300 600 amenity=place_of_worship|name=Domkyrka|name:en=Elmwick Cathedral
+400 600 highway=pedestrian|name=Salutori|name:en=Market Square
+500 -650 amenity=library|name=Annex|phone=1
+-500 650 amenity=library|name=Annex|phone=2
+1500 900 place=hamlet|name=Sandwich
+"""
+
+
+@pytest.fixture(scope="module")
+def untidy(tmp_path_factory):
+    town, folder = elmwick(), tmp_path_factory.mktemp("untidy")
+    for line in PLACES.strip().splitlines():
+        east, north, tags = line.split(" ", 2)
+        town.node(int(east), int(north), dict(tag.split("=") for tag in tags.split("|")))
+    town.write(folder / "town.osm.pbf")
+    with Map(folder / "town.osm.pbf", cache_dir=folder) as atlas:
+        yield atlas
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("how many museums are there in Elmwick", 1),
+        ("how many museums are there in elmwick", 1),
+        ("how many pubs are in Sandwich", 0),
+        ("how many second-hand-only stores are there", 1),
+        ("how many places have underground parking", 1),
+        ("how many petrol stations sell diesel", 1),
+        ("how many petrol stations that sell diesel are there", 1),
+        ("how many bicycle parking areas are there", 1),
+        ("how many banks with an ATM are there", 1),
+        ("how many hotels have at least 4 stars", 2),
+        ("how many greenhouses are there", 1),
+        ("is there a kebab restaurant", True),
+        ("how many Beanpoles are there", 3),
+        ("how many Beanpole cafes are there", 3),
+        ("phone number of Beanpole Express", ["7"]),
+        ("is there a market square", True),
+    ],
+)
+def test_answers(untidy, question, expected):
+    answer = untidy.ask(question)
+    assert same_answer(answer.answer, expected), answer
+    assert untidy.run(answer.query) == answer.answer
+
+
+def test_a_condition_that_no_place_records_is_refused_and_not_dropped(town):
+    assert town.ask("how many underground pubs are there").status == "failed"
+
+
+def test_an_unnamed_nearest_place_comes_first(untidy):
+    answer = untidy.ask("toilets within 2 km of Kumo")
+    assert answer.summary.startswith("Unnamed toilet (14 m away")
+    assert len(answer.answer) == 2
+
+
+def test_none_is_said_with_where_it_looked(untidy):
+    assert untidy.ask("how many pubs in the west of Larkspur Green").summary == (
+        "The map has no pubs in the west of Larkspur Green."
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("phone number of Pennywhistle", 2),
+        ("phone number of the Annex", 2),
+        ("nearest café to the pub", 3),
+        ("nearest pub to the cash machine", 2),
+        ("where is the cathedral", 1),
+        ("Wie lautet die Telefonnummer von Pennywhistle?", 2),
+    ],
+)
+def test_each_choice_is_a_question_with_an_answer_of_its_own(untidy, question, count):
+    refusal = untidy.ask(question)
+    answers = list(untidy.ask_many(refusal.choices))
+    assert [each.status for each in (refusal, *answers)] == ["failed", *["ok"] * count], answers
+    assert len({each.summary for each in answers}) == count
+    assert [untidy.run(each.query) for each in answers] == [each.answer for each in answers]
