@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,32 @@ def test_pairs_teach_a_word_and_a_tag_and_the_rest_is_kept(town, cli):
     assert Path("p").read_bytes() == saved
 
 
+def test_three_ticks_save_nothing_and_are_told_how_many_it_takes(town, cli):
+    for answer in town.ask_many(["where is the castle", "list the pubs", "how many cafes"]):
+        MapLog("ticks.jsonl").append(map_entry(answer.text, answer.reading, [True, False]))
+    done = cli("maps", "train", "--map", "demo", "--log", "ticks.jsonl", "-o", "p")
+    assert (done.returncode, Path("p").exists()) == (2, False)
+    assert re.search(r"too few.*about 2[05] more", " ".join(done.stderr.split()))
+
+
+def test_a_parser_that_has_forgotten_is_not_saved(town):
+    kinds = [kind.removesuffix("s") for kind in ("pubs", "cafes", "schools", "banks", "hotels")]
+    rows = [{"text": f"where is the {k}{e}", "query": None} for k in kinds for e in ENDINGS]
+    rows += [{"text": row["text"].replace("the", "that"), "query": None} for row in rows]
+    done = train_map_parser(town, rows, "pairs", "p", MapTrainSettings(steps=20, rate=0.03))
+    assert (done.saved, Path("p").exists()) == (False, False)
+    assert done.after > done.before
+    assert "misreads" in done.objection
+
+
+def test_a_question_in_two_parts_can_be_ticked_and_learnt_from(town):
+    log = MapLog("ticks.jsonl")
+    for answer in town.ask_many(f"are there any {words} and how many" for words in KINDS):
+        log.append(map_entry(answer.text, answer.reading, [True] * 3))
+    done = train_map_parser(town, log.path, "log", "p", MapTrainSettings(steps=1), force=True)
+    assert (done.after, done.saved) == (1, True)
+
+
 def test_gold_answers_teach(town):
     rows = [{"text": text, "answer": town.run(count_of(value))} for text, value in SWEEPS.items()]
     done = train_map_parser(town, rows, "answers", "p", QUICK)
@@ -77,9 +104,10 @@ def test_ticks_teach(town):
         log.append(
             map_entry(answer.text, answer.reading, [s.text != "Asked: the name" for s in said])
         )
-    done = train_map_parser(town, log.path, "log", "p", QUICK)
+    done = train_map_parser(town, log.path, "log", "p", MapTrainSettings(steps=60))
     # What replaces a wrong statement was never judged, so it counts half.
-    assert (done.before, done.after, done.saved) == (0, 0.5, True)
+    assert done.saved
+    assert done.before == 0 < done.after <= 0.5
     assert done.estimate.value is None
 
 

@@ -150,11 +150,9 @@ def train(
     log: Annotated[
         str | None, typer.Option(metavar="FILE", help="Ticks from `maps serve`.")
     ] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Save it even if it is no better.")
-    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Save it whatever the evidence.")] = False,
 ) -> None:
-    """Train the parser further, and save it if it is better on held-out questions."""
+    """Train the parser further. It is saved if it is surely better, and has forgotten nothing."""
     sources: dict[Literal["pairs", "answers", "log"], str | None]
     sources = {"pairs": pairs, "answers": answers, "log": log}
     given = [(kind, source) for kind, source in sources.items() if source]
@@ -175,7 +173,9 @@ def train(
         f"({done.estimate.low:.0%} to {done.estimate.high:.0%} with 95% confidence).",
         soft_wrap=True,
     )
-    err.print(f"Saved {output}" if done.saved else "It is no better, so the old parser stays.")
+    if done.objection:
+        err.print(done.objection)
+    err.print(f"Saved {output}" if done.saved else "So the old parser stays.")
 
 
 @app.command()

@@ -32,9 +32,9 @@ class Ticked(NamedTuple):
 
     @property
     def token_ticks(self) -> list[bool | None]:
-        pairs = zip(
-            statements(self.shown.tokens, self.shown.question.fills), self.ticks, strict=True
-        )
+        # The ticks on a question's further parts come last, and have no tokens here.
+        said = statements(self.shown.tokens, self.shown.question.fills)
+        pairs = zip(said, self.ticks[: len(said)], strict=True)
         return [tick for statement, tick in pairs for _ in statement.positions]
 
 

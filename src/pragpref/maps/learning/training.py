@@ -1,11 +1,13 @@
-"""Training the semantic parser further, and saving it only if held-out questions gain."""
+"""Training the semantic parser further, and saving it only if it has gained and lost nothing."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
+
+from scipy.stats import binomtest
 
 from pragpref.core.errors import InputError
 from pragpref.feedback.ascent import ascend
@@ -15,26 +17,28 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source
 from pragpref.maps.answers import same_answer
 from pragpref.maps.asking import Map
-from pragpref.maps.language.tokens import tokens_of, value_of
+from pragpref.maps.language.tokens import END, is_valid, tokens_of, value_of
 from pragpref.maps.learning import objectives
 from pragpref.maps.learning.feedback_rows import Case, Kind, read_cases
-from pragpref.maps.parser.generator import generate
+from pragpref.maps.learning.retention import Retention
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader, reading_of
 from pragpref.maps.parser.reading import Reading, Unanswerable
 from pragpref.maps.parser.storage import PACKAGED, load_model, save_model
 from pragpref.maps.settings import MapTrainSettings, TickObjective
-from pragpref.maps.words.masking import Masked
+from pragpref.maps.words.masking import Masked, comparable
 from pragpref.maps.words.spans import UNKNOWN, WORD
-from pragpref.maps.words.text import folded_words
+from pragpref.maps.words.text import folded_words, squashed
 from pragpref.parsing.decisions import digest
 
 _OBJECTIVES = {"pairs": ("likelihood",), "answers": get_args(ChoiceObjective)}
 _OBJECTIVES["log"] = get_args(TickObjective)
 _HELD_OUT_ONE_IN = 5
-# Generated questions in each minibatch, so that what the feedback doesn't cover is not forgotten.
-_REHEARSED = 16
-_REHEARSAL_WEIGHT = 0.3
+# A one-sided sign test on the held-out questions must reach this level, which takes 5 gains.
+_SIGNIFICANCE = 0.05
+_FEWEST_GAINS = math.ceil(-math.log2(_SIGNIFICANCE))
+_BEAM = 16
+_REHEARSAL_WEIGHT = 1.0
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class MapTraining:
     """What training did. `before` and `after` are shares of the held-out questions that are right.
 
     A parse that a log leaves open counts half. `estimate` gives the new parser's 95% bounds.
+    `objection` says why the new parser is not to be trusted, and is None if it is.
     """
 
     objective: str
@@ -51,6 +56,7 @@ class MapTraining:
     after: float
     estimate: Estimate
     saved: bool
+    objection: str | None = None
 
 
 def train_map_parser(
@@ -70,9 +76,10 @@ def train_map_parser(
         feedback: Rows of `text` and `query` for "pairs", where no query means that the question
             is to be refused; rows of `text` and `answer` for "answers"; or the path of a "log".
         kind: Which of those it is. One question in five is held out.
-        output: The parser's file. It is replaced only by a parser that does better.
+        output: The parser's file. It is replaced only by a parser that is significantly
+            better on the held-out questions, and still answers a fixed set of questions as before.
         settings: The objective and its steps, where the defaults don't fit.
-        force: Save the new parser even if it is no better.
+        force: Save the new parser whatever the evidence.
         options: How to read the rows, where the defaults don't fit.
 
     Returns:
@@ -86,30 +93,55 @@ def train_map_parser(
     if name not in _OBJECTIVES[kind]:
         raise InputError(f"{name} does not learn from {kind}; use {', '.join(_OBJECTIVES[kind])}")
     old = load_model(output if output.exists() else PACKAGED)
-    taught, held_out = _split(read_cases(feedback, kind, options), old.seen)
+    cases = read_cases(feedback, kind, options)
+    taught, held_out = _split(cases, old.seen, 1 if force else _FEWEST_GAINS)
     start, objective = _start_and_objective(atlas, old, taught, kind, name, settings.margin)
-    generated = (each for each in generate(settings.seed) if start.can_emit(each.tokens))
-    objective = objectives.with_rehearsal(
-        objective, lambda: list(islice(generated, _REHEARSED)), _REHEARSAL_WEIGHT
-    )
+    retention = Retention(old, settings.seed)
+    objective = objectives.with_rehearsal(objective, retention.rehearsal, _REHEARSAL_WEIGHT)
     new = ascend(start, len(taught), objective, settings, objectives.BATCH_SIZE)
+    new, forgotten = retention.restrained(start, new)
     new.seen |= {digest(text) for text, _ in taught}
     verdicts = [_verdicts(atlas, model, held_out, kind) for model in (old, new)]
-    before, after = (mean(0.5 if v is None else float(v) for v in each) for each in verdicts)
-    if saved := force or after > before:
+    scores = [[0.5 if v is None else float(v) for v in each] for each in verdicts]
+    objection = _weak_evidence(*scores) or forgotten
+    if saved := force or not objection:
         save_model(new, output)
-    judged = {text for (text, _), v in zip(held_out, verdicts[1], strict=True) if v is not None}
-    estimate = bounds(verdicts[1], len({text for text, _ in held_out}), len(judged))
-    return MapTraining(name, len(taught), len(held_out), before, after, estimate, saved)
+    estimate = bounds(verdicts[1], len(held_out), len(held_out) - verdicts[1].count(None))
+    before, after = map(mean, scores)
+    return MapTraining(name, len(taught), len(held_out), before, after, estimate, saved, objection)
 
 
-def _split(cases: list[Case], seen: set[int]) -> tuple[list[Case], list[Case]]:
-    """Hold out by the question's digest, so that it stays on its side from one run to the next."""
-    held = [digest(text) % _HELD_OUT_ONE_IN == 0 and digest(text) not in seen for text, _ in cases]
-    if all(held) or not any(held):
-        raise InputError(f"{len(cases)} questions are too few to train on some and check on others")
-    taught, held_out = ([c for c, h in zip(cases, held, strict=True) if h == s] for s in (0, 1))
-    return taught, held_out
+def _split(cases: list[Case], seen: set[int], fewest: int) -> tuple[list[Case], list[Case]]:
+    """Hold out by the question's digest, so that it stays on its side from one run to the next.
+
+    A held-out question counts once, with its latest feedback.
+    """
+    taught, held_out = [], {}
+    for case in cases:
+        if digest(case[0]) % _HELD_OUT_ONE_IN or digest(case[0]) in seen:
+            taught.append(case)
+        else:
+            held_out[squashed(case[0])] = case
+    if len(held_out) < fewest or not taught:
+        more = max(fewest - len(held_out), 1) * _HELD_OUT_ONE_IN
+        raise InputError(
+            f"{len(cases)} questions are too few to tell whether training helps: {len(held_out)} "
+            f"would be held out, and {fewest} must be. Tick or add about {more} more, "
+            "above all questions that the parser gets wrong"
+        )
+    return taught, list(held_out.values())
+
+
+def _weak_evidence(before: list[float], after: list[float]) -> str | None:
+    gains = sum(new > old for old, new in zip(before, after, strict=True))
+    losses = sum(new < old for old, new in zip(before, after, strict=True))
+    if gains and binomtest(gains, gains + losses, alternative="greater").pvalue < _SIGNIFICANCE:
+        return None
+    more = max(_FEWEST_GAINS + 2 * losses - gains, 1) * _HELD_OUT_ONE_IN
+    return (
+        f"It is better on {gains} held-out questions and worse on {losses}, which could be chance. "
+        f"That takes about {more} more questions that the parser gets wrong."
+    )
 
 
 def _start_and_objective(
@@ -117,17 +149,19 @@ def _start_and_objective(
 ) -> tuple[Model, objectives.Objective]:
     """The parser to start from, which knows the feedback's new words, and what to maximise."""
     if kind == "answers":
-        questions = [OfflineReader(old, atlas.names).mask(text) for text, _ in cases]
+        start = old.grown(_words_behind_answers(atlas, old, cases), [])
+        reader = OfflineReader(start, atlas.names)
+        questions = [reader.mask(text) for text, _ in cases]
 
         def judge(at: int, tokens: tuple[str, ...]) -> bool:
             return _gives(atlas, reading_of(questions[at], tokens), cases[at][1])
 
-        return old, objectives.response_based(questions, judge, name, margin)
+        return start, objectives.response_based(questions, judge, name, margin)
 
     def examples_for(model: Model) -> list[Example]:
         reader = OfflineReader(model, atlas.names)
         pairs = ((reader.mask(t), c.tokens if kind == "log" else c) for t, c in cases)
-        return [Example(question, question.abstracted(tokens)) for question, tokens in pairs]
+        return [Example(each, _first_part(each, tokens)) for each, tokens in pairs]
 
     words = sorted({word for each in examples_for(old) for word in _new_words(*each)})
     examples = examples_for(old.grown(words, []))
@@ -136,6 +170,30 @@ def _start_and_objective(
         return start, objectives.likelihood(examples)
     ticks = ([tick for _, tick in entry.statement_ticks] for _, entry in cases)
     return start, objectives.counterfactual(list(map(objectives.Ticked, examples, ticks)), name)
+
+
+def _first_part(question: Masked, tokens: Sequence[str]) -> list[str]:
+    """The tokens for the network to learn, without those of the question's further parts."""
+    further = [token for part in question.further for token in part]
+    first = [*tokens[: -len(further) - 1], END]
+    is_appended = list(tokens[len(first) - 1 : -1]) == further and is_valid(first)
+    return question.abstracted(first if is_appended else tokens)
+
+
+def _words_behind_answers(atlas: Map, old: Model, cases: list[Case]) -> list[str]:
+    """The strange words of the questions that can be answered rightly once they are known."""
+    reader = OfflineReader(old, atlas.names)
+    strange = [_new_words(reader.mask(text), ()) for text, _ in cases]
+    trial = old.grown(sorted({word for words in strange for word in words}), [])
+    reader = OfflineReader(trial, atlas.names)
+    found: set[str] = set()
+    for words, (text, golds) in zip(strange, cases, strict=True):
+        if not found.issuperset(words):
+            question = reader.mask(text)
+            readings = (reading_of(question, h.tokens) for h in trial.search([question], _BEAM)[0])
+            if any(_gives(atlas, each, golds) for each in readings):
+                found.update(words)
+    return sorted(found)
 
 
 def _new_words(question: Masked, tokens: Sequence[str]) -> list[str]:
@@ -155,7 +213,7 @@ def _verdicts(atlas: Map, model: Model, cases: list[Case], kind: Kind) -> list[b
         elif kind == "log":
             verdicts.append(gold.verdict(parse))
         elif parse:
-            verdicts.append(list(parse.tokens) == parse.question.abstracted(gold))
+            verdicts.append(comparable(parse.filled) == comparable(gold))
         else:
             verdicts.append(gold == tokens_of(None))
     return verdicts
