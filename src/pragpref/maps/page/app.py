@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import FastAPI, HTTPException, Query
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
@@ -12,9 +13,8 @@ from pragpref.core.errors import InputError, checked_settings
 from pragpref.maps.answers import Answer
 from pragpref.maps.asking import Map
 from pragpref.maps.learning.log import MapLog, map_entry
-from pragpref.maps.osm.executor import listed_values
-from pragpref.maps.osm.index import Place
 from pragpref.maps.page.drawing import drawing, first_view
+from pragpref.maps.page.markers import markers_of
 from pragpref.maps.settings import DEFAULT_LOG
 from pragpref.maps.statements import statements
 from pragpref.service.app import PAGE_FILES
@@ -24,8 +24,6 @@ from pragpref.service.web.refusals import refuse_clearly
 from pragpref.service.web.server import listening, run
 
 _FILES = Path(__file__).parent / "static"
-_MOST_MARKERS = 1_000
-_MOST_TAGS = 40
 Longitude = Annotated[float, Query(ge=-180, le=180)]
 Latitude = Annotated[float, Query(ge=-90, le=90)]
 
@@ -49,11 +47,15 @@ def create_app(atlas: Map, log: MapLog, settings: ServerSettings) -> FastAPI:
 
     @app.post("/v1/ask")
     def ask(question: Question) -> dict[str, Any]:
-        """The answer, with its markers and the parser's statements."""
+        """The answer, with its markers, how many places it has, and the parser's statements."""
         answer = atlas.ask(question.text)
-        with atlas.lock:
-            markers = _markers(answer, atlas)
-        return answer.record() | {"markers": markers, "statements": _statements(answer)}
+        shown = {"markers": [], "places": 0, "statements": _statements(answer)}
+        if answer.result:
+            found = np.concatenate([part.found.ids for part in answer.result.parts])
+            with atlas.lock:
+                shown["markers"] = markers_of(answer.result, atlas.index)
+            shown["places"] = len(np.unique(found))
+        return answer.record() | shown
 
     @app.post("/v1/feedback", status_code=201)
     def feedback(verdict: Verdict) -> dict[str, str]:
@@ -103,25 +105,3 @@ def serve_map(atlas: Map, log: str | Path = DEFAULT_LOG, **flags: Any) -> None:
 
 def _statements(answer: Answer) -> list[str]:
     return [each.text for each in statements(answer.reading.filled)] if answer.reading else []
-
-
-def _markers(answer: Answer, atlas: Map) -> list[dict[str, Any]]:
-    """The places behind an answer, each with the values that it adds to it."""
-    markers: dict[str, dict[str, Any]] = {}
-
-    def add(place: Place, values: list[str], is_centre: bool) -> None:
-        shown = place._asdict() | {"tags": dict(list(place.tags.items())[:_MOST_TAGS])}
-        fresh: dict[str, Any] = shown | {
-            "name": place.tags.get("name"),
-            "values": [],
-            "centre": is_centre,
-        }
-        markers.setdefault(place.ref, fresh)["values"] += values
-
-    for part in answer.result.parts if answer.result else ():
-        has_values = part.asked.head in ("findkey", "nodup")
-        for place in atlas.index.places(part.found.ids[:_MOST_MARKERS]):
-            add(place, listed_values(place.tags, part.asked) if has_values else [], False)
-        for place in atlas.index.places(part.found.centre[:_MOST_MARKERS]):
-            add(place, [], True)
-    return list(markers.values())[: 2 * _MOST_MARKERS]

@@ -1,68 +1,105 @@
 // Asking, showing the answer, and ticking its statements. Tags reach the page only as text.
-import { byId, element, onSubmit, pills, span } from "/static/common.js";
+import { attempt, byId, counted, element, onSubmit, span } from "/static/common.js";
 import { api } from "/static/token.js";
-import { fit, pin } from "./view.js";
+import { fit, highlight, pin } from "./view.js";
 
 const MOST_VALUES = 40;
 const MOST_OPENED = 12;
-const VERDICTS = [["true", "Right"], ["false", "Wrong"]];
 
-let answer;
+const question = byId("ask").elements.text;
+let answer, asked = 0;
 
-const nameOf = (marker) => marker.name ?? "No name";
+const cut = (shown, total, noun) => (shown < total ? `Showing ${shown.toLocaleString("en")} of ${counted(total, noun)}.` : "");
 
 function open(markers, pressed) {
-  for (const marker of answer.markers) {
-    const isOpen = markers.includes(marker);
-    marker.node.ariaExpanded = String(isOpen);
-    marker.node.replaceChildren(...(isOpen ? [span("", nameOf(marker))] : []));
-  }
+  highlight(markers);
   for (const button of byId("values").children) button.ariaPressed = String(button === pressed);
-  const cards = markers.slice(0, MOST_OPENED).map((marker) => {
-    const tags = Object.entries(marker.tags).map(([key, value]) => element("li", { className: "hint" }, `${key}: ${value}`));
-    return element("li", { className: "card" }, element("h2", {}, nameOf(marker)), element("ul", {}, ...tags));
+  const cards = markers.slice(0, MOST_OPENED).map(({ name, kind, details }) => {
+    const lines = details.map((text) => element("li", { className: "hint name" }, text));
+    return element("li", { className: "card" }, element("h2", {}, name), element("p", { className: "name" }, kind), element("ul", {}, ...lines));
   });
   byId("opened").replaceChildren(...cards);
+  byId("opened-cut").textContent = cut(cards.length, markers.length, "place");
 }
 
-function valueButtons() {
+function showValues() {
   const owners = new Map();
   for (const marker of answer.markers) {
     for (const value of new Set(marker.values)) owners.set(value, [...(owners.get(value) ?? []), marker]);
   }
-  return [...owners].slice(0, MOST_VALUES).map(([value, markers]) => {
+  const buttons = [...owners].slice(0, MOST_VALUES).map(([value, markers]) => {
     const onclick = ({ target }) => {
-      open(markers, target);
       fit(markers);
+      open(markers, target);
+      byId("map").scrollIntoView({ block: "nearest" });
     };
     return element("button", { ariaPressed: "false", onclick }, markers.length > 1 ? `${value} (${markers.length})` : value);
   });
+  byId("values").replaceChildren(...buttons);
+  const pinned = answer.markers.filter((marker) => !marker.centre).length;
+  const onMap = cut(pinned, answer.places, "place").replace("Showing", "The map shows");
+  byId("values-cut").textContent = `${cut(buttons.length, owners.size, "answer")} ${onMap}`.trim();
 }
 
-onSubmit(byId("ask"), async (form) => {
-  answer = await api("ask", { text: form.get("text") });
-  byId("answer").hidden = false;
-  Object.assign(byId("summary"), { textContent: answer.summary ?? answer.error, className: answer.status });
-  byId("understood").textContent = [...answer.understood, ...answer.ignored.map((text) => `Left out: ${text}`)].join(" · ");
-  for (const marker of answer.markers) {
-    const className = marker.centre ? "marker centre" : "marker";
-    marker.node = element("button", { className, ariaLabel: nameOf(marker), onclick: () => open([marker]) });
-  }
-  byId("values").replaceChildren(...valueButtons());
+function showChoices() {
+  const buttons = answer.choices.map((text) => {
+    const onclick = () => {
+      question.value = text;
+      byId("ask").requestSubmit();
+    };
+    return element("button", { onclick }, text);
+  });
+  byId("choices").replaceChildren(...buttons);
+}
+
+/** Right and Wrong exclude each other, and pressing a tick again clears it. */
+function ticks(name, ariaLabel) {
+  const boxes = ["true", "false"].map((value) => element("input", { type: "checkbox", name, value }));
+  for (const box of boxes) box.onchange = () => boxes.forEach((other) => (other.checked &&= other === box));
+  const labels = ["Right", "Wrong"].map((caption, at) => element("label", { className: "pill" }, boxes[at], caption));
+  return element("div", { className: "pills", role: "group", ariaLabel }, ...labels);
+}
+
+function clear() {
+  asked += 1;
+  byId("answer").hidden = byId("ticks").hidden = true;
+  pin([]);
   open([]);
-  pin(answer.markers);
+}
+
+// Unlike other forms, this one takes a new question while the last is still being answered.
+byId("ask").onsubmit = (event) => {
+  event.preventDefault();
+  // A choice that is pasted by itself goes back into the question that it was offered for.
+  const typed = question.value.trim();
+  const chosen = typed.endsWith(")") && answer?.choices.find((text) => text.includes(typed));
+  attempt(() => ask((question.value = chosen || typed)));
+};
+
+async function ask(text) {
+  clear();
+  const number = asked;
+  const reply = await api("ask", { text });
+  if (number !== asked) return;
+  answer = reply;
+  byId("answer").hidden = false;
+  byId("asked").textContent = text;
+  Object.assign(byId("summary"), { textContent: answer.summary ?? answer.error, className: answer.status });
+  byId("understood").textContent = [...answer.understood, ...answer.ignored.map((words) => `Left out: ${words}`)].join(" · ");
+  showChoices();
+  showValues();
+  pin(answer.markers, (marker) => open([marker]));
   fit(answer.markers);
-  const rows = answer.statements.map((text, at) => element("li", {}, span("", text), pills(`tick${at}`, text, VERDICTS)));
+  const rows = answer.statements.map((said, at) => element("li", {}, span("", said), ticks(`tick${at}`, said)));
   byId("statements").replaceChildren(...rows);
-  byId("query").textContent = answer.query;
   byId("thanks").textContent = "";
   byId("ticks").hidden = !rows.length;
-});
+}
 
 onSubmit(byId("ticks"), async (form) => {
-  const ticks = answer.statements.map((_, at) => JSON.parse(form.get(`tick${at}`)));
-  if (ticks.every((tick) => tick === null)) throw new Error("Tick at least one statement.");
-  await api("feedback", { text: answer.text, statements: answer.statements, ticks });
+  const given = answer.statements.map((_, at) => JSON.parse(form.get(`tick${at}`)));
+  if (given.every((tick) => tick === null)) throw new Error("Tick at least one statement.");
+  await api("feedback", { text: answer.text, statements: answer.statements, ticks: given });
   byId("ticks").reset();
   byId("thanks").textContent = "Saved. Thank you.";
 });

@@ -1,105 +1,115 @@
-// The drawn map: a canvas to drag and zoom, with a button for each marker.
-import { attempt, byId } from "/static/common.js";
+// The map: Leaflet, with shapes from the extract in place of tiles, and labels that never overlap.
+import { attempt, byId, element, span } from "/static/common.js";
 import { api } from "/static/token.js";
 
 const STYLES = {
-  green: { fill: "#d3e6c4" },
-  water: { fill: "#b3d6ea" },
-  river: { stroke: "#8fc1de", width: 2.5 },
-  building: { fill: "#d9d3c7" },
-  path: { stroke: "#cfc8b8", width: 1 },
-  street: { stroke: "#ffffff", width: 4 },
-  road: { stroke: "#f2cf87", width: 5 },
-  rail: { stroke: "#8d8f99", width: 1.5 },
+  green: { fillColor: "#d3e6c4" },
+  water: { fillColor: "#b3d6ea" },
+  river: { color: "#8fc1de", weight: 2.5 },
+  building: { fillColor: "#ddd7cb" },
+  path: { color: "#cfc8b8", weight: 1 },
+  street: { color: "#ffffff", weight: 5 },
+  road: { color: "#f2cf87", weight: 6 },
+  rail: { color: "#a4a6af", weight: 1.2 },
 };
-const SMALLEST_SPAN = 0.004; // Degrees of latitude.
+const STREET_ZOOM = 17;
 const SETTLE_MILLISECONDS = 150;
 
-const canvas = byId("canvas");
-const clamp = (value, limit) => Math.max(-limit, Math.min(limit, value));
-// The middle of the view, and degrees of latitude in a pixel.
-let lon = 0, lat = 0, scale = 1e-4;
-let drawing = { layers: {}, labels: [] }, pins = [], timer, requests = 0;
+const map = L.map("map", { preferCanvas: true, minZoom: 3, maxZoom: 20, zoomSnap: 0.25 }).setView([0, 0], 3);
+map.attributionControl.setPrefix(false).addAttribution("© OpenStreetMap contributors, ODbL");
+L.control.scale({ imperial: false }).addTo(map);
+map.createPane("labels");
+const [shapes, labels, pins] = [1, 2, 3].map(() => L.layerGroup().addTo(map));
+const ruler = element("canvas").getContext("2d");
+let drawing = { towns: [], streets: [] }, opened = [], timer, requests = 0;
 
-const stretch = () => Math.cos((lat * Math.PI) / 180);
-const pixel = (x, y) => [canvas.clientWidth / 2 + ((x - lon) * stretch()) / scale, canvas.clientHeight / 2 - (y - lat) / scale];
-
-/** Show these [{lon, lat, node}] on the map. */
-export function pin(markers) {
-  pins = markers;
-  byId("markers").replaceChildren(...markers.map(({ node }) => node));
-  paint();
+/** Show these [{lat, lon, name, centre}], and call `onOpen` with the one that is pressed. */
+export function pin(places, onOpen) {
+  pins.clearLayers();
+  for (const place of places) {
+    const icon = L.divIcon({ className: place.centre ? "marker centre" : "marker", iconSize: [28, 28] });
+    place.marker = L.marker([place.lat, place.lon], { icon, title: place.name }).addTo(pins);
+    place.marker.on("click keypress", () => onOpen(place));
+  }
+  highlight([]);
 }
 
-/** Move to where all these [{lon, lat}] are in view. */
-export function fit(points, margin = 1.4) {
-  if (!points.length) return;
-  const [[west, east], [south, north]] = ["lon", "lat"].map((axis) => {
-    const values = points.map((point) => point[axis]);
-    return [Math.min(...values), Math.max(...values)];
+/** Mark these pinned places as open, and name them. */
+export function highlight(places) {
+  opened = places;
+  const markers = new Set(places.map(({ marker }) => marker));
+  pins.eachLayer((marker) => {
+    marker.setZIndexOffset(markers.has(marker) ? 1000 : 0).getElement().ariaExpanded = String(markers.has(marker));
   });
-  [lon, lat] = [(west + east) / 2, (south + north) / 2];
-  const across = ((east - west) * stretch()) / canvas.clientWidth;
-  scale = margin * Math.max(across, Math.max(north - south, SMALLEST_SPAN) / canvas.clientHeight);
-  moved();
+  label();
 }
 
-function moved() {
-  [lon, lat, scale] = [clamp(lon, 179.9), clamp(lat, 85), Math.max(1e-6, Math.min(scale, 0.3))];
-  paint();
-  clearTimeout(timer);
-  timer = setTimeout(() => load().catch((error) => (byId("problem").textContent = error.message)), SETTLE_MILLISECONDS);
+/** Move to where all these [{lat, lon}] are in view. */
+export function fit(places) {
+  const options = { padding: [45, 45], maxZoom: STREET_ZOOM, animate: false };
+  if (places.length) map.fitBounds(places.map(({ lat, lon }) => [lat, lon]), options);
 }
 
 async function load() {
-  const [run, rise] = [(canvas.clientWidth * scale) / stretch() / 2, (canvas.clientHeight * scale) / 2];
-  const box = { west: clamp(lon - run, 180), south: clamp(lat - rise, 90), east: clamp(lon + run, 180), north: clamp(lat + rise, 90) };
-  const request = ++requests;
-  const loaded = await api(`drawing?${new URLSearchParams(box)}`);
+  const bounds = map.getBounds().pad(0.1), request = ++requests;
+  const within = (limit, value) => Math.max(-limit, Math.min(limit, value));
+  const [west, east] = [bounds.getWest(), bounds.getEast()].map((each) => within(180, each));
+  const [south, north] = [bounds.getSouth(), bounds.getNorth()].map((each) => within(90, each));
+  if (west >= east) return;
+  const loaded = await api(`drawing?${new URLSearchParams({ west, south, east, north })}`);
   if (request !== requests) return;
   drawing = loaded;
-  paint();
-}
-
-function paint() {
-  [canvas.width, canvas.height] = [canvas.clientWidth * devicePixelRatio, canvas.clientHeight * devicePixelRatio];
-  const pen = Object.assign(canvas.getContext("2d"), { lineCap: "round", lineJoin: "round", textAlign: "center" });
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  shapes.clearLayers();
+  const thinning = Math.max(0.3, Math.min(1, 2 ** (map.getZoom() - STREET_ZOOM + 1)));
   for (const [name, lines] of Object.entries(drawing.layers)) {
-    const { fill, stroke, width } = STYLES[name];
-    pen.beginPath();
-    for (const line of lines) line.forEach((point, at) => pen[at ? "lineTo" : "moveTo"](...pixel(...point)));
-    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width * Math.max(0.3, Math.min(1, 4e-5 / scale)) });
-    fill ? pen.fill("evenodd") : pen.stroke();
+    const { fillColor, color, weight = 0 } = STYLES[name];
+    const style = { fillColor, color, weight: weight * thinning, stroke: !fillColor, fillOpacity: 1, interactive: false };
+    L[fillColor ? "polygon" : "polyline"](L.GeoJSON.coordsToLatLngs(lines, fillColor ? 2 : 1), style).addTo(shapes);
   }
-  Object.assign(pen, { font: "600 13px system-ui, sans-serif", fillStyle: "#555968", strokeStyle: "#fff", lineWidth: 3 });
-  for (const label of drawing.labels) for (const how of ["strokeText", "fillText"]) pen[how](label.name, ...pixel(label.lon, label.lat));
-  for (const marker of pins) {
-    const [x, y] = pixel(marker.lon, marker.lat);
-    Object.assign(marker.node.style, { left: `${x}px`, top: `${y}px` });
-    marker.node.hidden = x < 0 || y < 0 || x > canvas.clientWidth || y > canvas.clientHeight;
+  label();
+}
+
+/** Name the open places, then towns, then streets, leaving out any that would cover another. */
+function label() {
+  labels.clearLayers();
+  const view = L.bounds([0, 0], map.getSize());
+  const pixel = ([lon, lat]) => map.latLngToContainerPoint([lat, lon]);
+  const around = (point, run, rise) => L.bounds(point.subtract([run, rise]), point.add([run, rise]));
+  const taken = [];
+  const place = (name, className, point, angle = 0) => {
+    ruler.font = `600 ${className === "street" ? 11 : 13}px system-ui, sans-serif`;
+    const half = ruler.measureText(name).width / 2 + 6;
+    const box = around(point, half * Math.cos(angle) + 4, half * Math.abs(Math.sin(angle)) + 10);
+    const isShown = className === "open" ? view.intersects(box) : view.contains(box);
+    if (!isShown || taken.some((other) => other.intersects(box))) return false;
+    taken.push(box);
+    const html = span(className, name);
+    html.style.rotate = `${angle}rad`;
+    const icon = L.divIcon({ html, className: "label", iconSize: [0, 0] });
+    const pane = className === "open" ? "tooltipPane" : "labels";
+    L.marker(map.containerPointToLatLng(point), { icon, pane, interactive: false, keyboard: false }).addTo(labels);
+    return true;
+  };
+  for (const { name, lon, lat } of opened) place(name, "open", pixel([lon, lat]).subtract([0, 24]));
+  pins.eachLayer((marker) => taken.push(around(map.latLngToContainerPoint(marker.getLatLng()), 6, 6)));
+  for (const { name, lon, lat } of drawing.towns) place(name, "town", pixel([lon, lat]));
+  for (const { name, stretches } of drawing.streets) {
+    stretches.some((ends) => {
+      const [from, to] = ends.map(pixel);
+      const angle = Math.atan((to.y - from.y) / (to.x - from.x));
+      const isLong = from.distanceTo(to) > 4 * name.length;
+      return isLong && [0.5, 0.3, 0.7].some((share) => place(name, "street", from.add(to.subtract(from).multiplyBy(share)), angle));
+    });
   }
 }
 
-function zoom(factor) {
-  scale *= factor;
-  moved();
-}
-
-byId("in").onclick = () => zoom(0.5);
-byId("out").onclick = () => zoom(2);
-let grip;
-canvas.onpointerdown = (event) => canvas.setPointerCapture((grip = event).pointerId);
-canvas.onpointermove = (event) => {
-  if (!canvas.hasPointerCapture(event.pointerId)) return;
-  lon -= ((event.clientX - grip.clientX) * scale) / stretch();
-  lat += (event.clientY - grip.clientY) * scale;
-  grip = event;
-  moved();
-};
-addEventListener("resize", moved);
+map.on("zoomend", label);
+map.on("moveend", () => {
+  clearTimeout(timer);
+  timer = setTimeout(() => load().catch((error) => (byId("problem").textContent = error.message)), SETTLE_MILLISECONDS);
+});
 
 attempt(async () => {
   const [west, south, east, north] = await api("view");
-  if (!pins.length) fit([{ lon: west, lat: south }, { lon: east, lat: north }], 1);
+  if (!pins.getLayers().length) map.fitBounds([[south, west], [north, east]], { animate: false });
 });
