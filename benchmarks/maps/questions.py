@@ -2,7 +2,7 @@
 
     python -m benchmarks.maps.questions [monaco|liechtenstein] [--misses]
 
-Monaco's 200 were set aside before the generator was written. Develop on Liechtenstein's. A question
+Both sets guard against regressions; `benchmarks.maps.nlmaps` has people's own questions. A question
 whose query is null is right only if it is refused.
 """
 
@@ -17,7 +17,7 @@ from pragpref.maps.asking import Map
 from pragpref.maps.language.terms import parse_query, term
 from pragpref.maps.words.text import folded_words, language_of
 
-TARGET = 0.8
+TARGET = 0.95
 
 
 def expected(atlas: Map, query: str) -> object:
