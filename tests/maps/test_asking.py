@@ -146,6 +146,7 @@ def test_it_shows_how_it_understood(town):
 
 WORDS = "how many nearest to in the of and or not within phone pubs church Kumo Elmwick 3 0 km"
 WORDS += " 99999999999 far from north Pennywhistle station wifi italian High Street ' \ud800 ß 東京"
+WORDS += " where , ? (near Elmwick) (45.0, -30.0) kinds called a street stars at least is if so"
 
 
 @given(st.lists(st.sampled_from(WORDS.split()), max_size=14).map(" ".join) | st.text(max_size=60))

@@ -99,6 +99,7 @@ def test_none_is_said_with_where_it_looked(untidy):
         ("nearest café to the pub", 3),
         ("nearest pub to the cash machine", 2),
         ("where is the cathedral", 1),
+        ("how many cash machines are at the pub", 3),
         ("Wie lautet die Telefonnummer von Pennywhistle?", 2),
     ],
 )

@@ -15,7 +15,7 @@ from pragpref.maps.language.terms import (
 from pragpref.maps.language.tokens import tag_in
 from pragpref.maps.osm.executor import matching, selected, tag_value
 from pragpref.maps.osm.extract import KIND_KEYS
-from pragpref.maps.osm.index import Ids, MapIndex
+from pragpref.maps.osm.index import ID_KEY, Ids, MapIndex
 from pragpref.maps.osm.landmarks import (
     ADMINISTRATIVE,
     ANY_KIND,
@@ -210,7 +210,8 @@ class Grounder:
                 f"The boundary of {in_words(conditions)} is not all in this extract."
             )
         is_street = (index.dimensions[ids] == 1).any()
-        if _names_in(conditions) and not is_street and "place" not in tags:
+        is_chosen = any(ID_KEY in each.strings for each in term("nwr", *conditions).walk())
+        if _names_in(conditions) and not (is_street or is_chosen or "place" in tags):
             raise Unanswerable(f"{in_words(conditions)} is no area. Ask what is near it instead.")
         centre = term("center", term("nwr", *conditions))
         if not is_street and not self._is_any(conditions):

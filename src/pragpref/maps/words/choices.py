@@ -1,7 +1,7 @@
 """Labels that tell places of one name apart, such as "Pennywhistle (Mill Lane 8)", and back."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
 from pragpref.maps.osm.landmarks import TOWNS, defining_tag, most_prominent, separate_places
 from pragpref.maps.words.text import squashed
 
-_COORDINATES = re.compile(r" *(-?\d+\.\d+), *(-?\d+\.\d+) *")
+COORDINATES = re.compile(r" *(-?\d+\.\d+), *(-?\d+\.\d+) *")
 _DECIMALS = 5
 _STREET_METRES = 200
 _STREETS = any_of(
@@ -39,7 +39,7 @@ class Qualifiers:
     def place(self, namesakes: Ids, qualifier: str) -> Ids:
         """The objects of the one place that the qualifier fits. None if several fit."""
         index = self._index
-        if point := _COORDINATES.fullmatch(qualifier):
+        if point := COORDINATES.fullmatch(qualifier):
             offsets = index.points[namesakes] - [float(point[2]), float(point[1])]
             fits = abs(offsets).max(1) < 10**-_DECIMALS
         else:
@@ -53,11 +53,15 @@ class Qualifiers:
         rest = np.setdiff1d(common(namesakes, matching([tag], index)) if tag else NO_IDS, fitting)
         return separate_places(np.concatenate([fitting, rest]), index, 1)[0]
 
+    @cached_property
+    def _towns_and_streets(self) -> list[Ids]:
+        return [matching([each, keyval("name", "*")], self._index) for each in (TOWNS, _STREETS)]
+
     def _descriptions(self, number: int) -> list[str]:
-        index, own, named = self._index, np.array([number], np.int32), keyval("name", "*")
+        index, own = self._index, np.array([number], np.int32)
         nearby = index.touching(box_around(index.points[own], _STREET_METRES))
         found = [tag_value(index.places(own)[0].tags, "address")]
-        towns, streets = (matching([each, named], index) for each in (TOWNS, _STREETS))
+        towns, streets = self._towns_and_streets
         for ids in filter(len, (towns, common(nearby, streets))):
             nearest = ids[metres_from(own, ids, index).argmin(0, keepdims=True)]
             found.append(f"near {index.places(nearest)[0].tags['name']}")

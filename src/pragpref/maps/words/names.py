@@ -19,7 +19,7 @@ from pragpref.maps.osm.landmarks import (
     is_namesake,
     is_venue,
 )
-from pragpref.maps.words.choices import Qualifiers
+from pragpref.maps.words.choices import COORDINATES, Qualifiers
 from pragpref.maps.words.lexicon import phrases
 from pragpref.maps.words.tags import TagWords
 from pragpref.maps.words.text import folded_words, squashed
@@ -140,7 +140,7 @@ class Names:
         kind = phrases("en").get(name) or self.tags.entries.get(name)
         for conditions in (
             [any_of(self._tags[name])] if name in self._tags else [],
-            list(kind.conditions) if kind else [],
+            list(kind.conditions) if kind and COORDINATES.fullmatch(label[2]) else [],
         ):
             namesakes = matching(conditions, self._index) if conditions else NO_IDS
             if places := self._index.places(self._qualifiers.place(namesakes, label[2])):
