@@ -64,6 +64,7 @@ class BatchServer(LlmServer):
     doubled: list[str] = field(default_factory=list)
 
     def add_routes(self, app: web.Application) -> None:
+        super().add_routes(app)
         self._taken: set[str] = set()
         self._uploads = 0
         app.middlewares.append(self._intercepting)

@@ -69,7 +69,8 @@ def check(name: str, flags: list[str]) -> dict[str, bool]:
         each for batch in server.batches.values() for each in batch.outcomes.values()
     )
     sent = sum(len(batch.bodies) for batch in server.batches.values())
-    expired, answers = outcomes.pop("unfinished"), outcomes.pop(None)
+    expired, _ = outcomes.pop("unfinished"), outcomes.pop(None)
+    answers = sum(each.fault is None for each in server.seen)
     print(
         f"{name}: {sent:,} requests in {len(server.batches)} batches; "
         f"{outcomes.total():,} failed or were invalid, and {expired:,} expired"

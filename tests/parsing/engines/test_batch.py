@@ -219,6 +219,17 @@ def test_a_full_queue_makes_the_rest_wait_their_turn(run, server):
     assert (run().returncode, written()) == (0, own())
 
 
+def test_a_large_job_tries_its_model_before_it_pays_for_every_row(run, server, monkeypatch):
+    monkeypatch.setattr(batch, "_LARGE_JOB", 30)
+    server.fault = lambda text, tries: None if tries else "truncated"
+    result = run()
+    assert (result.returncode, "--max-tokens" in result.stderr, len(server.seen)) == (2, True, 8)
+    server.fault = lambda text, tries: None
+    result = run(*PRICES)
+    assert (written(), sizes(server)) == (own(), [22])
+    assert f"cost ${(2 * 8 + 22) * REPLY_COST:.4f}" in result.stderr
+
+
 def accepted(server):
     return [len(each.bodies) for each in server.batches.values() if each.status != "failed"]
 

@@ -64,7 +64,7 @@ class SingleFlight(Generic[Value]):
                         run.failures[key] = flight.failure
                     if isinstance(error, BadReply):
                         run.bad_replies.append(error)
-                    return RowFailed(flight.failure)
+                    return error.with_traceback(None)
                 except PragprefError as error:
                     run.stop(RunStopped(str(error)))
                     raise

@@ -183,6 +183,12 @@ class Journal:
         """What the job's collected batches cost, and the most that its open ones can."""
         return self._value("SELECT total(cost) FROM batches WHERE job = ?", self.job)
 
+    def add_cost(self, cost: float) -> None:
+        """Count what the job has spent outside its batches."""
+        insert = "INSERT INTO batches (job, cost, collected, deleted) VALUES (?, ?, 1, 1)"
+        with self._db:
+            self._db.execute(insert, [self.job, cost])
+
     def requests_in(self, batch: SubmittedBatch) -> dict[str, Request]:
         query = "SELECT key, question, follow_ups, faults, reasks FROM requests WHERE batch = ?"
         return {row[0]: _loaded(*row) for row in self._db.execute(query, [batch.number])}

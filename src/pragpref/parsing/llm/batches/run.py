@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Generic, Self
 
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
@@ -16,7 +17,7 @@ from pragpref.parsing.llm.batches.collecting import Collection
 from pragpref.parsing.llm.batches.journal import SubmittedBatch
 from pragpref.parsing.llm.batches.submitting import Submitter
 from pragpref.parsing.llm.call import Llm
-from pragpref.parsing.llm.errors import ProviderFailed, RowFailed, TryAgain
+from pragpref.parsing.llm.errors import BadReply, ProviderFailed, RowFailed, TryAgain
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.task import Value
 
@@ -24,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 _FIRST_POLL_SECONDS, _LONGEST_POLL_SECONDS, _POLL_GROWTH = 0.5, 60.0, 1.2
 _BACKOFF = wait_exponential(multiplier=1, max=120)
+_LARGE_JOB, _TRIAL_ROWS = 1000, 8
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ class BatchRun(Generic[Value]):
         self._journal = journal = self._account.journal
         self._submitter = Submitter(self._account, batch_size)
         self._states: dict[int, BatchState] = {}
-        self._cancelled = self._answered = False
+        self._cancelled = self._answered = self._tried = False
         try:
             with journal.locked():
                 journal.want(self._missing(questions))
@@ -200,10 +202,30 @@ class BatchRun(Generic[Value]):
                 )
             else:
                 self._submitter.check_cost()
+                self._try_model()
                 self._submitter.submit()
         finally:
             self._account.delete_collected()
         return self._progress(self._journal.open_batches())
+
+    def _try_model(self) -> None:
+        """Batches run side by side, so a useless model would show only after all were paid for."""
+        journal, usage = self._journal, self._llm.usage
+        unsent, submitted, _ = journal.counts()
+        if self._tried or self._answered or submitted or unsent < _LARGE_JOB:
+            return
+        self._tried, before = True, usage.cost or 0.0
+        try:
+            answers = self._llm.ask(each.question for each in islice(journal.unsent(), _TRIAL_ROWS))
+        except RunStopped:  # A wrong key or model costs nothing in a batch either.
+            return
+        failures = [answer for answer in answers if isinstance(answer, BadReply)]
+        if len(failures) == len(answers):
+            raise RunStopped(
+                f"nothing was submitted, as {len(answers)} texts were tried first and got no "
+                f"answer, the last because {failures[-1]}. {failures[-1].advice}."
+            )
+        journal.add_cost((usage.cost or 0.0) - before)
 
     def _collect(self, ended: list[SubmittedBatch]) -> None:
         try:
