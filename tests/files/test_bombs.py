@@ -1,6 +1,7 @@
 """Small files that would unpack to gigabytes."""
 
 import io
+import struct
 import subprocess
 import sys
 import zipfile
@@ -11,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
+import xlwt
 
 from pragpref.core.errors import InputError
 from pragpref.files.tables.rows import read_rows
@@ -72,6 +74,29 @@ def repeated_rows(path):
         book.writestr("content.xml", f'<table:table table:name="a">{row}</table:table>')
 
 
+def sparse_sheet(path):
+    """Under the limit of cells, but far more than so small a file can fill."""
+    book = openpyxl.Workbook()
+    book.active.append(["id", "text"])
+    book.active["I1000000"] = "x"
+    book.save(path)
+
+
+def far_xls_cell(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("a")
+    sheet.write(0, 0, "text")
+    sheet.write(65_535, 255, "x")
+    book.save(path)
+
+
+def far_xlsb_cell(path):
+    row = b"\x00\x04" + struct.pack("<I", 1_000_000)
+    cell = b"\x05\x10" + struct.pack("<IId", 16_000, 0, 1.0)
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("xl/worksheets/sheet1.bin", row + cell)
+
+
 def long_run(path):
     pq.write_table(pa.table({"text": pa.nulls(3_000_000, pa.bool_())}), path)
 
@@ -91,6 +116,7 @@ def test_each_is_refused_within_two_gigabytes(tmp_path, monkeypatch):
     monkeypatch.setenv("POLARS_MAX_THREADS", "1")  # Each thread reserves addresses.
     makers = [far_cell, far_cell_without_reference, shared_text, many_texts, repeated_rows]
     makers += [many_declared_texts, long_run, long_list, dictionary_text]
+    makers += [sparse_sheet, far_xls_cell, far_xlsb_cell]
     paths = [tmp_path / make.__name__ for make in makers]
     for make, path in zip(makers, paths, strict=True):
         make(path)

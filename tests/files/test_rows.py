@@ -6,16 +6,18 @@ import sys
 import openpyxl
 import pandas as pd
 import polars as pl
+import pyreadstat
 import pytest
+import xlwt
 
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_LINE_CHARACTERS, MAX_NESTING
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import read_rows
 
-CLEAN = [{"id": "007", "text": "café, “cheap”"}, {"id": "8", "text": "two\nlines"}]
-CSV = 'id,text\n007,"café, “cheap”"\n8,"two\nlines"\n'
-JSONL = '{"id": "007", "text": "café, “cheap”"}\n{"id": "8", "text": "two\\nlines"}\n'
+CLEAN = [{"id": "007", "text": "très bon, “marché”"}, {"id": "8", "text": "two\nlines"}]
+CSV = 'id,text\n007,"très bon, “marché”"\n8,"two\nlines"\n'
+JSONL = '{"id": "007", "text": "très bon, “marché”"}\n{"id": "8", "text": "two\\nlines"}\n'
 ARRAY = f"[\n{JSONL.replace('}', '},', 1)}]"
 
 
@@ -28,11 +30,11 @@ def values(source, **options):
     ("name", "content"),
     [
         ("in.csv", CSV),
-        ("in.csv", 'id;text\r\n007;café, “cheap”\r\n;\r\n8;"two\nlines"'),
+        ("in.csv", 'id;text\r\n007;très bon, “marché”\r\n;\r\n8;"two\nlines"'),
         ("in.csv", f"Survey export\nExported,2024-01-01\n\n{CSV}"),
-        ("in.csv", 'sep=;\nid;text;\n007;café, “cheap”;\n8;"two\nlines";\n'),
-        ("in.csv", 'id, text\n007, "café, “cheap”"\nid, text\n8, "two\nlines"\n'),
-        ("in.TSV", 'id\ttext\r007\tcafé, “cheap”\r8\t"two\nlines"\r'),
+        ("in.csv", 'sep=;\nid;text;\n007;très bon, “marché”;\n8;"two\nlines";\n'),
+        ("in.csv", 'id, text\n007, "très bon, “marché”"\nid, text\n8, "two\nlines"\n'),
+        ("in.TSV", 'id\ttext\r007\ttrès bon, “marché”\r8\t"two\nlines"\r'),
         ("in.txt", CSV),
         ("in.txt", f"```csv\n{CSV}```\n"),
         ("in.jsonl", JSONL.replace("\n", "\r\n\r\n")),
@@ -184,7 +186,7 @@ def test_a_text_cannot_pose_as_the_header_of_another_delimiter(file):
     ],
 )
 def test_a_code_page_is_detected_and_named(file, caplog, text, encoding):
-    content = "id,text\n" + "1,cheap\n" * 300 + f"2,{text}\n"
+    content = f"id,text\n2,{text}\n"
     assert values(file(content, encoding=encoding))[-1]["text"] == text
     assert encoding[-3:] in caplog.text.rpartition("read as")[2]
     assert "--encoding" in caplog.text
@@ -194,8 +196,8 @@ def test_a_stray_byte_never_passes_in_silence(file, caplog):
     mixed = "id,text\n1,I don’t want it\n".encode() + "2,café\n".encode("cp1252")
     values(file(mixed))
     assert "read as" in caplog.text
-    late = "é\n".encode() + b"x\n" * 200_000 + b"caf\xe9\n"
-    with pytest.raises(InputError, match=r"row 200002: this is not utf-8 text.*--encoding"):
+    late = "é\n".encode() + b"x" * 5_000_000 + b"\n" + b"caf\xe9\n"
+    with pytest.raises(InputError, match=r"row 3: this is not utf-8 text.*--encoding"):
         values(file(late, "in.txt"))
 
 
@@ -236,3 +238,48 @@ def test_a_row_of_totals_is_left_out(file, caplog, last):
 @pytest.mark.parametrize("content", ["text,id\ngood,1\ntotal,2\n", "size,id\nbig,1\naverage,2\n"])
 def test_a_value_that_sounds_like_a_total_stays(file, content):
     assert len(values(file(content))) == 2
+
+
+def test_ascii_needs_no_warning(file, caplog):
+    values(file("id,text\n" + "1,the price is lower\n" * 50))
+    assert not caplog.text
+
+
+def test_an_old_workbook(tmp_path):
+    book = xlwt.Workbook()
+    book.add_sheet("Cover").write(0, 0, "Read me first")
+    sheet = book.add_sheet("Answers")
+    for at, row in enumerate([["id", "x", "ok", "when"], ["007", 1 / 3, True], [8]]):
+        for column, cell in enumerate(row):
+            sheet.write(at, column, cell)
+    sheet.write(1, 3, datetime.date(2024, 3, 1), xlwt.easyxf(num_format_str="YYYY-MM-DD"))
+    book.save(path := tmp_path / "in.xls")
+    assert values(path) == [
+        {"id": "007", "x": str(1 / 3), "ok": "true", "when": "2024-03-01 00:00:00"},
+        {"id": "8", "x": "", "ok": "", "when": ""},
+    ]
+    path.write_bytes(path.read_bytes()[:1500])
+    with pytest.raises(InputError, match="not a readable workbook"):
+        values(path)
+
+
+@pytest.mark.parametrize("name", ["in.sav", "in.dta"])
+def test_spss_and_stata_files(tmp_path, monkeypatch, name):
+    spss = name.endswith("sav")
+    table = pd.DataFrame({"brand": [1, 2, 1], "trust": [1, 4, 98], "why": ["café", "", "x"]})
+    labels = {"brand": {1: "Acme", 2: "Bolt"}, "trust": {1: "Not at all", 98: "Refused"}}
+    table["age"] = [30, -5 if spss else "a", 41]
+    missing = {"missing_ranges": {"age": [-5]}} if spss else {"missing_user_values": {"age": ["a"]}}
+    write = pyreadstat.write_sav if spss else pyreadstat.write_dta
+    write(table, tmp_path / name, variable_value_labels=labels, **missing)
+    assert values(name) == [
+        {"brand": "Acme", "trust": 1, "why": "café", "age": 30},
+        {"brand": "Bolt", "trust": 4, "why": None, "age": None},
+        {"brand": "Acme", "trust": None, "why": "x", "age": 41},
+    ]
+    monkeypatch.setattr("pragpref.files.tables.statistical.MAX_SHEET_CELLS", 11)
+    with pytest.raises(InputError, match="limit of 11 cells"):
+        values(name)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:200])
+    with pytest.raises(InputError, match="not a readable S"):
+        values(name)

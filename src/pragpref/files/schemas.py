@@ -11,7 +11,7 @@ from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.limits import MAX_NESTING, MAX_SCHEMA_BYTES
 from pragpref.core.schema import Schema
 from pragpref.files.resources import DATA
-from pragpref.files.tables.decoding import decode
+from pragpref.files.tables.decoding import BLOCK_BYTES, decode
 from pragpref.files.tables.jsons import TOO_DEEP, json_error, load_json
 
 SchemaSource = Schema | Mapping[str, Any] | str | Path
@@ -58,7 +58,7 @@ def load_schema(source: SchemaSource) -> Schema:
     path = built_in.get(str(source), Path(source))
     text = ""
     try:
-        with path.open("rb") as file:
+        with path.open("rb", buffering=BLOCK_BYTES) as file:
             for line in decode(file, None, str(path)):
                 text += line
                 if len(text) > MAX_SCHEMA_BYTES:

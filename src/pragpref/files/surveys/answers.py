@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pragpref.core.choice import Pick
 from pragpref.core.errors import shown
-from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing
+from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing, is_no_answer
 from pragpref.files.tables.columns import is_name, label_of, listed, split_label, words_of
 
 Picked = Pick | Literal["none"] | None
@@ -16,11 +16,7 @@ Picked = Pick | Literal["none"] | None
 MEANINGS: dict[str, Picked] = {"none": "none", "tie": "tie", "unanswered": None}
 _TIE = re.compile(
     r"(about_|roughly_)?(the_)?(tie|tied|equal|same|both|either|draw|neutral|indifferent)"
-    r"|no_(preference|difference)|(both_)?(are_)?equally_\w+|(tie_)?both_?(good|bad)|a=b"
-)
-_NO_ANSWER = re.compile(
-    r"(i_)?(do_not|don.?t)_know|not_sure|unsure|no_answer|skipped|refused|missing|unanswered"
-    r"|(i_)?prefer_not_to_(say|answer)"
+    r"|no_(preference|difference)|(both_)?(are_)?equally_\w+|(tie_)?both_?(good|bad)|a=b|0_5"
 )
 # The words of a graded answer, around its option: `A is much better`, `Slightly prefer B`.
 _DEGREE = (
@@ -39,7 +35,7 @@ _NONE = re.compile(
 )
 _PLACES = {"first": 0, "second": 1, "third": 2} | {c: n for n, c in enumerate(ascii_lowercase)}
 _SIDES = {"left": 0, "right": 1}
-_WHOLE = re.compile(r"(-?\d{1,9})(?:[.,]0+)?")
+_WHOLE = re.compile(r"([-+]?\d{1,9})(?:[.,]0+)?")
 _NOUNS = {"choice", "concept", "profile", "product", "card", "item", "plan", "package", "offer"}
 _AGAINST = re.compile(
     r"no[trn]?|never|neither|except|but|without|anti|avoid|reject(ed)?|dislike|hate|worst|least"
@@ -63,16 +59,11 @@ def is_none(cell: Any) -> bool:
     return isinstance(cell, str) and bool(_NONE.fullmatch(words_of(cell)))
 
 
-def is_no_answer(cell: Any) -> bool:
-    """Whether a cell says that the person didn't know, or wouldn't say."""
-    return isinstance(cell, str) and bool(_NO_ANSWER.fullmatch(words_of(cell)))
-
-
 def bare_number(cell: Any) -> int | None:
     """The number in a cell that has nothing else, and so doesn't say how it counts."""
     if type(cell) is int:
         return cell
-    found = _WHOLE.fullmatch(as_text(cell).strip())
+    found = _WHOLE.fullmatch(as_text(cell).strip().replace("−", "-"))
     return int(found[1]) if found else None
 
 

@@ -78,12 +78,8 @@ def _match(design: Sheet, header: str, answers: Sheet, *kinds: str) -> str | Non
     """The answers' column with this one's name, or else with its kind of name and of values."""
     codes = set(map(code_of, design.counts(header)))
     kinds = kinds[:1] if hints_at(header, kinds[0]) else kinds[1:]
-    alike = (
-        other
-        for other in answers.headers
-        if hints_at(other, *kinds) and {*map(code_of, answers.counts(other))} <= codes
-        if len(answers.counts(other)) > 1 or len(answers.counts(other)) == len(codes)
-    )
+    given = {h: {*map(code_of, answers.counts(h))} for h in answers.headers if hints_at(h, *kinds)}
+    alike = (h for h, own in given.items() if len(own & codes) > max(len(own) / 2, len(codes) > 1))
     return find_column(header, answers.headers) or next(alike, None)
 
 

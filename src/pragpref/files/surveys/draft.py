@@ -33,6 +33,7 @@ from pragpref.files.tables.columns import is_name, label_of, listed, split_label
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
+_MOST_ANSWERS = 12
 _NO_OPTIONS = (
     "no columns show which options were offered together; if your survey tool keeps the design in "
     "another file, give that with --design, or else see --id-column and --rename"
@@ -151,12 +152,18 @@ def _nested_content(
 def _list_schema(sheet: Sheet, table: Table, reading: ReadOptions) -> Schema:
     """The features of a list of options, unless the table is rather one of answers."""
     usual = columns.find_roles(sheet.headers, reading)
-    asked = [usual.get("chosen"), *(h for h in sheet.headers if hints_at(h, "answer", "person"))]
+    # Unlike a `purchase_price` or a TV's `panel`, answers recur and people's ids have digits.
+    asked = [usual.get("chosen"), reading.design]
+    for header, counts in zip(sheet.headers, map(sheet.counts, sheet.headers), strict=True):
+        recurs = len(counts) <= min(_MOST_ANSWERS, counts.total() / 2)
+        numbered = all(any(map(str.isdecimal, text)) for text in counts)
+        if (recurs and hints_at(header, "answer")) or (numbered and hints_at(header, "person")):
+            asked.append(header)
     if table.repeated:
         raise ValueError(
             f"more than one column is named {listed(table.repeated)}, and {_NO_OPTIONS}"
         )
-    if header := next(filter(None, asked), reading.design):
+    if header := next(filter(None, asked), None):
         raise ValueError(f"{shown(header)} suggests answers, but {_NO_OPTIONS}")
     cells = {h: list(own) for h, own in sheet.cells.items() if h not in usual.values()}
     features, exclusive = draft_features(cells, {}, table)
@@ -212,7 +219,7 @@ def _table_content(roles: Roles, long_table: LongTable, table: Table) -> dict[st
     names = {feature.name for feature in features}
     facts = {header: fact for header, fact in draft_facts(cells).items() if fact.name not in names}
     roles.give("ignored", *(cells.keys() - facts.keys()))
-    if not (roles.having("person") or long_table.places[0][0]):
+    if not (roles.having("person") or long_table.has_several_tasks):
         whose = "each choice counts as another" if facts else "all count as one"
         roles.notes.append(f"found no column of people, so {whose} person's (see --person-column)")
         # Where facts come with each task and nothing joins the tasks, the task's id is a person's.

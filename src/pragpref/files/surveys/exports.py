@@ -17,10 +17,10 @@ _SLOT = re.compile(r"(\D+?)([-._])(\d+)\2(\d+)\2(\d+)")
 _REPEAT = re.compile(r"(.*?)( #\d+)?", re.DOTALL)
 # The headers under which tools mark what is no real response, and those marks.
 _TESTS = {
-    r"(response_)?(status|type)": r"(\w+_)?(preview|spam)|survey_test|test_(data|response)",
+    r"status|response_(status|type)": r"(\w+_)?(preview|spam)|survey_test|test_(data|response)",
     r"(response|respondent|participant)_status": r"test",
     r"distribution_channel|collector(_name|_type)?": r"preview|test",
-    r"is_(test|preview|spam)(_\w+)?|test_(data|response|mode)": r"1|true|yes|y",
+    r"is_(test|preview)(_\w+)?|test_(data|response|mode)": r"1|true|yes|y",
 }
 # Qualtrics' numbers for the same: preview, test, and spam of several origins.
 _QUALTRICS_TESTS = r"1|2|8|9|12|17"

@@ -63,6 +63,11 @@ class LongTable:
         return self.places[0] == EVERYWHERE
 
     @property
+    def has_several_tasks(self) -> bool:
+        """Whether a row of the sheet has all of a person's tasks."""
+        return bool(self.places[0][0])
+
+    @property
     def labels(self) -> pl.Series:
         """What answers call each option: `b` for `Option B`, unless another is `Plan B`."""
         if not self.is_long:

@@ -161,7 +161,7 @@ class TableReader:
         """The fields that aren't about one option, each with a value for every task."""
         table = self._table
         people, ids = self._joined("person", "-"), self._joined("task", "-")
-        if table.places[0][0]:  # A row with several tasks is one person's.
+        if table.has_several_tasks:  # A row with several tasks is one person's.
             rows = table.first(table.rows + 1).cast(pl.String)
             people = people.fill_null(ids).fill_null(rows)
             ids = table.first(pl.Series([task for task, _ in table.places]).gather(table.slots))

@@ -1,5 +1,6 @@
 """A choice as it was written, and the `Choice` that it makes under a schema."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -33,6 +34,7 @@ PARSE_FIELDS = ("mask", "mentions", "status")
 RECORD_FIELDS = (*PARSE_FIELDS, "feature_choices", "source", "facts", "labels")
 _OWN_NAMES = ("ranking", "worst", "weight", "facts", "labels", "extra", "option_extra")
 _PLAIN_FIELDS = frozenset(("id", "person", "options", "chosen", "reason"))
+_SIDE = re.compile(r"\b(left|right|middle)\b", re.IGNORECASE)
 _MENTIONS = TypeAdapter(list[Mention])
 
 
@@ -288,7 +290,9 @@ class ChoiceMaker:
         """What the options were called and, on request, their keys that aren't features."""
         options, name_of = record.fields["options"], self._values.name_of
         if record.labels is not None:
-            return {"labels": labels or _telling(tuple(record.labels))}
+            # Sides count only for a reason that speaks of them, so that others stay cached.
+            sided = bool(_SIDE.search(record.text("reason")))
+            return {"labels": labels or _telling(tuple(record.labels), sided)}
         names = [as_text(option.get("name")).strip() for option in options]
         fields: dict[str, Any] = {"labels": labels or (names if all(names) else None)}
         if self._keep_extra:
@@ -298,9 +302,10 @@ class ChoiceMaker:
 
 
 @lru_cache(maxsize=1024)
-def _telling(names: tuple[str, ...]) -> list[str] | None:
+def _telling(names: tuple[str, ...], sided: bool) -> list[str] | None:
     """A table's names for the options, unless they only say where each stands."""
     labels = list(map(label_of, names))
     lettered = all(len(label) == 1 and label in ascii_lowercase for label in labels)
     other_letters = lettered and "".join(labels) != ascii_lowercase[: len(labels)]
-    return list(names) if all(names) and (other_letters or any(map(is_name, labels))) else None
+    telling = other_letters or any(map(is_name, labels)) or (sided and "left" in labels)
+    return list(names) if telling and all(names) else None

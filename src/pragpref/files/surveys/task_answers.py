@@ -58,7 +58,7 @@ def read_answer(
     `marked` says whether the answer and the worst have a cell for each option. `declines` are the
     follow-up's answers that mean no, and `compared` has the feature of each comparison.
     """
-    labels, several_tasks = offer.labels, bool(table.places[0][0])
+    labels, several_tasks = offer.labels, table.has_several_tasks
     if all(offer.blank) and (several_tasks or not any(cells.answer + cells.rank + cells.ranking)):
         return None
     states = _states(offer, picks, wide=not table.is_long)

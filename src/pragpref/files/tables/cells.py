@@ -15,6 +15,10 @@ _BOOLEANS = {
     **dict.fromkeys(["nein", "non", "falso", "unchecked"], False),
 }
 NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+_NO_ANSWER = re.compile(
+    r"(i_)?(do_not|don.?t)_know|not_sure|unsure|no_answer|skipped|refused|missing|unanswered"
+    r"|(i_)?prefer_not_to_(say|answer)"
+)
 # In a table, these columns hold JSON.
 JSON_COLUMNS = {
     *("options", "chosen", "rejected", "feature_choices", "ranking", "facts", "labels"),
@@ -46,6 +50,11 @@ def is_blank(value: Any) -> bool:
 def is_missing(value: Any) -> bool:
     """Blank, or a mark such as N/A that stands for no value."""
     return value is None or (isinstance(value, str) and value.strip().lower() in NO_VALUE)
+
+
+def is_no_answer(cell: Any) -> bool:
+    """Whether a cell says that the person didn't know, or wouldn't say."""
+    return isinstance(cell, str) and bool(_NO_ANSWER.fullmatch(value_key(cell)))
 
 
 def as_boolean(value: Any) -> bool | None:

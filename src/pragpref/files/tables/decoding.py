@@ -10,10 +10,9 @@ from pragpref.core.limits import MAX_LINE_CHARACTERS
 
 logger = logging.getLogger(__name__)
 
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 22
 # Among all encodings, short Windows-1252 is taken for some other code page.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
-_LEAST_CONFIDENCE = 0.05
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
 _NOT_TEXT = "this is not text, a workbook or Parquet; save it as CSV, or give its --encoding"
 
 
@@ -38,33 +37,20 @@ def decode(stream: io.BufferedReader, encoding: str | None, name: str) -> Iterat
 
 
 def _detect(stream: io.BufferedReader, name: str) -> str:
-    if not (sample := _sample(stream)):
-        return "utf-8"
+    """The encoding of a file's first block or, from a pipe, of what has arrived."""
     import chardet
 
-    guess = chardet.detect(sample, include_encodings=_ENCODINGS)
-    # On no evidence, as in a lone "café", chardet prefers Cyrillic.
-    baseless = guess["encoding"] == "Windows-1251" and guess["confidence"] < _LEAST_CONFIDENCE
-    encoding = "Windows-1252" if baseless else guess["encoding"]
+    block = stream.peek(BLOCK_BYTES)
+    encoding = chardet.detect(block, include_encodings=_ENCODINGS, max_bytes=BLOCK_BYTES)[
+        "encoding"
+    ]
     if encoding is None:
         raise InputError(_NOT_TEXT, source=name)
+    if encoding == "ascii":  # That is UTF-8 too, and other letters may yet come.
+        return "utf-8"
     if not codecs.lookup(encoding).name.startswith("utf-8"):
         logger.warning("%s: read as %s; if letters look wrong, give --encoding", name, encoding)
     return encoding
-
-
-def _sample(stream: io.BufferedReader) -> bytes:
-    """The first lines that are more than ASCII. Of a pipe, only those that have arrived."""
-    block = stream.peek(BLOCK_BYTES)
-    if b"\0" in block:
-        return block
-    if stream.seekable():
-        start = stream.tell()
-        while (block := stream.read(BLOCK_BYTES)) and block.isascii():
-            pass
-        block += stream.readline(BLOCK_BYTES)
-        stream.seek(start)
-    return b"".join(line for line in block.splitlines(keepends=True) if not line.isascii())
 
 
 def whole_lines(lines: Iterable[str], name: str) -> Iterator[str]:

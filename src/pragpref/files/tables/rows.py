@@ -22,6 +22,7 @@ from pragpref.files.tables.columns import find_column, is_header, listed, words_
 from pragpref.files.tables.decoding import BLOCK_BYTES, decode, whole_lines
 from pragpref.files.tables.headers import HEAD_ROWS
 from pragpref.files.tables.parquet import read_parquet
+from pragpref.files.tables.statistical import statistical_rows
 from pragpref.files.tables.table import Row, Table
 from pragpref.files.tables.workbooks import workbook_records
 
@@ -42,7 +43,11 @@ _SIGNATURES: dict[bytes, Format] = {
     b"PK\3\4": "xlsx",
     b"\xd0\xcf\x11\xe0": "xlsx",
     b"PAR1": "parquet",
+    b"$FL2": "spss",
+    b"$FL3": "spss",
 }
+_READ_ONLY: dict[str, Format] = {".sav": "spss", ".zsav": "spss", ".dta": "stata"}
+_HEAD_BYTES = 1 << 18
 _FENCE = re.compile(r"```\w*\s*")
 _JSON_START = re.compile(r'\s*(\{\s*("|$)|\[\s*([{"\]]|$))')
 
@@ -125,16 +130,20 @@ def _opened(path: str) -> AbstractContextManager[Any]:
 def _from_file(path: str, table: Table, options: ReadOptions, otherwise: Format) -> Iterator[Row]:
     name = str(table.name)
     with _opened(path) as stream:
-        kind = options.input_format or _SIGNATURES.get(stream.peek(4)[:4])
-        kind = kind or FORMATS.get(Path(path).suffix.lower())
+        start = stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+        kind = options.input_format or _SIGNATURES.get(start[:4])
+        kind = kind or ("stata" if start.startswith(b"<stata_dta>") else None)
+        kind = kind or (FORMATS | _READ_ONLY).get(Path(path).suffix.lower())
         numbered: Numbered
         if kind == "xlsx":
             records = workbook_records(stream.read(), name, options)
             numbered = grids.grid_rows(records, table, options)
         elif kind == "parquet":
             numbered = _from_python(read_parquet(stream.read(), name), table)
+        elif kind in ("spss", "stata"):
+            numbered = enumerate(statistical_rows(stream.read(), kind, table), 1)
         else:
-            arrived = len(stream.peek(BLOCK_BYTES).splitlines())
+            arrived = len(start.splitlines())
             lines = decode(stream, options.encoding, name)
             first = _head(lines, min(arrived, (options.header_row or 0) + 10 * HEAD_ROWS))
             if first and _FENCE.fullmatch(first[0]):  # It was copied from a chat or a README.

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import polars as pl
 
 from pragpref.core.errors import shown
-from pragpref.files.surveys.answers import bare_number, is_none, mark_of, odd_cell, places_in
+from pragpref.files.surveys.answers import bare_number, is_none, mark_of, odd_cell
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles, undecided_answer
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.drafter.long_tasks import moves
@@ -205,8 +205,8 @@ def _find_ranking(roles: Roles, labels: Sequence[str]) -> None:
         if names_options(each.counts, labels, ranks=hints_at(each.name, "rank"))
     ]
     # A lone `rank` with one number in each cell is about something else.
-    several = any(len(places_in(text)) > 1 for each in places for text in each.counts)
-    if several or len(places) > 1 or any(hints_at(each.name, "place") for each in places):
+    worded = any(bare_number(text) is None for each in places for text in each.counts)
+    if worded or len(places) > 1 or any(hints_at(each.name, "place") for each in places):
         for variable in places:
             roles.assign("ranking", variable)
 
@@ -224,7 +224,7 @@ def _find_follow_up(roles: Roles, variable: Variable, chosen: pl.Series) -> None
         if (said & ~chosen).any() and (said & (table.positions != "1")).any():
             return
     people = [table.first(table.variable(h).texts) for h in roles.having("person")]
-    if table.places[0][0]:
+    if table.has_several_tasks:
         people = [table.first(table.rows)]
     if answers.n_unique() < 2 or (people and not share_varying(answers.fill_null(""), people[0])):
         return

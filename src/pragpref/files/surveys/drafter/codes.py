@@ -3,7 +3,8 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import groupby, permutations
+from operator import itemgetter
 
 import polars as pl
 
@@ -27,6 +28,8 @@ from pragpref.files.tables.numbers import as_quantity
 
 _MOST_PERMUTED = 6
 _MOST_LEVELS = 20
+# A scale with more steps is a slider from 0 to 100.
+_MOST_GRADES = 50
 _ASK = "say what each means with --answer-codes, as in '0=a,1=tie,2=b', which sets `survey.answers`"
 
 
@@ -46,9 +49,17 @@ def explain_answers(roles: Roles, table: LongTable) -> None:
             meanings = yes_no_codes(answer, labels) if roles.reading.chosen_base is None else {}
             meanings = meanings or _number_meanings(roles, answer, labels)
             roles.answers |= {code: means for code, means in meanings.items() if code != means}
-            said = {k: f"option {m}" if m.isdecimal() else m for k, m in meanings.items()}
-            if listing := ", ".join(f"{code} is {means}" for code, means in said.items()):
-                roles.notes.append(f"check the answers' codes: {listing} (see `survey.answers`)")
+            if meanings:
+                roles.notes.append(f"check the codes: {_listing(meanings)} (see `survey.answers`)")
+
+
+def _listing(meanings: dict[str, str]) -> str:
+    parts = []
+    for means, pairs in groupby(meanings.items(), key=itemgetter(1)):
+        first, *others = (code for code, _ in pairs)
+        codes = f"{first} to {others[-1]}" if others else first
+        parts.append(f"{codes} is {'option ' * means.isdecimal()}{means}")
+    return ", ".join(parts)
 
 
 def _feature_given(roles: Roles, answer: Variable, labels: Sequence[str]) -> str | None:
@@ -116,7 +127,8 @@ def _grades(
     roles: Roles, answer: Variable, codes: Counter[int], labels: Sequence[str]
 ) -> dict[str, str]:
     """A scale from the first option to the second, such as -3 to 3, with a tie in its middle."""
-    lost = [code for code in codes if abs(code) >= 77 or (abs(code) == 9 and len(codes) < 9)]
+    widest = max((abs(code) for code in codes if abs(code) not in LOST), default=1)
+    lost = [code for code in codes if abs(code) in LOST and abs(code) > widest + 1]
     scale = sorted(codes.keys() - lost)
     if len(labels) != 2 or len(scale) < 2 or roles.reading.chosen_base is not None:
         return {}
@@ -124,12 +136,15 @@ def _grades(
     # Beside 0 and 1, a -1 may be no answer. Beside 1 and 2, a 3 may be none of these.
     signed = low < 0 < high and (0 not in scale or low < -1) and abs(low + high) <= 1
     signed &= low < -1 or high == 1
-    if not (signed or (low >= 0 and len(scale) > 4) or _run_one_way(roles, answer, scale)):
+    if not (
+        signed
+        or (low >= 0 and len(scale) > 4 and high <= 100)
+        or _run_one_way(roles, answer, scale)
+    ):
         if scale == [-1, 0, 1] and not any(map(is_name, labels)) and codes[-1] > codes.total() / 5:
             raise ValueError(f"the answers to 2 options have the codes -1, 0, 1; {_ASK}")
         return {}
-    # Small samples may lack an end of the scale, which as a rule has an odd number of steps.
-    middle = 0 if low < 0 else (min(low, 1) + high) / 2
+    middle = 0 if low < 0 else 50 if high > _MOST_GRADES else (min(low, 1) + high) / 2
     sides = {-1: labels[0], 0: "tie", 1: labels[1]}
     meanings = {str(code): sides[(code > middle) - (code < middle)] for code in scale}
     return meanings | dict.fromkeys(map(str, lost), "unanswered")

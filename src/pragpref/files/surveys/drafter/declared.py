@@ -84,7 +84,7 @@ def _drafted(roles: Roles) -> Roles:
         )
     # What else each option has a column for is its own, should it be written out again.
     with suppress(ValueError):
-        others = {} if table.places[0][0] else find_wide(roles.free, str)
+        others = {} if table.has_several_tasks else find_wide(roles.free, str)
         for label in others if others.keys() <= labels else ():
             for name, header in others[label].items():
                 roles.columns[header] = Column(role="ignored", name=name, option=label)

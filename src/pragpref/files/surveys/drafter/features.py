@@ -21,6 +21,8 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[/.]\d\d?[/.]\d{4}")
 _MONEY = re.compile(
     r"[A-Z]{3}|\w{0,2}[$¢-¥₠-₿]|(?i:kč|zł|kr\.?|lei|лв|руб\.?|円|元|euros?|dollars?)"
 )
+_METRIC = {"kg", "g", "km", "m", "cm", "l", "ml", "°c", "sqm"}
+_IMPERIAL = {"lb", "oz", "mi", "mile", "ft", "inch", "gal", "°f", "sqft", "sq ft"}
 _LONGEST_VALUE, _LONGEST_LEVEL = 60, 200
 _FEW_VALUES = 20
 _MOST_CODES = 12
@@ -105,21 +107,24 @@ def _measure(name: str, given: list[str], cells: Sequence[Any], unit: str | None
     if all(as_boolean(text) is not None for text in given) and not counts:
         return Feature(name=name, type="boolean")
     units = {unit_key(each.unit): each.unit for each in quantities.values() if each.unit}
-    if (
-        len(units) > 1
-        and len(quantities) == len(given)
-        and any(map(_MONEY.fullmatch, units.values()))
-    ):
-        first, second, *_ = map(shown, units.values())
-        raise ValueError(
-            f"{name} is in {first} and in {second}; convert it to one currency, or give each "
-            "market a file of its own"
-        )
+    if len(units) > 1 and len(quantities) == len(given):
+        _refuse_mixed_units(name, units)
     # A stray "about 3" among many numbers is a cell to mend, not a category.
     if len(quantities) < 0.85 * len(given) or len(units) > 1:
         return None
     unit = units.popitem()[1] if units else unit
     return Feature(name=name, type="number", unit=unit and CURRENCIES.get(unit, unit))
+
+
+def _refuse_mixed_units(name: str, units: Mapping[str, str]) -> None:
+    """`500 MB` and `1 GB` are levels of one design, but two currencies or systems are two."""
+    two_systems = not (_METRIC.isdisjoint(units) or _IMPERIAL.isdisjoint(units))
+    if two_systems or any(map(_MONEY.fullmatch, units.values())):
+        first, second, *_ = map(shown, units.values())
+        raise ValueError(
+            f"{name} is in {first} and in {second}; convert it to one unit, or give each market "
+            "a file of its own"
+        )
 
 
 def _are_strays(words: set[str], cells: Sequence[Any]) -> bool:

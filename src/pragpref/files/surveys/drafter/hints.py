@@ -7,7 +7,7 @@ from pragpref.files.tables.columns import words_of
 _NUMBER = r"_?(#|id|no|nr|num|number|code|key|index|idx|order|seq|seq_order)"
 _PERSON = (
     r"person|respondent|resp|participant|user|subject|subj|individual|indiv|household|hh|customer"
-    r"|consumer|panelist|panellist|worker|patient|voter|member|panel|who|rater|annotator|judge|labell?er|record"
+    r"|consumer|panelist|panellist|worker|patient|voter|member|panel|who|rater|annotator|judge|labell?er"
 )
 _TASK = (
     r"task|question|qes|ques|choice_?(set|task|situation)|set|scenario|situation|trial|round"
@@ -25,13 +25,14 @@ _HINTS = {
     r"|response_?id|.*e_?mail.*",
     "task": rf"(.+_)?({_TASK})({_NUMBER})?|id_?({_TASK})|(.+_)?(ch|choice|q|g|group){_NUMBER}|seq",
     "design": rf"(.+_)?(block|version|vers|design|wave|batch|revision)({_NUMBER}|_cbconjoint)?"
-    r"|.*version.*",
+    r"|sys_.*version.*",
     "id": r"(.+_)?(id|uuid)|id_.+|id\d",
     "alternative": r"(.+_)?(option|opt|alternative|alt|altern|concept|profile|card|position|side"
     r"|alternativa|alternatief|variante|opci[oó]n|opzione|opção|optie|konzept)"
     rf"({_NUMBER})?",
     "answer": r"(.+_)?(choices?|chosen|chose|choose|selected|picked|preferred|answer|response|best"
-    rf"|most|bought|purchased?|decision|vote|preference|winner){_ABOUT}|cbc_?(random|fixed)\d*|res|resp|y|dv|dep_?var|outcome|ch|wahl"
+    rf"|most|bought|purchased?|decision|vote){_ABOUT}|(overall_)?(preference|winner)\d*"
+    r"|cbc_?(random|fixed)\d*|res|resp|y|dv|dep_?var|outcome|ch|wahl"
     r"|(chosen|selected|picked|preferred|purchased|best)_id",
     # A second question about the pick: would the person really take it?
     "follow-up": rf"(?!(.+_)?(which|why|what|how_much)(_|$))"
@@ -61,7 +62,7 @@ _HINTS = {
     r"|.+_fixed\d+(_none)?|q_(recaptcha|relevant|ballot).+"
     r"|submitdate|lastpage|startlanguage|seed|token|datestamp|ipaddr|refurl"
     r"|.*(interview|group|q\d+)_?time\d*"
-    r"|.+_do(_.+)?|custom_data.*",
+    r"|.*\d_do(_.+)?|custom_data.*",
 }
 _PATTERNS = {kind: re.compile(pattern) for kind, pattern in _HINTS.items()}
 

@@ -106,13 +106,12 @@ def _numbered_features(roles: Roles, headers: Sequence[str]) -> OptionColumns:
     options = {label: own for label, own in options.items() if len(own) > 1}
     placed = {*options} in ({"left", "right"}, {"first", "second"}, {"chosen", "rejected"})
     codes = {code_of(text) for text in _answer_counts(roles) if not (is_tie(text) or is_none(text))}
-    lettered = "".join(options) in ("ab", "abc", "abcd") and set(map(label_of, codes)) <= {*options}
+    # Numbered answers tell only where they count the letters, and not the numbers.
+    counted = len(codes) == len(options) < len(stems_of(options))
+    named = bool(codes) and set(map(label_of, codes)) <= {*options}
+    lettered = "".join(options) in ("ab", "abc", "abcd") and (named or counted)
     known = not roles.values or any(map(roles.values.name_of, stems_of(options)))
-    return (
-        {k: options[k] for k in in_order(options)}
-        if known and (placed or (lettered and codes))
-        else {}
-    )
+    return {k: options[k] for k in in_order(options)} if known and (placed or lettered) else {}
 
 
 def _answer_counts(roles: Roles) -> Counter[str]:

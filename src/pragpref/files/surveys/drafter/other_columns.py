@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from statistics import fmean
 
 import polars as pl
 
 from pragpref.core.errors import shown
 from pragpref.core.survey import Column
-from pragpref.files.surveys.answers import bare_number, is_no_answer, is_none, is_nothing
+from pragpref.files.surveys.answers import bare_number, is_none, is_nothing
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.drafter.picks import is_on_offer
-from pragpref.files.surveys.long_table import EVERYWHERE, LongTable, Variable
-from pragpref.files.surveys.sheet import frame, mapped, share_varying
+from pragpref.files.surveys.long_table import LongTable, Variable
+from pragpref.files.surveys.sheet import counts_of, frame, group_ids, mapped, only, share_varying
 from pragpref.files.surveys.statements import are_statements
-from pragpref.files.tables.cells import value_key
+from pragpref.files.tables.cells import is_no_answer, value_key
 from pragpref.files.tables.columns import find_column, is_name, listed, unit_of, words_of
 from pragpref.files.tables.numbers import as_quantity
 
@@ -33,44 +34,33 @@ def is_prose(counts: Counter[str]) -> bool:
 
 def find_texts(roles: Roles, table: LongTable) -> None:
     """A text is the `reason` for a task's answer, or a person's one `statement` about them all."""
-    usual, people = roles.usual("reason"), roles.having("person")
+    usual = roles.usual("reason")
+    people = roles.sheet.groups(roles.having("person")).gather(table.rows)
     free = [each for each in roles.open if each.header in roles.free and not each.varies]
     found = [each for each in free if roles.says(each.header, "reason")]
-    for variable in free:
-        # A text on all of a person's rows has as few values as one on their first.
-        once = (
-            Counter(
-                frame(roles.sheet.groups(people), roles.sheet.texts(variable.header))
-                .unique()["1"]
-                .drop_nulls()
-            )
-            if people
-            else variable.counts
-        )
-        if roles.drafting and is_prose(once) and not hints_at(variable.header, "paradata"):
-            found.append(variable)
+    found += [each for each in free if roles.drafting and _is_typed(each, people)]
     # What differs among a task's options describes them, even if it is called a reason.
     if usual and (roles.flagged("reason") or not roles.drafting or not _describes(table, usual)):
         found.insert(0, table.variable(usual))
-    for variable in found:
-        if variable.header in roles.columns:
-            continue
-        whose = table.first(roles.sheet.groups(people).gather(table.rows))
-        tasks = zip(whose.to_list(), table.first(variable.texts).to_list(), strict=True)
-        once_each = bool(table.places[0][0] or variable.name == "statement") or are_statements(
-            tasks
-        )
-        if roles.having("statement" if once_each else "reason"):
-            continue
-        if once_each and roles.having("reason") and hints_at(variable.header, "remark"):
-            continue
-        roles.assign("statement" if once_each else "reason", variable)
-        if once_each:
+    for variable in (each for each in found if each.header not in roles.columns):
+        tasks = frame(table.first(people), table.first(variable.texts)).iter_rows()
+        general = table.has_several_tasks or variable.name == "statement" or are_statements(tasks)
+        remark = roles.having("reason") and hints_at(variable.header, "remark")
+        if general and not (roles.having("statement") or remark):
+            roles.assign("statement", variable)
             roles.notes.append(f"{shown(variable.header)} is read as each person's one statement")
-        elif variable.header != usual:
-            roles.notes.append(
-                f"{shown(variable.header)} is taken for the reason (see --text-column)"
-            )
+        elif not (general or roles.having("reason")):
+            roles.assign("reason", variable)
+            note = f"{shown(variable.header)} is taken for the reason (see --text-column)"
+            roles.notes += [note] * (variable.header != usual)
+
+
+def _is_typed(variable: Variable, people: pl.Series) -> bool:
+    """Whether a variable is prose, once a text that a person's rows repeat is counted once."""
+    if hints_at(variable.header, "paradata") or not any(" " in text for text in variable.counts):
+        return False
+    own = variable.texts.filter(group_ids(people, variable.texts).is_first_distinct())
+    return is_prose(counts_of(own if people.n_unique() > 1 else variable.texts))
 
 
 def _describes(table: LongTable, header: str) -> bool:
@@ -78,19 +68,25 @@ def _describes(table: LongTable, header: str) -> bool:
 
 
 def find_features(roles: Roles, table: LongTable) -> None:
+    """Features describe an option: they have a column for each, or differ within a task."""
+    features = {}
     for variable in roles.open:
         name = roles.values.name_of(variable.name) if roles.values else words_of(variable.name)
         own = variable.has_options and not table.is_long
         if roles.drafting and not (own or (variable.varies and not _names_rows(variable))):
             continue
         if name and variable.has_options:
-            missing = _missing_levels(roles, variable)
-            roles.assign("feature", variable, name=name if own else None, missing=missing)
+            features[variable] = name if own else None
         elif own:
             roles.assign("ignored", variable, name=variable.name)
-    if roles.drafting and (label := _opt_out(roles, table)):
-        roles.answers[label] = "none"
-        roles.notes.append(f"alternative {label} is read as none of these (see `survey.answers`)")
+    labels = table.labels if table.labels.ne("").any() else table.positions
+    opt_out = _opt_out(features, labels) if roles.drafting else None
+    if opt_out:
+        roles.answers[opt_out] = "none"
+        roles.notes.append(f"alternative {opt_out} is read as none of these (see `survey.answers`)")
+    for variable, name in features.items():
+        missing = _missing_levels(roles, variable, labels.ne_missing(opt_out))
+        roles.assign("feature", variable, name=name, missing=missing)
 
 
 def _names_rows(variable: Variable) -> bool:
@@ -107,79 +103,63 @@ def _counts_rows(texts: pl.Series) -> bool:
     return len(texts) >= 10 and numbers[0] in (0, 1) and steps.eq(1).all()
 
 
-def _opt_out(roles: Roles, table: LongTable) -> str | None:
+def _opt_out(features: Collection[Variable], labels: pl.Series) -> str | None:
     """The label that says "none", or the place at which no task has a value of any feature."""
-    labels = table.labels if table.labels.ne("").any() else table.positions
-    if len(table.sizes) < _FEWEST_TASKS or labels.n_unique() < 3:
-        return None
     described = set()
-    for variable in roles.variables("feature"):
+    for variable in features:
+        count = len(variable.table.sizes)
+        if count < _FEWEST_TASKS or labels.n_unique() < 3:
+            return None
         given = labels.filter(~mapped(variable.texts, is_nothing, pl.Boolean).fill_null(True))
         # A dummy that only sets one alternative apart is its constant, and no value.
-        constant = (
-            given.n_unique() == 1 and len(given) == len(table.sizes) and len(variable.counts) < 3
-        )
-        described |= set() if constant else set(given.unique())
+        if not (given.n_unique() == 1 and len(given) == count and len(variable.counts) < 3):
+            described |= set(given.unique())
     empty = [k for k in labels.unique() if is_none(k) or not (is_name(k) or k in described)]
     return empty[0] if len(empty) == 1 else None
 
 
-def _missing_levels(roles: Roles, variable: Variable) -> list[str]:
+def _missing_levels(roles: Roles, variable: Variable, offered: pl.Series) -> list[str]:
     """A feature's codes for no value, and for not being shown, which hold for a whole task."""
     counts, values = variable.counts, roles.values
-    codes = [
-        text
-        for text in counts
-        if _NOT_SHOWN.fullmatch(words_of(text)) or _MISSING_CODE.fullmatch(text)
-    ]
-    if values:  # A schema says which numbers and levels there are.
-        feature = values.schema.by_name.get(values.name_of(variable.name) or "")
-        numeric = not (feature and feature.values)
-        codes = [
-            t for t in codes if not values.is_level(variable.name, t) and not (numeric and t == "0")
-        ]
+    codes = [t for t in counts if _MISSING_CODE.fullmatch(t) or _NOT_SHOWN.fullmatch(words_of(t))]
+    if values:  # A schema says which levels there are, and 0 is a number like any other.
+        feature = values.schema.find(variable.name)
+        known = feature.values if feature and feature.values else ("0",)
+        codes = [code for code in codes if code not in known]
     if not codes or not variable.varies:
         return []
-    tasks = Counter(frozenset(filter(None, cells)) for cells in variable.patterns.elements())
-    found = [
-        code
-        for code in codes
-        if (_is_far_code(code, counts, 20 if code[0] != "-" else 0) and len(code) > 2)
-        or (
-            tasks[frozenset([code])] >= _FEWEST_TASKS
-            and all(len(t) == 1 for t in tasks if code in t)
-        )
-    ]
+    cells = variable.table.by_task(only(variable.texts, offered))
+    tasks = Counter(frozenset(filter(None, own)) for own in cells)
+
+    def hides(code: str) -> bool:
+        whole = all(len(own) == 1 for own in tasks if code in own)
+        return whole and tasks[frozenset([code])] >= _FEWEST_TASKS
+
+    # A price of 999 is a price, unless the others are many times smaller.
+    found = [c for c in codes if hides(c) or (len(c) > 2 and _is_far_code(c, counts, times=20))]
     if found:
-        roles.notes.append(
-            f"in {shown(variable.name)}, {listed(found)} is read as no value (see `missing`)"
-        )
+        note = f"in {shown(variable.name)}, {listed(found)} is read as no value (see `missing`)"
+        roles.notes.append(note)
     return found
 
 
 def _is_far_code(code: str, counts: Counter[str], times: float) -> bool:
-    """Whether a code such as -99 or 999 lies outside a column's other values."""
+    """Whether a code is negative unlike a column's other values, or so many `times` the largest."""
     if not _MISSING_CODE.fullmatch(code):
         return False
     others = [as_quantity(text) for text in counts if not _MISSING_CODE.fullmatch(text)]
-    numbers = [min(each.readings.values()) for each in others if each]
+    numbers = [min(each.readings.values()) for each in others if each] or [9]
     if code.startswith("-"):  # With just 0 and 1, a -1 may be a third level.
-        return (
-            min(numbers, default=0) >= 0
-            and (code != "-1" or max(numbers, default=2) > 1)
-            and bool(others)
-        )
-    return (
-        len(others) > 1
-        and int(code) >= times * max(numbers, default=9)
-        and len(code) + bool(numbers) > 1
-    )
+        return bool(others) and min(numbers) >= 0 and (code != "-1" or max(numbers) > 1)
+    return len(others) > 1 and int(code) >= times * max(numbers)
 
 
 def fact_column(roles: Roles, header: str, name: str | None = None) -> Column:
     """The role of a fact, with its codes for a missing value."""
     counts = roles.sheet.counts(header)
-    missing = [text for text in counts if is_no_answer(text) or _is_far_code(text, counts, 1.8)]
+    missing = [
+        text for text in counts if is_no_answer(text) or _is_far_code(text, counts, times=1.8)
+    ]
     fact = roles.values.fact_of(name or header) if roles.values else None
     missing = [text for text in missing if not (fact and fact.find_value(text))]
     if missing:
@@ -192,22 +172,19 @@ def fact_column(roles: Roles, header: str, name: str | None = None) -> Column:
 def find_facts(roles: Roles, table: LongTable) -> list[str]:
     """What stays the same for a person is a fact or their weight. Returns the columns that vary."""
     sheet, changing = roles.sheet, []
-    if roles.having("person") or not table.is_long:
-        people = sheet.groups(roles.having("person")) if roles.having("person") else None
-    else:
-        people = (
-            frame(table.rows, table.tasks).sort("0")["1"] if len(table.rows) == len(sheet) else None
-        )
+    people = sheet.groups(roles.having("person")) if roles.having("person") else None
     sizes = pl.Series(table.sizes).gather(table.tasks).cast(pl.String)
     for header in roles.free:
         roles.give("ignored", header)
-        variable = Variable(table, header, {EVERYWHERE: header})
+        variable = table.variable(header)
         if hints_at(header, "id", "task", "design", "bookkeeping", "paradata", "answer"):
             continue
         if _counts_rows(sheet.texts(header)) or (table.is_long and variable.texts.equals(sizes)):
             continue
         spelled = mapped(sheet.texts(header), value_key)
-        constant = people is None or share_varying(spelled, people) <= FAULTS
+        constant = (
+            not variable.varies if people is None else share_varying(spelled, people) <= FAULTS
+        )
         if not roles.having("weight") and _is_weight(roles, header, constant=constant):
             roles.give("weight", header)
         elif not constant:

@@ -19,7 +19,7 @@ _FEWEST_PEOPLE, _MANY_PEOPLE = 5, 20
 
 def find_people_and_tasks(roles: Roles, layout: Layout) -> None:
     sheet, table = roles.sheet, layout.table
-    if table.places[0][0]:  # A row with several tasks is one person's.
+    if table.has_several_tasks:  # A row with several tasks is one person's.
         ids = [header for header in roles.free if hints_at(header, "person", "id", "task")]
         ids = [h for h in ids if len(sheet.counts(h)) == sheet.texts(h).count() > len(sheet) / 2]
         ids.sort(key=lambda header: (-len(sheet.counts(header)), not hints_at(header, "person")))

@@ -11,7 +11,6 @@ from pragpref.files.surveys.answers import (
     bare_number,
     code_of,
     in_rank_order,
-    is_no_answer,
     is_none,
     is_tie,
     mark_of,
@@ -21,6 +20,7 @@ from pragpref.files.surveys.drafter.assignment import FAULTS
 from pragpref.files.surveys.drafter.long_tasks import marks_in, marks_one_each
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import frame, mapped, only
+from pragpref.files.tables.cells import is_no_answer
 from pragpref.files.tables.columns import words_of
 
 # Codes that survey tools write for no answer.

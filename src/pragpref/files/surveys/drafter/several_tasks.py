@@ -171,13 +171,14 @@ def _by_task(roles: Roles, layout: Layout) -> Reading | None:
     worded = [h for h in picks if any(bare_number(text) is None for text in sheet.counts(h))]
     families = _families(worded) + _families([header for header in picks if header not in worded])
     enough = [each for each in families if len(each) >= count and not _mark_options(roles, each)]
+    same_question = [same for each in enough for same in _by_wording(roles, each)]
     # One answer for the whole row means that the numbers belong to features, as in `x1_a`.
     if usual := roles.usual("chosen"):
-        runs = [each[each.index(usual) :] for each in enough if usual in each]
-        likely = [_evenly(run, count) for run in runs if len(run) >= count][:1]
+        runs = [each[each.index(usual) :] for each in same_question + enough if usual in each]
+        likely = [run[:count] for run in runs if len(run) >= count]
     else:
         asked = [[h for h in each if not roles.says(h, "follow-up")] or each for each in enough]
-        asked += [same for each in enough for same in _by_wording(roles, each)]
+        asked += same_question
         likely = list({tuple(each): each for each in asked if len(each) == count}.values())
         for wanted in (
             lambda header: not roles.says(header, "follow-up"),
@@ -190,15 +191,6 @@ def _by_task(roles: Roles, layout: Layout) -> Reading | None:
                 f"each row has {count} tasks, and for the first {undecided_answer(picks)}"
             )
     return (layout, "answer", _per_task(table, likely[0])) if likely else None
-
-
-def _evenly(run: list[str], count: int) -> list[str]:
-    """One column a task, from the first of a run that may have several questions for each."""
-    return (
-        run[:: -(-len(run) // count)][:count]
-        if len(run) % count in (0, count - 1) and len(run) > count + 1
-        else run[:count]
-    )
 
 
 def _by_wording(roles: Roles, headers: Sequence[str]) -> list[list[str]]:
