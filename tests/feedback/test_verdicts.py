@@ -1,10 +1,13 @@
+import io
 import json
+import sys
 
 import pytest
 
 from pragpref import Choice, Mention, Parse, Query
-from pragpref.feedback.log import FeedbackLog, feedback_entry
+from pragpref.feedback.log import FeedbackLog, feedback_entry, verdicts_of
 from pragpref.feedback.review import typed_correction
+from pragpref.feedback.verdicts import Verdict
 
 FLATS = [
     {"rent": 900.0, "pets": True, "floor": "wood"},
@@ -18,7 +21,9 @@ def log(tmp_path):
 
 
 def counted(log, schema, **given):
-    choice = log.verdicts(schema)["x"].counted(Choice(options=FLATS, reason="x", **given), schema)
+    choice = verdicts_of(log, schema)["x"].counted(
+        Choice(options=FLATS, reason="x", **given), schema
+    )
     return {(each.feature, each.stance) for each in choice.mentions or ()}, choice.mask
 
 
@@ -66,7 +71,10 @@ def test_an_entry_keeps_its_context_in_format_1(log, schema, parse_of):
         log.append(feedback_entry(schema, asked, parse_of(), {"rent": True}))
     assert [entry.query for entry in log.entries()] == [Query("x", FLATS, 1), Query("x")]
     first, second = map(json.loads, log.path.read_text().splitlines())
-    assert (first["format"], first.keys() - second.keys()) == (1, {"options", "chosen"})
+    assert (first["format"], first.keys() - second.keys()) == (
+        1,
+        {"options", "chosen", "everywhere"},
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,3 +91,24 @@ def test_a_typed_correction_of_one_value_keeps_the_others(schema, answer, expect
     said = [Mention(feature="floor", stance="more", value=each) for each in ("wood", "carpet")]
     meant = typed_correction(answer, "floor", schema, said)
     assert {f"{each.stance} {each.value}" for each in meant} == expected
+
+
+def test_the_command_shows_the_same_words_again_for_another_pick(cli, monkeypatch, tmp_path):
+    options = [{"rent": 1}, {"rent": 2}]
+    rows = [{"options": options, "chosen": each, "reason": "the rent"} for each in (0, 1, 0)]
+    (tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    (tmp_path / "schema.yaml").write_text("features: [{name: rent, type: number}]")
+    for answers, shown in [("none\nq\n", "[1/2]"), ("q\n", "[1/1]")]:
+        monkeypatch.setattr(sys, "stdin", io.StringIO(answers))
+        assert shown in cli("feedback", "review", "rows.jsonl", "--schema", "schema.yaml").stderr
+    parses = cli("parse", "rows.jsonl", "--schema", "schema.yaml").stdout.splitlines()
+    assert [json.loads(each)["mask"] for each in parses] == [[0], [1], [0]]
+
+
+def test_a_correction_stays_in_its_place_in_the_text():
+    said = [
+        Mention(feature="rent", stance="more", quote="rent", start=0, end=4),
+        Mention(feature="pets", stance="more", quote="pets", start=6, end=10),
+    ]
+    verdict = Verdict(fixes={"rent": [Mention(feature="rent", stance="less")]})
+    assert verdict.applied(said) == [said[0].model_copy(update={"stance": "less"}), said[1]]

@@ -1,6 +1,7 @@
 """The append-only log of what people said about parses, one JSON object a line."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -26,7 +27,8 @@ class FeedbackEntry(BaseModel):
     Each mapping is by feature. `propensity` is the probability with which the decision was shown:
     1 unless the parse was sampled. A feature that `ticks` leaves out was not judged. A correction
     is the mentions that the parse should have had, none for silence. `options` and `chosen` are
-    the context that the parser was given, if any.
+    the context that the parser was given, if any. Unless the verdict holds `everywhere`, it is
+    only about the text in that context.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -41,6 +43,7 @@ class FeedbackEntry(BaseModel):
     corrections: dict[str, list[Mention]] = {}
     options: list[Option] | None = None
     chosen: int | None = None
+    everywhere: bool = True
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -52,6 +55,11 @@ class FeedbackEntry(BaseModel):
     def query(self) -> Query:
         """What the parser was asked."""
         return Query(self.text, self.options or (), self.chosen)
+
+    @property
+    def reach(self) -> str:
+        """What it judges: the text wherever it occurs, or else one `Query.answer_key`."""
+        return self.text if self.everywhere else self.query.answer_key
 
     def added_to(self, verdict: Verdict, schema: Schema) -> Verdict:
         """The verdict on the text once this entry, the latest, is counted too."""
@@ -73,6 +81,21 @@ class FeedbackEntry(BaseModel):
         return latest
 
 
+def verdicts_of(entries: Iterable[FeedbackEntry], schema: Schema) -> dict[str, Verdict]:
+    """What entries come to, oldest first, by their `reach`.
+
+    An answer's own verdict counts the entries about its text too, so look that one up first.
+    """
+    verdicts: dict[str, Verdict] = {}
+    reaches: dict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        reaches[entry.text].add(entry.reach)
+        verdicts.setdefault(entry.reach, verdicts.get(entry.text, Verdict()))
+        for reach in reaches[entry.text] if entry.everywhere else [entry.reach]:
+            verdicts[reach] = entry.added_to(verdicts[reach], schema)
+    return verdicts
+
+
 def feedback_entry(
     schema: Schema,
     text: str | Query,
@@ -81,6 +104,7 @@ def feedback_entry(
     corrections: Mapping[str, Sequence[Mention]] | None = None,
     *,
     sampled: bool = False,
+    everywhere: bool | None = None,
 ) -> FeedbackEntry:
     """Check a person's verdict on the statements of a parse, and make it an entry for the log.
 
@@ -92,6 +116,8 @@ def feedback_entry(
         corrections: By feature, all the mentions that it should have. One with no quote keeps
             that of the mention that it corrects. A correction settles its feature's tick.
         sampled: Whether each decision was drawn with the probability in `parse.confidence`.
+        everywhere: Whether the verdict also holds for the same words about other options. By
+            default, only if `text` comes with no options.
 
     Raises:
         InputError: The parse failed, or a feature, value or quote is unknown.
@@ -118,6 +144,7 @@ def feedback_entry(
             corrections=checked,
             options=list(map(dict, query.options)) or None,
             chosen=query.chosen,
+            everywhere=not query.options if everywhere is None else everywhere,
         )
     except ValueError as error:
         raise InputError(explain(error)) from None
@@ -145,27 +172,34 @@ class FeedbackLog(LogFile[FeedbackEntry]):
         """
         return (each for each in self if schema is None or each.schema_name == schema.name)
 
-    def corrections(self, schema: Schema) -> dict[str, list[Mention]]:
-        """The mentions of each corrected text: its latest corrections, and the rest as shown."""
-        verdicts = self.verdicts(schema).items()
-        return {text: each.mentions for text, each in verdicts if each.mentions is not None}
-
-    def verdicts(self, schema: Schema) -> dict[str, Verdict]:
-        """What the entries made under the schema's name come to, by text."""
-        verdicts: dict[str, Verdict] = {}
-        renamed = set()
-        for entry in self.entries():
+    def applying_to(self, schema: Schema) -> list[FeedbackEntry]:
+        """The schema's entries. It warns of corrections that only their schema's name keeps out."""
+        entries, renamed = [], set()
+        for entry in self:
             if entry.schema_name == schema.name:
-                verdicts[entry.text] = entry.added_to(verdicts.get(entry.text, Verdict()), schema)
+                entries.append(entry)
             elif entry.corrections and entry.propensity.keys() == schema.by_name.keys():
                 renamed.add(entry.schema_name)
         for name in sorted(renamed):
             cause = f"corrections for the schema {shown(name)} don't apply to {shown(schema.name)}"
             logger.warning("%s: %s", self.path, cause)
-        return verdicts
+        return entries
+
+    def corrections(self, schema: Schema) -> dict[str, list[Mention]]:
+        """The mentions of each corrected text or answer, for `Parser(corrections=...)`.
+
+        They are its latest corrections, and the rest as it was shown but for what was marked wrong.
+        """
+        verdicts = verdicts_of(self.applying_to(schema), schema).items()
+        return {
+            reach: each.applied(each.mentions)
+            for reach, each in verdicts
+            if each.mentions is not None
+        }
 
     def _line(self, entry: FeedbackEntry) -> bytes:
-        absent = None if entry.options else {"options", "chosen"}
+        absent = set() if entry.options else {"options", "chosen"}
+        absent |= {"everywhere"} if entry.everywhere else set()
         return entry.model_dump_json(exclude=absent).encode() + b"\n"
 
 

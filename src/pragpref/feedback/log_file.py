@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -11,7 +11,7 @@ from filelock import FileLock
 from pydantic import BaseModel
 
 from pragpref.core.errors import InputError, explain
-from pragpref.files.tables.output import atomic_path
+from pragpref.files.writing import always, writing
 
 _FORMAT = 1
 _ENTRY_START = b'{"format":'
@@ -64,18 +64,27 @@ class LogFile(Generic[Entry]):
                     yield entry
 
     def forget(self, texts: Collection[str]) -> int:
-        """Erase these texts' entries, for a person who asks, and return how many there were.
-
-        This is the only rewrite. Lines that were cut short go too, as they may hold such a text.
-        """
+        """Erase these texts' entries, for a person who asks, and return how many there were."""
         if not self.path.exists():
             return 0
+        return -self.rewrite(lambda old: [each for each in old if vars(each)["text"] not in texts])
+
+    def rewrite(self, change: Callable[[list[Entry]], list[Entry]]) -> int:
+        """Replace the entries by what `change` makes of them, and return by how many they grew.
+
+        Lines that were cut short go too, as they may hold a text that is to be erased. If `change`
+        returns the very list that it was given, the file is left alone.
+
+        Raises:
+            InputError: A line is not an entry, or the file cannot be written.
+        """
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock():
-            entries = list(self)
-            kept = [entry for entry in entries if vars(entry)["text"] not in texts]
-            with atomic_path(self.path) as draft:
-                draft.write_bytes(b"".join(map(self._line, kept)))
-        return len(entries) - len(kept)
+            old = list(self)
+            if (new := change(old)) is not old:
+                with writing(self.path, always, private=True) as draft:
+                    draft.write_bytes(b"".join(map(self._line, new)))
+        return len(new) - len(old)
 
     def _lock(self) -> FileLock:
         return FileLock(f"{self.path.resolve()}.lock")

@@ -1,8 +1,9 @@
 """Which parses to put before a person, in what order, and what their answers mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pragpref.core.parse import Mention, Parse
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.decisions import DECISIONS
 
@@ -18,10 +19,12 @@ def certainty(parse: Parse, text: str) -> float:
     return min(quoted / max(len(text), 1), 1.0)
 
 
-def least_certain_first(texts: Sequence[str], parses: Sequence[Parse]) -> dict[str, Parse]:
-    """Each text with its parse, but for those that failed."""
-    pairs = [pair for pair in zip(texts, parses, strict=True) if pair[1].status == "ok"]
-    return dict(sorted(pairs, key=lambda pair: certainty(pair[1], pair[0])))
+def least_certain_first(
+    queries: Iterable[Query], parses: Iterable[Parse]
+) -> list[tuple[Query, Parse]]:
+    """Each query with its parse, but for those that failed."""
+    pairs = [pair for pair in zip(queries, parses, strict=True) if pair[1].status == "ok"]
+    return sorted(pairs, key=lambda pair: certainty(pair[1], pair[0].text))
 
 
 def typed_correction(
@@ -59,7 +62,7 @@ def _typed(answer: str, feature: str, schema: Schema) -> tuple[str | None, Menti
     values = schema.by_name[feature].values
     if value and not values:
         raise ValueError(f"{feature} has no values, so type the stance alone")
-    if values and not value and stance in ("more", "less"):
+    if not (value or schema.by_name[feature].has_direction) and stance in ("more", "less"):
         raise ValueError(f"say of which value, as in: {stance} {values[0]}")
     mention = Mention(feature=feature, stance=stance, value=value or None).checked(schema)
     return mention.value, mention

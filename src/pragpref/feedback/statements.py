@@ -16,6 +16,7 @@ _WORDING = {
     "boolean": {"more": "you want {label}", "less": "you don't want {label}"},
     "category": {"more": "you like a certain {label}", "less": "you dislike a certain {label}"},
 }
+_TOWARD = "you want the {label} to be nearer to {value}"
 _OF_A_VALUE = {
     "more": "you want the {label} to be {value}",
     "less": "you don't want the {label} to be {value}",
@@ -70,8 +71,11 @@ def _sentence(feature: Feature, mentions: list[Mention], own: bool) -> str:
 
 
 def _clause(feature: Feature, mention: Mention, own: bool) -> str:
+    value = mention.value
     wording = _OF_A_VALUE if mention.value else _ANY_TYPE | _WORDING[feature.type]
     clause = wording[mention.stance]
+    if feature.ordered and not mention.value and mention.stance in ("more", "less"):
+        clause, value = _TOWARD, feature.values[-1 if mention.stance == "more" else 0]
     if not own:
         clause = clause.replace("to you", "to them").replace("you ", "they ")
-    return clause.format(label=feature.label, value=mention.value)
+    return clause.format(label=feature.label, value=value)

@@ -53,31 +53,31 @@ def review(
     with flags.open(domain, corrected=not sample) as parser:
         if sample:
             parser.backend.sample([])  # A backend that can't says so before anything is paid for.
-        done = {entry.text for entry in log.entries(domain) if not again}
-        # A verdict belongs to a text, so one that repeats is shown once, with its first options.
+        done = {entry.reach for entry in log.entries(domain) if not again}
+        # The same words about other options may mean something else, so they are shown again.
         waiting: dict[str, Query] = {}
         for row in read_texts(texts, reading, domain):
-            if row.text.strip() and row.text not in done:
-                query = row.query if parser.settings.context else Query(row.text)
-                waiting.setdefault(row.text, query)
+            query = row.query if parser.settings.context else Query(row.text)
+            if row.text.strip() and done.isdisjoint([row.text, query.answer_key]):
+                waiting.setdefault(query.answer_key, query)
         with watching(parser, len(waiting)):
             parses = parser.parse_many(waiting.values())
         # The order is that of the usual parses: it must not depend on what is drawn.
-        queue = least_certain_first(list(waiting), parses)
+        queue = least_certain_first(waiting.values(), parses)
         if sample:
-            drawn = parser.backend.sample([waiting[text] for text in queue])
-            queue = dict(zip(queue, drawn, strict=True))
+            queries = [query for query, _ in queue]
+            queue = list(zip(queries, parser.backend.sample(queries), strict=True))
 
     err.print(_HELP if queue else "Nothing is left to review; --again shows the reviewed texts.")
     saved = 0
-    for number, (text, parse) in enumerate(queue.items(), start=1):
-        err.print(f"\n[{number}/{len(queue)}] {_printable(text)}", style="bold")
-        _print_options(waiting[text])
+    for number, (query, parse) in enumerate(queue, start=1):
+        err.print(f"\n[{number}/{len(queue)}] {_printable(query.text)}", style="bold")
+        _print_options(query)
         form = _Form(domain)
         finished = form.fill(parse)
         if form.ticks or form.corrections:
             verdict = (form.ticks, form.corrections)
-            log.append(feedback_entry(domain, waiting[text], parse, *verdict, sampled=sample))
+            log.append(feedback_entry(domain, query, parse, *verdict, sampled=sample))
             saved += 1
         if not finished:
             break
