@@ -5,7 +5,12 @@ from xml.etree import ElementTree
 import pytest
 
 from pragpref import InputError, Schema, load_schema
-from pragpref.service.study.cards import Picture, facts
+from pragpref.service.study.cards import Picture, card_lines
+from pragpref.service.study.languages import Languages
+
+
+def facts(options, schema, language="en"):
+    return card_lines(options, schema, Languages().get(language))
 
 
 @pytest.mark.parametrize(
@@ -42,6 +47,24 @@ def test_values_are_in_real_units(feature, value, shown):
 def test_a_line_is_written_alike_and_tells_its_options_apart(unit, values, shown):
     schema = Schema(features=[{"name": "x", "type": "number", "unit": unit}])
     assert facts([{"x": value} for value in values], schema)[0].values == shown
+
+
+@pytest.mark.parametrize(
+    ("language", "unit", "shown"),
+    [
+        ("de", "EUR", "1.199,50 €"),
+        ("de", "EUR pro Monat", "1.199,50 € pro Monat"),
+        ("de", "kg", "1.199,5 kg"),
+        ("de-AT", "euros", "€ 1.199,50"),
+        ("fr", "EUR", "1 199,50 €"),
+        ("es", "$", "1.199,50 $"),
+        ("zh", "CNY", "¥1,199.50"),
+        ("en", "CHF", "CHF 1,199.50"),
+    ],
+)
+def test_numbers_and_money_are_written_as_the_language_does(language, unit, shown):
+    schema = Schema(features=[{"name": "x", "type": "number", "unit": unit}])
+    assert facts([{"x": 1199.5}], schema, language)[0].values[0].split() == shown.split()
 
 
 def test_an_exclusive_group_is_one_line():

@@ -3,7 +3,7 @@ import resource
 import shutil
 import sqlite3
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 from pathlib import Path
 
 import httpx
@@ -11,10 +11,12 @@ import pytest
 
 from benchmarks.service_process import serving
 from pragpref import InputError, Schema, load_schema
+from pragpref.feedback.log import FeedbackLog
 from pragpref.service.storage import database
 from pragpref.service.storage.store import Store
-from tests.service.conftest import FORMAT_1, TWO_FLATS
+from tests.service.conftest import FORMAT_1, TWO_FLATS, bearer
 
+FORMAT_2 = FORMAT_1.with_name("format2")
 FLATS = Schema(features=[{"name": "rent", "type": "number"}])
 
 
@@ -78,6 +80,11 @@ def test_answers_that_a_new_range_cannot_hold_stop_the_start(start):
         start(Schema(features=[{"name": "rent", "type": "number", "range": [0.1, 0.4]}]))
 
 
+def without_additions(row):
+    """A row of the export, less what later releases have added to it."""
+    return {key: value for key, value in row.items() if key != "condition"}
+
+
 def test_a_study_that_the_first_release_ran_goes_on(start, tmp_path):
     run(tmp_path / "pragpref.db", (FORMAT_1 / "database.sql").read_text())
     shutil.copy(FORMAT_1 / "feedback.jsonl", tmp_path)
@@ -85,7 +92,7 @@ def test_a_study_that_the_first_release_ran_goes_on(start, tmp_path):
     client = start(FORMAT_1 / "schema.yaml")
     client.settle("api")
     *rows, waiting = client.exported()
-    assert rows == then["choices"][:-1]
+    assert [without_additions(row) for row in rows] == then["choices"][:-1]
     assert waiting.pop("mentions")[0]["feature"] == "rent"
     assert waiting == then["choices"][-1]
     queue = {form["text"] for form in client.get("/v1/review").json()["forms"]}
@@ -99,6 +106,66 @@ def test_a_study_that_the_first_release_ran_goes_on(start, tmp_path):
     assert client.answer(midway, 2, reason="I am saving up").json()["repeated"]
     assert client.answer(midway, 3, reason="cheap").status_code == 201
     assert client.post("/v1/links", json={"person": "midway", "questions": 3}).status_code == 200
+
+
+@pytest.mark.parametrize("with_log", [True, False])
+def test_a_study_that_the_second_release_ran_goes_on(start, tmp_path, with_log):
+    def join(id, browser):
+        body = {"query": {"PROLIFIC_PID": id}, "browser": browser}
+        return client.post("/v1/study/join", json=body, headers=then["panel"]).json()
+
+    run(tmp_path / "pragpref.db", (FORMAT_2 / "database.sql").read_text())
+    if with_log:
+        shutil.copy(FORMAT_2 / "feedback.jsonl", tmp_path)
+    then = json.loads((FORMAT_2 / "replies.json").read_text())
+    start(FORMAT_2 / "schema.yaml")
+    client = start(FORMAT_2 / "schema.yaml")
+    assert [without_additions(row) for row in client.exported()] == then["choices"]
+    for now, earlier in zip(client.exported("people"), then["people"], strict=True):
+        assert now.items() >= earlier.items()
+    # Only the log knew of a verdict that changed nothing.
+    forgotten = set() if with_log else {"a balcony would be nice"}
+    queue = {form["text"] for form in client.get("/v1/review").json()["forms"]}
+    assert queue == {*then["review"], *forgotten}
+    assert len(list(FeedbackLog(tmp_path / "feedback.jsonl"))) == 4 - len(forgotten)
+    assert (
+        client.post("/v1/parse", json={"text": "money is tight"}).json()["backend"] == "correction"
+    )
+    for link in then["links"].values():
+        now = client.get("/v1/study", headers=link["headers"]).json()
+        for part in ("plan", "question", "survey", "completion"):
+            assert (now[part] or {}).items() >= (link["study"][part] or {}).items()
+            assert bool(now[part]) == bool(link["study"][part])
+    for id in ("5F3A", "5f3a"):
+        assert bearer(join(id, "first")["key"]) == then["links"][id]["headers"]
+        assert join(id, "second")["code"] == "elsewhere"
+    assert (bool(join("new", "a")["key"]), join("late", "b")["code"]) == (True, "full")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"unit": "USD"}, "holds the feature rent in EUR"),
+        ({"unit": None}, "holds the feature rent in EUR"),
+        ({"display_range": [0, 2000]}, "1 as 1000"),
+        ({"unit": "euros"}, None),
+        ({"range": [0, 2], "display_range": [0, 2000]}, None),
+    ],
+)
+def test_a_stored_number_keeps_its_meaning(start, change, cause):
+    rent = {"name": "rent", "type": "number", "range": [0, 1], "display_range": [0, 1000]}
+    start({"features": [rent | {"unit": "a slip, while nothing is stored"}]})
+    rent["unit"] = "EUR"
+    start({"features": [rent]}).choose(options=[{"rent": 0.5}, {"rent": 0.9}]).raise_for_status()
+    with pytest.raises(InputError, match=cause) if cause else nullcontext():
+        assert len(start({"features": [rent | change]}).exported()) == 1
+
+
+def test_a_categorys_values_may_be_put_in_order(start):
+    noise = {"name": "noise", "type": "category", "values": ["high", "low", "medium"]}
+    start({"features": [noise]}).choose(options=[{"noise": "low"}, {"noise": "high"}])
+    ordered = noise | {"values": ["low", "medium", "high"], "ordered": True}
+    assert start({"features": [ordered]}).exported()[0]["options"][0] == {"noise": "low"}
 
 
 def test_a_locked_database_says_so_and_still_reads(start, tmp_path, monkeypatch):
@@ -153,8 +220,8 @@ def test_a_full_disk_says_so_and_loses_nothing_acknowledged(tmp_path):
             resource.prlimit(service.process.pid, resource.RLIMIT_FSIZE, limits)
 
         choose(0).raise_for_status()
-        limit_files((tmp_path / "pragpref.db-wal").stat().st_size + 100_000)
-        stored = next(id for id in range(1, 100) if choose(id).is_error)
+        limit_files(100_000)
+        stored = next(id for id in range(1, 500) if choose(id).is_error)
         limit_files(100)
         verdict = {"text": "cheap", "ticks": {"rent": True}}
         for refused in (

@@ -1,6 +1,7 @@
 import pytest
 
-from pragpref.feedback.log import FeedbackLog
+from pragpref import Parser, Query, load_schema
+from pragpref.feedback.log import FeedbackLog, feedback_entry
 from tests.service.conftest import FLATS, TWO_FLATS
 
 VAGUE = "I am saving up for a boat"
@@ -104,3 +105,63 @@ def test_a_participants_reason_is_not_put_as_the_reviewers_own(client):
     assert form["statements"][-1]["text"] == "They want a lower price"
     tried = client.post("/v1/statements", json={"text": "cheaper"}).json()
     assert tried["statements"][-1]["text"] == "You want a lower price"
+
+
+def stances(client):
+    return [[each["stance"] for each in row["mentions"]] for row in client.exported()]
+
+
+def test_a_verdict_on_an_answer_reaches_other_options_only_if_the_reviewer_says_so(start, tmp_path):
+    client, text = start(FLATS), "the rent"
+    for person, chosen in [("thrifty", 0), ("lavish", 1), ("thrifty too", 0)]:
+        client.choose(person, options=TWO_FLATS, chosen=chosen, reason=text)
+        client.settle(person)
+    before = stances(client)[1]
+    cheap, dear = sorted(client.get("/v1/review").json()["forms"], key=lambda form: form["chosen"])
+    assert (cheap["others"], dear["others"]) == (1, 2)
+    fix = {"text": text, "corrections": {"rent": [{"feature": "rent", "stance": "indifferent"}]}}
+    client.post("/v1/feedback", json=fix | {"version": cheap["version"]}).raise_for_status()
+    assert stances(client) == [["indifferent"], before, ["indifferent"]]
+    assert client.get("/v1/review").json()["forms"] == [dear]
+
+    corrections = FeedbackLog(tmp_path / "feedback.jsonl").corrections(load_schema(FLATS))
+    parser = Parser(FLATS, corrections=corrections)
+    for chosen, backend in [(0, "correction"), (1, "lexicon")]:
+        asked = {"text": text, "options": TWO_FLATS, "chosen": chosen}
+        assert parser.parse(Query(**asked)).backend == backend
+        assert client.post("/v1/parse", json=asked).json()["backend"] == backend
+
+    everywhere = {"version": dear["version"], "corrections": {"rent": []}, "everywhere": True}
+    client.post("/v1/feedback", json=fix | everywhere).raise_for_status()
+    assert stances(client) == [[], [], []]
+
+
+def test_an_old_log_is_taken_in_once_and_never_undoes_a_later_verdict(start, tmp_path):
+    log, schema = FeedbackLog(tmp_path / "feedback.jsonl"), load_schema("flights")
+    shown = Parser(schema).parse(VAGUE)
+    old = feedback_entry(
+        schema, VAGUE, shown, {}, {"price": [{"feature": "price", "stance": "more"}]}
+    )
+    client = start()
+    client.choose(reason=VAGUE)
+    client.settle()
+    client.post("/v1/feedback", json=FIX)
+    log.path.unlink()
+    log.append(old)
+    log.append(old.model_copy(update={"schema_name": "another", "text": "not ours"}))
+    start()
+    assert stances(start()) == [["less"]]
+    assert len(list(log)) == 3
+    assert log.corrections(schema)[VAGUE][0].stance == "less"
+
+
+def test_a_deleted_persons_verdict_does_not_come_back_from_a_copy_of_the_log(start, tmp_path):
+    client, log = start(), tmp_path / "feedback.jsonl"
+    client.choose(reason=VAGUE)
+    client.settle()
+    client.post("/v1/feedback", json=FIX)
+    copy = log.read_bytes()
+    client.delete("/v1/people/p1")
+    log.write_bytes(copy)
+    assert start().post("/v1/parse", json={"text": VAGUE}).json()["backend"] == "lexicon"
+    assert VAGUE not in log.read_text()

@@ -83,6 +83,22 @@ def test_a_bad_body_gets_a_short_422(client, path, body):
     assert 0 < len(reply.json()["detail"]) <= 1000
 
 
+@pytest.mark.parametrize(
+    ("change", "detail"),
+    [
+        ({"cap": 0}, "`cap` must be at least 1"),
+        ({"cap": "many"}, "`cap` must be a whole number"),
+        ({"name": "a/b"}, "`name` must not start with a dot, or have a slash"),
+        ({"selection": "best"}, "`selection` must be 'random' or 'chosen'"),
+        ({"caps": 1}, "`caps` is not a field of this request"),
+        ({"facts": ["age"]}, "the schema has no fact 'age'"),
+    ],
+)
+def test_a_refusal_names_the_field_in_plain_words(client, change, detail):
+    reply = client.post("/v1/panels", json={"name": "pilot", "cap": 1} | change)
+    assert (reply.status_code, reply.json()) == (422, {"detail": detail})
+
+
 def test_the_rate_limit_says_when_to_come_back(start, monkeypatch):
     client = start(rate_limit=3)
     *served, refused = (client.post("/v1/parse", content=CHEAP) for _ in range(4))

@@ -10,9 +10,12 @@ def panel(client, **settings):
     """A function that joins a new panel with an id."""
     made = client.post("/v1/panels", json={"name": "pilot", "cap": 9} | settings)
     headers = bearer(made.raise_for_status().json()["url"].rpartition("/")[2])
-    return lambda id: client.post(
-        "/v1/study/join", json={"query": {"PROLIFIC_PID": id}}, headers=headers
-    )
+
+    def join(id, **more):
+        body = {"query": {"PROLIFIC_PID": id}, "browser": "their own"} | more
+        return client.post("/v1/study/join", json=body, headers=headers)
+
+    return join
 
 
 def test_a_rush_fills_the_conditions_evenly_and_stops_at_the_cap(client):
@@ -30,7 +33,7 @@ def test_a_closed_study_lets_its_own_finish_and_a_revoked_place_is_freed(client)
     join = panel(client, cap=1)
     first = join("ann").json()
     client.patch("/v1/panels/pilot", json={"open": False})
-    assert (join("ann").json(), join("bo").json()) == (first, {"detail": "this study is closed"})
+    assert (join("ann").json(), join("bo").json()["code"]) == (first, "closed")
     client.patch("/v1/panels/pilot", json={"open": True})
     client.delete(f"/v1/links/{client.exported('people')[0]['person']}")
     assert [join(id).status_code for id in ("ann", "bo")] == [409, 200]
@@ -42,7 +45,7 @@ def test_a_missing_id_or_a_placeholder_takes_no_place(client, id):
     assert client.exported("people") == []
 
 
-def test_a_panel_id_reveals_no_answer_and_the_code_comes_last(client):
+def test_a_panel_id_opens_nothing_for_a_stranger_and_the_code_comes_last(client):
     url = "https://panel.example/done?id={id}"
     join = panel(client, questions=1, completion_code="C0DE", completion_url=url)
     link = bearer(join("a b").json()["key"])
@@ -51,16 +54,10 @@ def test_a_panel_id_reveals_no_answer_and_the_code_comes_last(client):
     assert "C0DE" not in client.get("/v1/study", headers=link).text
     client.post("/v1/study/survey", json=RATINGS, headers=link).raise_for_status()
 
-    other = bearer(join("a b").json()["key"])
-    seen = client.get("/v1/study", headers=other).json()
+    seen = client.get("/v1/study", headers=link).json()
     assert seen["completion"] == {"code": "C0DE", "url": "https://panel.example/done?id=a%20b"}
-    assert (seen["question"], seen["survey"]) == (None, None)
-    right, wrong = (client.answer(other, 1, chosen=n, reason="my secret") for n in (0, 1))
-    assert (right.status_code, right.text) == (wrong.status_code, wrong.text)
-    right, wrong = (
-        client.post("/v1/study/survey", json=RATINGS | {"ease": n}, headers=other) for n in (6, 1)
-    )
-    assert (right.status_code, right.text) == (wrong.status_code, wrong.text)
+    for browser in ("another", None):
+        assert join("A B", browser=browser).json()["code"] == "elsewhere"
     assert "a b" not in client.get("/v1/export/choices.csv").text
 
 
@@ -85,7 +82,14 @@ def test_a_batch_is_made_once_and_revoking_it_keeps_its_answers(client):
     assert urls == [each["url"] for each in first.json()["links"]]
     links = [bearer(url.partition("#")[2]) for url in urls]
     client.answer(links[0], client.question(links[0])["number"])
-    progress = {"batch": "may", "links": 3, "started": 1, "finished": 0}
+    progress = {
+        "batch": "may",
+        "links": 3,
+        "revoked": 0,
+        "started": 1,
+        "finished": 0,
+        "declined": 0,
+    }
     assert client.get("/v1/links/batch").json() == [progress]
 
     assert client.delete("/v1/links/batch/may").status_code == 204
@@ -121,3 +125,39 @@ def test_all_links_include_those_of_a_panels_participants(client):
     [row] = client.get("/v1/export/links.json").json()
     assert (row["panel"], row["panel_id"]) == ("pilot", "abc123")
     assert client.get("/v1/study", headers=bearer(row["url"].partition("#")[2])).status_code == 200
+
+
+def test_a_lapsed_place_is_free_and_is_taken_up_again_only_while_there_is_room(client):
+    def wait_minutes(minutes):
+        with client.app.state.service.store.transaction() as db:
+            db.execute("UPDATE people SET seen = seen - ? / 1440.0", [minutes])
+
+    join = panel(client, cap=2, questions=1, conditions=["choice"], ratings=False)
+    done, idle = (bearer(join(id).json()["key"]) for id in ("done", "idle"))
+    client.answer(done, client.question(done)["number"]).raise_for_status()
+    wait_minutes(29)
+    assert join("next").json()["code"] == "full"
+    wait_minutes(2)
+    assert client.question(idle)
+    assert join("next").json()["code"] == "full"
+    wait_minutes(31)
+    assert [join(id).status_code for id in ("next", "one too many")] == [200, 409]
+    assert client.answer(idle, 1).json()["code"] == join("idle").json()["code"] == "lapsed"
+    assert [row["status"] for row in client.exported("people")] == ["finished", "lapsed", "open"]
+
+
+def test_a_revoked_batch_can_be_made_again_and_a_refusal_says_why(client):
+    order = {"batch": "may", "people": ["ann", "bo"], "condition": "choice"}
+    link = bearer(client.post("/v1/links/batch", json=order).json()["links"][0]["url"][-24:])
+    client.answer(link, client.question(link)["number"])
+    client.delete("/v1/links/batch/may")
+    refused = client.post("/v1/links/batch", json=order | {"questions": 5}).json()["detail"]
+    assert "'ann' has answered under other settings" in refused
+    assert "`questions` was 10" in refused
+    again = client.post("/v1/links/batch", json=order)
+    renewed = [bearer(each["url"][-24:]) for each in again.json()["links"]]
+    assert (again.status_code, [client.question(each)["number"] for each in renewed]) == (
+        201,
+        [2, 1],
+    )
+    assert client.get("/v1/study", headers=link).json()["code"] == "revoked"

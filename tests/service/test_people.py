@@ -71,6 +71,7 @@ def test_every_export_reads_back(client, tmp_path, extension):
         "007", id="1", reason='=1+1, "cheap"\n🙂', feature_choices={"price": 0}, seconds=2
     )
     client.choose("p2", id="1", chosen="tie")
+    client.post("/v1/choices", json={"person": "007", "id": "statement", "reason": "delta"})
     client.settle("007")
     path = tmp_path / f"choices.{extension}"
     path.write_bytes(client.get(f"/v1/export/{path.name}").content)

@@ -118,3 +118,27 @@ def test_none_and_a_third_option_are_answers_only_where_offered(client):
     assert [answer(client, plain, 1, chosen=each) for each in ("none", 2)] == [422, 422]
     assert answer(client, wide, 1, chosen="none", reason="all too dear") == 201
     assert [row["chosen"] for row in client.exported()] == ["none"]
+
+
+def test_nothing_is_asked_or_taken_before_consent_or_out_of_turn(start):
+    def post(step, **body):
+        return client.post(f"/v1/study/{step}", json=body, headers=link).status_code
+
+    income = {"name": "income", "type": "number", "range": [0, 1], "display_range": [0, 9000]}
+    client = start({"features": [{"name": "pets", "type": "boolean"}], "facts": [income]})
+    link = client.invite(consent="I agree.", statement=True, condition="choice")
+    assert client.question(link) is None
+    early = post("facts", facts={}), answer(client, link, 1), post("statement", text="pets")
+    assert (early, post("survey", **RATINGS)) == ((409, 409, 409), 409)
+    assert [post("consent", agreed=each) for each in (False, True, True, False)] == [
+        201,
+        201,
+        200,
+        409,
+    ]
+    assert [post("facts", facts=each) for each in ({"age": 3}, {"income": "lots"})] == [422, 422]
+    assert post("facts", facts={"income": 4500}) == 201
+    assert (post("statement", text="pets"), bool(client.question(link))) == (409, True)
+    assert (answer(client, link, 1), post("survey", **RATINGS)) == (201, 409)
+    assert [post("statement", text=each) for each in ("pets", "pets", "no pets")] == [201, 200, 409]
+    assert [row["facts"] for row in client.exported()] == [{"income": 0.5}] * 2

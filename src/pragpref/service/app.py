@@ -1,5 +1,6 @@
 """The ASGI application."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,17 @@ from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_l
 from pragpref.core.errors import checked_settings
 from pragpref.feedback.log import FeedbackLog
 from pragpref.parsing.parser import Parser
-from pragpref.service.routes import export, feedback, links, parse, people, results, study
+from pragpref.service.routes import (
+    export,
+    feedback,
+    links,
+    panels,
+    parse,
+    people,
+    previews,
+    results,
+    study,
+)
 from pragpref.service.routes.shared import Problem
 from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
@@ -22,7 +33,7 @@ from pragpref.service.web.server import listening, run
 from pragpref.service.web.telemetry import Telemetry, Totals
 
 PAGE_FILES = Path(__file__).parent / "pages"
-_PAGES = {"/": "try", "/join/{key}": "study"} | {
+_PAGES = {"/": "try", "/join/{key}": "study", "/preview": "study"} | {
     f"/{name}": name for name in ("collect", "study", "results", "review")
 }
 _REFUSALS = {
@@ -62,8 +73,9 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     refusals: dict[int | str, dict[str, Any]] = {
         status: {"model": Problem, "description": why} for status, why in _REFUSALS.items()
     }
-    for routes in (study, parse, people, results, links, feedback, export):
+    for routes in (study, parse, people, results, links, panels, previews, feedback, export):
         app.include_router(routes.router, responses=refusals)
+    app.include_router(study.page_router)
     app.include_router(_upkeep_routes(registry))
     for path in _PAGES:
         app.add_api_route(path, _page, include_in_schema=False)
@@ -80,8 +92,8 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
     """Run the service until it is interrupted.
 
     Args:
-        parser: Reads the reasons. Its schema is the service's, and its corrections become `log`'s.
-        log: Where reviews go.
+        parser: Reads the reasons. Its schema is the service's.
+        log: A copy of the database's reviews. Entries that only it has are taken in.
         **flags: Those of `pragpref serve`, such as `port` and `db`.
 
     Raises:
@@ -92,7 +104,8 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
         app = create_app(parser, log, settings)
         files = {"db": str(settings.db.resolve()), "feedback_log": str(log.path.resolve())}
         options = app.state.service.catalogue.source or "made up"
-        run(app, listener, schema=parser.schema.name, **files, options=options)
+        with closing(app.state.service):  # A second Ctrl-C skips the application's own shutdown.
+            run(app, listener, schema=parser.schema.name, **files, options=options)
 
 
 def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:

@@ -19,6 +19,10 @@ class NoEntry(Refusal):
     """A participant's link opens nothing."""
 
 
+class BadLink(Refusal):
+    """A panel's link came without the participant's id."""
+
+
 class Unknown(Refusal):
     """There is no such person, batch or panel."""
 

@@ -1,13 +1,16 @@
 """The service's parts, and the steps that involve several of them."""
 
 import asyncio
+import time
 from asyncio import to_thread
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
 from functools import partial
+from typing import TypeVar
 
 from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import InputError, RunStopped, shown
+from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.feedback.log import FeedbackLog
 from pragpref.files.surveys.attributes import OptionReader
@@ -23,57 +26,91 @@ from pragpref.service.reasons.reviews import Reading, Reviews
 from pragpref.service.reasons.vectors import Embedder
 from pragpref.service.settings import ServiceSettings
 from pragpref.service.storage.links import Links
-from pragpref.service.storage.records import Selection
+from pragpref.service.storage.panels import Panels
+from pragpref.service.storage.progress import ProgressStore
+from pragpref.service.storage.records import Plan, Preview, Questionnaire, Selection
 from pragpref.service.storage.store import Store
 from pragpref.service.study.cards import Picture
 from pragpref.service.study.catalogue import Catalogue
+from pragpref.service.study.languages import Languages
+from pragpref.service.study.steps import Wording
+
+_CHECKPOINT_SECONDS = 1.0
+
+Asked = TypeVar("Asked", bound=Questionnaire)
 
 
 class Service:
     """It holds the database from when it is made until `running` ends.
 
     Raises:
-        InputError: The database, the options or the schema's picture cannot be used.
+        InputError: The database, the options, the languages or the schema's picture cannot be used.
     """
 
     def __init__(self, parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> None:
+        self.started = time.time()
+        self.parser = parser
         self.schema = parser.schema
-        self.picture = Picture(self.schema.picture) if self.schema.picture else None
+        self.previews: dict[str, Preview] = {}
+        self._picture = Picture(self.schema.picture) if self.schema.picture else None
         self._options = OptionReader(self.schema)
-        given = Catalogue.read(self.schema, settings) if settings.options else None
+        options = Catalogue.read(self.schema, settings) if settings.options else None
+        languages = Languages.read(settings.languages) if settings.languages else None
         with ExitStack() as on_failure:
             self.store = on_failure.enter_context(closing(Store(settings.db, self.schema)))
             try:
                 self._stored_answers = self._check_answers()
-                self.catalogue = given or Catalogue.remembered(self.store)
-                if given:
-                    self.check_questions()
-                    given.remember(self.store)
+                self.catalogue = options or Catalogue.remembered(self.store)
+                if options:
+                    self._check_questions()
+                    options.remember(self.store)
+                if languages:
+                    languages.remember(self.store)
+                self.languages = Languages.remembered(self.store)
                 self.reviews = Reviews(self.store, log)
                 embedder = Embedder(parser, self.store)
+                self.reasons = ReasonQueue(parser, self.store, embedder)
             except Unavailable as error:
                 raise InputError(str(error), source=settings.db) from None
             on_failure.pop_all()
-        self.parser = parser.with_corrections(self.reviews.corrections)
         self.links = Links(self.store)
-        self.reasons = ReasonQueue(self.parser, self.store, embedder)
+        self.panels = Panels(self.store)
+        self.progress = ProgressStore(self.store)
         self.modeller = Modeller(self.store, embedder)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        with closing(self.store), closing(self.modeller):
-            upkeep = self.reasons.keep_retrying(), self.modeller.keep_renewing(self._stored_answers)
-            tasks = list(map(asyncio.create_task, upkeep))
+        with closing(self):
+            tasks = [
+                asyncio.create_task(self.reasons.keep_retrying()),
+                asyncio.create_task(self.modeller.keep_renewing(self._stored_answers)),
+                asyncio.create_task(self._keep_file_whole()),
+            ]
             yield
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
 
-    def check_questions(self) -> None:
-        """Raise if no question can be made or drawn, before a participant finds that out."""
-        option, *_ = random_question(self.schema, self.catalogue.options)
-        if self.picture:
-            self.picture.draw(option)
+    def close(self) -> None:
+        self.modeller.close()
+        self.store.close()
+
+    def checked_plan(self, plan: Asked) -> Asked:
+        """The plan with its prompt filled in. It raises now what a participant would run into."""
+        self._check_questions()
+        language, known = self.languages.get(plan.language), self.schema.facts
+        for name in set(plan.facts or ()) - {fact.name for fact in known}:
+            raise InputError(f"the schema has no fact {shown(name)}")
+        prompt = plan.prompt or language.texts["prompt"]
+        return plan.model_copy(update={"prompt": prompt, "language": language.tag})
+
+    def shortened(self, plan: Plan) -> Plan:
+        """A study ends early rather than ask anything twice."""
+        count = min(plan.questions, self.catalogue.most_questions(plan.options))
+        return plan.model_copy(update={"questions": count})
+
+    def wording(self, plan: Plan) -> Wording:
+        return Wording(self.schema, self._picture, self.languages.get(plan.language))
 
     async def next_question(
         self, person: str, selection: Selection, size: int, asked: Sequence[Sequence[Option]]
@@ -102,6 +139,14 @@ class Service:
             await self.reasons.start(choice.person)
         return new
 
+    def checked_facts(self, facts: Option) -> Option:
+        """The facts in the schema's spelling, or an InputError."""
+        reader = OptionReader(self.schema)
+        checked = reader.facts(facts) or {}
+        for name, cause in reader.unread_facts.items():
+            raise InputError(f"the fact {shown(name)} is {cause}")
+        return checked
+
     def checked(self, query: Query) -> Query:
         """The query with its options in the schema's spelling, or an InputError."""
         if not query.options and query.chosen is None:
@@ -111,10 +156,16 @@ class Service:
         except ValueError as error:
             raise InputError(str(error)) from None
 
+    async def reviewed(self, query: Query, parse: Parse) -> Parse:
+        """The parser's answer to a query, with any verdict on it applied."""
+        if parse.status == "failed" or query.text not in self.reviews.texts:
+            return parse
+        return (await to_thread(self.reviews.judged, Reading(self.checked(query), parse))).parse
+
     async def reading(
         self, query: Query, version: str | None = None, wait: float | None = None
     ) -> Reading:
-        """The parse that feedback on this query judges: a stored answer's, or else the parser's.
+        """The parse of this query before any verdict: a stored answer's, or else the parser's.
 
         Raises:
             Conflict: `version` is of an answer that was deleted.
@@ -124,10 +175,14 @@ class Service:
         query = self.checked(query)
         if stored := await to_thread(self.reviews.stored, query, version):
             return stored
+        parsing = asyncio.create_task(self.parser.aparse(query))
         try:
-            parse = await asyncio.wait_for(self.parser.aparse(query), wait)
-        except TimeoutError:
-            raise TooSlow(delay_cause(self.parser, wait or 0)) from None
+            await asyncio.wait([parsing], timeout=wait)
+            if not parsing.done():  # The cause is known only until the call is cancelled.
+                raise TooSlow(delay_cause(self.parser, query.text, wait or 0))
+        finally:
+            parsing.cancel()
+        parse = parsing.result()
         if parse.error:
             raise RunStopped(parse.error)
         return Reading(query, parse)
@@ -136,14 +191,27 @@ class Service:
         await to_thread(self.reviews.delete, person, self.reasons.forget)
         self.modeller.forget()
 
+    async def _keep_file_whole(self) -> None:
+        while True:
+            await to_thread(self.store.checkpoint)
+            await asyncio.sleep(_CHECKPOINT_SECONDS)
+
+    def _check_questions(self) -> None:
+        option, *_ = random_question(self.schema, self.catalogue.options)
+        if self._picture:
+            self._picture.draw(option)
+
     def _check_answers(self) -> int:
-        """A schema's ranges may have changed, and one answer that misfits would stop every fit."""
-        count = 0
+        """Ranges and facts may have changed, and one answer that misfits would stop every fit."""
+        count, checked = 0, set()
         for choice, _ in self.store.choices():
             count += 1
             try:
                 for option in choice.options:
                     self._options.read(option)
+                if choice.facts and choice.person not in checked:
+                    self.checked_facts(choice.facts)
+                    checked.add(choice.person)
             except ValueError as error:
                 cause = f"the answer {shown(choice.id)} does not fit this schema: {error}"
                 raise InputError(cause, source=self.store.path) from None

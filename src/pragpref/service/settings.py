@@ -60,6 +60,11 @@ class ServiceSettings(ServerSettings):
         description="A table of options to ask about, one a row, which the database remembers. "
         "Until one is given, options are made up.",
     )
+    languages: Path | None = Field(
+        None,
+        description="A folder of files such as de.yaml, with words for the participant's page. "
+        "The database remembers them.",
+    )
     decimal: Literal["point", "comma"] | None = Field(
         None, description="The decimal mark in --options, which settles numbers such as 1,200."
     )

@@ -4,12 +4,14 @@ import shutil
 
 import httpx
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.service_process import serving
 from tests.service.conftest import FLATS
 
 TOKEN = "sesame"
+PHONE = {"width": 360, "height": 700}
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -18,6 +20,20 @@ OFFLINE = [
     "--metrics-recording-only",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+SPLIT_WORDS = """() => {
+    const split = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+        if (texts.currentNode.parentNode.closest("a[target]")) continue;  // an address
+        for (const { 0: word, index } of texts.currentNode.data.matchAll(/\\p{Script=Latin}+/gu)) {
+            const range = new Range();
+            range.setStart(texts.currentNode, index);
+            range.setEnd(texts.currentNode, index + word.length);
+            const tops = [...range.getClientRects()].map(({ top }) => top);
+            if (Math.max(...tops) - Math.min(...tops) > 5) split.push(word);
+        }
+    }
+    return split;
+}"""
 
 expect.set_options(timeout=60_000)
 
@@ -32,6 +48,16 @@ def program(*names):
 
 def fits(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def assert_accessible(page):
+    """axe finds nothing serious, the page needs no sideways scrolling, and no word is split."""
+    # Without `preload`, axe fetches nothing of its own.
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response
+    serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+    assert [(each["id"], each["nodes"][0]["html"]) for each in serious] == []
+    assert fits(page)
+    assert page.evaluate(SPLIT_WORDS) == []
 
 
 def press(page, name):
@@ -80,15 +106,24 @@ def browser():
 @pytest.fixture
 def new_page(browser, service):
     """Phone-sized tabs. A script error, a breach of the CSP or an outside request is a fault."""
-    context = browser.new_context(base_url=service.url, viewport={"width": 360, "height": 700})
-    context.set_default_timeout(60_000)
-    faults = []
-    context.on("weberror", lambda error: faults.append(error.error))
-    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    own = service.url, "data:", "blob:"
-    context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-    yield context.new_page
-    context.close()
+    contexts, faults, own = [], [], (service.url, "data:", "blob:")
+
+    def tab(elsewhere=False):
+        """With `elsewhere`, in a browser that shares nothing with the first."""
+        if elsewhere or not contexts:
+            context = browser.new_context(base_url=service.url, viewport=PHONE)
+            context.set_default_timeout(60_000)
+            context.on("weberror", lambda error: faults.append(error.error))
+            context.on(
+                "console", lambda line: "Security Policy" in line.text and faults.append(line.text)
+            )
+            context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+            contexts.append(context)
+        return contexts[-1 if elsewhere else 0].new_page()
+
+    yield tab
+    for context in contexts:
+        context.close()
     assert faults == []
 
 
@@ -97,5 +132,5 @@ def operator(new_page):
     """A tab that has been given the token, and that agrees to what it is asked."""
     page = new_page()
     page.add_init_script(f"sessionStorage.token = '{TOKEN}'")
-    page.on("dialog", lambda dialog: dialog.accept("3"))
+    page.on("dialog", lambda dialog: dialog.accept())
     return page

@@ -22,10 +22,10 @@ CAUSES = {
     "truncated": "--max-tokens",
     "not-json": "JSON",
     "bad-feature": "feature",
-    "hang": "no answer from the openai backend in 1 s: it has sent no reply",
-    "drop": "no answer .* last try failed with .*[Cc]onnect",
-    "500": "no answer .* last try failed with HTTP 500",
-    "429": "no answer .* last try failed with HTTP 429.*slow down",
+    "drop": "no answer .*[Cc]onnect",
+    "500": "no answer .* an internal error .*; try again later",
+    "429": "no answer .* limiting requests .*slow down",
+    "hang": "no answer from the openai backend in 1 s: the provider has sent no reply",
 }
 
 
@@ -71,6 +71,18 @@ def test_try_names_each_cause_and_never_shows_a_stale_result(operator):
         expect(operator.locator("#quoted")).to_be_hidden()
         expect(operator.locator(".mentioned")).to_have_count(0)
         expect(operator.locator("#wait")).to_be_empty()
+
+
+def test_a_hang_is_not_blamed_on_another_texts_error(operator, api):
+    choice = api.get("/people/p/question?selection=random").json()
+    api.post("/choices", json=choice | {"person": "p", "chosen": 0, "reason": "500 each time"})
+    operator.route(
+        "**/statements?*", lambda route: route.continue_(url=f"{route.request.url}&wait=2")
+    )
+    operator.goto("/")
+    parse(operator, "hang in there")
+    expect(operator.get_by_role("alert")).to_contain_text("has sent no reply")
+    api.delete("/people/p")
 
 
 def test_a_wait_is_visible_and_a_new_text_replaces_it(operator):

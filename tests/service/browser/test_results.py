@@ -7,13 +7,15 @@ from playwright.sync_api import expect
 
 from pragpref import RewardModel, load_schema, simulate
 from pragpref.rewards.analysis.summary import cells
-from tests.service.browser.conftest import fits, press
+from tests.service.browser.conftest import assert_accessible, press
 
 SCHEMA = """
 features:
   - {name: rent, type: number, range: [0, 1], display_range: [500, 1500], unit: EUR, less: [cheap]}
   - {name: balcony, type: boolean}
-  - {name: floor, type: category, values: [ground, middle, top]}
+  - {name: floor, type: category, values: [ground, middle, top], ordered: true}
+facts:
+  - {name: age, type: category, values: [young, old]}
 """
 LOW, HIGH = (
     {"rent": 0.1, "balcony": False, "floor": "top"},
@@ -43,7 +45,13 @@ def test_results_equal_those_of_the_commands(operator, api, folder, cli, tmp_pat
             each | {"rent": rng.random(), "balcony": rng.random() < 0.5} for each in (LOW, HIGH)
         ]
         rewards = [each["balcony"] - 4 * each["rent"] + rng.gauss(0, 0.7) for each in options]
-        choose(api, f"p{number % 6}", options=options, chosen=int(rewards[1] > rewards[0]))
+        choose(
+            api,
+            f"p{number % 6}",
+            options=options,
+            chosen=int(rewards[1] > rewards[0]),
+            facts={"age": ["young", "old"][number % 2]},
+        )
     api.post("/links/batch", json={"count": 100})
     api.post("/links", json={"person": "silent"})
     operator.goto("/results")
@@ -71,6 +79,13 @@ def test_results_equal_those_of_the_commands(operator, api, folder, cli, tmp_pat
     assert printed[0].startswith("rent, per €100-")
     expect(operator.locator("#weights .weight")).to_have_text(printed)
     expect(operator.locator("#importance .name").first).to_have_text("rent")
+    dots = operator.locator("#weights .track").evaluate_all(
+        "(tracks) => tracks.map((each) => parseFloat(each.style.getPropertyValue('--mean')) - 50)"
+    )
+    effects = [weight.weight * weight.span for weight in model.weights()]
+    assert [dot / dots[0] for dot in dots] == pytest.approx(
+        [each / effects[0] for each in effects], abs=1e-3
+    )
 
     press(operator, "Remove the last")
     for side, option in zip("AB", (LOW, HIGH), strict=True):
@@ -81,9 +96,21 @@ def test_results_equal_those_of_the_commands(operator, api, folder, cli, tmp_pat
     press(operator, "Simulate")
     shares = [f"{share:.1%}" for share in simulate(model, [LOW, HIGH])["share"]]
     expect(operator.locator("#shares b")).to_have_text(shares)
-    assert fits(operator)
-    operator.get_by_label("rent (EUR) of A").fill("700")
+    assert_accessible(operator)
+    expect(operator.locator("#shares h3")).to_have_text("Shares for everyone")
+    choose(api, "p0", id="later")
+    api.get("/weights")
+    expect(operator.locator("#shares")).to_contain_text("From the fit of 62 answers")
+    operator.get_by_label("rent (EUR) of A").fill("1900")
     expect(operator.locator("#shares")).to_be_empty()
+
+    operator.get_by_label("Segments").select_option("age")
+    press(operator, "Simulate")
+    expect(operator.locator("#shares .notice")).to_contain_text("€1,900")
+    for part in ("importance", "willingness", "shares"):
+        expect(operator.locator(f"#{part}")).to_contain_text("young (3)")
+    expect(operator.locator("#worth")).to_contain_text("too few choices with reasons")
+    assert_accessible(operator)
 
     operator.get_by_label("silent").check()
     expect(operator.get_by_text("no weights to show")).to_be_visible()
@@ -103,9 +130,9 @@ def test_an_error_outlives_the_refreshes_and_an_outage_does_not(operator):
     expect(operator.locator("#problem")).to_have_text("full")
 
 
-def review(operator, api, person, reason):
+def review(operator, api, person, reason, **fields):
     """Open the Review page at a new reason, which is the only one that waits."""
-    choose(api, person, reason=reason)
+    choose(api, person, reason=reason, **fields)
     while api.get(f"/people/{person}").json()["unparsed"]:
         operator.wait_for_timeout(20)
     operator.goto("/review")
@@ -117,27 +144,65 @@ def test_one_value_is_corrected_alone_and_a_wrong_statement_stops_counting(opera
     expect(operator.locator("#options")).to_contain_text("A (chosen)")
     expect(operator.locator("#options")).to_contain_text("€600")
     before = {value: quote for _, value, quote in mentions(api, "ann")}
+    [top] = (each for each in mentions(api, "ann") if each[1] == "top")
     for feature in ("rent", "floor"):
         operator.get_by_role("radiogroup", name=feature).get_by_label("Wrong").check()
+    press(operator, "Save and next")
+    expect(operator.locator("#problem")).to_contain_text("floor is still kept as read")
     operator.get_by_label("about floor: ground").select_option("Doesn't want ground")
-    assert fits(operator)
+    assert_accessible(operator)
     press(operator, "Save and next")
     expect(operator.locator("#empty")).to_be_visible()
-    kept = {("more", "top", before["top"]), ("less", "ground", before["ground"])}
+    kept = {top, ("less", "ground", before["ground"])}
     assert mentions(api, "ann") == kept
 
 
-@pytest.mark.parametrize("meanwhile", ["deleted", "corrected"])
+@pytest.mark.parametrize("meanwhile", ["deleted", "corrected", "rejected"])
 def test_a_tab_left_open_gets_a_conflict_and_reloads(operator, api, folder, meanwhile):
     reason = f"cheap, says the one who is {meanwhile}"
     review(operator, api, meanwhile, reason)
     if meanwhile == "deleted":
         api.delete("/people/deleted")
-    else:
+    elif meanwhile == "corrected":
         api.post("/feedback", json={"text": reason, "corrections": {"rent": []}})
+    else:
+        api.post("/feedback", json={"text": reason, "ticks": {"rent": False}})
     press(operator, "Tick the rest")
     press(operator, "Save and next")
     expect(operator.locator("#problem")).to_contain_text("verdict was not saved")
-    expect(operator.get_by_text(reason)).to_have_count(0)
+    expect(operator.locator("#quoted")).to_be_empty()
     log = folder / "pragpref-feedback.jsonl"
-    assert (log.read_text() if log.exists() else "").count(reason) == (meanwhile == "corrected")
+    assert (log.read_text() if log.exists() else "").count(reason) == (meanwhile != "deleted")
+    if meanwhile == "rejected":
+        assert mentions(api, meanwhile) == set()
+        operator.goto("/")
+        operator.get_by_label("Your reason").fill(reason)
+        press(operator, "Parse")
+        expect(operator.locator("#mask")).to_have_text("0 0 0")
+
+
+def test_a_verdict_stays_with_its_answer_and_can_be_found_and_widened(operator, api):
+    def judge(meaning):
+        operator.get_by_role("radiogroup", name="floor").get_by_label("Wrong").check()
+        operator.get_by_label("What was meant about floor").select_option(meaning)
+        press(operator, "Save and next")
+        expect(operator.locator("#saved")).to_contain_text("Saved your verdict on “the view”")
+
+    def stances():
+        return [{stance for stance, *_ in mentions(api, each)} for each in ("high", "low")]
+
+    choose(api, "high", reason="the view")
+    review(operator, api, "low", "the view", chosen=1)
+    judge("Nearer to top is better")
+    assert stances() == [{"more"}, set()]
+    expect(operator.locator("#options")).to_contain_text("B (chosen)")
+    operator.get_by_role("searchbox").fill("VIEW")
+    expect(operator.locator("#judged li")).to_have_count(1)
+    expect(operator.locator("#judged li")).to_contain_text(
+        "They want the floor to be nearer to top"
+    )
+    press(operator, "Judge again")
+    operator.get_by_label("Also for the same words about other options (1 other answer").check()
+    judge("Doesn't care")
+    expect(operator.locator("#empty")).to_be_visible()
+    assert stances() == [{"indifferent"}] * 2

@@ -5,7 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.service.browser.conftest import TOKEN, fits
+from tests.service.browser.conftest import TOKEN, assert_accessible
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 OVERLAPPING = "🍄👩‍👩‍👧 bored of big red ones, so red"
@@ -28,7 +28,7 @@ def operator(new_page):
     page.goto("/")
     for token in ("wrong", TOKEN):
         expect(page.get_by_text("That token was refused")).to_have_count(int(token == TOKEN))
-        page.get_by_label("token").fill(token)
+        page.get_by_label("The service's token").fill(token)
         page.keyboard.press("Enter")
     expect(page.locator("#features li")).to_have_count(6)
     return page
@@ -50,7 +50,7 @@ def test_try_highlights_the_words_and_leads_to_a_correction(operator, api):
     operator.get_by_role("button", name="Parse").click()
     expect(operator.locator("#quoted")).to_have_text(f"{MARKUP} stinky")
     expect(operator.locator("#quoted :not(mark)")).to_have_count(0)
-    assert fits(operator)
+    assert_accessible(operator)
     operator.get_by_role("link", name="Correct it").click()
     expect(operator.locator("#position")).to_contain_text("From the Try page")
     expect(operator.locator("#quoted")).to_have_text(f"{MARKUP} stinky")
@@ -64,7 +64,8 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.get_by_label("Name or code").fill("<i>p1")
     operator.get_by_role("button", name="Create links").click()
     link = operator.locator("#links li", has_text="<i>p1").get_by_role("link").text_content()
-    assert fits(operator)
+    assert_accessible(operator)
+    operator.get_by_label("Name or code").fill("<i>p1 ")
     operator.get_by_role("button", name="Create links").click()
     expect(operator.locator("#problem")).to_contain_text("<i>p1 already has a link")
     operator.get_by_role("link", name="Results").click()
@@ -75,7 +76,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     participant.goto(link)
     expect(participant.locator("#step")).to_have_text("Question 1 of 2")
     participant.locator(".option img").first.evaluate("image => image.decode()")
-    assert fits(participant)
+    assert_accessible(participant)
     for key in ("Tab", "Space", "ArrowRight", "Tab"):
         participant.keyboard.press(key)
     participant.keyboard.insert_text(f"{MARKUP} I like red")
@@ -95,7 +96,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     expect(participant.locator("#title")).to_have_text("How did that go?")
     for rating in participant.get_by_label("6", exact=True).all():
         rating.check()
-    assert fits(participant)
+    assert_accessible(participant)
     participant.get_by_role("button", name="Finish").click()
     expect(participant.locator("#title")).to_have_text("Thank you!")
 
@@ -103,7 +104,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     expect(operator.locator("#about")).to_contain_text("frustration 6/7")
     expect(operator.locator(".weight", has_text="color: red").locator("q")).to_contain_text("red")
     expect(operator.locator("#paying")).to_be_hidden()
-    assert fits(operator)
+    assert_accessible(operator)
     with operator.expect_download() as download:
         operator.get_by_role("button", name="JSONL").click()
     first, second = map(json.loads, download.value.path().read_text().splitlines())
@@ -117,7 +118,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.get_by_role("radiogroup", name="Size").get_by_label("Wrong").check()
     operator.get_by_label("What was meant about size").select_option("Wants large")
     operator.get_by_role("button", name="Tick the rest").click()
-    assert fits(operator)
+    assert_accessible(operator)
     operator.get_by_role("button", name="Save and next").click()
     expect(operator.locator("#quoted")).to_have_text("nothing stinky")
     entry = json.loads(service.log.with_name("pragpref-feedback.jsonl").read_text())
@@ -130,7 +131,7 @@ def test_a_study_is_collected_shown_reviewed_and_deleted(operator, new_page, ser
     operator.get_by_role("button", name="Delete").click()
     expect(operator.get_by_label("<i>p1")).to_have_count(0)
     participant.reload()
-    expect(participant.get_by_role("alert")).to_contain_text("whole link")
+    expect(participant.get_by_role("alert")).to_contain_text("withdrawn")
 
 
 @pytest.mark.parametrize("condition", ["choice", "features"])

@@ -8,12 +8,15 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
+from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.service.errors import Unavailable
 from pragpref.service.reasons.vectors import with_reasons
@@ -21,7 +24,7 @@ from pragpref.service.storage.store import Store
 from pragpref.service.web.telemetry import log_as_json
 
 if TYPE_CHECKING:
-    from pragpref.rewards.bayes.wording import ReasonVectors
+    from pragpref.rewards.learner import ReasonVectors
     from pragpref.rewards.model import RewardModel
 
 _TRIES = 3
@@ -37,11 +40,15 @@ class Fit(NamedTuple):
 
 
 class Job(NamedTuple):
-    """`work` to do on a model that has seen at least `revision`. It must be picklable."""
+    """`work` to do on a model that has seen at least `revision`. It must be picklable.
+
+    If it is to be `checked`, the model also has its `check`, which takes several more fits.
+    """
 
     revision: int
     columns: "ReasonVectors | None"
     work: Callable[["RewardModel"], Any]
+    checked: bool = False
 
 
 class FitProcess:
@@ -74,21 +81,39 @@ class FitProcess:
         return ProcessPoolExecutor(1, spawn, _start, (watched, *self._setup)), parent_pipe
 
 
+@dataclass
+class _Fitted:
+    fit: Fit
+    model: "RewardModel"
+    choices: list[Choice]
+    vectors: "ReasonVectors | None"
+
+    @cached_property
+    def checked(self) -> "RewardModel":
+        from pragpref.rewards.analysis.validation import quick_validation
+
+        model = self.model
+        if not (self.vectors or any(each.mentions or each.mask for each in self.choices)):
+            return model
+        validation = quick_validation(self.choices, model.schema, model.settings, self.vectors)
+        return replace(model, check=validation and validation.check)
+
+
 class _Fitter:
     """Lives in the other process, and reads the answers from the database by itself."""
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self._store = Store(path, schema, read_only=True)
-        self._latest: tuple[Fit, RewardModel] | None = None
+        self._latest: _Fitted | None = None
 
     def run(self, job: Job) -> tuple[Fit, Any]:
-        if self._latest is None or self._latest[0].revision < job.revision:
+        if self._latest is None or self._latest.fit.revision < job.revision:
             self._latest = None  # so that two models are never in memory
             self._latest = self._fit(job)
-        fit, model = self._latest
-        return fit, job.work(model)
+        fitted = self._latest
+        return fitted.fit, job.work(fitted.checked if job.checked else fitted.model)
 
-    def _fit(self, job: Job) -> tuple[Fit, "RewardModel"]:
+    def _fit(self, job: Job) -> _Fitted:
         """One fit serves all the requests that queued during the one before."""
         from pragpref.rewards.fitting import fit_model
 
@@ -99,7 +124,7 @@ class _Fitter:
         if job.columns and any(each.reason and each.reason not in embedded for each in choices):
             revision = job.revision  # later answers have come, and await their vectors
         model = fit_model(choices, self._store.schema, vectors=vectors)
-        return Fit(model.only(), revision, len(choices)), model
+        return _Fitted(Fit(model.only(), revision, len(choices)), model, choices, vectors)
 
 
 _fitter: _Fitter

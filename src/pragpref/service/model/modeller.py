@@ -61,13 +61,15 @@ class Modeller:
                 return done
         return await self.of_everyone(work)
 
-    async def of_everyone(self, work: Work[Result], *, refit: bool = True) -> Modelled[Result]:
+    async def of_everyone(
+        self, work: Work[Result], *, refit: bool = True, checked: bool = False
+    ) -> Modelled[Result]:
         """From a fit of every answer so far or, unless `refit`, from the latest fit."""
         revision = wanted = await to_thread(self._store.revision)
         if not refit and self._fit and self._fit.answers >= _FEW_ANSWERS:
             wanted = self._fit.revision
         columns = await to_thread(self._embedder.catch_up)
-        fit, result = await self._process.run(Job(wanted, columns, work))
+        fit, result = await self._process.run(Job(wanted, columns, work, checked))
         if self._fit is None or self._fit.revision < fit.revision:
             self._fit = fit
         if fit.revision < revision:

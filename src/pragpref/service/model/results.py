@@ -20,6 +20,7 @@ class Printed(BaseModel):
     size: str
     interval: str
     step: float
+    tested: bool = Field(description="False if the feature never differed within a question.")
 
 
 class Estimates(BaseModel):
@@ -29,14 +30,16 @@ class Estimates(BaseModel):
 
 
 def estimates(model: "RewardModel", *, person: str | None, against: str | None) -> Estimates:
-    from pragpref.rewards.analysis.summary import cells
-    from pragpref.rewards.readable import step_of
+    from pragpref.rewards.analysis.summary import cells, round_steps, tested
 
     weights, printed = model.weights(person), []
+    steps, varied = round_steps(model), {each.feature for each in tested(weights, model)}
     for weight in weights:
         name, size, interval = cells(weight, model)
-        step = step_of(weight) if weight.feature in model.encoding.scaling else 1
-        printed.append(Printed(name=name, size=size, interval=interval, step=step))
+        step, is_tested = steps.get(weight.feature, 1.0), weight.feature in varied
+        printed.append(
+            Printed(name=name, size=size, interval=interval, step=step, tested=is_tested)
+        )
     return Estimates(weights=weights, printed=printed, tradeoffs=model.tradeoffs(person, against))
 
 

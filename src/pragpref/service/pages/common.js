@@ -1,6 +1,7 @@
 // What every page shares. Text reaches a page only as text nodes, never as markup.
 
 const UNREACHABLE = "The service can't be reached. Nothing you entered is lost: try again in a moment.";
+const UNFORESEEN = "The service failed to do that. Try again; if it fails again, the cause is in its log.";
 
 export const byId = (id) => document.getElementById(id);
 
@@ -26,18 +27,20 @@ export function pills(name, ariaLabel, choices, required = false) {
   return element("div", { className: "pills", role: "radiogroup", ariaLabel }, ...buttons);
 }
 
-/** Call the API, and throw an Error with its `status` and the service's own words if it refuses. */
-export async function request(path, secret, { body, method = body ? "POST" : "GET", signal } = {}) {
+/**
+ * Call the API, for at most `seconds` if they are given. A refusal throws an Error with the
+ * service's own words, its `status` and any `code`.
+ */
+export async function request(path, secret, { body, method = body ? "POST" : "GET", seconds, signal = seconds && AbortSignal.timeout(1000 * seconds) } = {}) {
   const headers = secret ? { Authorization: `Bearer ${secret}` } : {};
   const json = JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
   const response = await fetch(`/v1/${path}`, { method, headers, body: json, signal }).catch(() => {
     throw new Error(UNREACHABLE);
   });
   if (response.ok) return response;
-  // What is not JSON comes from a proxy.
-  const fallback = response.status >= 502 ? UNREACHABLE : `The service answered ${response.status}.`;
-  const { detail = fallback } = await response.json().catch(() => ({}));
-  throw Object.assign(new Error(detail), { status: response.status });
+  // What is not JSON comes from a proxy, or from a fault that the service didn't foresee.
+  const { detail = response.status >= 502 ? UNREACHABLE : UNFORESEEN, code } = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(detail), { status: response.status, code });
 }
 
 /** Do what the user asked for, and show its failure until they ask for something else. */
@@ -51,13 +54,15 @@ export async function attempt(work) {
   }
 }
 
-/** Handle a form one submission at a time. */
+/** Handle a form one submission at a time, as `work(fields, button)`. */
 export function onSubmit(form, work) {
+  // The first half of a double click may be done before the second comes.
+  form.addEventListener("click", (event) => event.detail > 1 && event.target.type === "submit" && event.preventDefault());
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (form.ariaBusy === "true") return;
     form.ariaBusy = "true";
-    await attempt(() => work(new FormData(form)));
+    await attempt(() => work(new FormData(form), event.submitter));
     form.ariaBusy = "false";
   });
 }

@@ -14,8 +14,11 @@ function tinted(node, feature) {
 
 export const swatch = (feature) => tinted(span("swatch"), feature);
 
-/** Where a quote stands: as whole words if it can, so that "red" is not found inside "bored". */
-function locate(text, { quote, feature }) {
+/** Where a quote stands. One with no `start` is looked for as whole words, so that "red" is not found inside "bored". */
+function locate(text, { quote, feature, start }) {
+  // The service counts characters, where a string's positions count an emoji twice.
+  const from = start === null ? -1 : [...text].slice(0, start).join("").length;
+  if (from >= 0 && text.startsWith(quote, from)) return { start: from, end: from + quote.length, feature };
   const found = [];
   for (let start = text.indexOf(quote); start >= 0; start = text.indexOf(quote, start + 1)) {
     found.push({ start, end: start + quote.length, feature });

@@ -8,6 +8,19 @@ const PAGES = { Try: "/", Collect: "/collect", Results: "/results", Review: "/re
 const POLL_MILLISECONDS = 1500;
 // The service then names the cause of the delay, where the provider's retries could take minutes.
 const PARSE_SECONDS = 15;
+const SEND_SECONDS = 30;
+
+/** Make a change, and give up if the service doesn't answer. */
+export const send = (method, path, body) => call(path, { method, body, seconds: SEND_SECONDS });
+
+let started;
+
+/** Everyone's progress. A restart may have brought another schema or other options, so the page then reloads. */
+export async function peopleWhere(query) {
+  const found = await api(`people?${new URLSearchParams(query)}`);
+  if ((started ??= found.started) !== found.started) location.reload();
+  return found;
+}
 
 export const personPath = (person) => `people/${encodeURIComponent(person)}`;
 

@@ -1,7 +1,7 @@
-import { note, shareRows, weightRows, working } from "./charts.js";
+import { asShare, byResult, hint, note, segmentName, shareRows, weightRows, working } from "./charts.js";
 import { attempt, byId, counted, element, radio, span } from "./common.js";
-import { api, call, download, keepFresh, label, list, personPath, ready, schema, setText, table } from "./operator.js";
-import { openSimulator, simulateFor } from "./simulator.js";
+import { api, button, download, keepFresh, label, list, peopleWhere, personPath, ready, schema, send, setText, table } from "./operator.js";
+import { openSimulator, renewShares, rescaled, simulateFor } from "./simulator.js";
 
 const EVERYONE = "";
 const LISTED_PEOPLE = 100;
@@ -10,7 +10,8 @@ let selected = EVERYONE;
 // It changes when the weights that are shown rest on other answers.
 let basis;
 
-const query = (more) => new URLSearchParams({ ...(selected && { person: selected }), refit: false, ...more });
+const whose = () => (selected ? { person: selected } : byId("by").value && { by: byId("by").value });
+const query = (more) => new URLSearchParams({ ...whose(), refit: false, ...more });
 
 /**
  * Part of the page that is slow to work out. `show(key, load)` fills it from `load()` unless it has
@@ -19,6 +20,7 @@ const query = (more) => new URLSearchParams({ ...(selected && { person: selected
 function slowPart(id) {
   let shown, loading;
   return {
+    isShown: () => shown !== undefined,
     clear() {
       shown = loading = undefined;
       byId(id).replaceChildren(working());
@@ -37,26 +39,50 @@ function slowPart(id) {
   };
 }
 
-const [weights, importance, willingness] = ["weights", "importance", "willingness"].map(slowPart);
+const [weights, importance, willingness, quality, worth] = ["weights", "importance", "willingness", "quality", "worth"].map(slowPart);
 
 async function loadImportance() {
   const { rows, notes } = await api(`importance?${query()}`);
-  return { nodes: [...shareRows(rows.sort((a, b) => b.importance - a.importance)), ...notes.map(note)] };
+  return { nodes: [...shareRows(byResult(rows.map(asShare)).sort(([a], [b]) => b.share - a.share)), ...notes.map(note)] };
 }
 
 async function loadWillingness() {
   const against = byId("against").value;
   const { rows, notes } = await api(`willingness-to-pay?${query(against && { against })}`);
   byId("against").value ||= rows[0].against;
-  const priced = rows.filter(({ wtp }) => wtp !== null).map(({ printed }) => printed);
-  const cells = priced.map(({ name, wtp, low, high }) => [name, element("b", {}, wtp), `${low ?? "−∞"} to ${high ?? "∞"}`]);
-  return { nodes: [...(cells.length ? [table(["", "Worth", "90% interval"], cells)] : []), ...notes.map(note)] };
+  const priced = byResult(rows).filter(([{ wtp }]) => wtp !== null);
+  const amount = ({ printed: { wtp, low, high } }) =>
+    wtp === null ? "unclear" : span("figures", element("b", {}, wtp), span("hint", `${low ?? "−∞"} to ${high ?? "∞"}`));
+  const headings = ["Feature", ...(priced[0] ?? []).map((each) => (each.segment ? segmentName(each) : "Worth, and its 90% interval"))];
+  const cells = priced.map((each) => [each[0].printed.name, ...each.map(amount)]);
+  return { nodes: [...(cells.length ? [table(headings, cells)] : []), ...notes.map(note)] };
 }
 
-function showAnalyses() {
+async function loadQuality() {
+  const { careless, notes } = await api("quality?refit=false");
+  const people = Object.entries(careless).map(([person, how]) => button(`${person}, ${how}`, () => select(person)));
+  const named = people.length ? element("div", { className: "actions" }, ...people) : hint("No one seems to have answered carelessly.");
+  return { nodes: [...notes.map(note), named] };
+}
+
+/** This takes several fits, so it is not worked out again unless the operator asks. */
+async function loadWorth() {
+  const { headline, evidence, fitted } = await api("reasons?refit=false");
+  const again = button("Work it out again", () => {
+    worth.clear();
+    showAnalyses();
+  });
+  const source = element("div", { className: "actions spread" }, hint(`From the fit of ${counted(fitted, "answer")}.`), again);
+  return { nodes: [element("p", {}, element("b", {}, headline), " ", evidence), source] };
+}
+
+async function showAnalyses() {
   if (!basis) return;
+  renewShares(basis);
   if (!byId("paying").hidden) willingness.show(basis, loadWillingness);
-  importance.show(basis, loadImportance);
+  if (!selected) quality.show(basis, loadQuality);
+  await importance.show(basis, loadImportance);
+  if (!selected && importance.isShown()) worth.show("once", loadWorth);
 }
 
 async function loadWeights(revision) {
@@ -73,10 +99,16 @@ async function loadWeights(revision) {
   return { nodes: weightRows(found), settled: found.current };
 }
 
-function describe({ answers, seconds, plan, survey, panel_id }) {
+function factText(name, value) {
+  const { range, display_range: shown } = schema.facts.find((fact) => fact.name === name) ?? {};
+  return typeof value === "boolean" ? (value ? "yes" : "no") : shown ? rescaled(value, range, shown) : value;
+}
+
+function describe({ answers, seconds, plan, survey, panel_id, facts }) {
+  const told = Object.entries(facts ?? {}).map(([name, value]) => `${label(name)}: ${factText(name, value)}`);
   const ratings = Object.entries(survey ?? {}).map(([name, rating]) => `${label(name)} ${rating}/7`);
   const parts = [panel_id, counted(answers, "answer"), seconds && `${Math.round(seconds)} s`, plan && `condition: ${plan.condition}`];
-  return [...parts, ...ratings].filter(Boolean).join(" · ");
+  return [...parts, ...told, ...ratings].filter(Boolean).join(" · ");
 }
 
 function personRow([person, answers]) {
@@ -104,8 +136,7 @@ async function selectedPerson() {
 async function refresh() {
   const search = byId("search").value.trim();
   // A batch of unopened links must not crowd out those who have results.
-  const wanted = new URLSearchParams({ search, last: LISTED_PEOPLE, answered_first: true });
-  const { revision, people, counts, parser_error, parser_notes } = await api(`people?${wanted}`);
+  const { revision, people, counts, parser_error, parser_notes } = await peopleWhere({ search, last: LISTED_PEOPLE, answered_first: true });
   people.sort((a, b) => !a.answers - !b.answers);
   const person = selected;
   const who = await selectedPerson();
@@ -132,15 +163,17 @@ function select(person) {
   byId("name").textContent = person || "Everyone";
   byId("about").textContent = "";
   byId("delete").hidden = !person;
+  byId("of-everyone").hidden = Boolean(person);
   for (const input of byId("people").querySelectorAll("input")) input.checked = input.value === person;
   startOver();
 }
 
 function startOver() {
   basis = undefined;
-  for (const part of [weights, importance, willingness]) part.clear();
+  for (const part of [weights, importance, willingness, quality]) part.clear();
   byId("behind").hidden = true;
-  simulateFor(query());
+  byId("by").hidden = Boolean(selected) || byId("by").length < 2;
+  simulateFor(selected || "everyone", query());
   refreshNow();
 }
 
@@ -148,6 +181,7 @@ const refreshNow = keepFresh(refresh);
 
 byId("people").onchange = ({ target }) => select(target.value);
 byId("search").oninput = refreshNow;
+byId("by").onchange = startOver;
 byId("against").onchange = () => {
   willingness.clear();
   showAnalyses();
@@ -161,15 +195,18 @@ byId("refit").onclick = () =>
 byId("delete").onclick = () =>
   attempt(async () => {
     if (!confirm(`Delete everything about ${selected}? This can't be undone.`)) return;
-    await call(personPath(selected), { method: "DELETE" });
+    await send("DELETE", personPath(selected));
     select(EVERYONE);
   });
 for (const button of document.querySelectorAll("[data-export]")) {
   button.onclick = () => attempt(() => download(button.dataset.export));
 }
 
+worth.clear();
 select(EVERYONE);
 await ready;
+byId("by").append(...schema.facts.map(({ name }) => new Option(`By ${label(name)}`, name)));
+byId("by").hidden = !schema.facts.length;
 const numbers = schema.features.filter(({ type }) => type === "number");
 byId("against").append(element("option", { hidden: true, selected: true }), ...numbers.map(({ name }) => new Option(`In ${label(name)}`, name)));
 byId("paying").hidden = !numbers.length || schema.features.length < 2;

@@ -1,5 +1,5 @@
 // The share simulator's form. It shows display units, and sends the data's.
-import { hint, note, shareRows, working } from "./charts.js";
+import { asShare, byResult, hint, note, shareRows, working } from "./charts.js";
 import { byId, counted, element, letter } from "./common.js";
 import { api, label, schema, table } from "./operator.js";
 
@@ -8,10 +8,12 @@ const MOST_OPTIONS = 12;
 let examples;
 // For each option, its name's input and then a control for each line.
 let columns = [];
-let query;
+let whose, query;
+// The options whose shares are shown, and the answers that those rest on.
+let simulated, basis;
 let asked = 0;
 
-const rescaled = (number, [low, high], [start, end]) => Number((start + ((number - low) * (end - start)) / (high - low)).toPrecision(12));
+export const rescaled = (number, [low, high], [start, end]) => Number((start + ((number - low) * (end - start)) / (high - low)).toPrecision(12));
 const menu = (choices, selected) =>
   element("select", {}, ...choices.map(([value, caption]) => new Option(caption, value, false, value === selected)));
 
@@ -56,6 +58,7 @@ function showMarket(count) {
 
 function clearShares() {
   asked += 1;
+  simulated = undefined;
   byId("shares").replaceChildren();
 }
 
@@ -66,24 +69,38 @@ export async function openSimulator() {
   showMarket(Math.min(Math.max(examples.options.length, 2), 3));
 }
 
-/** Shares are for the `person` in this query from now on. */
-export function simulateFor(parameters) {
-  query = parameters;
+/** Shares are for this person, or everyone, from now on. */
+export function simulateFor(name, parameters) {
+  [whose, query] = [name, parameters];
   clearShares();
 }
 
-byId("simulator").onsubmit = async (event) => {
-  event.preventDefault();
-  const options = columns.map(([name, ...controls]) =>
-    Object.assign({ name: name.value }, ...lines().map(({ read }, line) => read(controls[line].value))),
-  );
+/** Work out the shares that are shown again, if the answers behind them have changed. */
+export function renewShares(latest) {
+  if (basis !== latest && simulated) simulate(simulated);
+  basis = latest;
+}
+
+async function simulate(options) {
   const turn = ++asked;
+  simulated = options;
   byId("shares").replaceChildren(working());
   const shown = await api(`simulate?${query}`, { options }).then(
-    ({ rows, notes, fitted }) => [...shareRows(rows), ...notes.map(note), hint(`From the fit of ${counted(fitted, "answer")}.`)],
+    ({ rows, notes, fitted }) => [
+      element("h3", {}, `Shares for ${whose}`),
+      ...shareRows(byResult(rows.map(asShare))),
+      ...notes.map(note),
+      hint(`From the fit of ${counted(fitted, "answer")}.`),
+    ],
     (error) => [element("p", { className: "notice", role: "alert" }, error.message)],
   );
   if (turn === asked) byId("shares").replaceChildren(...shown);
+}
+
+byId("simulator").onsubmit = (event) => {
+  event.preventDefault();
+  const read = ([name, ...controls]) => Object.assign({ name: name.value }, ...lines().map(({ read }, line) => read(controls[line].value)));
+  simulate(columns.map(read));
 };
 byId("simulator").oninput = clearShares;
 byId("add").onclick = () => showMarket(columns.length + 1);

@@ -1,13 +1,23 @@
 // The participant's page. A link's key follows the #, which browsers never send to a server.
 // A panel's link, /join/KEY?ID=…, trades the participant's id for such a key.
-import { attempt, byId, element, letter, onSubmit, pills, radio, request, span } from "./common.js";
+import { attempt, byId, onSubmit, request } from "./common.js";
+import { restoreDraft, saveDraft } from "./draft.js";
+import { arrangeCards, drawEnding, drawFacts, drawQuestion, drawRatings, readFacts, readQuestion } from "./steps.js";
+import { explain, isComplete, loadWords, say } from "./words.js";
 
-const SCALE = [1, 2, 3, 4, 5, 6, 7].map((rating) => [rating, String(rating)]);
+const WAIT_SECONDS = 20;
+const QUIET_MILLISECONDS = 1500;
+const TITLES = { welcome: "welcome", facts: "facts", statement: "statement", survey: "ratings", done: "thanks", declined: "thanks", closed: "cannot_open" };
+
+const [, panel] = location.pathname.split("/join/");
+const isPreview = location.pathname === "/preview";
 
 let key = encodeURIComponent(location.hash.slice(1));
-let current;
-// What was sent for this step before, any of which the service may have stored.
-let sent = [];
+// What the service last said is to be answered, and in a preview all that follows it.
+let progress;
+let previewed;
+let welcomed = false;
+let draftId;
 // Time counts only while the page is in view.
 let seconds = 0;
 let since;
@@ -15,133 +25,160 @@ let since;
 function tick() {
   if (since !== undefined) seconds += (performance.now() - since) / 1000;
   since = document.hidden ? undefined : performance.now();
-  return seconds;
+  return Math.round(seconds * 1000) / 1000;
 }
 
-function card({ facts, pictures, names }, side) {
-  const title = span("title", span("letter", letter(side)), names[side] && element("b", { dir: "auto" }, names[side]));
-  const picture = pictures && element("img", { src: pictures[side], alt: "" });
-  const lines = facts.map(({ label, values, differing }) =>
-    span(differing.length ? "fact" : "fact same", span("name", label), element("b", {}, values[side])),
-  );
-  const option = radio({ name: "chosen", value: side, required: true }, "option", title, picture, ...lines);
-  option.style.gridRow = `span ${option.children.length - 1}`;
-  return option;
-}
+const call = async (path, body, secret = key) => (await request(path, secret, { body, seconds: WAIT_SECONDS })).json();
 
-/** A value that several options share is offered once, as the first of them. */
-function comparison({ label, values, differing }, line, required) {
-  const distinct = [...values.entries()].filter(([side, value]) => values.indexOf(value) === side);
-  const choices = distinct.length === 2 ? [distinct[0], ["tie", "Either"], distinct[1]] : [...distinct, ["tie", "Any"]];
-  const buttons = pills(`line-${line}`, label, choices, required);
-  return differing.length ? element("div", { className: "row" }, span("name", label), buttons) : [];
-}
-
-function showQuestion(question, { condition, none }) {
-  const count = question.options.length;
-  byId("question").reset();
-  byId("options").replaceChildren(...question.options.map((_, side) => card(question, side)));
-  byId("options").style.setProperty("--columns", count > 4 ? Math.ceil(count / 2) : count);
-  document.querySelector("main").classList.toggle("narrow", count < 3);
-  const lines = condition === "choice" ? [] : question.facts;
-  byId("comparisons").replaceChildren(...lines.flatMap((fact, line) => comparison(fact, line, condition === "features")));
-  byId("better").textContent = count > 2 ? "best" : "better";
-  byId("none").hidden = byId("none").control.disabled = !none;
-  byId("compare").hidden = condition === "choice";
-  byId("why").hidden = byId("optional").hidden = condition !== "reason";
-  byId("reason").required = condition === "reason";
+function show(step, title = say(TITLES[step])) {
+  for (const section of document.querySelectorAll(".step")) section.hidden = section.id !== step;
+  document.querySelector("main").classList.toggle("narrow", step !== "question" || progress.question.options.length < 3);
+  byId("header").hidden = !["question", "statement", "survey"].includes(step);
+  byId("notice").textContent = "";
+  document.title = byId("title").textContent = title;
+  byId("title").focus();
+  scrollTo(0, 0);
   tick();
   seconds = 0;
 }
 
-function showSurvey(survey) {
-  const rows = Object.entries(survey).map(([name, statement]) =>
-    element("div", { className: "rating" }, span("name", statement), pills(name, statement, SCALE, true)),
-  );
-  byId("ratings").replaceChildren(...rows);
+function showForm(step, title) {
+  show(step, title);
+  draftId = `${key}/${progress.question?.number}`;
+  byId(step).reset();
+  restoreDraft(byId(step), draftId);
 }
 
-function showCompletion({ code, url }) {
-  byId("code").textContent = code;
-  byId("completion").hidden = !code;
-  Object.assign(byId("return"), { href: url ?? "", hidden: !url });
-  byId("close").hidden = Boolean(code || url);
+function showWelcome(introduction, consent) {
+  byId("introduction").textContent = introduction;
+  byId("terms").textContent = consent;
+  byId("agree").textContent = say(consent ? "agree" : "start");
+  byId("decline").hidden = !consent;
+  welcomed = true;
+  show("welcome");
+}
+
+function showProgress() {
+  const { plan, consent, facts, question, statement, survey, completion } = progress;
+  if (consent || (plan.introduction && !plan.consent && !welcomed && question?.number === 1)) {
+    return showWelcome(plan.introduction, consent ? plan.consent : null);
+  }
+  byId("step").textContent = question ? say("step", { number: question.number, count: plan.questions }) : say("last_steps");
+  Object.assign(byId("progress"), { max: plan.questions, value: question ? question.number - 1 : plan.questions });
+  if (facts.length) {
+    drawFacts(facts);
+    showForm("facts");
+  } else if (question) {
+    drawQuestion(question, plan);
+    showForm("question", plan.prompt);
+    arrangeCards();
+  } else if (statement) {
+    showForm("statement");
+  } else if (survey) {
+    drawRatings(survey);
+    showForm("survey");
+  } else {
+    drawEnding(completion ?? {});
+    show("done");
+  }
 }
 
 async function resume() {
-  const { plan, question, survey, completion } = await (await request("study", key)).json();
-  [current, sent] = [question, []];
-  if (question) showQuestion(question, plan);
-  else document.querySelector("main").classList.add("narrow");
-  if (survey) showSurvey(survey);
-  if (completion) showCompletion(completion);
-  byId("notice").textContent = "";
-  byId("question").hidden = !question;
-  byId("survey").hidden = !survey;
-  byId("header").hidden = !question && !survey;
-  byId("done").hidden = !byId("header").hidden;
-  byId("step").textContent = question ? `Question ${question.number} of ${plan.questions}` : "Last step";
-  Object.assign(byId("progress"), { max: plan.questions, value: question ? question.number - 1 : plan.questions });
-  byId("title").textContent = question ? plan.prompt : survey ? "How did that go?" : "Thank you!";
-  byId("title").focus();
-  scrollTo(0, 0);
+  progress = isPreview ? previewed.shift() : await call("study");
+  showProgress();
 }
 
-/** Send a step's answer. The first that arrives stands, so say so if that may not be this one. */
-async function send(path, answer, extras) {
-  const written = JSON.stringify(answer);
-  const isRepeat = sent.length > 0 && sent.every((each) => each === written);
-  sent.push(written);
-  let dropped = false;
+/** Send a step's answer, and go on. The first that arrives stands, so say so if that was another. */
+async function send(path, body) {
+  let superseded = false;
+  if (isPreview && path === "facts") previewed.unshift({ ...progress, facts: [] });
   try {
-    await request(`study/${path}`, key, { body: { ...answer, ...extras } });
+    if (!isPreview) await call(`study/${path}`, body);
   } catch (error) {
-    if (error.status !== 409) throw error;
-    dropped = !isRepeat;
+    superseded = error.status === 409 && !error.code;
+    if (!superseded) throw error;
   }
-  const step = current ? `question ${current.number}` : "the last step";
   await resume();
-  if (dropped) byId("notice").textContent = `An earlier answer to ${step} was already saved. It stands, and this one was not saved.`;
+  if (superseded) byId("notice").textContent = say("superseded");
+}
+
+/** The secret by which a panel's place knows this browser. */
+function browserSecret() {
+  const made = crypto.getRandomValues(new Uint32Array(6)).join("-");
+  try {
+    return (localStorage.browser ??= made);
+  } catch {
+    return (browserSecret.unstored ??= made);
+  }
+}
+
+async function join(agreed) {
+  const query = Object.fromEntries(new URLSearchParams(location.search));
+  const place = await call("study/join", { query, browser: browserSecret(), agreed }, panel);
+  key = place.key;
+  if (key) await resume();
+  else if (agreed === undefined) showWelcome(place.introduction, place.consent);
+}
+
+async function decide(agreed) {
+  if (panel && !key) await join(agreed);
+  else if (!progress.consent) showProgress();
+  else if (agreed) await send("consent", { agreed });
+  else if (!isPreview) await call("study/consent", { agreed });
+  if (!agreed) show("declined");
 }
 
 async function open() {
-  const [, panel] = location.pathname.split("/join/");
-  if (panel) {
-    const body = { query: Object.fromEntries(new URLSearchParams(location.search)) };
-    ({ key } = await (await request("study/join", panel, { body })).json());
-  }
-  await resume();
+  await loadWords(panel ?? key);
+  byId("previewing").hidden = !isPreview;
+  if (isPreview) previewed = await call("study/preview");
+  await (panel ? join() : resume());
 }
 
-onSubmit(byId("question"), (fields) => {
-  const side = (name) => (["tie", "none"].includes(fields.get(name)) ? fields.get(name) : Number(fields.get(name)));
-  const compared = current.facts.flatMap(({ differing }, line) =>
-    fields.has(`line-${line}`) ? differing.map((feature) => [feature, side(`line-${line}`)]) : [],
+/** Do `work`. A long wait is shown, and a failure is put in the participant's language. */
+async function worded(work) {
+  const timer = setTimeout(() => (byId("sending").textContent = say("sending")), QUIET_MILLISECONDS);
+  try {
+    await work();
+  } catch (error) {
+    throw new Error(explain(error));
+  } finally {
+    clearTimeout(timer);
+    byId("sending").textContent = "";
+  }
+}
+
+const start = () =>
+  attempt(() =>
+    open().catch((error) => {
+      show("closed");
+      byId("retry").textContent = say("continue");
+      byId("retry").hidden = Boolean(error.code);
+      throw new Error(explain(error));
+    }),
   );
-  const answer = {
-    number: current.number,
-    chosen: side("chosen"),
-    feature_choices: Object.fromEntries(compared),
-    reason: fields.get("reason"),
-  };
-  return send("answers", answer, { seconds: Math.round(tick() * 1000) / 1000 });
-});
 
-onSubmit(byId("survey"), (fields) =>
-  send("survey", Object.fromEntries([...fields].map(([name, rating]) => [name, Number(rating)]))),
-);
+const SENDERS = {
+  welcome: (_, button) => decide(button?.id !== "decline"),
+  facts: (fields) => send("facts", readFacts(fields, progress.facts)),
+  question: (fields) => send("answers", { ...readQuestion(fields, progress.question), seconds: tick() }),
+  statement: (fields) => send("statement", { text: fields.get("text"), seconds: tick() }),
+  survey: (fields) => send("survey", Object.fromEntries([...fields].map(([name, rating]) => [name, Number(rating)]))),
+};
+for (const [step, sender] of Object.entries(SENDERS)) {
+  const form = byId(step);
+  onSubmit(form, (...given) => isComplete(form) && worded(() => sender(...given)));
+  form.addEventListener("input", () => saveDraft(form, draftId));
+}
 
-// An answer can't be taken back, so only its button sends it. Enter on a radio button would too.
+// An answer can't be taken back, so only its button sends it. Enter in any input would too.
 document.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.target.type !== "radio") return;
+  if (event.key !== "Enter" || event.target.tagName !== "INPUT") return;
   event.preventDefault();
-  event.target.checked = true;
+  if (event.target.type === "radio") event.target.click();
 });
 document.addEventListener("visibilitychange", tick);
+addEventListener("resize", arrangeCards);
 addEventListener("hashchange", () => location.reload());
-attempt(() =>
-  open().catch((error) => {
-    byId("title").textContent = "This study can't be opened";
-    throw error.status === 401 ? new Error("Check that you have the whole link, or ask for a new one.") : error;
-  }),
-);
+byId("retry").onclick = start;
+start();

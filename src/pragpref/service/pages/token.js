@@ -10,7 +10,7 @@ function askForToken() {
     const open = element("button", { className: "primary" }, "Open");
     const form = element("form", { method: "dialog" }, element("label", {}, "The service's token", input), wrong);
     form.append(element("div", { className: "actions" }, open));
-    const dialog = document.body.appendChild(element("dialog", { className: "card" }, form));
+    const dialog = document.body.appendChild(element("dialog", { className: "card", ariaLabel: "Token" }, form));
     dialog.onclose = () => {
       sessionStorage.token = form.checkValidity() ? input.value : "";
       dialog.remove();

@@ -5,9 +5,12 @@ import logging
 import time
 from asyncio import to_thread
 from collections import Counter
+from collections.abc import Container
+from contextlib import closing
 from typing import NamedTuple
 
 from pragpref.core.errors import PragprefError
+from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.parser import Parser
 from pragpref.service.errors import Unavailable
 from pragpref.service.reasons.vectors import Embedder
@@ -36,37 +39,39 @@ class ReasonQueue:
     """The store knows which answers wait, so a restart loses none. This knows when to try them."""
 
     def __init__(self, parser: Parser, store: Store, embedder: Embedder) -> None:
+        store.note_copy("cache", ParseCache(parser.settings.cache_dir).folder)
         self._notes: list[str] = []
         self._caveats: dict[str, str] = {}
         self._parser = parser
         self._store = store
         self._embedder = embedder
         self._running: dict[int, _Running] = {}
+        self._texts: dict[int, str] = {}
         self._retries: dict[int, _RetryState] = {}
 
-    @property
-    def notes(self) -> list[str]:
-        """The backend's warnings since the start. One about a text ends when that is corrected."""
-        corrected, caveats = self._parser.corrections, self._caveats.copy()
-        counts = Counter(caveat for text, caveat in caveats.items() if text not in corrected)
+    def notes(self, judged: Container[str]) -> list[str]:
+        """The backend's warnings since the start. One about a text ends when that is judged."""
+        counts = Counter(why for text, why in self._caveats.copy().items() if text not in judged)
         return self._notes + [
             f"{count:,} {'reason needs' if count == 1 else 'reasons need'} review. {caveat}"
             for caveat, count in counts.items()
         ]
 
     def forget(self, texts: list[str]) -> None:
-        """Erase what this and the parser hold of these reasons."""
+        """Erase these reasons here, and from each parse cache that the service has used."""
         for text in texts:
             self._caveats.pop(text, None)
-        self._parser.forget(texts)
+        for folder in self._store.copies("cache"):
+            with closing(ParseCache(folder)) as cache:
+                cache.forget(texts)
 
     @property
     def error(self) -> str | None:
         """Why a reason still waits, if one has failed or is overdue."""
         for retry in self._retries.values():
             return retry.error
-        waited = self._longest_wait()
-        return delay_cause(self._parser, waited) if waited > _PATIENCE_SECONDS else None
+        text, waited = next(iter(self._texts.values()), ""), self._longest_wait()
+        return delay_cause(self._parser, text, waited) if waited > _PATIENCE_SECONDS else None
 
     async def start(self, person: str) -> list[asyncio.Task[None]]:
         """Set the person's waiting reasons going, but for those that have just failed."""
@@ -133,11 +138,15 @@ class ReasonQueue:
     async def _parse(self, position: int) -> str | None:
         """Parse and store an answer's reason. Returns why that failed, if it did."""
         if query := await to_thread(self._store.query, position):
-            parse = await self._parser.aparse(query)
+            self._texts[position] = query.text
+            try:
+                parse = await self._parser.aparse(query)
+            finally:
+                del self._texts[position]
             if caveat := await to_thread(self._parser.backend.caveat, query.text):
                 self._caveats[query.text] = caveat
             for note in self._parser.backend.notes():
-                if not self._caveats:  # Those say it better, and keep up with corrections.
+                if not self._caveats:  # A text's own caveat says the same, and can end.
                     self._notes.append(note)
                 logger.warning("%s", note)
             if parse.error:
@@ -149,8 +158,8 @@ class ReasonQueue:
         return None
 
 
-def delay_cause(parser: Parser, seconds: float) -> str:
-    """Why a parse that is still being tried has taken this long."""
-    fault = parser.usage.last_fault
-    cause = f"its last try failed with {fault}" if fault else "it has sent no reply"
+def delay_cause(parser: Parser, text: str, seconds: float) -> str:
+    """Why a text that is still being parsed has taken this long."""
+    silent = "the provider has sent no reply; try again, or check that it is running"
+    cause = parser.usage.retrying.get(text, silent)
     return f"no answer from the {parser.settings.backend} backend in {seconds:.0f} s: {cause}"

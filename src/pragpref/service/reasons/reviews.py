@@ -1,4 +1,4 @@
-"""Parses put to a reviewer, and their verdicts, which go to the feedback log."""
+"""Parses put to a reviewer, and their verdicts."""
 
 import hashlib
 import json
@@ -8,68 +8,79 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pragpref.core.errors import shown
-from pragpref.core.parse import Mention, Parse
+from pragpref.core.parse import Parse
 from pragpref.core.query import Query
-from pragpref.feedback.log import FeedbackEntry, FeedbackLog
+from pragpref.feedback.log import FeedbackEntry, FeedbackLog, verdicts_of
 from pragpref.feedback.statements import gist
 from pragpref.feedback.verdicts import Verdict
 from pragpref.service.errors import Conflict
-from pragpref.service.storage.store import REVISE, Store, query_of
+from pragpref.service.storage import feedback
+from pragpref.service.storage.database import query_of
+from pragpref.service.storage.store import REVISE, Store
 
-_UNREVIEWED = """
-    SELECT position, min(certainty) AS least FROM answers
-    WHERE certainty IS NOT NULL AND reason NOT IN (SELECT text FROM reviews) GROUP BY reason
+# Equal answers are judged together. `judged` is the time of the latest verdict that reaches them.
+_QUEUE = """
+    SELECT * FROM (
+        SELECT min(position) AS position, min(certainty) AS least,
+            (SELECT max(time) FROM feedback WHERE reach IN (key, reason)) AS judged
+        FROM answers WHERE parse IS NOT NULL AND instr(lower(reason), lower(?1)) GROUP BY key
+    ) WHERE (judged IS NOT NULL) = ?2
 """
-_STALE = "this parse has changed, or its text was deleted, since it was shown"
+_ORDER = "ORDER BY judged DESC, least, position"
+_STALE = "this parse was judged or changed, or its text was deleted, since it was shown"
 
 
 class Reading(NamedTuple):
-    """A parse in its context. `position`, `person` and `id` are those of a stored answer."""
+    """A parse in its context, as it stands after the `verdicts` that it has had.
+
+    `position`, `person` and `id` are those of a stored answer.
+    """
 
     query: Query
     parse: Parse
     position: int | None = None
     person: str | None = None
     id: str | None = None
+    verdicts: int = 0
 
     @property
     def version(self) -> str:
-        """It differs if the statements do, and starts with the answer's position."""
+        """It starts with the answer's position, and differs after any verdict or new parse."""
         features = sorted({each.feature for each in self.parse.mentions})
         said = [[name, sorted(gist(self.parse.mentions, name), key=str)] for name in features]
-        digest = hashlib.sha256(json.dumps(said).encode()).hexdigest()[:16]
+        digest = hashlib.sha256(json.dumps([said, self.verdicts]).encode()).hexdigest()[:16]
         return f"{self.position or 0}-{digest}"
 
 
 class Reviews:
-    """The log is the record. The store has a copy of its verdicts, to apply them to answers.
+    """Parses are stored as the parser gave them, and verdicts are applied when they are read.
 
     Attributes:
-        corrections: The log's, kept up to date, for the parser.
+        texts: Every text that has a verdict, so that parsing any other needs no query.
+
+    Raises:
+        InputError: The log is some other kind of file.
     """
 
     def __init__(self, store: Store, log: FeedbackLog) -> None:
-        self.corrections: dict[str, list[Mention]] = {}
         self._store = store
         self._log = log
         self._changing = threading.Lock()
-        self._verdicts: dict[str, Verdict] = {}
         with store.transaction() as db:
-            db.execute("DELETE FROM verdicts")
+            feedback.take_in(db, log, store.schema)
+            feedback.write_log(db, log)
             db.execute(REVISE)
-            for text, verdict in log.verdicts(store.schema).items():
-                _store_verdict(db, text, verdict)
-                self._hold(text, verdict)
+        store.note_copy("log", log.path)
+        self.texts = {text for (text,) in store.rows("SELECT text FROM feedback")}
 
-    def unreviewed(self, offset: int, limit: int) -> tuple[int, list[Reading]]:
-        """How many texts no one has judged, and a page of them, each at its least certain."""
-        rows = self._store.rows(
-            f"SELECT * FROM ({_UNREVIEWED} ORDER BY least, position LIMIT ? OFFSET ?) "
-            "JOIN answers USING (position) ORDER BY least, position",
-            *(limit, offset),
-        )
-        waiting = self._store.rows(f"SELECT count(*) FROM ({_UNREVIEWED})")[0][0]
-        return waiting, list(map(self._reading, rows))
+    def queue(
+        self, search: str, judged: bool, offset: int, limit: int
+    ) -> tuple[int, list[Reading]]:
+        """How many reasons there are, and a page: the least certain first, or the last judged."""
+        page = f"SELECT * FROM ({_QUEUE} {_ORDER} LIMIT ?3 OFFSET ?4) JOIN answers USING (position)"
+        rows = self._store.rows(f"{page} {_ORDER}", search, judged, limit, offset)
+        count = self._store.rows(f"SELECT count(*) FROM ({_QUEUE})", search, judged)[0][0]
+        return count, [self.judged(_reading(row)) for row in rows]
 
     def stored(self, query: Query, version: str | None = None) -> Reading | None:
         """The stored parse that this query is about: in its context, or else the least certain.
@@ -79,28 +90,26 @@ class Reviews:
         """
         select = "SELECT * FROM answers WHERE reason = ? AND parse IS NOT NULL"
         if position := version and int(version.partition("-")[0]):
-            for row in self._store.rows(f"{select} AND position = ?", query.text, position):
-                return self._reading(row)
-            raise Conflict(_STALE)
-        rows = self._store.rows(f"{select} ORDER BY certainty, position", query.text)
-        found = next((row for row in rows if not query.options or query_of(row) == query), None)
-        return found and self._reading(found)
+            if not (rows := self._store.rows(f"{select} AND position = ?", query.text, position)):
+                raise Conflict(_STALE)
+        elif query.options:
+            rows = self._store.rows(f"{select} AND key = ? LIMIT 1", query.text, query.answer_key)
+        else:
+            rows = self._store.rows(f"{select} ORDER BY certainty, position LIMIT 1", query.text)
+        return _reading(rows[0]) if rows else None
 
-    def is_repeat(self, id: str, text: str, digest: str) -> bool:
-        """Whether this feedback is in the log. Without an id, only a text's latest can repeat.
+    def judged(self, reading: Reading) -> Reading:
+        """The parser's reading as it counts: corrected, and without what was marked wrong."""
+        entries, verdict = self._verdict(reading.query)
+        parse, mentions = reading.parse, verdict.applied(reading.parse.mentions)
+        if parse.status == "ok" and (verdict.fixes or mentions != parse.mentions):
+            parse = Parse.of(mentions, self._store.schema, "correction")
+        return reading._replace(parse=parse, verdicts=entries)
 
-        Raises:
-            Conflict: The id was used for other feedback.
-        """
-        query = """
-            SELECT digest, rowid = (SELECT max(rowid) FROM reviews WHERE text = ?)
-            FROM reviews WHERE id = ?
-        """
-        for earlier, is_latest in self._store.rows(query, text, id):
-            if earlier != digest:
-                raise Conflict(f"{shown(id)} was already used for other feedback")
-            return id != digest or bool(is_latest)
-        return False
+    def others_with(self, query: Query) -> int:
+        """How many answers give the same words about other options, or for another pick."""
+        select = "SELECT count(*) FROM answers WHERE reason = ? AND key != ?"
+        return self._store.rows(select, query.text, query.answer_key)[0][0]
 
     def add(
         self,
@@ -110,58 +119,67 @@ class Reviews:
         version: str | None,
         judge: Callable[[Reading], FeedbackEntry],
     ) -> bool:
-        """Log `judge`'s entry about the reading as it now stands. False for a repeat.
+        """Record `judge`'s entry about the parser's reading as it now counts. False for a repeat.
 
         Raises:
             Conflict: It has changed since `version`, or its answer has been deleted.
         """
         text = reading.query.text
         with self._changing:
-            if self.is_repeat(id, text, digest):
+            if self._is_repeat(id, text, digest):
                 return False
-            now = self.stored(reading.query, reading.version) if reading.position else None
-            now = now or self._corrected(reading)
+            if reading.position:
+                self.stored(reading.query, reading.version)
+            now = self.judged(reading)
             # A text that has become someone's reason since is no conflict, if it reads the same.
             if version and version.partition("-")[2] != now.version.partition("-")[2]:
                 raise Conflict(_STALE)
-            entry = judge(now)
-            verdict = entry.added_to(self._verdicts.get(text, Verdict()), self._store.schema)
+            entry, (_, before) = judge(now), self._verdict(reading.query)
             with self._store.transaction() as db:
-                db.execute("REPLACE INTO reviews VALUES (?, ?, ?)", [id, text, digest])
-                if verdict != self._verdicts.get(text, Verdict()):
-                    _store_verdict(db, text, verdict)
+                db.execute("REPLACE INTO feedback_receipts VALUES (?, ?, ?)", [id, text, digest])
+                feedback.add_entry(db, entry)
+                if entry.everywhere or entry.added_to(before, self._store.schema) != before:
                     db.execute(REVISE)
+            self.texts.add(text)
+            try:
                 self._log.append(entry)
-            self._hold(text, verdict)
+            except OSError as error:
+                feedback.warn_of_unwritten_log(error)
             return True
 
     def delete(self, person: str, forget: Callable[[list[str]], None]) -> None:
         """Erase a person, and have `forget` erase the reasons that only they gave."""
-        with self._changing, self._store.deleting(person) as texts:
+        logs = list(map(FeedbackLog, self._store.copies("log")))
+        with self._changing, self._store.deleting(person) as (texts, erased_entries):
             forget(texts)
-            self._log.forget(texts)
-            for text in texts:
-                self._verdicts.pop(text, None)
-                self.corrections.pop(text, None)
+            for log in logs:
+                feedback.erase_from_log(log, erased_entries, texts)
+        self.texts.difference_update(texts)
 
-    def _hold(self, text: str, verdict: Verdict) -> None:
-        self._verdicts[text] = verdict
-        if verdict.mentions is not None:
-            self.corrections[text] = verdict.mentions
+    def _verdict(self, query: Query) -> tuple[int, Verdict]:
+        """How many entries reach this answer, and what they come to."""
+        select = "SELECT entry FROM feedback WHERE reach IN (?, ?) ORDER BY time, rowid"
+        entries = feedback.entries_in(self._store.rows(select, query.answer_key, query.text))
+        verdicts = verdicts_of(entries, self._store.schema)
+        return len(entries), verdicts.get(query.answer_key, verdicts.get(query.text, Verdict()))
 
-    def _reading(self, row: sqlite3.Row) -> Reading:
-        parse = Parse.model_validate_json(row["parse"])
-        stored = Reading(query_of(row), parse, row["position"], row["person"], row["id"])
-        return self._corrected(stored)
+    def _is_repeat(self, id: str, text: str, digest: str) -> bool:
+        """Whether this feedback is stored. Without an id, only a text's latest can repeat.
 
-    def _corrected(self, reading: Reading) -> Reading:
-        verdict = self._verdicts.get(reading.query.text)
-        if not (verdict and verdict.fixes):
-            return reading
-        mentions = verdict.corrected(reading.parse.mentions)
-        return reading._replace(parse=Parse.of(mentions, self._store.schema, "correction"))
+        Raises:
+            Conflict: The id was used for other feedback.
+        """
+        query = """
+            SELECT digest, rowid = (SELECT max(rowid) FROM feedback_receipts WHERE text = ?)
+            FROM feedback_receipts WHERE id = ?
+        """
+        for earlier, is_latest in self._store.rows(query, text, id):
+            if earlier != digest:
+                raise Conflict(f"{shown(id)} was already used for other feedback")
+            return id != digest or bool(is_latest)
+        return False
 
 
-def _store_verdict(db: sqlite3.Connection, text: str, verdict: Verdict) -> None:
-    stored = verdict.model_dump_json(exclude={"mentions"})
-    db.execute("REPLACE INTO verdicts VALUES (?, ?)", [text, stored])
+def _reading(row: sqlite3.Row) -> Reading:
+    parse = Parse.model_validate_json(row["parse"])
+    return Reading(query_of(row["choice"]), parse, row["position"], row["person"], row["id"])

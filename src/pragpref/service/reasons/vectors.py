@@ -8,7 +8,7 @@ from pragpref.pipeline import column_texts, sentences_of
 from pragpref.service.storage.database import Database
 
 if TYPE_CHECKING:
-    from pragpref.rewards.bayes.wording import ReasonVectors
+    from pragpref.rewards.learner import ReasonVectors
 
 _REASONS_AT_ONCE = 256
 _FLOAT = "<f4"
@@ -57,7 +57,7 @@ class Embedder:
 
     @cached_property
     def _columns(self) -> "ReasonVectors":
-        from pragpref.rewards.bayes.wording import ReasonVectors
+        from pragpref.rewards.learner import ReasonVectors
 
         vectors = self._parser.embed(column_texts(self._parser.schema))
         return ReasonVectors(str(self._parser.encoder), vectors, {})

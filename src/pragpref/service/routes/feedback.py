@@ -23,7 +23,7 @@ from pragpref.service.routes.shared import (
 )
 from pragpref.service.service import Service
 from pragpref.service.storage.records import Id
-from pragpref.service.study.cards import Fact, facts
+from pragpref.service.study.cards import CardLine, card_lines
 from pragpref.service.web.bodies import JsonRoute
 
 router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["Feedback"])
@@ -36,17 +36,19 @@ class Form(BaseModel):
     options: list[Option] | None
     chosen: int | None
     names: list[str | None] | None = Field(description="The options' names, if they had any.")
-    facts: list[Fact] = Field(description="The options as the participant saw them.")
+    facts: list[CardLine] = Field(description="The options as the participant saw them.")
     parse: Parse
     certainty: float
     caveat: str | None = Field(description="Why the parser may have misread it, if it knows.")
     statements: list[Statement]
     stored: bool = Field(description="Whether it is the parse of someone's stored answer.")
+    judged: bool = Field(description="Whether it has had a verdict, which the parse then shows.")
+    others: int = Field(description="Answers with the same words, but other options or pick.")
     version: str = Field(description="Send it with feedback, to be told if the parse has changed.")
 
 
 class Queue(BaseModel):
-    waiting: int
+    waiting: int = Field(description="How many match, on all pages.")
     forms: list[Form]
 
 
@@ -62,6 +64,11 @@ class Feedback(InContext):
     corrections: dict[str, list[Mention]] = Field(
         {}, description="By feature: all its right mentions, or [] if it wasn't mentioned."
     )
+    everywhere: StrictBool | None = Field(
+        None,
+        description="Whether it holds for the same words about any options. By default it does "
+        "only if it names no answer, by `options` or by a stored one's `version`.",
+    )
 
 
 @router.get("/review")
@@ -69,10 +76,12 @@ def review_queue(
     service: TheService,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
+    judged: Annotated[bool, Query(description="Those that have a verdict, latest first.")] = False,
+    search: Annotated[str, Query(description="Part of a reason.")] = "",
 ) -> Queue:
     """People's reasons that no one has judged, least certain parse first."""
-    waiting, page = service.reviews.unreviewed(offset, limit)
-    return Queue(waiting=waiting, forms=[_form(each, service) for each in page])
+    count, page = service.reviews.queue(search, judged, offset, limit)
+    return Queue(waiting=count, forms=[_form(each, service) for each in page])
 
 
 @router.post(
@@ -88,16 +97,20 @@ async def read_statements(
     wait: Annotated[float | None, Query(gt=0, le=3600, description="The most seconds.")] = None,
 ) -> Form:
     """The statements that feedback on this text would judge."""
-    return await to_thread(_form, await service.reading(body.query(), wait=wait), service)
+    reading = await service.reading(body.query(), wait=wait)
+    return await to_thread(lambda: _form(service.reviews.judged(reading), service))
 
 
 @router.post("/feedback", status_code=201, responses=STORED_ONCE)
 async def record_feedback(body: Feedback, service: TheService, response: Response) -> Receipt:
-    """Add a verdict to the feedback log. A correction overrides the parser at once."""
+    """Record a verdict, which holds at once and is written to the feedback log."""
 
     def judge(shown: Reading) -> FeedbackEntry:
+        of_an_answer = body.options or (body.version and shown.position)
+        everywhere = not of_an_answer if body.everywhere is None else body.everywhere
+        verdict = body.ticks, body.corrections
         return feedback_entry(
-            service.schema, shown.query, shown.parse, body.ticks, body.corrections
+            service.schema, shown.query, shown.parse, *verdict, everywhere=everywhere
         )
 
     content = digest(body)
@@ -109,18 +122,20 @@ async def record_feedback(body: Feedback, service: TheService, response: Respons
 def _form(reading: Reading, service: Service) -> Form:
     query, parse = reading.query, reading.parse
     options = list(map(dict, query.options))
-    names = service.links.option_names(reading.person) if reading.person else {}
-    corrected = query.text in service.parser.corrections
+    names = service.progress.option_names(reading.person) if reading.person else {}
+    corrected = parse.backend == "correction"
     return Form(
         text=query.text,
         options=options or None,
         chosen=query.chosen,
         names=names.get(f"{reading.person}/{reading.id}"),
-        facts=facts(options, service.schema) if options else [],
+        facts=card_lines(options, service.schema, service.languages.get()) if options else [],
         parse=parse,
         certainty=certainty(parse, query.text),
         caveat=None if corrected else service.parser.backend.caveat(query.text),
         statements=statements(parse, service.schema, own=reading.position is None),
         stored=reading.position is not None,
+        judged=reading.verdicts > 0,
+        others=service.reviews.others_with(query),
         version=reading.version,
     )

@@ -1,4 +1,4 @@
-"""Inviting participants: a link each, or one link for a panel."""
+"""Inviting participants with a link each, and what a study can be made of."""
 
 from typing import Self
 
@@ -7,18 +7,15 @@ from pydantic import BaseModel, Field, model_validator
 
 from pragpref.core.choice import Option
 from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
+from pragpref.service.service import Service
 from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
 from pragpref.service.storage.links import made_up_name
 from pragpref.service.storage.records import (
     BatchProgress,
-    Body,
-    Cap,
-    Panel,
-    PanelSettings,
     PersonName,
     Plan,
 )
-from pragpref.service.study.cards import Fact, facts
+from pragpref.service.study.cards import CardLine, card_lines
 from pragpref.service.web.bodies import JsonRoute
 
 router = APIRouter(
@@ -56,15 +53,6 @@ class Batch(BaseModel):
     links: list[Link]
 
 
-class PanelLink(Panel):
-    url: str = Field(description="Give it to the panel, which must add the id to its query.")
-
-
-class PanelChange(Body):
-    cap: Cap | None = None
-    open: bool | None = None
-
-
 class Offer(BaseModel):
     """What questions are made of."""
 
@@ -72,17 +60,25 @@ class Offer(BaseModel):
     count: int | None = Field(description="How many different options. Null if very many.")
     names: list[str | None]
     options: list[Option]
-    facts: list[Fact]
+    facts: list[CardLine]
     left_out: list[str] = Field(description="Names whose features repeat an earlier row's.")
     most_questions: dict[int, int] = Field(description="By the number of options in each.")
 
 
+class OfferedLanguage(BaseModel):
+    tag: str
+    name: str | None
+    prompt: str
+
+
 @router.post("/links", status_code=201)
 def create_link(body: NewLink, service: TheService, request: Request, response: Response) -> Link:
-    """A participant's link. Asking again for the same person and plan gives the same one."""
-    service.check_questions()
+    """A participant's link. Asking again for the same person and plan gives the same one.
+
+    If theirs was revoked, they get a new one and go on where they were.
+    """
     name = body.person or made_up_name("p")
-    response.status_code = 201 if service.links.add_link(name, _plan(body)) else 200
+    response.status_code = 201 if service.links.add_link(name, _plan(body, service)) else 200
     return Link(person=name, url=url_of(service.store.person(name).link, request))
 
 
@@ -91,10 +87,11 @@ def create_links(
     body: NewBatch, service: TheService, request: Request, response: Response
 ) -> Batch:
     """Many links: all of them, or none."""
-    service.check_questions()
     batch = body.batch or made_up_name("b")
     names: list[str | None] = [*body.people] if body.people else [None] * (body.count or 0)
-    response.status_code = 201 if service.links.add_batch(batch, names, _plan(body)) else 200
+    response.status_code = (
+        201 if service.links.add_batch(batch, names, _plan(body, service)) else 200
+    )
     linked = (each for each in service.store.people(batch) if each.link)
     links = [Link(person=each.person, url=url_of(each.link, request)) for each in linked]
     return Batch(batch=batch, links=links)
@@ -118,29 +115,6 @@ def revoke_links(batch: Name, service: TheService) -> None:
     service.links.revoke(batch=batch)
 
 
-@router.post("/panels", status_code=201)
-def create_panel(
-    body: PanelSettings, service: TheService, request: Request, response: Response
-) -> PanelLink:
-    """One link for everyone whom a panel sends, each known by the id in its query."""
-    service.check_questions()
-    response.status_code = 201 if service.links.add_panel(body) else 200
-    return _with_url(service.links.panel(body.name), request)
-
-
-@router.get("/panels")
-def list_panels(service: TheService, request: Request) -> list[PanelLink]:
-    """Each panel's link and progress."""
-    return [_with_url(panel, request) for panel in service.links.panels()]
-
-
-@router.patch("/panels/{name}", responses=UNKNOWN)
-def change_panel(name: Name, body: PanelChange, service: TheService, request: Request) -> PanelLink:
-    """Move the cap, or close or reopen the study. Those who have joined can still finish."""
-    service.links.change_panel(name, body.model_dump(exclude_none=True))
-    return _with_url(service.links.panel(name), request)
-
-
 @router.get("/options")
 def read_options(service: TheService) -> Offer:
     """The first 200 options of `--options`, in the data's units and as participants see them."""
@@ -152,15 +126,20 @@ def read_options(service: TheService) -> Offer:
         count=catalogue.options and len(catalogue.options),
         names=[each.name for each in listed],
         options=options,
-        facts=facts(options, service.schema),
+        facts=card_lines(options, service.schema, service.languages.get()),
         left_out=catalogue.left_out()[:_LISTED_OPTIONS],
         most_questions={n: catalogue.most_questions(n) for n in range(2, MAX_SHOWN_OPTIONS + 1)},
     )
 
 
-def _plan(body: Plan) -> Plan:
-    return Plan(**body.model_dump(include=set(Plan.model_fields)))
+@router.get("/languages")
+def list_languages(service: TheService) -> list[OfferedLanguage]:
+    """The languages that a study can be in."""
+    return [
+        OfferedLanguage(tag=each.tag, name=each.locale.english_name, prompt=each.texts["prompt"])
+        for each in map(service.languages.get, service.languages.tags)
+    ]
 
 
-def _with_url(panel: Panel, request: Request) -> PanelLink:
-    return PanelLink(**dict(panel), url=url_of(panel.link, request))
+def _plan(body: Plan, service: Service) -> Plan:
+    return service.checked_plan(Plan(**body.model_dump(include=set(Plan.model_fields))))

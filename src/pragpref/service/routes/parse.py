@@ -56,7 +56,8 @@ class Parses(BaseModel):
 async def parse(body: Text, service: TheService) -> Response:
     """The mask and mentions of one text."""
     try:
-        found = await service.parser.aparse(service.checked(body.query()))
+        query = service.checked(body.query())
+        found = await service.reviewed(query, await service.parser.aparse(query))
     except RunStopped as error:
         found = Parse.failure(str(error), service.parser.settings.backend)
     named = {} if body.id is None else {"id": str(body.id)}
@@ -70,8 +71,9 @@ async def parse(body: Text, service: TheService) -> Response:
 )
 async def parse_batch(body: Texts, service: TheService) -> Response:
     """One parse per text, in order. A text that fails has a failed parse in its place."""
-    queries = (each if isinstance(each, str) else each.query() for each in body.texts)
-    parses = await service.parser.aparse_many(queries)
+    queries = [Query(each) if isinstance(each, str) else each.query() for each in body.texts]
+    read = zip(queries, await service.parser.aparse_many(queries), strict=True)
+    parses = [await service.reviewed(query, parse) for query, parse in read]
     return JSONResponse({"parses": [parse.to_record() for parse in parses]})
 
 

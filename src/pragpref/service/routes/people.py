@@ -45,9 +45,13 @@ class Options(Body):
 
 
 class NewChoice(Options):
-    """A choice as in a choices file. Without an `id`, an equal choice counts as a repeat."""
+    """A choice as in a choices file, or a statement: a `reason` with no options.
+
+    Without an `id`, an equal one counts as a repeat.
+    """
 
     person: PersonName
+    options: list[dict[str, Any]] = Field([], max_length=MAX_OPTIONS)
     chosen: Chosen | None = None
     ranking: list[StrictInt] | None = None
     worst: StrictInt | None = None
@@ -61,6 +65,7 @@ class NewChoice(Options):
 
 class People(BaseModel):
     revision: int = Field(description="It grows whenever the weights may have changed.")
+    started: float = Field(description="When the service did, in seconds since 1970.")
     people: list[Person]
     counts: Counts = Field(description="Of everyone, whoever is listed.")
     parser_error: str | None = Field(
@@ -76,9 +81,10 @@ class NextQuestion(BaseModel):
 
 @router.post("/choices", status_code=201, responses=STORED_ONCE)
 async def record_choice(body: NewChoice, service: TheService, response: Response) -> Receipt:
-    """Store a choice. It is on disk when this answers, and its reason is parsed afterwards."""
+    """Store a choice or statement. It is on disk when this answers, and is parsed afterwards."""
     id = digest(body) if body.id is None else str(body.id)
-    choice = check_choice(body.model_dump(exclude={"seconds"}) | {"id": id}, service.schema)
+    record = body.model_dump(exclude={"seconds"}) | {"id": id, "options": body.options or None}
+    choice = check_choice(record, service.schema)
     return receipt(id, await service.add_answer(choice, body.seconds), response)
 
 
@@ -104,10 +110,11 @@ async def list_people(
     error = service.reasons.error if counts.unparsed else None
     return People(
         revision=revision,
+        started=service.started,
         people=people,
         counts=counts,
         parser_error=error,
-        parser_notes=service.reasons.notes,
+        parser_notes=service.reasons.notes(service.reviews.texts),
     )
 
 
@@ -125,7 +132,8 @@ async def next_question(
     options: Annotated[int, Query(ge=2, le=MAX_SHOWN_OPTIONS)] = 2,
 ) -> NextQuestion:
     """The options to ask about next. Record the answer with `POST /v1/choices`."""
-    asked = await to_thread(lambda: [each.options for each, _ in service.store.choices(person)])
+    answers = await to_thread(lambda: list(service.store.choices(person)))
+    asked = [each.options for each, _ in answers if each.options]
     question = await service.next_question(person, selection, options, asked)
     found = NextQuestion(options=[each.option for each in question])
     if any(each.name for each in question):

@@ -24,6 +24,7 @@ Against = Annotated[
     str | None, Query(description="The number to price things in. By default, one in a currency.")
 ]
 Who = Annotated[PersonName | None, Query(description="One person, in place of everyone.")]
+By = Annotated[str | None, Query(description="A fact, for everyone and then each segment.")]
 Refit = Annotated[
     bool | None,
     Query(description="Wait for a fit of every answer so far? By default, not for one person."),
@@ -46,6 +47,14 @@ class PersonalPreferences(Preferences):
 
 
 class Analysis(Freshness, analyses.Table):
+    pass
+
+
+class Quality(Freshness, analyses.Quality):
+    pass
+
+
+class Worth(Freshness, analyses.Worth):
     pass
 
 
@@ -88,28 +97,46 @@ async def personal_weights(
 
 
 @router.get("/importance", responses=UNKNOWN)
-async def importance(service: TheService, person: Who = None, refit: Refit = None) -> Analysis:
+async def importance(
+    service: TheService, person: Who = None, by: By = None, refit: Refit = None
+) -> Analysis:
     """How much each feature can move a choice, as a share of what all can."""
-    return Analysis(**await _modelled(analyses.importance, person, refit, service))
+    return Analysis(**await _modelled(partial(analyses.importance, by=by), person, refit, service))
 
 
 @router.get("/willingness-to-pay", responses=UNKNOWN)
 async def willingness_to_pay(
-    service: TheService, against: Against = None, person: Who = None, refit: Refit = None
+    service: TheService,
+    against: Against = None,
+    person: Who = None,
+    by: By = None,
+    refit: Refit = None,
 ) -> Analysis:
     """What a unit of each feature is worth in one number, such as the price."""
-    work = partial(analyses.willingness_to_pay, against=against)
+    work = partial(analyses.willingness_to_pay, against=against, by=by)
     return Analysis(**await _modelled(work, person, refit, service))
 
 
 @router.post("/simulate", responses=UNKNOWN)
 async def simulate(
-    body: Market, service: TheService, person: Who = None, refit: Refit = None
+    body: Market, service: TheService, person: Who = None, by: By = None, refit: Refit = None
 ) -> Analysis:
     """How people would divide among these options, as `pragpref simulate` gives it."""
     return Analysis(
-        **await _modelled(partial(analyses.shares, **dict(body)), person, refit, service)
+        **await _modelled(partial(analyses.shares, **dict(body), by=by), person, refit, service)
     )
+
+
+@router.get("/quality")
+async def quality(service: TheService, refit: Refit = None) -> Quality:
+    """Who seems to have answered carelessly, and what else would make a figure mislead."""
+    return Quality(**await _of_everyone(analyses.quality, refit, service))
+
+
+@router.get("/reasons")
+async def worth_of_reasons(service: TheService, refit: Refit = None) -> Worth:
+    """What the reasons were worth, as `pragpref fit` says it. It takes up to ten more fits."""
+    return Worth(**await _of_everyone(analyses.worth_of_reasons, refit, service, checked=True))
 
 
 async def _modelled(
@@ -118,10 +145,16 @@ async def _modelled(
     """The fields of `work(model, person=person)`, and those that say what it rests on."""
     work, modeller = partial(work, person=person), service.modeller
     if person is None:
-        about = {"unparsed": (await to_thread(service.store.counts)).unparsed}
-        done = await modeller.of_everyone(work, refit=refit is not False)
-    else:
-        await service.reasons.catch_up(person)
-        about = dict(await to_thread(service.store.person, person))
-        done = await (modeller.of_everyone(work) if refit else modeller.of_person(person, work))
+        return await _of_everyone(work, refit, service)
+    await service.reasons.catch_up(person)
+    about = dict(await to_thread(service.store.person, person))
+    done = await (modeller.of_everyone(work) if refit else modeller.of_person(person, work))
+    return dict(done.result) | about | {"fitted": done.fitted, "current": done.current}
+
+
+async def _of_everyone(
+    work: Callable[..., BaseModel], refit: bool | None, service: Service, *, checked: bool = False
+) -> dict[str, Any]:
+    about = {"unparsed": (await to_thread(service.store.counts)).unparsed}
+    done = await service.modeller.of_everyone(work, refit=refit is not False, checked=checked)
     return dict(done.result) | about | {"fitted": done.fitted, "current": done.current}

@@ -1,19 +1,24 @@
 """The SQLite file: whose it is, its numbered migrations, its transactions and its faults."""
 
-import json
+import logging
 import sqlite3
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
+from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.service.errors import Unavailable
+from pragpref.service.storage.schema_check import check_features, check_units
+
+logger = logging.getLogger(__name__)
 
 _APPLICATION_ID = int.from_bytes(b"prag")
 _MIGRATIONS = sorted((Path(__file__).parent / "migrations").glob("*.sql"))
@@ -51,7 +56,7 @@ class Database:
         self.schema = schema
         self._writing = threading.Lock()
         self._readers: deque[sqlite3.Connection] = deque()
-        self._was_busy = self._has_history = False
+        self._was_busy = self._needs_checkpoint = False
         self._opened = ExitStack()
         if read_only:
             return
@@ -65,7 +70,7 @@ class Database:
         except Unavailable as error:
             raise InputError(str(error), source=path) from None
         except (sqlite3.Error, ValueError) as error:
-            raise InputError(f"{error}; choose another file with --db", source=path) from None
+            raise InputError(f"{error}; or choose another file with --db", source=path) from None
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -74,12 +79,10 @@ class Database:
         Raises:
             Unavailable: The file is locked or corrupt, or its disk is full.
         """
-        with self._writing, _named_faults():
-            with self._writer:
-                self._begin()
-                yield self._writer
-            if self._has_history:
-                self._checkpoint()
+        with self._writing, _named_faults(), self._writer:
+            self._begin()
+            self._needs_checkpoint = True
+            yield self._writer
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
         """The rows of a query that changes nothing. It raises as `transaction` does."""
@@ -93,16 +96,33 @@ class Database:
             finally:
                 self._readers.append(reader)
 
-    def erase_history(self) -> None:
-        """Empty the write-ahead log, which still holds what was deleted.
+    def checkpoint(self, milliseconds: int = _STILL_BUSY_MILLISECONDS) -> None:
+        """Move recent changes into the file itself, and empty SQLite's write-ahead log.
 
-        If another program's read prevents that, each later change tries again.
+        Until then, a copy of the file alone lacks them, and the log still holds what was deleted.
+        If a reader or a full disk prevents it, the next call tries again.
         """
-        with self._writing, _named_faults():
-            self._checkpoint()
+        with self._writing, suppress(sqlite3.DatabaseError):
+            if self._needs_checkpoint:
+                self._writer.execute(f"PRAGMA busy_timeout = {milliseconds}")
+                busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                self._needs_checkpoint = bool(busy)
+
+    def back_up(self, path: Path) -> None:
+        """Copy the database as it is at one moment, while changes go on."""
+        with (
+            _named_faults(),
+            closing(self._connect()) as source,
+            closing(sqlite3.connect(path)) as copy,
+        ):
+            source.backup(copy)
 
     def close(self) -> None:
+        self.checkpoint(_BUSY_MILLISECONDS)
         with self._writing:
+            if self._needs_checkpoint:
+                logger.warning("some answers are still only in %s-wal; keep it too", self.path)
+                self._needs_checkpoint = False
             while self._readers:
                 self._readers.pop().close()
             self._opened.close()
@@ -114,7 +134,9 @@ class Database:
         self._writer = self._connect()
         opened.callback(self._writer.close)
         self._migrate()
-        self._check_features()
+        with self.transaction() as db:
+            check_features(db, self.schema)
+            check_units(db, self.schema)
 
     def _connect(self) -> sqlite3.Connection:
         connection = sqlite3.connect(
@@ -133,15 +155,6 @@ class Database:
         self._writer.execute("BEGIN IMMEDIATE")
         self._was_busy = False
 
-    def _checkpoint(self) -> None:
-        if self._has_history:
-            self._writer.execute(f"PRAGMA busy_timeout = {_STILL_BUSY_MILLISECONDS}")
-        self._has_history = True
-        # The change before it is committed, so a failure here must not pass for that one's.
-        with suppress(sqlite3.OperationalError):
-            busy, *_ = self._writer.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-            self._has_history = bool(busy)
-
     def _migrate(self) -> None:
         owner, version, tables = self._writer.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
@@ -154,29 +167,23 @@ class Database:
         if (found := self._writer.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
             raise Unavailable(_DAMAGED.format(found.splitlines()[-1]))
         if version:  # before a migration, so that a mistaken start changes nothing
-            self._check_features()
+            with self._writer as db:
+                check_features(db, self.schema)
         self._writer.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; "
             "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
         )
+        self._writer.create_function("answer_key", 1, lambda choice: query_of(choice).answer_key)
         for number, script in enumerate(_MIGRATIONS[version:], start=version + 1):
             self._writer.executescript(
                 f"BEGIN IMMEDIATE; {script.read_text('utf-8')}; PRAGMA user_version = {number}; "
                 f"PRAGMA application_id = {_APPLICATION_ID}; COMMIT"
             )
 
-    def _check_features(self) -> None:
-        """Stored options depend on these parts of the schema. Its wording is free to change."""
-        features = [[each.name, each.type, list(each.values)] for each in self.schema.features]
-        row = self._writer.execute("SELECT features FROM service").fetchone()
-        if row is None:
-            with self.transaction() as db:
-                db.execute("INSERT INTO service (features) VALUES (?)", [json.dumps(features)])
-        elif (stored := json.loads(row["features"])) != features:
-            raise ValueError(
-                "this database was made for another schema: the names, order, types or values "
-                f"of its features ({', '.join(name for name, *_ in stored)}) differ"
-            )
+
+def query_of(choice: str) -> Query:
+    """The reason of a stored choice, in its context."""
+    return Query.of(Choice.model_validate_json(choice))
 
 
 @contextmanager

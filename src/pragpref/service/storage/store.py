@@ -1,31 +1,38 @@
 """People, their answers, and the parses of their reasons."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
+from pragpref.feedback.log import verdicts_of
 from pragpref.feedback.review import certainty
-from pragpref.feedback.verdicts import Verdict
 from pragpref.service.errors import Conflict, Unavailable, Unknown
-from pragpref.service.storage.database import Database
+from pragpref.service.storage import feedback
+from pragpref.service.storage.database import Database, query_of
+from pragpref.service.storage.links import end_links
+from pragpref.service.storage.progress import mark_seen
 from pragpref.service.storage.records import Counts, Person
 
 _PEOPLE = """
-    SELECT person, '/study#' || link_key AS link, plan, survey, batch, panel, panel_id,
+    SELECT person, '/study#' || link_key AS link, status, finished, plan, consented, facts, survey,
+        batch, panel, panel_id,
         count(id) AS answers, total(waiting) AS unparsed, round(sum(seconds), 3) AS seconds
-    FROM people LEFT JOIN answers USING (person)
-    WHERE {} GROUP BY people.rowid ORDER BY people.rowid
+    FROM participants LEFT JOIN answers USING (person)
+    WHERE {} GROUP BY arrival ORDER BY arrival
 """
 _NEWEST = """
-    people.rowid IN (
+    arrival IN (
         SELECT rowid FROM people
-        WHERE (instr(lower(person), lower(?1)) OR panel_id = ?1) AND (plan IS NOT NULL OR NOT ?2)
+        WHERE (instr(lower(person), lower(?1)) OR panel_id = ?1 COLLATE NOCASE)
+        AND (plan IS NOT NULL OR NOT ?2)
         ORDER BY ?4 AND EXISTS (SELECT 1 FROM answers WHERE person = people.person) DESC, rowid DESC
         LIMIT ?3
     )
@@ -36,11 +43,21 @@ _TOTALS = """
         (SELECT count(*) FROM answers) AS answers,
         (SELECT count(*) FROM answers WHERE waiting) AS unparsed
 """
-_CHOICES = """
-    SELECT position, person, id, choice, parse, verdict, seconds
-    FROM answers LEFT JOIN verdicts ON text = reason WHERE {} ORDER BY position
+_FEEDBACK = """
+    SELECT entry FROM feedback WHERE reach IN (
+        SELECT key FROM answers WHERE {0} UNION SELECT reason FROM answers WHERE {0}
+    ) ORDER BY time, rowid
+"""
+# A person's values of a column, but for those that someone else's answer has too.
+_ONLY_THEIRS = """
+    SELECT DISTINCT {0} FROM answers own WHERE person = ? AND reason IS NOT NULL AND NOT EXISTS (
+        SELECT 1 FROM answers WHERE reason = own.reason AND {0} = own.{0} AND person != own.person
+    )
 """
 REVISE = "UPDATE service SET revision = revision + 1"
+_JSON_COLUMNS = "plan", "facts", "survey"
+
+CopyKind = Literal["log", "cache"]
 
 
 class Store(Database):
@@ -76,6 +93,7 @@ class Store(Database):
         """Store an answer. Like each `add_` method, it returns False for a repeat."""
         record = choice.model_dump_json(exclude_none=True, exclude={"id", "person"})
         waiting = bool(choice.reason) and choice.mask is None and choice.mentions is None
+        key = Query.of(choice).answer_key if choice.reason else None
         with self.transaction() as db:
             query = "SELECT choice FROM answers WHERE person = ? AND id = ?"
             if earlier := db.execute(query, [choice.person, choice.id]).fetchone():
@@ -84,18 +102,22 @@ class Store(Database):
                 return False
             db.execute("INSERT OR IGNORE INTO people (person) VALUES (?)", [choice.person])
             db.execute(
-                "INSERT INTO answers (person, id, choice, reason, waiting, seconds) "
-                "VALUES (?, ?, ?, ?, ?, ?)",
-                [choice.person, choice.id, record, choice.reason, waiting, seconds],
+                "INSERT INTO answers (person, id, choice, reason, key, waiting, seconds) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [choice.person, choice.id, record, choice.reason, key, waiting, seconds],
             )
+            mark_seen(db, str(choice.person))
             db.execute(REVISE)
             return True
 
     def choices(self, name: str | None = None) -> Iterator[tuple[Choice, float | None]]:
         """One person's answers or everyone's, as a fit is to take them, and their seconds."""
-        where = ("true",) if name is None else ("person = ?", name)
-        for row in self.rows(_CHOICES.format(where[0]), *where[1:]):
-            yield self._choice(row), row["seconds"]
+        where, *names = ("true",) if name is None else ("person = ?1", name)
+        entries = feedback.entries_in(self.rows(_FEEDBACK.format(where), *names))
+        verdicts = verdicts_of(entries, self.schema)
+        for row in self.rows(f"SELECT * FROM answers WHERE {where} ORDER BY position", *names):
+            choice, verdict = _choice(row), verdicts.get(row["key"], verdicts.get(row["reason"]))
+            yield verdict.counted(choice, self.schema) if verdict else choice, row["seconds"]
 
     def answer_ids(self, name: str) -> set[str]:
         return {row["id"] for row in self.rows("SELECT id FROM answers WHERE person = ?", name)}
@@ -109,13 +131,14 @@ class Store(Database):
     def query(self, position: int) -> Query | None:
         """What the parser is to be asked about an answer, unless that no longer waits."""
         rows = self.rows("SELECT choice FROM answers WHERE position = ? AND waiting", position)
-        return query_of(rows[0]) if rows else None
+        return query_of(rows[0]["choice"]) if rows else None
 
     def set_parse(self, position: int, query: Query, parse: Parse) -> bool:
         """Store an answer's parse. False if its reason has meanwhile been deleted everywhere."""
         with self.transaction() as db:
             row = db.execute("SELECT choice FROM answers WHERE position = ?", [position]).fetchone()
-            if row is None or query_of(row) != query:  # a deleted answer's position is reused
+            # A deleted answer's position is used again.
+            if row is None or query_of(row["choice"]) != query:
                 held = db.execute("SELECT 1 FROM answers WHERE reason = ?", [query.text])
                 return held.fetchone() is not None
             db.execute(
@@ -125,48 +148,49 @@ class Store(Database):
             db.execute(REVISE)
             return True
 
+    def note_copy(self, kind: CopyKind, path: Path) -> None:
+        """Remember a place that reasons are written to, so that a deletion reaches it."""
+        with self.transaction() as db:
+            db.execute("INSERT OR IGNORE INTO copies VALUES (?, ?)", [kind, str(path.resolve())])
+
+    def copies(self, kind: CopyKind) -> list[Path]:
+        """Those of the noted places that exist."""
+        rows = self.rows("SELECT path FROM copies WHERE kind = ?", kind)
+        return [Path(path) for (path,) in rows if os.access(path, os.F_OK)]
+
     @contextmanager
-    def deleting(self, name: str) -> Iterator[list[str]]:
-        """Yields the reasons that only this person gave. If the block fails, nothing is deleted."""
+    def deleting(self, name: str) -> Iterator[tuple[list[str], set[str]]]:
+        """Erase a person, unless the block fails.
+
+        Yields:
+            The reasons that only they gave, and the ids of all erased feedback.
+        """
         self.person(name)
         with self.transaction() as db:
-            query = """
-                SELECT DISTINCT reason FROM answers own WHERE person = ? AND reason IS NOT NULL
-                AND NOT EXISTS (
-                    SELECT 1 FROM answers WHERE reason = own.reason AND person != own.person
-                )
-            """
-            texts = list(map(tuple, db.execute(query, [name])))
+            keys, texts = (
+                [value for (value,) in db.execute(_ONLY_THEIRS.format(column), [name])]
+                for column in ("key", "reason")
+            )
+            end_links(db, "person = ?", [name])
             db.execute("DELETE FROM people WHERE person = ?", [name])
-            db.executemany("DELETE FROM reviews WHERE text = ?", texts)
-            db.executemany("DELETE FROM verdicts WHERE text = ?", texts)
-            db.executemany("DELETE FROM vectors WHERE reason = ?", texts)
+            db.executemany("DELETE FROM vectors WHERE reason = ?", [(text,) for text in texts])
             db.execute(REVISE)
-            yield [text for (text,) in texts]
-        self.erase_history()
+            yield texts, feedback.erase(db, keys, texts)
+        self.checkpoint()
 
     def _people(self, condition: str, *parameters: object) -> list[Person]:
         return [
-            Person(
-                **dict(row) | {key: json.loads(row[key] or "null") for key in ("plan", "survey")}
-            )
+            Person(**dict(row) | {key: json.loads(row[key] or "null") for key in _JSON_COLUMNS})
             for row in self.rows(_PEOPLE.format(condition), *parameters)
         ]
 
-    def _choice(self, row: sqlite3.Row) -> Choice:
-        record: dict[str, Any] = {"id": f"{row['person']}/{row['id']}", "person": row["person"]}
-        try:
-            if row["parse"]:
-                record["mentions"] = json.loads(row["parse"])["mentions"]
-            choice = Choice(**record, **json.loads(row["choice"]))
-            if row["verdict"]:
-                return Verdict.model_validate_json(row["verdict"]).counted(choice, self.schema)
-        except (ValueError, TypeError, KeyError):
-            cause = f"the database is corrupt: answer number {row['position']} cannot be read"
-            raise Unavailable(f"{cause}; restore a backup") from None
-        return choice
 
-
-def query_of(row: sqlite3.Row) -> Query:
-    """The reason of a row of `answers`, in its context."""
-    return Query.of(Choice.model_validate_json(row["choice"]))
+def _choice(row: sqlite3.Row) -> Choice:
+    record: dict[str, Any] = {"id": f"{row['person']}/{row['id']}", "person": row["person"]}
+    try:
+        if row["parse"]:
+            record["mentions"] = json.loads(row["parse"])["mentions"]
+        return Choice(**record, **json.loads(row["choice"]))
+    except (ValueError, TypeError, KeyError):
+        cause = f"the database is corrupt: answer number {row['position']} cannot be read"
+        raise Unavailable(f"{cause}; restore a backup") from None

@@ -1,4 +1,4 @@
-"""Options as a participant sees them: facts in real units, and the schema's picture."""
+"""Options as a participant sees them: their features in real units, and the schema's picture."""
 
 import math
 from collections.abc import Sequence
@@ -12,14 +12,14 @@ from pydantic import BaseModel, Field
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, Schema
-from pragpref.core.units import currency_symbol, with_unit
+from pragpref.service.study.languages import Language
 
 _LEAST_DIGITS, _MOST_DIGITS = 3, 12
 # What rescaling leaves of a zero.
 _NOISE = 1e-13
 
 
-class Fact(BaseModel):
+class CardLine(BaseModel):
     """One line of the cards: a feature, or an exclusive group such as a brand."""
 
     label: str
@@ -27,18 +27,18 @@ class Fact(BaseModel):
     differing: list[str] = Field(description="The line's features in which the options differ.")
 
 
-def facts(options: Sequence[Option], schema: Schema) -> list[Fact]:
+def card_lines(options: Sequence[Option], schema: Schema, language: Language) -> list[CardLine]:
     group_of = {member: name for name, group in schema.exclusive.items() for member in group}
     lines: dict[tuple[bool, str], list[Feature]] = {}
     for feature in schema.features:
         line = feature.name in group_of, group_of.get(feature.name, feature.name)
         lines.setdefault(line, []).append(feature)
     return [
-        Fact(
-            label=name.replace("_", " "),
-            values=[_member(features, option) for option in options]
+        CardLine(
+            label=language.term(name, name.replace("_", " ")),
+            values=[_member(features, option, language) for option in options]
             if grouped
-            else _values(features[0], [option[name] for option in options]),
+            else _values(features[0], [option[name] for option in options], language),
             differing=[
                 each.name for each in features if len({one[each.name] for one in options}) > 1
             ],
@@ -47,33 +47,36 @@ def facts(options: Sequence[Option], schema: Schema) -> list[Fact]:
     ]
 
 
-def _member(group: Sequence[Feature], option: Option) -> str:
-    return next((feature.label for feature in group if option[feature.name]), "none")
+def _member(group: Sequence[Feature], option: Option, language: Language) -> str:
+    held = (language.term(each.name, each.label) for each in group if option[each.name])
+    return next(held, language.texts["value_none"])
 
 
-def _values(feature: Feature, values: Sequence[bool | float | str]) -> list[str]:
+def _values(
+    feature: Feature, values: Sequence[bool | float | str], language: Language
+) -> list[str]:
     if feature.type == "boolean":
-        return ["yes" if value else "no" for value in values]
+        return [language.texts["value_true" if value else "value_false"] for value in values]
     if feature.type == "category":
-        return list(map(str, values))
-    return _amounts([feature.to_display(float(value)) for value in values], feature)
+        return [language.term(str(value)) for value in values]
+    return _amounts([feature.to_display(float(value)) for value in values], feature, language)
 
 
-def _amounts(amounts: Sequence[float], feature: Feature) -> list[str]:
+def _amounts(amounts: Sequence[float], feature: Feature, language: Language) -> list[str]:
     """Exact enough to tell the options apart. If one price has cents, all show them."""
     different = len({f"{amount:.{_MOST_DIGITS}g}" for amount in amounts})
     for digits in range(_LEAST_DIGITS, _MOST_DIGITS + 1):
         places = [_places(amount, digits) for amount in amounts]
         if len(set(map(round, amounts, places))) >= different:
             break
-    if currency_symbol(feature.unit) and any(places):
+    if language.currency_symbol(feature.unit) and any(places):
         places = [max(2, *places)] * len(places)
-    large = any(abs(amount) >= 10_000 for amount in amounts)
-    comma = "," if feature.unit or large else ""  # else they may be years
+    # Without a unit, small numbers may be years.
+    grouped = bool(feature.unit) or any(abs(amount) >= 10_000 for amount in amounts)
     # "number of stops: 2" needs no second "stops".
     unit = None if feature.unit in feature.label.split() else feature.unit
-    figures = (f"{each:z{comma}.{count}f}" for each, count in zip(amounts, places, strict=True))
-    return [with_unit(each, unit) for each in figures]
+    pairs = zip(amounts, places, strict=True)
+    return [language.amount(each, count, unit, grouped=grouped) for each, count in pairs]
 
 
 def _places(amount: float, digits: int) -> int:

@@ -10,13 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from pragpref.core.errors import InputError, RunStopped
-from pragpref.service.errors import Conflict, NoEntry, TooSlow, Unavailable, Unknown
+from pragpref.service.errors import BadLink, Conflict, NoEntry, TooSlow, Unavailable, Unknown
 from pragpref.service.web.bodies import JsonRoute
 
 logger = logging.getLogger(__name__)
 
 _STATUSES = {
     InputError: 422,
+    BadLink: 422,
     NoEntry: 401,
     Conflict: 409,
     Unknown: 404,
@@ -28,9 +29,9 @@ _STATUSES = {
 _WORDING = {
     "missing": "is missing",
     "extra_forbidden": "is not a field of this request",
-    "greater_than": "must be more than {gt:,}",
-    "greater_than_equal": "must be at least {ge:,}",
-    "less_than_equal": "must be at most {le:,}",
+    "greater_than": "must be more than {gt:,.15g}",
+    "greater_than_equal": "must be at least {ge:,.15g}",
+    "less_than_equal": "must be at most {le:,.15g}",
     "int_parsing": "must be a whole number",
     "int_from_float": "must be a whole number",
     "string_too_short": "must not be blank",

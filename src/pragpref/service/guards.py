@@ -1,5 +1,0 @@
-"""Moved to `web`."""
-
-from pragpref.service.web.guards import Guards
-
-__all__ = ["Guards"]
