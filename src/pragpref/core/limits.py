@@ -17,3 +17,4 @@ SMALL_UNPACKED_BYTES, MAX_UNPACKED_RATIO = 10_000_000, 100
 # What a Parquet file may unpack to, with those bytes, for each megabyte of its size or part of one.
 MAX_PARQUET_ROWS = 1_000_000
 MAX_PARQUET_VALUES = 5_000_000
+MAX_OPTION_CHARACTERS = 100_000

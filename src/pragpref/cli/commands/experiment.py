@@ -1,6 +1,7 @@
 """`pragpref experiment`: rerun the papers' experiments."""
 
 import re
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
@@ -92,6 +93,27 @@ app.command()(with_flag_groups(reasons))
 app.command()(with_flag_groups(feedback))
 for command in experiment_maps.COMMANDS:
     app.command()(command)
+
+
+@app.command()
+@with_flag_groups
+def texts(
+    parser: ParserFlags,
+    votes: Annotated[
+        str, typer.Option(help="Numbers of votes to learn from.")
+    ] = "50,200,1000,5000",
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Independent draws of the votes.")] = 3,
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Options that are texts: which argument convinces, with no schema given."""
+    sizes = sorted(set(_numbers(votes, "--votes")))
+    if sizes[0] < 1:
+        raise InputError("--votes must each be at least 1")
+    from pragpref.datasets.arguments import load_arguments
+    from pragpref.experiments.texts import run_texts
+
+    opened = partial(parser.open, corrected=False)
+    publish(run_texts(load_arguments(), opened, sizes, seeds), folder)
 
 
 def _numbers(text: str, flag: str) -> list[int]:

@@ -1,0 +1,1 @@
+"""Finding features in the reasons that people give."""

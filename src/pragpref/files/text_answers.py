@@ -1,0 +1,90 @@
+"""Which of two texts won, in the ways that preference data records it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pragpref.core.choice import Pick
+from pragpref.core.errors import InputError, shown
+from pragpref.files.options import ReadOptions
+from pragpref.files.tables.cells import as_boolean, as_text, is_missing
+from pragpref.files.tables.columns import listed, words_of
+from pragpref.files.tables.table import Row
+
+_NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
+_TIE = re.compile(r"\b(?:tie|tied|draw|equal(?:ly)?|same|both|neither|no preference)\b|=")
+_SIDE = re.compile(r"\b(?:(a|a?1|first|left)|b|a?2|second|right)\b|(?<=response)(?:(1)|2)")
+_LOSES = re.compile(r"\b(?:worse|not|less)\b|<")
+_FLAG = re.compile(r"winner_(?:[a-z]+_)?(a|b|tie)")
+
+
+class AnswerReader:
+    """Reads one file's answers. A grade, such as "B is much better" or 2 on -3 to 3, is a pick.
+
+    Attributes:
+        columns: Those that it reads.
+    """
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        columns: Sequence[str],
+        column: str | None,
+        reading: ReadOptions,
+        source: str | None,
+        *,
+        nested: bool,
+    ) -> None:
+        """Look at all the numbers among the answers, since they decide what each one means.
+
+        Raises:
+            InputError: The numbers could be read in two ways.
+        """
+        self._column = column
+        self._flags = {c: found[1] for c in columns if (found := _FLAG.fullmatch(words_of(c)))}
+        self.columns = [*self._flags, *filter(None, [column])]
+        cells = {as_text(row.values.get(column or "")).strip() for row in rows}
+        codes = {float(cell) for cell in cells if _NUMBER.fullmatch(cell)}
+        self._first: int | None = None  # The code of the first option, where codes are positions.
+        self._middle = 0.0  # Otherwise, the grade of a tie.
+        if min(codes, default=-1) < 0:
+            return
+        if reading.chosen_base is not None or nested:
+            self._first = reading.chosen_base or 0
+        elif codes <= {1, 2}:
+            self._first = 1
+        elif min(codes) == 1 and max(codes) in (5, 7):
+            self._middle = (1 + max(codes)) / 2
+        else:
+            raise InputError(
+                f"{shown(column)} has the codes {listed(f'{code:g}' for code in sorted(codes))}, "
+                "which could be read in several ways; write A, B or tie, or grades that are "
+                "negative for A, or give --chosen-base",
+                source=source,
+            )
+
+    def read(self, values: Mapping[str, Any]) -> Pick | None:
+        """One row's answer, or None if it has none.
+
+        Raises:
+            ValueError: It names no option, or both.
+        """
+        cell = values.get(self._column or "")
+        if self._flags and not self._column:
+            cell = " ".join(side for c, side in self._flags.items() if as_boolean(values.get(c)))
+        if is_missing(cell):
+            return None
+        text = as_text(cell).strip().lower().replace("_", " ")
+        if _NUMBER.fullmatch(text):
+            code = float(text)
+            if self._first is None:
+                return "tie" if code == self._middle else int(code > self._middle)
+            if code.is_integer():
+                return int(code) - self._first
+        if _TIE.search(text):
+            return "tie"
+        sides = [int(not found.lastindex) for found in _SIDE.finditer(text)]
+        # "A is better than B" names its winner first.
+        if len(set(sides)) == 1 or (sides and re.search(r"\b(?:than|over)\b|[<>]", text)):
+            return sides[0] ^ bool(_LOSES.search(text))
+        raise ValueError(f"cannot tell which option the answer {shown(cell)} is for")

@@ -1,0 +1,1 @@
+"""Giving options that are texts a value on each feature."""

@@ -1,0 +1,161 @@
+"""A linear predictor for each feature, trained with the reasons as feature comparisons.
+
+For a vote whose winner leads by d in the inputs, head f has the logistic loss of Peng et al.
+(equation 3) on w_f · d. Its target is 1 if the reason says that the winner has more of f, 0 if
+less, and a tie otherwise. The vote itself moves every target a little, which gives a rarely cited
+feature what all winners have in common.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_factor, cho_solve
+from scipy.special import expit
+
+from pragpref.core.errors import InputError
+from pragpref.core.ratings import Head
+from pragpref.parsing.encoder import ENGLISH, WIDTH, Vectors
+from pragpref.rating.measures import STYLE_COUNT, style
+from pragpref.rating.votes import Array, Corpus, Votes
+
+ENCODER = replace(ENGLISH, quantized=True)
+SIMILARITY = STYLE_COUNT  # The column of the inputs that holds the cosine with the prompt.
+
+Inputs = NDArray[np.float32]
+
+# Ridge penalties for a standardised measure and for a coordinate of the unit vector.
+_MEASURE_PENALTY = 250.0
+_VECTOR_PENALTY = 7.5
+_VOTE_WEIGHT = 0.05
+_STEPS = 5
+_FOLDS = 5
+_MOST_RECENT = 10_000
+
+_recent: dict[str, Vectors] = {}
+
+
+def inputs_of(corpus: Corpus) -> Inputs:
+    """A row for each text: its style, its cosine with its prompt, and its vector."""
+    vectors = _vectors({*corpus.texts, *corpus.prompts})
+    own, asked = (
+        np.array([vectors[text] for text in texts]).reshape(-1, WIDTH)
+        for texts in (corpus.texts, corpus.prompts)
+    )
+    similarity = np.vecdot(own, asked)
+    similarity *= np.array(list(map(bool, corpus.prompts)))
+    styles = np.array(list(map(style, corpus.texts))).reshape(-1, STYLE_COUNT)
+    return np.column_stack([styles, similarity, own]).astype(np.float32)
+
+
+def _vectors(texts: set[str]) -> dict[str, Vectors]:
+    """Each text's vector. Recent ones are kept, since fits and rankings often share their texts."""
+    vectors = {text: vector for text in texts if (vector := _recent.get(text)) is not None}
+    new = list(texts - vectors.keys())
+    vectors.update(zip(new, ENCODER.embed(new), strict=True))
+    if len(_recent) + len(new) > _MOST_RECENT:
+        _recent.clear()
+    if len(vectors) <= _MOST_RECENT:
+        _recent.update(vectors)
+    return vectors
+
+
+def predict(heads: Sequence[Head], inputs: Inputs) -> Array:
+    """Each text's ratings, [texts, heads]."""
+    if any(len(head.coefficients) != inputs.shape[1] for head in heads):
+        raise InputError("the model's heads are damaged: they don't fit the encoder")
+    coefficients = np.array([head.coefficients for head in heads])
+    return inputs @ coefficients.T + [head.intercept for head in heads]
+
+
+class Trained(NamedTuple):
+    """Heads from all the votes, and for each choice the ratings by heads that never saw it."""
+
+    heads: list[Head]
+    held_out: list[Array]
+
+
+def train(
+    inputs: Inputs,
+    corpus: Corpus,
+    votes: Votes,
+    signs: Array,
+    better: Array,
+    *,
+    without_length: bool,
+) -> Trained:
+    """Train a head for each column of `signs`, with ratings of mean 0 and standard deviation 1.
+
+    The choices' own ratings are cross-fitted. Otherwise they would hold the very votes that the
+    weights are then fitted to and validated on.
+
+    Args:
+        inputs: From `inputs_of`.
+        corpus: The texts.
+        votes: The pairs.
+        signs: From `comparisons`, for the features to rate.
+        better: For each feature, -1 if less of it is better, and otherwise 1.
+        without_length: Whether to rate each text against others of its length, which leaves what
+            length explains to the feature `length`.
+    """
+    mean = inputs.mean(0, dtype=float)
+    # `transform` takes centred inputs to those that the penalty treats alike.
+    scale = np.full(inputs.shape[1], _VECTOR_PENALTY**-0.5)
+    spread = inputs[:, : SIMILARITY + 1].std(0, dtype=float)
+    scale[: SIMILARITY + 1] = _MEASURE_PENALTY**-0.5 / np.where(spread > 1e-6, spread, np.inf)
+    transform = np.diag(scale)
+    lengths = inputs[:, 0] - mean[0]
+    if without_length and lengths.any():
+        transform[0] -= scale * (lengths @ inputs) / (lengths @ lengths)
+    leads = (inputs[votes.winners] - inputs[votes.losers]) @ transform
+    targets = (1 + (1 - _VOTE_WEIGHT) * signs + _VOTE_WEIGHT * better) / 2
+    # Many votes on the same few texts tell less than as many votes on different ones.
+    repeats = max(1.0, len(leads) / len(corpus.texts)) ** 0.5
+
+    def fit(rows: NDArray[np.bool_]) -> tuple[Array, Array]:
+        coefficients = transform @ _ridge_logistic(leads[rows], targets[rows], repeats)
+        deviation = (inputs @ coefficients.astype(np.float32)).std(0)
+        coefficients /= np.where(deviation > 1e-12, deviation, np.inf)
+        return coefficients, -mean @ coefficients
+
+    folds = _folds(corpus)
+    by_fold = []
+    for fold in range(_FOLDS):
+        coefficients, intercepts = fit(folds[votes.choices] != fold)
+        by_fold.append(inputs @ coefficients + intercepts)
+    coefficients, intercepts = fit(np.ones(len(leads), dtype=bool))
+    return Trained(
+        [
+            Head(coefficients=column, intercept=intercept)
+            for column, intercept in zip(coefficients.T.tolist(), intercepts.tolist(), strict=True)
+        ],
+        [by_fold[fold][texts] for fold, texts in zip(folds, corpus.of_choice, strict=True)],
+    )
+
+
+def _ridge_logistic(leads: Array, targets: Array, penalty: float) -> Array:
+    """Minimise the cross-entropy of sigmoid(leads @ w) plus penalty |w|² / 2, for each column.
+
+    The Hessian is at most leadsᵀ leads / 4 + penalty (Böhning's bound), so one factorisation serves
+    every head and step. Most targets are near a half, where the bound is tight.
+    """
+    bound = cho_factor(leads.T @ leads / 4 + penalty * np.eye(leads.shape[1]))
+    weights = np.zeros((leads.shape[1], targets.shape[1]))
+    for _ in range(_STEPS):
+        weights += cho_solve(
+            bound, leads.T @ (targets - expit(leads @ weights)) - penalty * weights
+        )
+    return weights
+
+
+def _folds(corpus: Corpus) -> NDArray[np.intp]:
+    """Each choice's fold. Those with one prompt stay together, or else those with the same texts."""
+    by_prompt = len(set(corpus.prompts)) >= 2 * _FOLDS
+    keys = [
+        corpus.prompts[texts[0]] if by_prompt and texts else frozenset(texts)
+        for texts in corpus.of_choice
+    ]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return np.array([numbers[key] % _FOLDS for key in keys], dtype=np.intp)
