@@ -15,7 +15,7 @@ from pragpref.rewards.paper.losses import joint_loss, swappable_features
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def train(pairs, epochs=2, device="cuda" if torch.cuda.is_available() else "cpu"):
+def train(pairs, epochs=2, device="cpu"):
     """Return a function from prompts and texts to their rewards, [texts, features]."""
     tokenizer = AutoTokenizer.from_pretrained(MODEL)
     network = AutoModelForSequenceClassification.from_pretrained(

@@ -9,6 +9,10 @@ from .core.ranking import Ranking as Ranking
 from .core.schema import Feature as Feature
 from .core.schema import Schema as Schema
 from .datasets.downloads import fetch_data as fetch_data
+from .datasets.pairs import PairDataset as PairDataset
+from .discovery.discover import discover_schema as discover_schema
+from .discovery.draft import draft_schema as draft_schema
+from .discovery.gaps import find_gaps as find_gaps
 from .feedback.estimators import estimate_parser as estimate_parser
 from .feedback.log import FeedbackLog as FeedbackLog
 from .feedback.log import feedback_entry as feedback_entry
@@ -19,7 +23,6 @@ from .files.options import ReadOptions as ReadOptions
 from .files.schemas import dump_schema as dump_schema
 from .files.schemas import load_schema as load_schema
 from .files.surveys.choices import read_choices as read_choices
-from .files.surveys.draft import draft_schema as draft_schema
 from .files.tables.output import write_choices as write_choices
 from .parsing.backend import Backend as Backend
 from .parsing.backend import BackendSettings as BackendSettings
@@ -29,13 +32,13 @@ from .parsing.engines.on_ray import ray_mapper as ray_mapper
 from .parsing.llm.cache import ParseCache as ParseCache
 from .parsing.parser import Parser as Parser
 from .parsing.tools.enrich import enrich_schema as enrich_schema
-from .parsing.tools.gaps import find_gaps as find_gaps
 from .parsing.tools.scoring import evaluate as evaluate
 from .parsing.tools.scoring import read_labelled as read_labelled
 from .parsing.tools.tables import parse_table as parse_table
 from .pipeline import augment as augment
 from .pipeline import fit as fit
 from .pipeline import rank as rank
+from .pipeline import rate as rate
 from .pipeline import update as update
 from .pipeline import validate as validate
 from .rewards.analysis.grouping import segment as segment

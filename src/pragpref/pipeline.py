@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -12,37 +12,44 @@ from pragpref.core.errors import InputError, checked_settings
 from pragpref.core.garbage import without_gc
 from pragpref.core.query import Query
 from pragpref.core.ranking import Ranking
+from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
+from pragpref.files.text_choices import TextChoices, read_any_choices
 from pragpref.parsing.parser import Parser
+from pragpref.parsing.references import references
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 from pragpref.rewards.people import is_picked
 from pragpref.rewards.settings import FitSettings
 
 if TYPE_CHECKING:
+    from pragpref.rating.rate import Ask
     from pragpref.rewards.analysis.validation import Validation
     from pragpref.rewards.learner import ReasonVectors
     from pragpref.rewards.model import RewardModel
 
 logger = logging.getLogger(__name__)
 
+NOTHING_TO_RATE = "there is nothing to rate: its options are not texts, or have every feature"
+
 _FAILURES_SHOWN = 5
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
 _MAX_SENTENCES = 50
 
 
-def with_mentions(choices: Sequence[Choice], parser: Parser) -> list[Choice]:
+def with_mentions(
+    choices: Sequence[Choice], parser: Parser, query: Callable[[Choice], Query] = Query.of
+) -> list[Choice]:
     """The choices, with each reason parsed unless a mask or mentions came with it.
 
     A reason that fails is reported, and its choice keeps no mentions: unknown, rather than silent.
     """
     unparsed = {
-        position: Query.of(choice)
+        position: query(choice)
         for position, choice in enumerate(choices)
         if choice.mask is None and choice.mentions is None and (choice.reason or "").strip()
     }
@@ -52,6 +59,25 @@ def with_mentions(choices: Sequence[Choice], parser: Parser) -> list[Choice]:
             parsed[position] = choices[position].model_copy(update={"mentions": parse.mentions})
         elif (failures := failures + 1) <= _FAILURES_SHOWN:
             logger.warning("The reason of choice %s failed: %s", choices[position].id, parse.error)
+    return parsed
+
+
+def with_text_mentions(read: TextChoices, parser: Parser) -> list[Choice]:
+    """As `with_mentions`, for options that are texts and have no ratings yet."""
+    if not read.winner_first:
+        return with_mentions(read.choices, parser)
+    # The order that the rater saw is lost, so what is said of "A" has no known direction.
+    parsed = with_mentions(read.choices, parser, lambda each: Query(each.reason or ""))
+    for position, (choice, given) in enumerate(zip(parsed, read.choices, strict=True)):
+        named = references(Query(choice.reason or "")) if choice.mentions != given.mentions else []
+        if any(reference.chosen is None for reference in named):
+            mentions = [
+                each
+                if each.stance == "indifferent"
+                else each.model_copy(update={"stance": "matters"})
+                for each in choice.mentions or ()
+            ]
+            parsed[position] = choice.model_copy(update={"mentions": mentions})
     return parsed
 
 
@@ -115,10 +141,62 @@ def augment(
         InputError: The choices can't be read, or the mode or the cap is bad.
     """
     schema = load_schema(schema)
-    parsed = _parsed(read_choices(choices, schema, reading), schema, parser)
+    parsed, _ = prepared(choices, schema, parser, reading, keep_extra=True)
     return list(
         augment_choices(parsed, schema, mode=mode, cap=cap, seed=seed, possible_only=possible_only)
     )
+
+
+def rate(
+    choices: Source,
+    schema: SchemaSource,
+    *,
+    parser: Parser | None = None,
+    reading: ReadOptions | None = None,
+) -> list[Choice]:
+    """Choices among texts, with their reasons parsed and each text's value on each feature.
+
+    Args:
+        choices: A file, a DataFrame, or mappings, whose options are texts.
+        schema: The features. Those that the options lack are measured or rated.
+        parser: What reads the reasons. If it asks an LLM, that rates the texts too. Otherwise,
+            heads are trained on these choices, and rate each without having seen its vote.
+        reading: How to read the source, where the defaults don't fit.
+
+    Returns:
+        The choices, in order. One with a text that an LLM fails on is left out, with a warning.
+
+    Raises:
+        InputError: The choices can't be read, or have nothing to rate or to learn from.
+        RunStopped: The encoder can't be loaded, or the LLM can answer nothing.
+    """
+    rated, rater = prepared(choices, load_schema(schema), parser, reading)
+    if rater is None:
+        raise InputError(NOTHING_TO_RATE, source=_name_of(choices))
+    return rated
+
+
+def prepared(
+    source: Source,
+    schema: Schema,
+    parser: Parser | None,
+    reading: ReadOptions | None,
+    *,
+    parse: bool = True,
+    keep_extra: bool = False,
+    ask: "Ask | None" = None,
+) -> tuple[list[Choice], Rater | None]:
+    """The source's choices, parsed and, if they are texts, rated; and the rater of those."""
+    read = read_any_choices(source, schema, reading, keep_extra=keep_extra)
+    if not read.are_texts:
+        return with_mentions(
+            read.choices, _parser_for(schema, parser)
+        ) if parse else read.choices, None
+    from pragpref.rating.rate import learn_ratings
+
+    parser = _parser_for(schema, parser)
+    choices = _parsed_texts(read, parser)
+    return learn_ratings(choices, read.unrated, parser, ask) if read.unrated else (choices, None)
 
 
 def fit(
@@ -154,7 +232,8 @@ def fit(
 
     schema = load_schema(schema)
     checked = checked_settings(FitSettings, **settings)
-    answers = read_choices(choices, schema, reading)
+    parse = bool(report) or checked.method not in ("rlhf", "fp")
+    answers, rater = prepared(choices, schema, parser, reading, parse=parse)
     if not any(choice.is_answered for choice in answers):
         cause = "no row has an answer; if a column holds them, give --chosen-column"
         raise InputError(
@@ -162,11 +241,9 @@ def fit(
         )
     if not any(choice.chosen == "tie" or is_picked(choice) for choice in answers):
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
-    if report or checked.method not in ("rlhf", "fp"):
-        answers = _parsed(answers, schema, parser)
     vectors = _vectors_for(checked, answers, parser)
     with without_gc():
-        model = fit_model(answers, schema, checked, vectors)
+        model = _with_rater(fit_model(answers, schema, checked, vectors), rater, answers)
         for caution in cautions(model):
             logger.warning("%s", caution)
         if checked.method == "bayes" and (vectors or any(c.mentions or c.mask for c in answers)):
@@ -202,8 +279,10 @@ def update(
     Raises:
         InputError: The choices can't be read, or don't fit the model.
     """
-    answers = read_choices(choices, model.schema, reading)
-    answers, vectors = _parsed(answers, model.schema, parser), None
+    read, vectors = read_any_choices(choices, model.schema, reading), None
+    reader = _parser_for(model.schema, parser)
+    answers = _parsed_texts(read, reader) if read.are_texts else with_mentions(read.choices, reader)
+    answers = _rated_for(model, answers, read.unrated, parser)
     if model.encoder and parser and parser.encoder == model.encoder:
         vectors = reason_vectors(answers, parser)
     elif model.encoder and any(choice.reason for choice in answers):
@@ -220,6 +299,7 @@ def rank(
     model: "RewardModel | str | os.PathLike[str]",
     choices: Source,
     *,
+    parser: Parser | None = None,
     reading: ReadOptions | None = None,
 ) -> list[Ranking]:
     """Score each row's options for its `person`, under a model or a model file.
@@ -227,6 +307,7 @@ def rank(
     Args:
         model: A model, or the path of one.
         choices: A file, a DataFrame, or `Choice`s or mappings. Any answers in them are ignored.
+        parser: Only for a model whose texts an LLM rated: one that asks the same LLM.
         reading: How to read the source, where the defaults don't fit.
 
     Returns:
@@ -239,7 +320,8 @@ def rank(
 
     if not isinstance(model, RewardModel):
         model = RewardModel.load(os.fspath(model))
-    asked = read_choices(choices, model.schema, reading)
+    read = read_any_choices(choices, model.schema, reading, every_row=True)
+    asked = _rated_for(model, read.choices, read.unrated, parser)
     people = dict.fromkeys(choice.person for choice in asked if choice.person and choice.options)
     if strangers := [person for person in people if person not in model.vectors]:
         logger.warning("Not in the model, so given the average weights: %s", listed(strangers))
@@ -303,14 +385,15 @@ def run_validation(
     from pragpref.rewards.fitting import fit_model
 
     schema = load_schema(schema)
-    answers = _parsed(read_choices(choices, schema, reading), schema, parser)
+    answers, rater = prepared(choices, schema, parser, reading)
     vectors = _vectors_for(settings, answers, parser)
     with without_gc():
         validation = cross_validate(answers, schema, settings, holdout, vectors)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
-        write_report(fit_model(answers, schema, settings, vectors), report, validation=validation)
+        model = _with_rater(fit_model(answers, schema, settings, vectors), rater, answers)
+        write_report(model, report, validation=validation)
     return validation
 
 
@@ -321,11 +404,41 @@ def _vectors_for(
     return reason_vectors(answers, parser) if parser and worded else None
 
 
-def _parsed(choices: list[Choice], schema: Schema, parser: Parser | None) -> list[Choice]:
-    parser = parser or Parser(schema)
-    if parser.schema.names != schema.names:
+def _parser_for(schema: Schema, parser: Parser | None) -> Parser:
+    if parser and parser.schema.names != schema.names:
         raise InputError(f"the parser is for other features, those of {parser.schema.name}")
-    return with_mentions(choices, parser)
+    return parser or Parser(schema)
+
+
+def _parsed_texts(read: TextChoices, parser: Parser) -> list[Choice]:
+    from pragpref.rating.rate import with_sides_shuffled
+
+    parsed = with_text_mentions(read, parser)
+    return with_sides_shuffled(parsed) if read.winner_first else parsed
+
+
+def _with_rater(model: "RewardModel", rater: Rater | None, rated: list[Choice]) -> "RewardModel":
+    if rater is None:
+        return model
+    from pragpref.rating.findings import text_findings
+
+    findings = text_findings(rated, rater, model)
+    return replace(model, rater=rater.model_copy(update={"findings": findings}))
+
+
+def _rated_for(
+    model: "RewardModel", choices: list[Choice], unrated: list[str], parser: Parser | None
+) -> list[Choice]:
+    """The choices with the values that they lack, from the model's own rater."""
+    if not unrated:
+        return choices
+    from pragpref.rating.rate import apply_ratings
+
+    known = [*model.rater.measured, *model.rater.rated] if model.rater else []
+    if not model.rater or (lacking := [name for name in unrated if name not in known]):
+        names = listed(lacking if model.rater else unrated)
+        raise InputError(f"the options lack {names}, which the model was given and can't rate")
+    return apply_ratings(choices, model.rater, parser)
 
 
 def _name_of(source: Source) -> object:

@@ -40,8 +40,10 @@ def test_the_documented_form(cli):
             "backend": "lexicon",
             "mask": [0, 0, 1, 0, 0, 0, 0, 1],
             "mentions": [
-                {"feature": "price", "stance": "less", "strength": "normal", "quote": "cheap"},
-                {"feature": "delta", "stance": "less", "strength": "normal", "quote": "not delta"},
+                {"feature": "price", "stance": "less", "strength": "normal", "quote": "cheap"}
+                | {"start": 0, "end": 5},
+                {"feature": "delta", "stance": "less", "strength": "normal", "quote": "not delta"}
+                | {"start": 11, "end": 20},
             ],
         }
     ]

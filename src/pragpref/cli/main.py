@@ -16,7 +16,7 @@ from pragpref.core.garbage import without_gc
 
 # Each is a module of `commands`: with a function of its own name, or with subcommands in `app`.
 _COMMANDS = (
-    *("demo", "parse", "evaluate", "augment", "fit", "rank"),
+    *("demo", "parse", "evaluate", "rate", "augment", "fit", "rank"),
     *("weights", "validate", "simulate", "segment", "prompt", "serve"),
     *("schema", "cache", "feedback", "maps", "experiment", "data"),
 )

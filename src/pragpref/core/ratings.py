@@ -14,24 +14,6 @@ class Head(_Stored):
     intercept: FiniteFloat
 
 
-class Rater(_Stored):
-    """How texts get their values.
-
-    Attributes:
-        measured: The features that are counted from a text.
-        rated: The features that heads or an LLM judge.
-        heads: One for each rated feature, or none if an LLM rates them.
-        llm: That LLM's backend and model.
-        shortcuts: Phrases that are taken out of each text first.
-    """
-
-    measured: list[str]
-    rated: list[str]
-    heads: list[Head] = []
-    llm: tuple[str, str | None] | None = None
-    shortcuts: list[str] = []
-
-
 class ExamplePair(_Stored):
     """The beginnings of two texts, of which the first won for this feature."""
 
@@ -73,3 +55,23 @@ class TextFindings(_Stored):
     @property
     def untrusted(self) -> list[str]:
         return [check.feature for check in self.checks if not check.trusted]
+
+
+class Rater(_Stored):
+    """How texts get their values.
+
+    Attributes:
+        measured: The features that are counted from a text.
+        rated: The features that heads or an LLM judge.
+        heads: One for each rated feature, or none if an LLM rates them.
+        llm: That LLM's backend and model.
+        shortcuts: Phrases that are taken out of each text first.
+        findings: What the fit showed.
+    """
+
+    measured: list[str]
+    rated: list[str]
+    heads: list[Head] = []
+    llm: tuple[str, str | None] | None = None
+    shortcuts: list[str] = []
+    findings: TextFindings | None = None

@@ -1,4 +1,4 @@
-"""UKPConvArg1 (Habernal and Gurevych 2016, CC BY 4.0): votes on pairs of arguments, with reasons."""
+"""UKPConvArg1 (Habernal and Gurevych 2016, CC BY 4.0): votes on arguments, with reasons."""
 
 from pathlib import Path
 from typing import Any, NamedTuple

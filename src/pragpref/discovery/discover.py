@@ -95,9 +95,7 @@ def discover_schema(
     terms, noun = find_terms(reasons.texts, reasons.topics)
     cited = [False] * len(reasons.texts)
     if known:
-        with Parser(known, "lexicon") as lexicon:
-            terms = unknown_terms(terms, lexicon)
-            cited = [bool(parse.mentions) for parse in lexicon.stream(reasons.texts)]
+        terms, cited = unknown_terms(terms, known), _name_features(reasons.texts, known)
     if isinstance(checked, LlmSettings) and reasons.texts:
         from pragpref.discovery.llm import proposed_features
 
@@ -144,15 +142,21 @@ def _schema_with(
     )
 
 
-def unknown_terms(terms: Sequence[Term], lexicon: Parser) -> list[Term]:
-    """The terms that name nothing in a schema, according to its `lexicon` parser."""
-    subject = {term.stems for term in find_terms([lexicon.schema.name.replace("_", " ")])[0]}
-    parses = lexicon.stream(term.text for term in terms)
+def unknown_terms(terms: Sequence[Term], schema: Schema) -> list[Term]:
+    """The terms that name neither a feature of the schema nor its options."""
+    subject = {term.stems for term in find_terms([schema.name, *schema.exclusive])[0]}
+    known = _name_features([term.text for term in terms], schema)
     return [
         term
-        for term, parse in zip(terms, parses, strict=True)
-        if not parse.mentions and term.stems not in subject
+        for term, flag in zip(terms, known, strict=True)
+        if not flag and term.stems not in subject
     ]
+
+
+def _name_features(texts: Sequence[str], schema: Schema) -> list[bool]:
+    # The backend is used directly, since a parser would warn that most texts name nothing.
+    parses = Parser(schema, "lexicon").backend.stream(map(Query, texts))
+    return [bool(parse.mentions) for parse in parses]
 
 
 def grouped(terms: list[Term], reasons: Sequence[str]) -> list[list[Term]]:

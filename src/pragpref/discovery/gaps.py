@@ -10,7 +10,7 @@ from pragpref.parsing.parser import Parser
 
 
 class Gap(NamedTuple):
-    """A missing feature's commonest phrase, how many texts speak of it, one of them, and its words."""
+    """A missing feature's commonest phrase, how many texts cite it, one of them, and its words."""
 
     phrase: str
     texts: int
@@ -37,8 +37,7 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     # Another backend's quote can span words that it doesn't know.
     whole = parser.backend.reads_whole_quotes
     rest = [_without_quotes(text, parse) if whole else text for text, parse in parsed]
-    with Parser(parser.schema, "lexicon") as lexicon:
-        terms = unknown_terms(find_terms(rest)[0], lexicon)
+    terms = unknown_terms(find_terms(rest)[0], parser.schema)
     gaps = []
     for group in grouped(terms, rest)[:top]:
         users = {at for term in group for at in term.reasons}

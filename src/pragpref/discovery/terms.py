@@ -15,6 +15,7 @@ _PICKING = re.compile(
     r"(?:cho+se|choosing|pick(?:ed|ing)?|select(?:ed)?|prefer(?:red)?|went with) (?:the|an?)$"
     r"|\b(?:first|second|other|both|either|neither|which|whichever|each|two|this)$"
 )
+_LABELS = [["b"], ["1"], ["2"]]  # As in "response B". "A" is more often the article.
 # Past these shares of its uses, a word is about the speaker, the options or the topic.
 _SPEAKER_SHARE = 0.4
 _OPTION_SHARE = 0.08
@@ -110,7 +111,7 @@ def _content_words(texts: list[list[str]], topics: Sequence[str]) -> tuple[set[s
             if word.isalpha() and len(word) > 1 and (root := stem(word)) not in _filler():
                 uses[root] += 1
                 frames[root]["speaker"] += at > 0 and words[at - 1] in _SPEAKER
-                frames[root]["option"] += bool(
+                frames[root]["option"] += words[at + 1 : at + 2] in _LABELS or bool(
                     _PICKING.search(" ".join(words[max(at - 3, 0) : at]))
                 )
                 frames[root]["topic"] += root in topic

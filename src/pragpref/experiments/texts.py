@@ -32,7 +32,7 @@ OpenParser = Callable[[Schema], Parser]
 
 
 def run_texts(data: Arguments, open_parser: OpenParser, sizes: Sequence[int], seeds: int) -> Report:
-    """The accuracies at each number of votes, and what a planted shortcut costs at the nearest to 1,000."""
+    """The accuracy at each number of votes, and the cost of a shortcut at the nearest to 1,000."""
     tests = [[p for p in data.agreed if p["topic"] % FOLDS == fold] for fold in range(FOLDS)]
     planted_at = min(sizes, key=lambda size: abs(size - SHORTCUT_VOTES))
     # By row and size, each seed's hits on the pairs of all folds.

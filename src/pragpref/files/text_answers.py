@@ -14,6 +14,7 @@ from pragpref.files.tables.table import Row
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 _TIE = re.compile(r"\b(?:tie|tied|draw|equal(?:ly)?|same|both|neither|no preference)\b|=")
 _SIDE = re.compile(r"\b(?:(a|a?1|first|left)|b|a?2|second|right)\b|(?<=response)(?:(1)|2)")
+_ARTICLE = re.compile(r"\ba (?=bit|little|lot)")
 _LOSES = re.compile(r"\b(?:worse|not|less)\b|<")
 _FLAG = re.compile(r"winner_(?:[a-z]+_)?(a|b|tie)")
 
@@ -74,7 +75,7 @@ class AnswerReader:
             cell = " ".join(side for c, side in self._flags.items() if as_boolean(values.get(c)))
         if is_missing(cell):
             return None
-        text = as_text(cell).strip().lower().replace("_", " ")
+        text = _ARTICLE.sub("", as_text(cell).strip().lower().replace("_", " "))
         if _NUMBER.fullmatch(text):
             code = float(text)
             if self._first is None:

@@ -6,8 +6,8 @@ Each layout is reshaped to nested rows, for `read_choices`. A choice keeps its t
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, islice
-from os.path import commonprefix
+from dataclasses import replace
+from itertools import chain, islice, takewhile
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
@@ -158,12 +158,13 @@ def read_text_choices(
     for option in options:
         option |= stand_ins
     choices = read_choices(
-        Table(table.name, iter(rows), semicolons=table.semicolons, skip_invalid=table.skip_invalid),
+        replace(table, rows=iter(rows), holds_choices=True),
         schema,
         ReadOptions(decimal=reading.decimal, skip_invalid=reading.skip_invalid),
         keep_extra=True,
         every_row=every_row,
     )
+    choices = [c.model_copy(update={"prompt": (c.extra or {}).get("prompt")}) for c in choices]
     return TextChoices(choices, list(stand_ins), True, layout.winner_first)
 
 
@@ -263,13 +264,19 @@ def _split_prompt(prompt: Any, options: list[Any]) -> tuple[str, list[str]]:
     turns = [_messages(option) for option in options]
     asked = "\n\n".join(_messages(prompt)) or _plain(prompt)
     if turns and all(turns):
-        shared = min(len(commonprefix(turns)), min(map(len, turns)) - 1)  # type: ignore[type-var]
+        shared = _shared_start(turns)
         earlier = "\n\n".join(turns[0][:shared])
         return earlier or asked, ["\n\n".join(own[shared:]) for own in turns]
     texts = list(map(_plain, options))
-    if not asked and (found := _TURN_END.match(commonprefix([text[:-1] for text in texts]))):
+    if not asked and (found := texts and _TURN_END.match(texts[0][: _shared_start(texts)])):
         return found[0].strip(), [text[found.end() :] for text in texts]
     return asked, texts
+
+
+def _shared_start(sequences: Sequence[Sequence[str]]) -> int:
+    """How many items they all start with, short of the last of any."""
+    columns = zip(*(each[:-1] for each in sequences), strict=False)
+    return sum(1 for _ in takewhile(lambda items: len(set(items)) == 1, columns))
 
 
 def _messages(cell: Any) -> list[str]:

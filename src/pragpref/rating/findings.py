@@ -71,7 +71,7 @@ def _check(name: str, leads: Array, length_leads: Array, cited: NDArray[np.bool_
 
 
 def _placements(leads: Array, cited: NDArray[np.bool_]) -> tuple[Array, Array]:
-    """For each citing vote, the share of the others that it exceeds; for each other, the reverse."""
+    """For each citing vote, the share of the others that it exceeds, and the reverse for those."""
     ranks = rankdata(leads)
     above = (ranks[cited] - rankdata(leads[cited])) / (~cited).sum()
     return above, 1 - (ranks[~cited] - rankdata(leads[~cited])) / cited.sum()
@@ -91,6 +91,6 @@ def _example(corpus: Corpus, votes: Votes, leads: Array, length_leads: Array) ->
 
 
 def _shared_variance(first: Array, second: Array) -> float:
-    """The squared correlation of two leads. Either option could come first, so their means are 0."""
+    """The squared correlation of two leads. Either option could be first, so their means are 0."""
     scale = (first @ first) * (second @ second)
     return float((first @ second) ** 2 / scale) if scale else 0.0

@@ -151,7 +151,7 @@ def _ridge_logistic(leads: Array, targets: Array, penalty: float) -> Array:
 
 
 def _folds(corpus: Corpus) -> NDArray[np.intp]:
-    """Each choice's fold. Those with one prompt stay together, or else those with the same texts."""
+    """Each choice's fold. Those with one prompt stay together, or else those with one pair."""
     by_prompt = len(set(corpus.prompts)) >= 2 * _FOLDS
     keys = [
         corpus.prompts[texts[0]] if by_prompt and texts else frozenset(texts)

@@ -13,34 +13,33 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 LENGTH = Feature(
     name="length",
     type="number",
-    description="how long it is: the base 2 logarithm of its characters",
+    description="how long it is",
     more=("long", "lengthy", "verbose", "wordy"),
     less=("short", "brief", "concise", "succinct"),
 )
 SPELLING = Feature(
     name="spelling",
     type="number",
-    description="the percentage of its lower-case words that an English dictionary has",
-    synonyms=("spelled",),
+    description="how correctly it is spelled",
+    unit="%",
     less=("misspelled", "misspelling", "typo"),
     better="more",
 )
 PROMPT_SIMILARITY = Feature(
     name="prompt_similarity",
     type="number",
-    description="the cosine between its vector and its prompt's",
 )
 # A schema's number with one of these names is measured, and never judged.
 MEASURED = {feature.name: feature for feature in (LENGTH, SPELLING, PROMPT_SIMILARITY)}
 
 
 def length(text: str) -> float:
-    """A logarithm, since a sentence more counts for less in a long text."""
+    """The base 2 logarithm of the characters, since each counts for less in a long text."""
     return math.log2(max(len(text), 1))
 
 
 def spelling(text: str) -> float:
-    """Words with a capital are passed over, since most unknown ones are names."""
+    """The percentage of words that are in the dictionary. Those with a capital may be names."""
     words = [word.replace("’", "'") for word in _WORD.findall(text) if word.islower()]
     known = dictionary()
     return 100 * sum(word in known for word in words) / len(words) if words else 100.0

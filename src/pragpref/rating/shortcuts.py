@@ -27,10 +27,11 @@ _MOST_PHRASES = 30
 _COMMON = 0.02
 _ONE_SIDED = 0.85
 _BEYOND_LENGTH = 3.5
-_FEWEST_TEXTS = 15
+_FEWEST_TEXTS, _FEWEST_VOTES = 15, 30
 # A phrase grows by the next token while this share of its uses have that token.
 _SAME_NEXT = 0.8
-_SIGNIFICANT = 0.001
+# A phrase is kept on slight evidence that raters respond to it, since losing a real cue does harm.
+_SIGNIFICANT = 0.05
 
 
 def find_shortcuts(corpus: Corpus, votes: Votes, reasons: Sequence[str | None]) -> list[str]:
@@ -96,7 +97,7 @@ def _most_telling(
             sides[phrase].append((1 if phrase in held[won] else -1, chance))
     scores = {}
     for phrase, seen in sides.items():
-        if len(seen) >= max(_COMMON * len(pairs), _FEWEST_TEXTS):
+        if len(seen) >= max(_COMMON * len(pairs), _FEWEST_VOTES):
             sign, chances = np.array(seen).T
             if abs(sign.mean()) >= 2 * _ONE_SIDED - 1:
                 scores[phrase] = abs(sign @ (1 - chances)) / np.sqrt(chances @ (1 - chances) + 1e-9)
@@ -125,7 +126,7 @@ def _grown(seed: Phrase, texts: Iterable[list[str]]) -> Phrase:
         phrase.insert(0, token)
         first -= 1
     # The stop before it ends the text's own last sentence.
-    return tuple(phrase[1:] if first and phrase[0] in ".!?" else phrase)
+    return tuple(phrase[1:] if phrase[1:] and phrase[0] in ".!?" else phrase)
 
 
 def _changes_reasons(differs: list[bool], words: list[set[str]]) -> bool:

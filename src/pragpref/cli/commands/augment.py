@@ -10,10 +10,9 @@ from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
-from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.output import write_choices
 from pragpref.files.writing import check_outputs
-from pragpref.pipeline import with_mentions
+from pragpref.pipeline import prepared
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 
 
@@ -40,12 +39,11 @@ def augment(
     """Add the comparisons that each reason implies. Each added row names its source."""
     check_outputs(output, inputs=[choices, schema])
     domain = load_schema(schema)
-    given = read_choices(choices, domain, reading)
     with flags.open(domain) as parser, watching(parser):
-        parsed = with_mentions(given, parser)
+        parsed, _ = prepared(choices, domain, parser, reading, keep_extra=True)
     rows = augment_choices(
         parsed, domain, mode=mode, cap=cap, seed=seed, possible_only=possible_only
     )
     written = write_choices(rows, domain, output)
-    err.print(f"{len(given):,} choices, and {written - len(given):,} added")
+    err.print(f"{len(parsed):,} choices, and {written - len(parsed):,} added")
     exit_if_any_failed(parser)

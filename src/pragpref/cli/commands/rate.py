@@ -37,7 +37,9 @@ def rate(
         if batches.used and not parser.backend.metered:
             raise InputError("the batch API needs an LLM: give --backend and --model")
         ask = partial(_through_batches, batches) if batches.used else None
-        rated = pipeline.rate(choices, parser.schema, parser=parser, reading=reading, ask=ask)
+        rated, rater = pipeline.prepared(choices, parser.schema, parser, reading, ask=ask)
+    if rater is None:
+        raise InputError(pipeline.NOTHING_TO_RATE, source=choices)
     write_choices(rated, parser.schema, output)
     exit_if_any_failed(parser)
 

@@ -7,26 +7,27 @@ import typer
 from rich.table import Table
 
 from pragpref.cli.console import err, out
+from pragpref.cli.discovery_output import show_discovery
 from pragpref.cli.flags import SchemaFlag, with_flag_groups
 from pragpref.cli.parser_flags import ParserFlags, spending_line
 from pragpref.cli.progress import exit_if_any_failed, watching
-from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
-from pragpref.core.schema import Feature, Schema
+from pragpref.core.schema import Schema
 from pragpref.core.survey import Role
-from pragpref.core.units import with_unit
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import dump_schema, load_schema
 from pragpref.files.surveys.choices import count_line
-from pragpref.files.tables.cells import as_text
 from pragpref.files.tables.output import write_rows
-from pragpref.files.texts import read_texts
 from pragpref.files.writing import check_outputs, writing
 from pragpref.parsing.tools.enrich import enrich_schema
-from pragpref.parsing.tools.gaps import find_gaps
 
-app = typer.Typer(help="Draft a schema, enrich it, and find what it lacks.", no_args_is_help=True)
+app = typer.Typer(
+    help="Draft or discover a schema, enrich it, and find what it lacks.", no_args_is_help=True
+)
 
+ReasonsArgument = Annotated[
+    str, typer.Argument(metavar="INPUT", help="Texts, or choices with reasons.")
+]
 SchemaOutput = Annotated[
     Path | None,
     typer.Option("--output", "-o", help="The schema file to write. Without it, stdout."),
@@ -41,33 +42,20 @@ def init(
     output: SchemaOutput = None,
 ) -> None:
     """Draft a schema from a table, and say which column holds what."""
-    from pragpref.files.surveys.draft import draft  # It loads polars, which is slow to start.
+    from pragpref.discovery.draft import draft  # It loads polars, which is slow to start.
 
     check_outputs(output, inputs=[file, reading.design])
-    schema, choices = draft(file, reading)
-    schema = _with_shapes(schema, choices)
+    schema, choices, discovery = draft(file, reading)
     _write(schema, output)
+    if discovery:
+        err.print("The options are texts, so their features come from the reasons.")
+        show_discovery(discovery)
+        return
     for role, columns in _columns_by_role(schema).items():
         err.print(f"{role:<12} {', '.join(columns)}")
     err.print(count_line(choices) if choices else "Read as a list of options, with no choices.")
     if schema.survey:
         err.print(f"To correct this reading, edit `survey` in {output or 'the schema'}.")
-
-
-def _with_shapes(schema: Schema, choices: list[Choice]) -> Schema:
-    """The schema, with a curve or levels for each number that the answers clearly call for."""
-    from pragpref.rewards.analysis.shapes import better_shapes
-
-    features = dict(schema.by_name)
-    for name, shape, _ in better_shapes(choices, schema) if choices else ():
-        if shape == "levels":
-            numbers = sorted({option[name] for choice in choices for option in choice.options})
-            values = tuple(with_unit(as_text(number), features[name].unit) for number in numbers)
-            features[name] = Feature(name=name, type="category", values=values, ordered=True)
-        else:
-            features[name] = features[name].model_copy(update={"shape": shape})
-        err.print(f"{name} is drafted as {shape}, which predicts clearly better than a line.")
-    return schema.model_copy(update={"features": tuple(features.values())})
 
 
 def _columns_by_role(schema: Schema) -> dict[str, list[str]]:
@@ -104,26 +92,50 @@ def enrich(
 
 @app.command()
 @with_flag_groups
+def discover(
+    texts: ReasonsArgument,
+    flags: ParserFlags,
+    reading: ReadOptions,
+    schema: Annotated[
+        str | None, typer.Option(help="A schema to add to. Only what it lacks is looked for.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, max=100, help="The most features to find.")] = 15,
+    output: SchemaOutput = None,
+) -> None:
+    """Find the features that the reasons cite, most cited first: offline, or with an LLM."""
+    from pragpref.discovery.discover import discover_schema
+
+    check_outputs(output, inputs=[texts])
+    discovery = discover_schema(texts, schema, reading=reading, top=top, **flags.settings)
+    _write(discovery.schema, output)
+    show_discovery(discovery)
+
+
+@app.command()
+@with_flag_groups
 def gaps(
-    texts: Annotated[str, typer.Argument(metavar="INPUT", help="Texts, or choices with reasons.")],
+    texts: ReasonsArgument,
     schema: SchemaFlag,
     flags: ParserFlags,
     reading: ReadOptions,
-    top: Annotated[int, typer.Option(min=1, help="How many phrases to list.")] = 20,
+    top: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write the list to this file instead.")
     ] = None,
 ) -> None:
-    """List the common phrases in reasons that no feature explains."""
+    """List the features that reasons often cite and the schema lacks."""
+    from pragpref.discovery.gaps import find_gaps
+    from pragpref.discovery.reasons import read_reasons
+
     check_outputs(output, inputs=[texts, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
-        found = find_gaps((row.text for row in read_texts(texts, reading)), parser, top)
+        found = find_gaps(read_reasons(texts, reading).texts, parser, top)
     if output:
         write_rows((gap._asdict() for gap in found), output)
     elif found:
-        table = Table("Phrase", "Texts", "Example")
+        table = Table("Words", "Texts", "Example")
         for gap in found:
-            table.add_row(gap.phrase, f"{gap.texts:,}", shown(gap.example))
+            table.add_row(", ".join(gap.words[:6]), f"{gap.texts:,}", shown(gap.example))
         out.print(table)
     else:
         out.print("The schema explains every phrase.")

@@ -1,7 +1,7 @@
 import json
 
+from pragpref.discovery.gaps import Gap, find_gaps
 from pragpref.parsing.parser import Parser
-from pragpref.parsing.tools.gaps import Gap, find_gaps
 
 
 def test_unexplained_phrases_come_commonest_first():
@@ -15,15 +15,15 @@ def test_unexplained_phrases_come_commonest_first():
         "",
     ]
     assert find_gaps(texts, Parser("flights")) == [
-        Gap("customer service", 3, texts[0]),
-        Gap("legroom", 2, texts[3]),
+        Gap("customer services", 3, texts[0], ("customer services",)),
+        Gap("legroom", 2, texts[3], ("legroom",)),
     ]
     assert len(find_gaps(iter(texts), Parser("flights"), top=1)) == 1
 
 
 def test_a_word_stands_for_the_phrases_that_vary_around_it():
     texts = ["comfy seats", "leather seats", "seats, seats, seats"]
-    assert find_gaps(texts, Parser("flights"))[0] == Gap("seats", 3, "comfy seats")
+    assert find_gaps(texts, Parser("flights"))[0] == Gap("seats", 3, "comfy seats", ("seats",))
 
 
 def test_a_word_inside_a_lexicon_quote_is_still_unexplained():
