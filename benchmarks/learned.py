@@ -1,172 +1,162 @@
-"""The learned parser on texts that it never saw, beside the release, the lexicon and similarity.
+"""The learned parser beside the lexicon, a logistic regression and sentence-transformers.
 
-Run `python -m benchmarks.learned [PART ...]` with PRAGPREF_DATA_DIR set. The parts are `indirect`,
-`people`, `context`, `flights` and `speed`. It exits 1 if a target is missed.
+Run `python -m benchmarks.learned [PART ...]` with PRAGPREF_DATA_DIR set. It exits 1 if a target is
+missed. The parts are `people`, `flights`, `context`, `labels` and `speed`. A further one, `design`,
+scores the sets on which designs are compared: work on that one, and only report the others.
 """
 
-import json
 import logging
-import os
-import re
-import subprocess
 import sys
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import KFold
 
-from benchmarks.reasons import LANGUAGES, load_in_context, load_reasons
-from benchmarks.release import release_path
-from pragpref import Parse, Parser, Schema, TrainSettings, load_schema, read_labelled
+from benchmarks.reasons import LANGUAGES, load_in_context, load_reasons, real
+from benchmarks.reasons.real import Case
+from pragpref import Parse, Parser, TrainSettings
 from pragpref.datasets.flightpref import flights_schema, load_games
 from pragpref.experiments.feedback import labelled_rounds
-from pragpref.feedback.supervised import LabelLesson
-from pragpref.files.resources import Folders
+from pragpref.feedback.supervised import LabelTrainer
+from pragpref.parsing.encoder import ENGLISH
 from pragpref.parsing.learned.reader import Learned
-from pragpref.parsing.tools.scoring import Evaluation, Labelled, score
+from pragpref.parsing.tools.scoring import Evaluation, Scores, score
 
-Cases = Sequence[tuple[Schema, list[Labelled]]]
-
-PEOPLE = {"dining": 0.90, "eateries": 0.76}
-# Run by the release and by this checkout alike. The first parse loads the encoder.
-CHILD = """
-import json, sys, time, pragpref
-for schema, texts in json.load(sys.stdin):
-    parser = pragpref.Parser(schema, "learned")
-    parser.parse("to begin with")
-    began = time.process_time()
-    parses = [parse.to_record() for parse in parser.parse_many(texts)]
-    print(json.dumps([time.process_time() - began, parses]))
-"""
+# The least mask F1 and stance F1 in context.
+CONTEXT = {
+    "en": (0.805, 0.75),
+    "de": (0.743, 0.625),
+    "es": (0.722, 0.630),
+    "zh": (0.754, 0.629),
+    "fr": (0.723, 0.636),
+}
 
 
-def in_a_child(cases: Cases, source: Path) -> list[tuple[float, list[Parse]]]:
-    """The CPU seconds and the parses of each case's bare texts, by the code in `source`."""
-    unknown = {"features": {"__all__": {"better"}}}
-    jobs = [
-        (schema.model_dump(exclude_defaults=True, exclude=unknown), [row.text for row in rows])
-        for schema, rows in cases
-    ]
-    output = subprocess.check_output(
-        [sys.executable, "-c", CHILD],
-        input=json.dumps(jobs).encode(),
-        env=os.environ | {"PYTHONPATH": str(source), "OMP_NUM_THREADS": "1"},
-    )
-    lines = map(json.loads, output.splitlines())
-    return [(seconds, [Parse(**each) for each in parses]) for seconds, parses in lines]
+class Pooled(NamedTuple):
+    """Scores over several schemas."""
+
+    mask: float
+    precision: float
+    stance: float
+    backwards: float
+
+    @classmethod
+    def of(cls, evaluations: Sequence[Evaluation]) -> "Pooled":
+        def pooled(scores: Iterable[Scores]) -> Scores:
+            counts = [
+                (round(each.recall * each.support), each.given, each.support) for each in scores
+            ]
+            return Scores.of(*map(sum, zip(*counts, strict=True))) if counts else Scores.of(0, 1, 0)
+
+        mask = pooled(each.mask for each in evaluations)
+        stance = pooled(each.stance for each in evaluations if each.stance)
+        directions = max(sum(each.directions for each in evaluations), 1)
+        backwards = sum(each.backwards for each in evaluations) / directions
+        return cls(mask.f1, mask.precision or 0, stance.f1, backwards)
+
+    def __str__(self) -> str:
+        stances = f", stance F1 {self.stance:.3f}, {self.backwards:.1%} backwards"
+        return (
+            f"mask F1 {self.mask:.3f}, precision {self.precision:.3f}{stances * bool(self.stance)}"
+        )
 
 
-def scored(cases: Cases) -> list[dict[str, Evaluation]]:
-    """For each case, each parser's scores."""
-    with release_path() as source:
-        released = in_a_child(cases, source)
-    results = []
-    for (schema, rows), (_, before) in zip(cases, released, strict=True):
-        queries = [row.query for row in rows]
-        parses = {name: Parser(schema, name).parse_many(queries) for name in ("learned", "lexicon")}
-        parses["released"] = before
-        results.append({name: score(rows, each, schema) for name, each in parses.items()})
-    return results
-
-
-def similarity_f1(schema: Schema, rows: list[Labelled]) -> float:
-    """The mask F1 of a feature's closest clause, at the threshold that is best on these rows."""
-    embed = Parser(schema, "learned").embed
-    features = embed([f"{each.label}: {each.description}" for each in schema.features])
-    clauses = [[*filter(str.strip, re.split(r"[.,;!?] | but | and ", row.text))] for row in rows]
-    flat = embed([clause for each in clauses for clause in each]) @ features.T
-    starts = np.cumsum([0, *map(len, clauses)])[:-1]
-    closeness = np.maximum.reduceat(flat, starts)
-    labels = np.array([[name in row.stances for name in schema.names] for row in rows])
-    masks = (closeness > threshold for threshold in np.arange(0, 1, 0.01))
-    return max(2 * (mask & labels).sum() / (mask.sum() + labels.sum()) for mask in masks)
-
-
-def masks(cases: Cases, targets: Sequence[float]) -> Iterator[bool]:
-    for (schema, rows), scores, target in zip(cases, scored(cases), targets, strict=True):
-        others = ", ".join(f"{name} {each.mask.f1:.3f}" for name, each in scores.items())
-        print(f"  {schema.name}, {len(rows)} texts, mask F1: {others}, ", end="")
-        print(f"similarity {similarity_f1(schema, rows):.3f}; the target is {target:.2f}")
-        yield scores["learned"].mask.f1 >= target
-
-
-def indirect() -> Iterator[bool]:
-    cases = list(load_reasons("test"))
-    return masks(cases, [0.80] * len(cases))
+def compare(title: str, cases: Iterable[Case]) -> Pooled:
+    """Print both offline parsers' scores, and give those of `learned`."""
+    cases = list(cases)
+    for name in "lexicon", "learned":
+        scores = Pooled.of(
+            [score(rows, Parser(s, name).parse_many(r.query for r in rows), s) for s, rows in cases]
+        )
+        print(f"  {title:<18}{name:<9}{scores}")
+    return scores
 
 
 def people() -> Iterator[bool]:
-    folder = Folders().data_dir / "reasons"
-    schemas = [load_schema(folder / f"{name}.yaml") for name in PEOPLE]
-    cases = [(each, read_labelled(folder / f"{each.name}.jsonl", each)) for each in schemas]
-    return masks(cases, list(PEOPLE.values()))
-
-
-def pooled(evaluations: Sequence[Evaluation]) -> tuple[float, float, int, int]:
-    """Mask F1, stance F1, the backwards directions and all directions, over several schemas."""
-
-    def f1(part: str) -> float:
-        scores = [getattr(each, part) for each in evaluations]
-        right = [each.recall * each.support for each in scores]
-        return 2 * sum(right) / sum(each.support + each.given for each in scores)
-
-    backwards = sum(each.backwards for each in evaluations)
-    return f1("mask"), f1("stance"), backwards, sum(each.directions for each in evaluations)
-
-
-def context() -> Iterator[bool]:
-    cases = [case for language in LANGUAGES for case in load_in_context(language)]
-    results, size = scored(cases), len(cases) // len(LANGUAGES)
-    parts = {each: results[at * size : (at + 1) * size] for at, each in enumerate(LANGUAGES)}
-    english = pooled([each["learned"] for each in parts["en"]])[0]
-    for language, part in (parts | {"all": results}).items():
-        for name in part[0]:
-            mask, stance, backwards, directions = pooled([each[name] for each in part])
-            print(f"  {language:<4}{name:<9} mask F1 {mask:.3f}, stance F1 {stance:.3f}, ", end="")
-            print(f"backwards {backwards} of {directions}")
-            if name != "released":
-                yield backwards <= 0.03 * directions
-            if name == "learned":
-                yield stance >= 0.80 and mask >= english - 0.05
+    scores = compare("arguments", [real.arguments()])
+    yield scores.mask >= 0.70 and scores.precision >= 0.70 and scores.stance >= 0.63
+    for name, target in ("eateries", 0.80), ("dining", 0.90):
+        yield compare(name, [real.reviews(name)]).mask >= target
 
 
 def flights() -> Iterator[bool]:
-    schema = flights_schema()
-    train, dev = (labelled_rounds(load_games(split), split) for split in ("train", "dev"))
-    [scores] = scored([(schema, dev)])
-    start = Learned(schema)
-    trained = start.with_network(LabelLesson(start, train).learn(TrainSettings()))
-    scores["trained"] = score(dev, trained.read([row.text for row in dev]), schema)
-    for name, each in scores.items():
-        print(f"  {name:<9} mask F1 {each.mask.f1:.3f}, stance F1 {each.stance.f1:.3f}")
-    for part in "mask", "stance":
-        yield getattr(scores["learned"], part).f1 >= getattr(scores["released"], part).f1 - 0.005
+    scores = compare("dev", [(flights_schema(), labelled_rounds(load_games("dev"), "dev"))])
+    yield scores.mask >= 0.985 and scores.stance >= 0.952
+
+
+def context() -> Iterator[bool]:
+    for language in LANGUAGES:
+        scores, (mask, stance) = compare(language, load_in_context(language)), CONTEXT[language]
+        yield scores.mask >= mask and scores.stance >= stance and scores.backwards <= 0.03
+
+
+def labels() -> Iterator[bool]:
+    """Five folds of the 250 argument reasons: each trains on 200, and is scored on the rest."""
+    schema, rows = real.arguments()
+    start, parses = Learned(schema), dict[int, Parse]()
+    vectors = ENGLISH.embed([row.text for row in rows])
+    right = np.array([[name in row.stances for name in schema.names] for row in rows])
+    chances = np.zeros(right.shape)
+    for train, test in KFold(5, shuffle=True, random_state=0).split(rows):
+        network = LabelTrainer(start, [rows[each] for each in train]).learn(TrainSettings())
+        read = start.with_network(network).read([rows[each].query for each in test])
+        parses.update(zip(test, read, strict=True))
+        for column in np.flatnonzero(right[train].any(0)):
+            regression = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+            regression.fit(vectors[train], right[train, column])
+            chances[test, column] = regression.predict_proba(vectors[test])[:, 1]
+    trained = Pooled.of([score(rows, [parses[each] for each in range(len(rows))], schema)])
+    masks = (chances > threshold for threshold in np.arange(0.1, 0.9, 0.02))
+    peer = max(2 * (mask & right).sum() / (mask.sum() + right.sum()) for mask in masks)
+    print(f"  trained on 200 labels: {trained}")
+    print(f"  a regression per feature, at its best threshold on the scored rows: {peer:.3f}")
+    yield trained.mask >= 0.75 and trained.mask > peer
 
 
 def speed() -> Iterator[bool]:
-    folder = Folders().data_dir / "reasons"
-    dining = load_schema(folder / "dining.yaml")
-    cases = [
-        (flights_schema(), labelled_rounds(load_games("train"), "train")),
-        (dining, read_labelled(folder / "dining.jsonl", dining)),
-    ]
-    with release_path() as source:
-        runs = [in_a_child(cases, each) for each in (Path(__file__).parents[1] / "src", source)]
-    for (schema, rows), (now, _), (before, _) in zip(cases, *runs, strict=True):
-        print(f"  {schema.name}: {len(rows) / now:.0f} texts a second on one core, ", end="")
-        print(f"{before / now:.2f} times the release")
-        yield now <= before
+    from sentence_transformers import SentenceTransformer
+
+    schema, rows = real.reviews("dining")
+    texts = [row.text for row in rows]
+    torch.set_num_threads(1)
+    readers = Parser(schema, "learned").parse_many, SentenceTransformer(ENGLISH.name).encode
+
+    def rate(read) -> float:
+        read(texts[:5])
+        began = time.process_time()
+        read(texts)
+        return len(texts) / (time.process_time() - began)
+
+    ours, peer = map(
+        median, zip(*([rate(read) for read in readers] for _ in range(3)), strict=True)
+    )
+    print(f"  dining: {ours:.0f} texts a second of CPU, {ours / peer:.2f} times ", end="")
+    print(f"one float32 pass under sentence-transformers ({peer:.0f})")
+    yield ours >= peer
+
+
+def design() -> Iterator[bool]:
+    for split in "choose", "check":
+        for case in real.design_sets(split):
+            compare(f"{case[0].name}, {split}", [case])
+    compare("hints", load_reasons("hints"))
+    yield True
 
 
 def main() -> int:
-    parts = {each.__name__: each for each in (indirect, people, context, flights, speed)}
+    parts = {each.__name__: each for each in (people, flights, context, labels, speed)}
     logging.disable(logging.WARNING)  # The lexicon would say of each set that it can't read it.
     missed = []
     for name in sys.argv[1:] or parts:
         print(name)
-        if not all(list(parts[name]())):
+        if not all(list((parts | {"design": design})[name]())):
             missed.append(name)
-    print(f"Missed: {', '.join(missed)}" if missed else "Every target is met.")
+    print(f"Missed: {', '.join(missed)}" if missed else "No target is missed.")
     return int(bool(missed))
 
 

@@ -18,17 +18,17 @@ from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.evidence import Inputs
 from pragpref.parsing.learned.network import log_probs_of, minimise
-from pragpref.parsing.learned.signals import TaggedSignals
-from pragpref.parsing.learned.stances import StanceLayer
-from pragpref.parsing.learned.taggers import unpack
-from scripts.corpus import corpus, plain_reasons, requests
+from pragpref.parsing.learned.predictors import Predictors
+from pragpref.parsing.learned.stance_layer import PREDICTORS, StanceLayer
+from scripts.corpus import accounts, corpus, plain_reasons, requests
 
-PLAIN_TEXTS, REQUESTS = 6, 14
+PLAIN_TEXTS, ACCOUNT_TEXTS, REQUESTS = 4, 10, 14
 IN_CONTEXT = 0.6
 # How often the chosen option is better, worse and the same on a feature that is asked for.
-LEADS = (0.85, 0.07, 0.08)
-# F1 is best when the threshold is half of it, and this cost of a miss puts the threshold at 0.38.
-MENTION_WEIGHT = 1.6
+DIFFERENCES = (0.85, 0.07, 0.08)
+# The cost of a miss, where an invented mention costs 1. Higher suits model-written texts, which
+# nearly always speak of a feature, but not people's.
+MENTION_WEIGHT = 1.1
 ANCHOR = 0.1
 
 
@@ -39,7 +39,7 @@ def in_context(row: Marked, schema: Schema, rng: random.Random) -> tuple[Query, 
         Mention(
             feature=feature, value=value, stance=stance if known or source != "@" else "matters"
         )
-        for _, _, feature, value, stance, source in row.marks
+        for _, _, feature, value, stance, source, _ in row.marks
     ]
     if not known:
         return Query(row.text), stances_of(mentions)
@@ -59,14 +59,20 @@ def _pair(feature: Feature, wish: Mention | None, rng: random.Random) -> list:
         return rng.choices(values, k=2)
     first, *rest = sorted(values, key=lambda each: each != wish.value)
     pair = [first, (rest or [first])[0]][:: 1 if wish.stance == "more" else -1]
-    return rng.choices([pair, pair[::-1], pair[:1] * 2], LEADS)[0]
+    return rng.choices([pair, pair[::-1], pair[:1] * 2], DIFFERENCES)[0]
 
 
 def gather() -> list[tuple[Inputs, Tensor]]:
     """Each schema's inputs, and its right decisions."""
-    taggers, rng, cases = unpack(storage.TAGGERS.read_bytes()), random.Random(0), []
+    taggers, rng, cases = storage.TAGGERS.read_bytes(), random.Random(0), []
     aside = corpus()[1]
-    domains = [(schema, rows + plain_reasons(schema, PLAIN_TEXTS)) for schema, rows in aside]
+    domains = [
+        (
+            schema,
+            rows + plain_reasons(schema, PLAIN_TEXTS) + accounts(schema, ACCOUNT_TEXTS, {"en"}),
+        )
+        for schema, rows in aside
+    ]
     for written, rows in domains + [requests(schema, REQUESTS) for schema, _ in aside]:
         # Most schemas leave `better` out.
         features = [
@@ -76,19 +82,20 @@ def gather() -> list[tuple[Inputs, Tensor]]:
         schema = Schema(name=written.name, features=features)
         queries, stances = zip(*(in_context(row, schema, rng) for row in rows), strict=True)
         labels = torch.tensor([decisions_of(each, schema) for each in stances])
-        cases.append((TaggedSignals(schema, taggers).gather(queries).inputs, labels))
+        cases.append((Predictors(schema, taggers).gather(queries).inputs, labels))
     return cases
 
 
 def main() -> None:
-    # The fitted weights see only signals, so each text and feature can be a row of one table.
+    # The fitted weights see only predictors, so each text and feature can be a row of one table.
     cases = gather()
-    signals = torch.cat([each.by_text(each.signals, "amax").flatten(0, 1) for each, _ in cases])
-    signals[:, -1] = 0
+    table = torch.cat([each.by_text(each.predictors, "amax").flatten(0, 1) for each, _ in cases])
+    table[:, list(PREDICTORS).index("focus")] = 0
     labels = torch.cat([each.flatten() for _, each in cases])[:, None]
     layer, rows = StanceLayer(features=1), len(labels)
-    inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), signals[:, None])
-    layer.own_bias.register_hook(torch.zeros_like)
+    inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), table[:, None])
+    for fixed in layer.own, layer.own_words, layer.own_bias, layer.shared["clause"]:
+        fixed.requires_grad_(False)
     weights = torch.where(labels > 0, MENTION_WEIGHT, 1)
     minimise(layer, lambda: -(weights * log_probs_of(layer(inputs), labels)).sum(), ANCHOR)
     storage.CALIBRATION.write_bytes(safetensors.torch.save(dict(layer.shared.state_dict())))

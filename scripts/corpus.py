@@ -1,18 +1,27 @@
 """The model-written reasons that the packaged weights are fitted to, split by schema."""
 
 import random
+import re
 import zlib
+from functools import cache
+from pathlib import Path
 
+import yaml
+
+from benchmarks import reasons
 from benchmarks.reasons import load_reasons
-from benchmarks.reasons.marked import Mark, Marked, load_marked
+from benchmarks.reasons.marked import Mark, Marked, load_marked, read_marked
 from pragpref.core.parse import Stance
 from pragpref.core.schema import Feature, Schema, fold
+from pragpref.parsing.learned.segments import sentences
 from pragpref.parsing.learned.wording import label_of
 
 Domain = tuple[Schema, list[Marked]]
 Wordings = dict[Stance, list[str]]
 
 _ONE_IN = 11
+_TEMPLATE_SHARES = (4, 4, 1.2, 1.2)
+_BETTER = {"more": "+*", "less": "-*", None: "?"}
 # The written reasons are mostly indirect. These teach what to make of a feature that is named.
 _EITHER: Wordings = {
     "matters": ["{} matters to me", "{} is important", "I looked at the {}", "because of the {}"],
@@ -53,7 +62,7 @@ _SIBLINGS = ("number of {}", "{} rating", "longest {}", "{} fee", "time for {}")
 
 def corpus() -> tuple[list[Domain], list[Domain]]:
     """The domains that the tagger is trained on, and those kept to calibrate it on."""
-    domains = list(load_marked())
+    domains = [(schema, [s for row in rows for s in _split(row)]) for schema, rows in load_marked()]
     for schema, rows in load_reasons("development"):
         whole = [
             Marked("en", text, [Mark(0, len(text), k, None, v, "") for k, v in stances.items()])
@@ -74,6 +83,28 @@ def plain_reasons(schema: Schema, count: int) -> list[Marked]:
     return _filled(directed, _EITHER, schema, count)
 
 
+def accounts(schema: Schema, count: int, languages: set[str], seed: int = 0) -> list[Marked]:
+    """Sentences of the kind in which people tell how they chose, from `templates.yaml`."""
+    rng, rows = random.Random(f"{schema.name}{seed}"), []
+    suited = {
+        "filler": schema.features,
+        "any": schema.features,
+        "judged": [each for each in schema.features if each.better],
+        "amounts": [each for each in schema.features if each.type == "number"],
+    }
+    them = schema.name.split("_")[-1]
+    for kind in rng.choices(list(suited), _TEMPLATE_SHARES, k=count):
+        language, template = rng.choice([t for t in _templates()[kind] if t[0] in languages])
+        features = rng.sample(suited[kind], len(suited[kind]))
+        if len(set(re.findall(r"{\d}", template))) <= len(features):
+            for number, feature in enumerate(features[:3], start=1):
+                template = template.replace(f"|{number}>", f"|{number}{_BETTER[feature.better]}")
+                template = re.sub(rf"\|{number}(?=[-+?0])", f"|{feature.name}", template)
+            text = template.format("", *map(label_of, features), it=them.rstrip("s"), them=them)
+            rows.append(read_marked(f"{language} {text}", schema))
+    return rows
+
+
 def requests(schema: Schema, count: int) -> Domain:
     """Requests about a harder schema, whose features are alike as a table's columns often are.
 
@@ -91,6 +122,36 @@ def requests(schema: Schema, count: int) -> Domain:
     harder = Schema(name=schema.name, features=list(features.values()))
     directed = {"number": _ASKED_OF_A_NUMBER, "boolean": _ASKED_OF_A_THING}
     return harder, _filled(directed, _ASKED_OF_EITHER, harder, count)
+
+
+@cache
+def _templates() -> dict[str, list[tuple[str, str]]]:
+    """By kind, each template with its language."""
+    stored = yaml.safe_load(Path(reasons.__file__).with_name("templates.yaml").read_bytes())
+    return {
+        kind: [(language, each) for language, many in by_language.items() for each in many]
+        for kind, by_language in stored.items()
+    }
+
+
+def _split(row: Marked) -> list[Marked]:
+    """A row's sentences, as the parser reads them. Those that share a mark stay together."""
+    spans: list[tuple[int, int]] = []
+    for start, end in sentences(row.text):
+        shared = spans and any(mark.start < start < mark.end for mark in row.marks)
+        spans.append((spans.pop()[0] if shared else start, end))
+    return [
+        Marked(
+            row.language,
+            row.text[start:end],
+            [
+                mark._replace(start=mark.start - start, end=mark.end - start)
+                for mark in row.marks
+                if start <= mark.start < end
+            ],
+        )
+        for start, end in spans
+    ]
 
 
 def _filled(

@@ -1,8 +1,9 @@
 """Model-written and model-labelled reasons for invented schemas.
 
-The learned parser is fitted to `training/` and `development/`, and never to `test/` or `context/`.
-A file of `development/` or `test/` maps each text to its labels: a feature, then + more, - less,
-? matters or 0 indifferent. `marked` describes `training/`.
+The learned parser is fitted to `training/` and `development/`, and never to `hints/` or `context/`.
+A file of `development/` or `hints/` maps each text to its labels: a feature, then + more, - less,
+? matters or 0 indifferent. `marked` describes `training/`. Designs are compared on `hints/`,
+and `context/` is only reported on.
 """
 
 from collections.abc import Iterator

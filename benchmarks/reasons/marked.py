@@ -6,8 +6,8 @@
     en went with A [even tho its pricier|price?] cos [my last Bosch leaked|brand=Bosch-]
 
 A feature's fourth field is its `better`. A mark is + more, - less, ? matters or 0 indifferent. A
-further * means bare praise or complaint, and @ a direction that only the options can tell. Option A
-is always the chosen one.
+further * means bare praise or complaint, and @ a direction that only the options can tell. A last
+! or ~ makes it strong or weak. Option A is always the chosen one.
 """
 
 import re
@@ -15,12 +15,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from pragpref.core.parse import Stance
+from pragpref.core.parse import Stance, Strength
 from pragpref.core.schema import Schema
 
 STANCES: dict[str, Stance] = {"+": "more", "-": "less", "?": "matters", "0": "indifferent"}
+_STRENGTHS: dict[str, Strength] = {"": "normal", "!": "strong", "~": "weak"}
 _SPAN = re.compile(r"\[([^\[\]|]+)\|([^\[\]|]+)\]")
-_MARK = re.compile(r"(?P<name>[^=]+?)(?:=(?P<value>.+?))?(?P<stance>[-+?0])(?P<source>[*@]?)")
+_MARK = re.compile(
+    r"(?P<name>[^=]+?)(?:=(?P<value>.+?))?(?P<stance>[-+?0])(?P<source>[*@]?)(?P<strength>[!~]?)"
+)
 
 
 class Mark(NamedTuple):
@@ -29,7 +32,8 @@ class Mark(NamedTuple):
     feature: str
     value: str | None
     stance: Stance
-    source: str
+    source: str = ""
+    strength: Strength = "normal"
 
 
 class Marked(NamedTuple):
@@ -45,7 +49,7 @@ def load_marked() -> Iterator[tuple[Schema, list[Marked]]]:
             name, description = _fields(title, 2)
             features = [_feature(line[2:]) for line in lines if line.startswith("@ ")]
             schema = Schema(name=name, description=description, features=features)
-            yield schema, [_marked(line, schema) for line in lines if not line.startswith("@ ")]
+            yield schema, [read_marked(line, schema) for line in lines if not line.startswith("@ ")]
 
 
 def _fields(line: str, count: int) -> list[str | None]:
@@ -58,7 +62,7 @@ def _feature(line: str) -> dict:
     return feature | {"values": feature["values"].split(",") if feature["values"] else ()}
 
 
-def _marked(line: str, schema: Schema) -> Marked:
+def read_marked(line: str, schema: Schema) -> Marked:
     language, _, rest = line.partition(" ")
     pieces = _SPAN.split(rest)
     text, marks = pieces[0], []
@@ -69,6 +73,8 @@ def _marked(line: str, schema: Schema) -> Marked:
             if not feature or (mark["value"] and mark["value"] not in feature.values):
                 raise ValueError(f"{schema.name}: the mark {label!r} does not fit the schema")
             found = (feature.name, mark["value"], STANCES[mark["stance"]], mark["source"])
-            marks.append(Mark(len(text), len(text) + len(words), *found))
+            marks.append(
+                Mark(len(text), len(text) + len(words), *found, _STRENGTHS[mark["strength"]])
+            )
         text += words + after
     return Marked(language, text, marks)

@@ -63,6 +63,9 @@ def _answers_are_valid(parser: Parser) -> None:
         for mention in parse.mentions:
             _require(mention.feature in parser.schema.by_name, "name only the schema's features")
             _require(mention.quote in query.text, "quote the text's own words")
+            if mention.start is not None:
+                placed = query.text[mention.start : mention.end] == mention.quote
+                _require(placed, "give the place of its quote, if it gives one")
         shares = (parse.confidence or {}).values()
         _require(all(0 <= share <= 1 for share in shares), "give confidences from 0 to 1")
 

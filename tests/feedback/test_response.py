@@ -3,14 +3,14 @@ import itertools
 import torch
 
 from pragpref.core.choice import Choice
-from pragpref.feedback.response import ChoiceLesson, hope_and_fear
+from pragpref.feedback.response import ChoiceTrainer, hope_and_fear
 
 CHEAP = {"rent": 100, "pets": True, "floor": "wood"}
 DEAR = {"rent": 900, "pets": False, "floor": "carpet"}
 
 
 def right(schema, parse, *options):
-    return ChoiceLesson.score([Choice(options=options, chosen=0)], [parse], schema) == 1
+    return ChoiceTrainer.score([Choice(options=options, chosen=0)], [parse], schema) == 1
 
 
 def test_signed_stances_over_scaled_features_pick_the_winner(schema, parse_of):
@@ -29,8 +29,8 @@ def test_trap_silence_and_ties_are_no_success(schema, parse_of):
 
 def test_choices_may_differ_in_their_number_of_options(schema, parse_of):
     choices = [Choice(options=[CHEAP, *[DEAR] * rivals], chosen=0) for rivals in (1, 3)]
-    assert ChoiceLesson.score(choices, [parse_of(rent="less"), parse_of()], schema) == 0.5
-    assert ChoiceLesson.score(choices, [parse_of(rent="less")] * 2, schema) == 1
+    assert ChoiceTrainer.score(choices, [parse_of(rent="less"), parse_of()], schema) == 0.5
+    assert ChoiceTrainer.score(choices, [parse_of(rent="less")] * 2, schema) == 1
 
 
 def test_hope_and_fear_are_those_of_a_full_search():

@@ -7,12 +7,12 @@ import torch
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import stances_of
-from pragpref.feedback.counterfactual import LogLesson
+from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackLog, feedback_entry
 from pragpref.feedback.objectives import reweighted
-from pragpref.feedback.response import ChoiceLesson
+from pragpref.feedback.response import ChoiceTrainer
 from pragpref.feedback.settings import LogObjective, TrainSettings
-from pragpref.feedback.supervised import LabelLesson
+from pragpref.feedback.supervised import LabelTrainer
 from pragpref.feedback.ticks import Ticks
 from pragpref.feedback.training import train_parser
 from pragpref.parsing.decisions import digest
@@ -36,7 +36,7 @@ def start(schema):
 
 
 def f1(parser):
-    return LabelLesson.score(ROWS, parser.read(TEXTS), parser.schema)
+    return LabelTrainer.score(ROWS, parser.read(TEXTS), parser.schema)
 
 
 def ticked(parses, schema, sampled):
@@ -49,7 +49,7 @@ def ticked(parses, schema, sampled):
 @pytest.fixture(scope="module")
 def unsure(start):
     """A parser that has half learned the slang, so that its samples explore."""
-    return start.with_network(LabelLesson(start, ROWS[:3]).learn(TrainSettings(anchor=1)))
+    return start.with_network(LabelTrainer(start, ROWS[:3]).learn(TrainSettings(anchor=1)))
 
 
 @pytest.fixture(scope="module")
@@ -59,15 +59,15 @@ def entries(unsure, schema):
 
 
 @pytest.fixture(scope="module")
-def log_lesson(unsure, entries):
-    return LogLesson(unsure, entries)
+def log_trainer(unsure, entries):
+    return LogTrainer(unsure, entries)
 
 
 @pytest.mark.parametrize("objective", get_args(LogObjective))
-def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_lesson, objective):
+def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_trainer, objective):
     inputs = unsure.gather([entry.text for entry in entries]).inputs
     ticks = Ticks.of(entries, unsure.schema)
-    trained = log_lesson.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
+    trained = log_trainer.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
     before, after = (
         reweighted(log_probs_of(network(inputs), ticks.shown), ticks.rewards)
         for network in (unsure.network, trained)
@@ -75,21 +75,21 @@ def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_
     assert after > before + 0.05
 
 
-def test_trap_ticks_that_are_mostly_on_silence_do_not_collapse_the_parser(unsure, log_lesson):
-    trained = unsure.with_network(log_lesson.learn(TrainSettings(steps=60, rate=0.05)))
+def test_trap_ticks_that_are_mostly_on_silence_do_not_collapse_the_parser(unsure, log_trainer):
+    trained = unsure.with_network(log_trainer.learn(TrainSettings(steps=60, rate=0.05)))
     assert f1(trained) > max(0.9, f1(unsure))
 
 
 def test_trap_the_held_out_check_does_not_reward_silence(schema, parse_of):
     parses = [parse_of(**row.stances) for row in ROWS]
     entries = list(ticked(parses, schema, False))
-    assert LogLesson.score(entries, parses, schema) == 1
-    assert LogLesson.score(entries, [parse_of()] * len(ROWS), schema) == pytest.approx(1 / 3)
+    assert LogTrainer.score(entries, parses, schema) == 1
+    assert LogTrainer.score(entries, [parse_of()] * len(ROWS), schema) == pytest.approx(1 / 3)
 
 
 def test_an_unticked_statement_teaches_nothing(start, schema, parse_of):
     entry = feedback_entry(schema, "tangerine", parse_of(pets="less"), {"rent": False})
-    network = LogLesson(start, [entry]).learn(TrainSettings(steps=3))
+    network = LogTrainer(start, [entry]).learn(TrainSettings(steps=3))
     assert network.own[:, 0].any()
     assert not network.own[:, 1:].any()
 
@@ -102,13 +102,13 @@ def test_choices_alone_teach_the_slang_and_the_anchor_bounds_the_drift(start):
         for row in ROWS
         if row.stances
     ]
-    lesson, reasons = ChoiceLesson(start, choices), [choice.reason for choice in choices]
+    trainer, reasons = ChoiceTrainer(start, choices), [choice.reason for choice in choices]
     loose, held = (
-        lesson.learn(TrainSettings(steps=40, rate=0.05, margin=1e6, anchor=anchor))
+        trainer.learn(TrainSettings(steps=40, rate=0.05, margin=1e6, anchor=anchor))
         for anchor in (0.3, 30)
     )
     before, after = (
-        lesson.score(choices, parser.read(reasons), start.schema)
+        trainer.score(choices, parser.read(reasons), start.schema)
         for parser in (start, start.with_network(loose))
     )
     assert before < 0.5 < 0.9 < after
@@ -117,7 +117,7 @@ def test_choices_alone_teach_the_slang_and_the_anchor_bounds_the_drift(start):
 
 def test_masks_do_not_erase_directions(start):
     rows = [Labelled("", text, {"rent": "matters"}, True) for text in ("low rent", "high rent")]
-    trained = start.with_network(LabelLesson(start, rows * 20).learn(TrainSettings()))
+    trained = start.with_network(LabelTrainer(start, rows * 20).learn(TrainSettings()))
     assert [p.mentions[0].stance for p in trained.read(["low rent", "high rent"])] == [
         "less",
         "more",
@@ -145,8 +145,8 @@ def test_a_worse_parser_is_saved_only_by_force(schema, tmp_path):
     assert len(list(folder.glob("*.safetensors"))) == 2  # The taggers, and only the new weights.
 
 
-def test_the_same_seed_gives_the_same_parser(log_lesson):
-    first, second = (log_lesson.learn(TrainSettings(steps=3, seed=4)) for _ in range(2))
+def test_the_same_seed_gives_the_same_parser(log_trainer):
+    first, second = (log_trainer.learn(TrainSettings(steps=3, seed=4)) for _ in range(2))
     assert torch.equal(first.own, second.own)
 
 

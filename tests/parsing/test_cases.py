@@ -18,7 +18,7 @@ CASES = Path(__file__).with_name("cases")
 RESPONSES = [{"accuracy": 4, "length": 200}, {"accuracy": 1, "length": 40}]
 
 
-@pytest.fixture(params=["lexicon"])
+@pytest.fixture(params=["lexicon", "learned"])
 def parser(request):
     return lambda schema, ordered=False: parser_of(request.param, schema, ordered)
 

@@ -15,16 +15,18 @@ from pragpref.core.schema import Schema
 from pragpref.datasets.flightpref import Game, flights_schema, load_games
 from pragpref.experiments.feedback_report import CEILING, WEAK, Outcome, Run, feedback_report
 from pragpref.experiments.report import Report
-from pragpref.feedback.counterfactual import LogLesson
+from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackEntry, feedback_entry
-from pragpref.feedback.response import ChoiceLesson
+from pragpref.feedback.response import ChoiceTrainer
 from pragpref.feedback.settings import Objective, TrainSettings
-from pragpref.feedback.supervised import LabelLesson
+from pragpref.feedback.supervised import LabelTrainer
 from pragpref.files.resources import DATA
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.learned.evidence import Evidence, Signals
+from pragpref.parsing.learned.evidence import Evidence, Gatherer
+from pragpref.parsing.learned.predictors import Predictors
 from pragpref.parsing.learned.reader import Learned
-from pragpref.parsing.learned.stances import StanceLayer
+from pragpref.parsing.learned.stance_layer import StanceLayer
+from pragpref.parsing.learned.storage import TAGGERS
 from pragpref.parsing.tools.scoring import Labelled
 
 _START_LABELS = 50
@@ -56,7 +58,7 @@ class _Rounds:
 
     choices: list[Choice]
     labelled: list[Labelled]
-    _evidence: dict[Signals, Evidence] = field(default_factory=dict)
+    _evidence: dict[Gatherer, Evidence] = field(default_factory=dict)
 
     @classmethod
     def of(cls, games: Sequence[Game], split: str) -> Self:
@@ -70,15 +72,15 @@ class _Rounds:
 
     def scores(self, parsers: Sequence[Learned]) -> NDArray[np.float64]:
         """Stance F1 and the share of right choices, for each of some parsers of one start."""
-        schema, signals = parsers[0].schema, parsers[0].signals
-        if signals not in self._evidence:
-            self._evidence[signals] = parsers[0].gather([c.reason or "" for c in self.choices])
+        schema, gatherer = parsers[0].schema, parsers[0].gatherer
+        if gatherer not in self._evidence:
+            self._evidence[gatherer] = parsers[0].gather([c.reason or "" for c in self.choices])
         scores = []
         for parser in parsers:
-            parses = parser.parses(self._evidence[signals])
+            parses = parser.parses(self._evidence[gatherer])
             by_id = {choice.id: parse for choice, parse in zip(self.choices, parses, strict=True)}
-            f1 = LabelLesson.score(self.labelled, [by_id[row.id] for row in self.labelled], schema)
-            scores.append((f1, ChoiceLesson.score(self.choices, parses, schema)))
+            f1 = LabelTrainer.score(self.labelled, [by_id[row.id] for row in self.labelled], schema)
+            scores.append((f1, ChoiceTrainer.score(self.choices, parses, schema)))
         return np.array(scores)
 
 
@@ -123,7 +125,7 @@ def _starts() -> dict[str, Learned]:
     features = [each.model_dump(include={"name", "type", "range"}) for each in flights.features]
     packaged = Learned(Schema.model_validate({"name": flights.name, "features": features}))
     blank = packaged.with_network(StanceLayer(len(features)))
-    blank.signals = packaged.signals.without_lexicon()
+    blank.gatherer = Predictors(packaged.schema, TAGGERS.read_bytes(), use_lexicon=False)
     return {"encoder alone": blank, "with the lexicon": packaged}
 
 
@@ -137,27 +139,27 @@ def _train(
     """One seed's weak parser, and what each run makes of it. The first seed fills in `rates`."""
     rows = random.Random(settings.seed).sample(pool.labelled, len(pool.labelled))
     first, logged = rows[:_START_LABELS], rows[_START_LABELS:]
-    weak = start.with_network(LabelLesson(start, first).learn(settings))
+    weak = start.with_network(LabelTrainer(start, first).learn(settings))
     texts, ids = [row.text for row in logged], {row.id for row in logged}
     drawn = weak.sample(texts, settings.seed)
-    lessons: list[LogLesson | ChoiceLesson] = [
-        LogLesson(weak, _ticked(logged, weak.read(texts), weak.schema, sampled=False)),
-        LogLesson(weak, _ticked(logged, drawn, weak.schema, sampled=True)),
-        ChoiceLesson(weak, [choice for choice in pool.choices if choice.id in ids]),
-        ChoiceLesson(weak, pool.choices),
+    trainers: list[LogTrainer | ChoiceTrainer] = [
+        LogTrainer(weak, _ticked(logged, weak.read(texts), weak.schema, sampled=False)),
+        LogTrainer(weak, _ticked(logged, drawn, weak.schema, sampled=True)),
+        ChoiceTrainer(weak, [choice for choice in pool.choices if choice.id in ids]),
+        ChoiceTrainer(weak, pool.choices),
     ]
     trained: dict[Run | str, Learned] = {WEAK: weak}
-    for lesson, (feedback, objectives) in zip(lessons, _OBJECTIVES.items(), strict=True):
+    for trainer, (feedback, objectives) in zip(trainers, _OBJECTIVES.items(), strict=True):
         for run in (Run(objective, feedback) for objective in objectives):
             tried = [rates[run]] if run in rates else _RATES
             changes = ({"objective": run.objective, "rate": rate} for rate in tried)
             parsers = [
-                weak.with_network(lesson.learn(settings.model_copy(update=change)))
+                weak.with_network(trainer.learn(settings.model_copy(update=change)))
                 for change in changes
             ]
             best = 0 if run in rates else int(validation.scores(parsers)[:, run.measure].argmax())
             rates[run], trained[run] = tried[best], parsers[best]
-    return trained | {CEILING: weak.with_network(LabelLesson(weak, logged).learn(settings))}
+    return trained | {CEILING: weak.with_network(LabelTrainer(weak, logged).learn(settings))}
 
 
 def _ticked(

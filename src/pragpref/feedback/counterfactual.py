@@ -12,8 +12,8 @@ from torch import Tensor
 from pragpref.core.parse import Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
-from pragpref.feedback.ascent import ascend
 from pragpref.feedback.log import FeedbackEntry
+from pragpref.feedback.optimize import ascend
 from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.ticks import Ticks, verdict
 from pragpref.parsing.learned.network import Network, log_probs_of, minimise
@@ -23,7 +23,7 @@ _STEPS_PER_SNAPSHOT = 25
 _REWARD_MODEL_ANCHOR = 0.3
 
 
-class LogLesson:
+class LogTrainer:
     """Log entries. An entry's judged decisions are its tokens, and the others are left out."""
 
     objectives = get_args(LogObjective)

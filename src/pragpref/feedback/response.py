@@ -11,7 +11,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
-from pragpref.feedback.ascent import ascend
+from pragpref.feedback.optimize import ascend
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.learned.network import Network, log_probs_of
@@ -21,11 +21,11 @@ from pragpref.rewards.encoding import Encoding
 _BEAM = 16
 _SIGN = {"more": 1.0, "less": -1.0}
 _SIGNS = torch.tensor([_SIGN.get(decision or "", 0.0) for decision in DECISIONS])
-# A smaller lead is rounding error in a tie.
-_LEAD = 1e-6
+# A smaller margin is rounding error in a tie.
+_MARGIN = 1e-6
 
 
-class ChoiceLesson:
+class ChoiceTrainer:
     """Choices that each have a reason and a chosen option."""
 
     objectives = get_args(ChoiceObjective)
@@ -35,14 +35,14 @@ class ChoiceLesson:
         # The choice is the reward here, so the parser must not see it.
         evidence = parser.gather([choice.reason or "" for choice in choices])
         self._start, self._inputs = parser.network, evidence.inputs
-        # What each feature would add to the chosen option's lead, were the parser to want more.
+        # What each feature would add to the chosen option's margin, were the parser to want more.
         more = torch.full((len(choices), len(parser.schema.features)), DECISIONS.index("more"))
-        self._leads = _leads(choices, parser.mentions(evidence, more), parser.schema)
+        self._margins = _margins(choices, parser.mentions(evidence, more), parser.schema)
 
     def learn(self, settings: TrainSettings) -> Network:
         def objective(network: Network, batch: Tensor, _: int) -> Tensor:
             policy = network(self._inputs.select(batch))
-            hope, fear, found = hope_and_fear(policy.detach(), self._leads[batch])
+            hope, fear, found = hope_and_fear(policy.detach(), self._margins[batch])
             hoped, feared = (log_probs_of(policy, each)[found] for each in (hope, fear))
             if settings.objective == "ramp":
                 return objectives.ramp(hoped, feared, settings.margin)
@@ -53,17 +53,17 @@ class ChoiceLesson:
     @staticmethod
     def score(choices: Sequence[Choice], parses: Sequence[Parse], schema: Schema) -> float:
         """The share of choices whose parse makes the chosen option win alone."""
-        leads = _leads(choices, (parse.mentions for parse in parses), schema)
-        return _wins(leads.sum(-1)).double().mean().item()
+        margins = _margins(choices, (parse.mentions for parse in parses), schema)
+        return _wins(margins.sum(-1)).double().mean().item()
 
 
-def hope_and_fear(policy: Tensor, leads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+def hope_and_fear(policy: Tensor, margins: Tensor) -> tuple[Tensor, Tensor, Tensor]:
     """Of each text's likeliest parses, the first right and the first wrong, and if it has both.
 
-    `policy` is [texts, features, decisions], and `leads` is [texts, rivals, features].
+    `policy` is [texts, features, decisions], and `margins` is [texts, rivals, features].
     """
     parses = _likeliest(policy)
-    right = _wins(_SIGNS[parses] @ leads.mT)
+    right = _wins(_SIGNS[parses] @ margins.mT)
     texts = torch.arange(len(parses))
     hope, fear = (parses[texts, outcome.byte().argmax(1)] for outcome in (right, ~right))
     return hope, fear, right.any(1) & ~right.all(1)
@@ -86,13 +86,13 @@ def _likeliest(policy: Tensor) -> Tensor:
     return torch.stack(backwards[::-1], dim=-1)
 
 
-def _leads(
+def _margins(
     choices: Sequence[Choice], parses: Iterable[Sequence[Mention]], schema: Schema
 ) -> Tensor:
-    """[choices, rivals, features]: what the signed stances add to the chosen option's lead."""
+    """[choices, rivals, features]: what the signed stances add to the chosen option's margin."""
     encoding = Encoding.of(schema, [option for choice in choices for option in choice.options])
     column_of = {column: position for position, column in enumerate(encoding.columns)}
-    leads = []
+    margins = []
     for choice, mentions in zip(choices, parses, strict=True):
         signs = torch.zeros(len(column_of), len(schema.features))
         for mention in mentions:
@@ -101,10 +101,10 @@ def _leads(
                 signs[column, encoding.owners[column]] = _SIGN[mention.stance]
         scores = torch.tensor(encoding.encode(choice.options), dtype=torch.float32) @ signs
         chosen = torch.arange(len(scores)) == choice.chosen
-        leads.append(scores[chosen] - scores[~chosen])
-    return pad_sequence(leads, batch_first=True, padding_value=torch.nan)
+        margins.append(scores[chosen] - scores[~chosen])
+    return pad_sequence(margins, batch_first=True, padding_value=torch.nan)
 
 
-def _wins(leads: Tensor) -> Tensor:
-    """Whether the lead over every rival is real. NaN pads a choice that has fewer rivals."""
-    return ~(leads <= _LEAD).any(-1)
+def _wins(margins: Tensor) -> Tensor:
+    """Whether the margin over every rival is real. NaN pads a choice that has fewer rivals."""
+    return ~(margins <= _MARGIN).any(-1)

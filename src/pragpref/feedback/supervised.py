@@ -19,7 +19,7 @@ from pragpref.parsing.tools.scoring import Labelled, score
 _MORE, _LESS, _MATTERS = map(DECISIONS.index, ("more", "less", "matters"))
 
 
-class LabelLesson:
+class LabelTrainer:
     """Texts with their right stances."""
 
     objectives = ("likelihood",)
@@ -61,6 +61,6 @@ def cached_labels(
         for entry in cache.entries():
             stances = stances_of(entry.mentions)
             fits = entry.schema_name == schema.name and stances.keys() <= schema.by_name.keys()
-            if fits and model in (None, entry.model):
+            if fits and not entry.reply and model in (None, entry.model):
                 rows[entry.text] = Labelled(entry.key, entry.text, stances)
     return list(rows.values())

@@ -9,11 +9,11 @@ from typing import Any
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_TEXT_CHARACTERS
-from pragpref.feedback.counterfactual import LogLesson
+from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackLog
-from pragpref.feedback.response import ChoiceLesson
+from pragpref.feedback.response import ChoiceTrainer
 from pragpref.feedback.settings import TrainSettings
-from pragpref.feedback.supervised import LabelLesson
+from pragpref.feedback.supervised import LabelTrainer
 from pragpref.feedback.ticks import judged_entries
 from pragpref.files.schemas import SchemaSource, load_schema
 from pragpref.parsing.decisions import digest
@@ -24,7 +24,7 @@ from pragpref.parsing.tools.scoring import Labelled
 logger = logging.getLogger(__name__)
 
 Feedback = FeedbackLog | Sequence[Labelled] | Sequence[Choice]
-Lesson = LabelLesson | LogLesson | ChoiceLesson
+Trainer = LabelTrainer | LogTrainer | ChoiceTrainer
 _HELD_OUT_ONE_IN = 5
 
 
@@ -68,7 +68,8 @@ def train_parser(
         The scores before and after, and whether the parser was saved.
 
     Raises:
-        InputError: There is nothing to train on, or the objective does not fit the feedback.
+        InputError: There is nothing to train on, the objective does not fit the feedback, or the
+            parser to go on from is of format 1.
     """
     schema, folder, settings = load_schema(schema), Path(folder), settings or TrainSettings()
     if folder.is_file():
@@ -78,31 +79,34 @@ def train_parser(
         if isinstance(feedback, FeedbackLog | str | Path)
         else feedback
     )
-    lesson, examples = _usable(given, settings)
+    trainer, examples = _usable(given, settings)
     replaces = holds_parser(folder)
     incumbent = Learned(schema, folder) if replaces else None
     parser = incumbent if incumbent and not start else Learned(schema, start)
     incumbent = incumbent or parser
+    if not parser.taggers:
+        cause = "a parser of format 1 can be used but not trained further; train into a new folder"
+        raise InputError(cause, source=start or folder)
 
-    taught, held_out = _split(examples, parser.seen | incumbent.seen)
-    trained = parser.with_network(lesson(parser, taught).learn(settings))
-    trained.seen = parser.seen | {digest(_text(each)) for each in taught}
+    training, held_out = _split(examples, parser.seen | incumbent.seen)
+    trained = parser.with_network(trainer(parser, training).learn(settings))
+    trained.seen = parser.seen | {digest(_text(each)) for each in training}
     before = after = None
     if held_out:
         # A choice is the answer that its reason is judged by, so it is no context.
         texts = [_text(each) if isinstance(each, Choice) else each.query for each in held_out]
         before, after = (
-            lesson.score(held_out, p.read(texts), schema) for p in (incumbent, trained)
+            trainer.score(held_out, p.read(texts), schema) for p in (incumbent, trained)
         )
     saved = force or (not replaces if before is None or after is None else after >= before)
     if saved:
         trained.save(folder)
-    objective = settings.objective or lesson.objectives[-1]
-    return Training(objective, len(taught), len(held_out), lesson.measure, before, after, saved)
+    objective = settings.objective or trainer.objectives[-1]
+    return Training(objective, len(training), len(held_out), trainer.measure, before, after, saved)
 
 
-def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Lesson], list[Any]]:
-    """The examples that can teach something, and the lesson that takes their kind."""
+def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Trainer], list[Any]]:
+    """The examples that can teach something, and the trainer that takes their kind."""
     usable = [
         each
         for each in examples
@@ -114,24 +118,24 @@ def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Less
         logger.warning("Skipped %d rows: no text, too long a text, or no chosen option.", skipped)
     if not usable:
         raise InputError("there is nothing to train on: no text has a label or a choice")
-    lessons: dict[type, type[Lesson]] = {Labelled: LabelLesson, Choice: ChoiceLesson}
-    lesson = lessons.get(type(usable[0]), LogLesson)
-    if settings.objective and settings.objective not in lesson.objectives:
+    trainers: dict[type, type[Trainer]] = {Labelled: LabelTrainer, Choice: ChoiceTrainer}
+    trainer = trainers.get(type(usable[0]), LogTrainer)
+    if settings.objective and settings.objective not in trainer.objectives:
         raise InputError(
             f"the objective {settings.objective} does not fit this kind of feedback, "
-            f"which takes: {', '.join(lesson.objectives)}"
+            f"which takes: {', '.join(trainer.objectives)}"
         )
-    return lesson, usable
+    return trainer, usable
 
 
 def _split(examples: list[Any], seen: set[int]) -> tuple[list[Any], list[Any]]:
     """Hold out by the text's digest, so that a text stays on its side from one run to the next."""
-    taught: list[Any] = []
+    training: list[Any] = []
     held_out: list[Any] = []
     for each in examples:
         number = digest(_text(each))
-        (taught if number % _HELD_OUT_ONE_IN or number in seen else held_out).append(each)
-    return (taught, held_out) if taught else (held_out, [])
+        (training if number % _HELD_OUT_ONE_IN or number in seen else held_out).append(each)
+    return (training, held_out) if training else (held_out, [])
 
 
 def _text(example: Any) -> str:

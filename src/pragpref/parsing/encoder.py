@@ -3,12 +3,14 @@
 Importing this module is cheap. An encoder is downloaded and loaded when it first reads a text.
 """
 
+import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -87,7 +89,7 @@ class Encoder:
 
     def weights_file(self) -> str:
         """The path of the pretrained weights, which are in the safetensors format."""
-        return _download(self.name, self.revision, "model.safetensors")
+        return download(self.name, self.revision, "model.safetensors")
 
     @cached_property
     def _model(self) -> "Bert":
@@ -136,28 +138,49 @@ def _windows(
             return
 
 
+def download(name: str, revision: str, file: str) -> str:
+    """The path of a model's JSON or safetensors file, which comes from Hugging Face on first use.
+
+    Raises:
+        RunStopped: It can't be downloaded whole. No part of it is kept.
+    """
+    with needing_extra():
+        import huggingface_hub as hub
+        from safetensors import safe_open
+
+    if isinstance(path := hub.try_to_load_from_cache(name, file, revision=revision), str):
+        return path
+    path, level = None, hub.logging.get_verbosity()
+    hub.logging.set_verbosity_error()  # It would log every retry.
+    try:
+        path = hub.hf_hub_download(name, file, revision=revision)
+        if file.endswith(".json"):
+            json.loads(Path(path).read_bytes())
+        else:
+            safe_open(path, "numpy")
+    except Exception as error:  # The hub passes on whatever its HTTP library raises.
+        if path:
+            Path(path).resolve().unlink()
+            Path(path).unlink(missing_ok=True)
+        cause = f"{file} arrived damaged" if path else str(error).partition("\n")[0].rstrip(".")
+        raise RunStopped(
+            f"cannot download {name} from Hugging Face: {cause}. Run the same command again."
+        ) from None
+    finally:
+        hub.logging.set_verbosity(level)
+    return path
+
+
 @cache
 def _tokenizer(name: str, revision: str) -> "Tokenizer":
     with needing_extra():
         from tokenizers import Tokenizer
 
-    tokenizer = Tokenizer.from_file(_download(name, revision, "tokenizer.json"))
+    tokenizer = Tokenizer.from_file(download(name, revision, "tokenizer.json"))
     tokenizer.no_truncation()
     tokenizer.no_padding()
     tokenizer.encode_special_tokens = True  # A "</s>" in a user's text is only text.
     return tokenizer
-
-
-def _download(name: str, revision: str, file: str) -> str:
-    with needing_extra():
-        from huggingface_hub import hf_hub_download
-
-    try:
-        return hf_hub_download(name, file, revision=revision)
-    except OSError as error:
-        raise RunStopped(
-            f"cannot load {name}, which comes from Hugging Face on first use: {error}"
-        ) from None
 
 
 def _threads() -> int:

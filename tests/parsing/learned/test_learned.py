@@ -1,3 +1,4 @@
+import filecmp
 import json
 import shutil
 import subprocess
@@ -11,8 +12,11 @@ from pragpref import Parser, Query, load_schema, read_labelled
 from pragpref.core.errors import InputError
 from pragpref.core.parse import stances_of
 from pragpref.core.schema import Schema
+from pragpref.feedback.training import train_parser
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.reader import Learned
+from pragpref.parsing.learned.tagger_file import load_tagger
+from pragpref.parsing.tools.scoring import Labelled
 
 HERE = Path(__file__).parent
 FORMAT_1 = HERE / "parser-format-1"
@@ -107,6 +111,68 @@ def test_the_end_of_a_long_text_is_read(learned):
     assert (mention.feature, mention.quote) == ("pets", "In the end my dog has to come too")
 
 
+def test_an_account_has_a_mention_each_time_with_its_place_and_strength(learned):
+    text = (
+        "Mostly it was the rent, then the floor. I went through every flat twice. "
+        "Pets didn&#39;t matter, ours died years ago. In the end I can't afford much."
+    )
+    mentions = learned.read([text])[0].mentions
+    assert [(each.feature, each.stance, each.strength) for each in mentions] == [
+        ("rent", "matters", "strong"),
+        ("floor", "matters", "weak"),
+        ("pets", "indifferent", "normal"),
+        ("rent", "less", "normal"),
+    ]
+    assert all(text[each.start : each.end] == each.quote for each in mentions)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I went back and forth, and took the flat that felt right.",
+        "It is a rather ordinary flat.",
+        "The other things hardly counted.",
+        "The landlord seemed nice.",
+        "Ich habe lange überlegt.",
+    ],
+)
+def test_it_says_nothing_of_a_text_about_no_feature(learned, text):
+    assert learned.read([text])[0].mentions == []
+
+
+def test_an_ordered_category_has_a_direction_and_keeps_its_own_levels():
+    scales = {"noise": ["Low", "Moderate", "High"], "school": ["Bad", "Moderate", "Good"]}
+    features = [
+        {"name": n, "type": "category", "values": v, "ordered": True} for n, v in scales.items()
+    ]
+    options = [{"noise": "Low", "school": "Good"}, {"noise": "High", "school": "Bad"}]
+    texts = [
+        "I hate noise",
+        "I need peace and quiet",
+        "The school had to be good. I needed at least moderate.",
+    ]
+    parses = Learned(Schema(features=features)).read([Query(text, options, 0) for text in texts])
+    assert [stances_of(each.mentions) for each in parses] == [
+        {"noise": "less"},
+        {"noise": "less"},
+        {"school": "more"},
+    ]
+    assert parses[0].mentions[0].value is None
+
+
+def test_english_never_loads_the_multilingual_encoder(monkeypatch):
+    loaded = []
+    monkeypatch.setattr(
+        "pragpref.parsing.learned.tagger.load_tagger",
+        lambda file, language: loaded.append(language) or load_tagger(file, language),
+    )
+    parser = Learned(FLATS)
+    parser.read(["I have a dog", "somewhere to put the hamster"])
+    assert loaded == ["english"]
+    parser.read(["Ich habe einen Hund"])
+    assert loaded == ["english", "multilingual"]
+
+
 def test_the_packaged_weights_are_under_20_megabytes():
     assert sum(path.stat().st_size for path in storage.TAGGERS.parent.iterdir()) < 20e6
 
@@ -114,7 +180,7 @@ def test_the_packaged_weights_are_under_20_megabytes():
 def test_any_text_has_quotes_and_confidences_whatever_its_batch(learned):
     alone = Learned(FLATS)
     for text, parse in zip(ODD, learned.read(ODD), strict=True):
-        assert all(mention.quote in text for mention in parse.mentions)
+        assert all(text[each.start : each.end] == each.quote for each in parse.mentions)
         assert tuple(parse.confidence) == FLATS.names
         assert all(0 < each <= 1 for each in parse.confidence.values())
         assert alone.read([text]) == [parse]
@@ -135,37 +201,49 @@ def test_samples_come_as_often_as_their_propensities_say(learned):
         assert drawn[stance] / len(parses) == pytest.approx(parse.confidence["pets"], abs=0.04)
 
 
-def test_format_1_still_opens_and_saves_the_same(tmp_path):
-    trained = Learned(FLATS, FORMAT_1)
-    assert stances_of(trained.read(["tangerine"])[0].mentions) == {"rent": "less"}
-    trained.save(tmp_path / "copy")
-    assert Learned(FLATS, tmp_path / "copy").read(ODD[:4]) == trained.read(ODD[:4])
-
-
 def test_format_1_reads_as_it_did_whatever_weights_are_packaged(monkeypatch, tmp_path):
-    """If this fails, a signal has changed its meaning: add a format, and keep the fixture."""
     monkeypatch.setattr(storage, "TAGGERS", tmp_path / "gone")
     monkeypatch.setattr(storage, "CALIBRATION", tmp_path / "gone")
-    (parse,) = Learned(FLATS, FORMAT_1).read(["I'm a student, and my feet get cold"])
+    texts = ["tangerine", "I'm a student, and my feet get cold", *ODD[:4]]
+    slang, student, *_ = Learned(FLATS, FORMAT_1).read(texts)
+    assert stances_of(slang.mentions) == {"rent": "less"}
     expected = {"rent": 0.797, "pets": 0.922, "floor": 0.951}
-    assert parse.confidence == pytest.approx(expected, abs=0.002)
+    assert student.confidence == pytest.approx(expected, abs=0.002)
 
 
-def test_format_2_reads_as_it_did(tmp_path):
-    """The fixture's taggers are the packaged ones. Move them into it before replacing those."""
-    folder = shutil.copytree(HERE / "parser-format-2", tmp_path / "parser")
-    taggers = json.loads((folder / "parser.json").read_text())["taggers"]
-    shutil.copy(storage.TAGGERS, folder / taggers)
-    parses = Learned(FLATS, folder).read(["tangerine", "I'm a student, and my feet get cold"])
-    assert stances_of(parses[0].mentions) == {"rent": "less"}
-    expected = {"rent": 0.805, "pets": 0.854, "floor": 0.028}
-    assert parses[1].confidence == pytest.approx(expected, abs=0.002)
+def test_format_1_is_not_trained_further(tmp_path):
+    folder = shutil.copytree(FORMAT_1, tmp_path / "parser")
+    with pytest.raises(InputError, match="train into a new folder"):
+        train_parser(FLATS, [Labelled("", "cheap", {"rent": "less"})], folder, force=True)
+    assert not filecmp.dircmp(folder, FORMAT_1).diff_files
+
+
+def test_format_2_keeps_what_it_learned_and_is_saved_as_todays(tmp_path):
+    old = Learned(FLATS, HERE / "parser-format-2")
+    old.save(tmp_path)
+    assert json.loads((tmp_path / "parser.json").read_text())["format"] == storage.FORMAT
+    texts = ["tangerine", "I have a dog", "Die Miete ist mir zu hoch"]
+    assert not Learned(FLATS).read(texts)[0].mentions
+    parses = Learned(FLATS, tmp_path).read(texts)
+    assert parses == old.read(texts)
+    # These are the answers of the release that saved it.
+    assert [parse.mask for parse in parses] == [[1, 0, 0], [1, 1, 0], [1, 0, 0]]
+    expected = {"rent": 0.732, "pets": 0.875, "floor": 0.873}
+    assert parses[0].confidence == pytest.approx(expected, abs=0.02)
+    assert parses[0].mentions[0].stance == "less"
+
+
+def test_another_programs_parser_json_is_left_alone(tmp_path):
+    (tmp_path / "parser.json").write_text('{"grammar": "mine"}')
+    with pytest.raises(InputError, match="cannot use this parser"):
+        train_parser(FLATS, [Labelled("", "cheap", {"rent": "less"})], tmp_path, force=True)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ['{"grammar": "mine"}']
 
 
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 3}, "needs a newer pragpref"),
+        ({"format": 4}, "needs a newer pragpref"),
         ({"features": ["rent (number)"]}, "trained for the schema flats"),
         ({"encoder": "other"}, "trained over other"),
         ({"weights": "../parser.json"}, "weights"),

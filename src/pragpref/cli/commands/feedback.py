@@ -21,7 +21,6 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.output import write_rows
-from pragpref.parsing.learned import needing_extra
 from pragpref.parsing.tools.scoring import read_labelled
 
 if TYPE_CHECKING:
@@ -69,6 +68,8 @@ def train(
 
     One text in five is held out. A parser that is worse on them is not saved: the exit status is 1.
     """
+    from pragpref.parsing.encoder import needing_extra
+
     if bool(labels) + bool(choices) + from_cache > 1:
         raise InputError("give one of --labels, --choices and --from-cache at a time")
     domain = load_schema(schema)

@@ -10,7 +10,6 @@ from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend, BackendSettings
 from pragpref.parsing.decisions import digest
-from pragpref.parsing.learned import needing_extra
 
 
 class LearnedSettings(BackendSettings):
@@ -27,8 +26,9 @@ class LearnedBackend(Backend):
 
     def __init__(self, schema: Schema, settings: LearnedSettings) -> None:
         super().__init__(schema, settings)
+        from pragpref.parsing.encoder import MULTILINGUAL, needing_extra
+
         with needing_extra():
-            from pragpref.parsing.encoder import MULTILINGUAL
             from pragpref.parsing.learned.reader import Learned
 
         self.encoder = MULTILINGUAL

@@ -1,37 +1,49 @@
 """What a network is given about a batch of texts, in any format of parser."""
 
-import copy
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Protocol, Self
 
 import torch
 from torch import Tensor
 
-from pragpref.core.parse import Mention, Stance
+from pragpref.core.parse import Mention, Stance, Strength
 from pragpref.core.query import Query
-from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.cleaning import Cleaned
+from pragpref.parsing.learned.segments import Span
+
+
+class Words(NamedTuple):
+    """The tokens of a batch's clauses."""
+
+    clauses: Tensor  # [tokens]: the clause of each.
+    vectors: Tensor  # [tokens, WIDTH]
+    shares: Tensor  # [tokens, features]: each one's share of the tagger's attention in its clause.
 
 
 @dataclass(frozen=True)
 class Inputs:
     """A batch for a network. `owners` gives the text of each clause, and every text has one."""
 
-    BY_CLAUSE: ClassVar[tuple[str, ...]] = ("vectors", "signals")
-
     size: int
     owners: Tensor  # [clauses]
     vectors: Tensor  # [clauses, WIDTH]
-    signals: Tensor  # [clauses, features, signals]
+    predictors: Tensor  # [clauses, features, predictors]
+    words: Words | None = None
 
     def select(self, texts: Tensor) -> Self:
         """The inputs of the texts at these positions, which must not repeat."""
         renumbered = torch.full((self.size,), -1).index_put((texts,), torch.arange(len(texts)))
         owners = renumbered[self.owners]
-        kept = {name: getattr(self, name)[owners >= 0] for name in self.BY_CLAUSE}
-        return replace(self, size=len(texts), owners=owners[owners >= 0], **kept)
+        kept = owners >= 0
+        words = self.words and Words(*(each[kept[self.words.clauses]] for each in self.words))
+        words = words and words._replace(clauses=(kept.cumsum(0) - 1)[words.clauses])
+        vectors, predictors = self.vectors[kept], self.predictors[kept]
+        return type(self)(len(texts), owners[kept], vectors, predictors, words)
+
+    def grouped(self, counts: Sequence[int]) -> Self:
+        """The same clauses as other texts, each of which has so many of them, in order."""
+        return replace(self, size=len(counts), owners=torch.repeat_interleave(torch.tensor(counts)))
 
     def by_text(self, values: Tensor, reduce: str) -> Tensor:
         """Reduce [clauses, features, n] over each text's clauses."""
@@ -40,38 +52,27 @@ class Inputs:
         return empty.scatter_reduce(0, owners, values, reduce, include_self=False)
 
 
-class Evidence(NamedTuple):
-    """The inputs, with what a mention is made from.
+class Sentence(NamedTuple):
+    """What a sentence's mentions are made from. Places are in the cleaned text."""
 
-    `mentions` are each text's from the lexicon. `values` has, for each text, the category value
-    that a feature's `more` or `less` would be about.
-    """
+    clauses: list[Span]
+    named: list[Mention]  # The lexicon's.
+    values: dict[tuple[str, Stance], str]  # What a category's `more` or `less` would be about.
+    strengths: dict[str, Strength]  # By feature, where it is not normal.
+
+
+class Evidence(NamedTuple):
+    """The inputs, with each text and its sentences."""
 
     inputs: Inputs
-    clauses: list[str]
-    mentions: list[list[Mention]]
-    values: Sequence[dict[tuple[str, Stance], str]] = ()
+    texts: list[Cleaned]
+    sentences: list[list[Sentence]]
 
 
-class Signals(ABC):
+class Gatherer(Protocol):
     """Gathers the evidence in texts about one schema."""
 
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self._lexicon: Lexicon | None = Lexicon(schema)
-
-    @abstractmethod
     def gather(self, queries: Sequence[Query]) -> Evidence: ...
-
-    @abstractmethod
-    def value(self, feature: Feature, stance: Stance, evidence: Evidence, clause: int) -> str:
-        """The category value that a clause likes or dislikes."""
-
-    def without_lexicon(self) -> Self:
-        """A copy that has only the encoder to go by."""
-        other = copy.copy(self)
-        other._lexicon = None
-        return other
 
 
 def quoted_share(clause: str, quotes: Sequence[str]) -> float:

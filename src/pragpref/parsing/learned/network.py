@@ -2,27 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from pragpref.parsing.learned.evidence import Inputs
+
 
 class Network(nn.Module, ABC):
-    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0."""
-
-    def __init__(self, shared: dict[str, Tensor], own: Tensor) -> None:
-        super().__init__()
-        self.shared = nn.ParameterDict(shared)
-        self.own = nn.Parameter(own)  # [WIDTH, features, scores]
-        self.own_bias = nn.Parameter(torch.zeros(own.shape[1:]))
+    """Decides, for each text and feature, on one of DECISIONS."""
 
     @abstractmethod
-    def forward(self, inputs: Any) -> Tensor:
+    def forward(self, inputs: Inputs) -> Tensor:
         """Log-probabilities, [texts, features, decisions]."""
 
     @abstractmethod
-    def relevance(self, inputs: Any) -> Tensor:
+    def relevance(self, inputs: Inputs) -> Tensor:
         """[clauses, features]: highest for the clause of a text that speaks of the feature."""
 
     @abstractmethod
@@ -37,7 +32,7 @@ def log_probs_of(log_probs: Tensor, decisions: Tensor) -> Tensor:
 
 def minimise(module: nn.Module, loss: Callable[[], Tensor], anchor: float) -> None:
     """Minimise a loss plus `anchor` times the weights' squared distance from where they are."""
-    weights = list(module.parameters())
+    weights = [each for each in module.parameters() if each.requires_grad]
     start = nn.utils.parameters_to_vector(weights).detach()
     optimiser = torch.optim.LBFGS(
         weights, max_iter=150, history_size=20, line_search_fn="strong_wolfe"

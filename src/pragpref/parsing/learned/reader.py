@@ -12,13 +12,14 @@ from torch import Tensor
 
 from pragpref.core.parse import Mention, Parse, Stance, stances_of
 from pragpref.core.query import Query
-from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.decisions import DECISIONS
+from pragpref.core.schema import Schema
+from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned import storage
-from pragpref.parsing.learned.evidence import Evidence
+from pragpref.parsing.learned.evidence import Evidence, Sentence
 from pragpref.parsing.learned.network import Network, log_probs_of
+from pragpref.parsing.lexicon import Lexicon
 
-# Signals take memory by characters times features, so long texts are read a few at a time.
+# Predictors take memory by characters times features, so long texts are read a few at a time.
 _CELLS_AT_ONCE = 2_000_000
 _CELLS_PER_CHARACTER = 20  # The tokens' vectors take memory too.
 
@@ -30,10 +31,9 @@ class Learned:
     """
 
     def __init__(self, schema: Schema, folder: str | Path | None = None) -> None:
-        self.schema = schema
+        self.schema, self._lexicon = schema, Lexicon(schema)
         parts = storage.load(schema, Path(folder)) if folder else storage.untrained(schema)
-        self.signals, self.network, self.seen = parts.signals, parts.network, parts.seen
-        self._taggers = parts.taggers
+        self.gatherer, self.network, self.taggers, self.seen = parts
 
     def read(self, texts: Sequence[str | Query]) -> list[Parse]:
         return [parse for batch in self._batches(texts) for parse in self.parses(batch)]
@@ -45,7 +45,7 @@ class Learned:
 
     def gather(self, texts: Sequence[str | Query]) -> Evidence:
         """The evidence in some texts, to parse or to train on."""
-        return self.signals.gather([t if isinstance(t, Query) else Query(t) for t in texts])
+        return self.gatherer.gather([t if isinstance(t, Query) else Query(t) for t in texts])
 
     def with_network(self, network: Network) -> Self:
         """A copy that decides by another network."""
@@ -54,7 +54,7 @@ class Learned:
         return other
 
     def save(self, folder: Path) -> None:
-        parts = storage.Parts(self.signals, self.network, self._taggers, self.seen)
+        parts = storage.Parts(self.gatherer, self.network, self.taggers, self.seen)
         storage.save(parts, self.schema, folder)
 
     @torch.no_grad()
@@ -64,8 +64,10 @@ class Learned:
         if generator:
             draws = log_probs.exp().flatten(0, 1).multinomial(1, generator=generator)
             decisions = draws.view(log_probs.shape[:2])
+            found = list(self.mentions(evidence, decisions))
         else:
-            decisions = self.network.decide(log_probs)
+            found = list(self.mentions(evidence))
+            decisions = torch.tensor([decisions_of(stances_of(e), self.schema) for e in found])
         confidences = log_probs_of(log_probs, decisions).double().exp()
         if not generator:  # The last digits vary with the batch.
             confidences = confidences.round(decimals=3)
@@ -73,45 +75,69 @@ class Learned:
             Parse.of(
                 mentions, self.schema, "learned", dict(zip(self.schema.names, row, strict=True))
             )
-            for mentions, row in zip(
-                self.mentions(evidence, decisions), confidences.tolist(), strict=True
-            )
+            for mentions, row in zip(found, confidences.tolist(), strict=True)
         ]
 
     @torch.no_grad()
-    def mentions(self, evidence: Evidence, decisions: Tensor) -> Iterator[list[Mention]]:
-        """For each text, the mentions that its row of decisions stands for."""
-        relevance = self.network.relevance(evidence.inputs)
-        ends = evidence.inputs.owners.bincount().cumsum(0).tolist()
-        spans = zip([0, *ends], ends, strict=False)
-        for (start, end), found, row in zip(
-            spans, evidence.mentions, decisions.tolist(), strict=True
+    def mentions(
+        self, evidence: Evidence, decisions: Tensor | None = None
+    ) -> Iterator[list[Mention]]:
+        """Each text's mentions, in its order: one for each sentence that speaks of a feature.
+
+        With `decisions`, [texts, features], they are changed so as to have those stances.
+        """
+        counts = [len(each.clauses) for text in evidence.sentences for each in text]
+        by_sentence = iter(self.network.decide(self.network(evidence.inputs.grouped(counts))))
+        relevances = iter(self.network.relevance(evidence.inputs).split(counts))
+        for row, (text, sentences) in enumerate(
+            zip(evidence.texts, evidence.sentences, strict=True)
         ):
-            best = (start + relevance[start:end].argmax(0)).tolist()
-            yield [
+            scored = [(each, next(relevances)) for each in sentences]
+            mentions = [
                 mention
-                for feature, decision, clause in zip(self.schema.features, row, best, strict=True)
+                for sentence, relevance in scored
+                for column, decision in enumerate(next(by_sentence).tolist())
                 if (stance := DECISIONS[decision])
-                for mention in self._mentions_of(feature, stance, found, evidence, clause)
+                for mention in self._mentions_of(column, stance, text.text, sentence, relevance)
             ]
+            mentions = self._lexicon.with_ranks(text.text, mentions)
+            if decisions is None:
+                mentions = self._lexicon.without_guesses(text.text, mentions)
+            else:
+                mentions = self._overruled(mentions, decisions[row].tolist(), text.text, scored)
+            yield text.restore(sorted(mentions, key=lambda each: each.start or 0))
+
+    def _overruled(
+        self,
+        mentions: list[Mention],
+        decisions: list[int],
+        text: str,
+        scored: list[tuple[Sentence, Tensor]],
+    ) -> list[Mention]:
+        """A feature whose mentions have another stance gets one, in its likeliest sentence."""
+        stances = stances_of(mentions)
+        for column, (name, decision) in enumerate(zip(self.schema.names, decisions, strict=True)):
+            if (stance := DECISIONS[decision]) != stances.get(name):
+                mentions = [each for each in mentions if each.feature != name]
+                if stance:
+                    best = int(torch.stack([each[:, column].max() for _, each in scored]).argmax())
+                    mentions += self._mentions_of(column, stance, text, *scored[best])
+        return mentions
 
     def _mentions_of(
-        self,
-        feature: Feature,
-        stance: Stance,
-        found: list[Mention],
-        evidence: Evidence,
-        clause: int,
+        self, column: int, stance: Stance, text: str, sentence: Sentence, relevance: Tensor
     ) -> list[Mention]:
-        """The lexicon's mentions bring strengths, amounts and values. Else quote the clause."""
-        own = [mention for mention in found if mention.feature == feature.name]
-        if stances_of(own).get(feature.name) == stance:
-            return own
-        value = own[0].value if own else None
-        if feature.values and not value and stance in ("more", "less"):
-            value = self.signals.value(feature, stance, evidence, clause)
-        quote = evidence.clauses[clause]
-        return [Mention(feature=feature.name, stance=stance, quote=quote, value=value)]
+        """The lexicon's mentions, which have exact quotes and amounts, or else the best clause."""
+        name = self.schema.names[column]
+        named = [mention for mention in sentence.named if mention.feature == name]
+        strength = sentence.strengths.get(name, "normal") if stance != "indifferent" else "normal"
+        if stances_of(named).get(name) == stance:
+            update = {"strength": strength}
+            return [m.model_copy(update=update) if m.strength == "normal" else m for m in named]
+        start, end = sentence.clauses[int(relevance[:, column].argmax())]
+        value = next((each.value for each in named), None) or sentence.values.get((name, stance))
+        place = {"quote": text[start:end], "start": start, "end": end}
+        return [Mention(feature=name, stance=stance, strength=strength, value=value, **place)]
 
     def _batches(self, texts: Sequence[str | Query]) -> Iterator[Evidence]:
         lengths = (len(each.text if isinstance(each, Query) else each) for each in texts)

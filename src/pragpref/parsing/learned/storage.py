@@ -2,37 +2,38 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import safetensors.torch
 import torch
 from filelock import FileLock
 from pydantic import BaseModel, Field
 from safetensors import SafetensorError
+from torch import Tensor
 
 from pragpref.core.errors import InputError, explain
 from pragpref.core.schema import Schema
 from pragpref.files.resources import DATA
-from pragpref.files.tables.output import atomic_path
-from pragpref.parsing.learned import ENCODER, format1, needing_extra
-from pragpref.parsing.learned.evidence import Signals
+from pragpref.files.writing import always, writing
+from pragpref.parsing.encoder import ENGLISH, MULTILINGUAL
+from pragpref.parsing.learned.evidence import Gatherer
+from pragpref.parsing.learned.format1 import ClausePooling, ClauseScorer
 from pragpref.parsing.learned.network import Network
-from pragpref.parsing.learned.signals import TaggedSignals
-from pragpref.parsing.learned.stances import StanceLayer
-from pragpref.parsing.learned.taggers import unpack
+from pragpref.parsing.learned.predictors import Predictors
+from pragpref.parsing.learned.stance_layer import PREDICTORS, StanceLayer
+from pragpref.parsing.learned.tagger_file import from_format_2
 
 TAGGERS = DATA / "learned" / "taggers.safetensors"
 CALIBRATION = DATA / "learned" / "calibration.safetensors"
-_ENCODERS = {1: format1.ENCODER, 2: ENCODER}
+FORMAT: Literal[3] = 3
 _MANIFEST = "parser.json"
 
 _FileName = Annotated[str, Field(pattern=r"^weights-[0-9a-f]{16}\.safetensors$")]
 
 
 class _Manifest(BaseModel):
-    format: Literal[1, 2]
+    format: Literal[1, 2, 3]
     encoder: str
     schema_name: str
     features: list[str]
@@ -40,19 +41,17 @@ class _Manifest(BaseModel):
     taggers: _FileName | None = None
 
 
-@dataclass
-class Parts:
+class Parts(NamedTuple):
     """What a parser is made of.
 
-    `taggers` is the file of the taggers behind `signals`, which format 1 has none of. It is saved
-    too, so that the parser reads the same under a release that packages others. `seen` holds the
-    `digest` of each text that it was trained on.
+    `taggers` is the file of the taggers, which format 1 has none of. It is saved too, since the
+    weights fit no others. `seen` holds the `digest` of each text that it was trained on.
     """
 
-    signals: Signals
+    gatherer: Gatherer
     network: Network
     taggers: bytes | None
-    seen: set[int] = field(default_factory=set)
+    seen: set[int]
 
 
 def holds_parser(folder: Path) -> bool:
@@ -61,33 +60,37 @@ def holds_parser(folder: Path) -> bool:
 
 def untrained(schema: Schema) -> Parts:
     """The parser with the packaged weights, which suit any schema."""
-    parts = _blank(schema, TAGGERS.read_bytes())
-    parts.network.shared.load_state_dict(safetensors.torch.load(CALIBRATION.read_bytes()))
-    return parts
+    taggers, layer = TAGGERS.read_bytes(), StanceLayer(len(schema.features))
+    layer.shared.load_state_dict(safetensors.torch.load(CALIBRATION.read_bytes()))
+    return Parts(Predictors(schema, taggers), layer, taggers, set())
 
 
 def save(parts: Parts, schema: Schema, folder: Path) -> None:
     """Replace the folder's parser at one stroke: new weights count once the manifest names them."""
+    assert parts.taggers  # Format 1 is never trained.
     texts = torch.tensor(sorted(parts.seen), dtype=torch.int64)
     weights = safetensors.torch.save({**parts.network.state_dict(), "seen": texts})
-    files = {_name_of(stored): stored for stored in filter(None, [weights, parts.taggers])}
-    version: Literal[1, 2] = 2 if parts.taggers else 1
     manifest = _Manifest(
-        format=version,
-        encoder=_ENCODERS[version],
+        format=FORMAT,
+        encoder=MULTILINGUAL.name,
         schema_name=schema.name,
         features=_features(schema),
-        **dict(zip(["weights", "taggers"], files, strict=False)),
+        weights=_name_of(weights),
+        taggers=_name_of(parts.taggers),
     )
+    files = {
+        manifest.weights: weights,
+        _name_of(parts.taggers): parts.taggers,
+        _MANIFEST: (manifest.model_dump_json(indent=1) + "\n").encode(),
+    }
     folder.mkdir(parents=True, exist_ok=True)
     with FileLock(folder / ".lock"):
-        record = manifest.model_dump_json(indent=1, exclude_none=True) + "\n"
-        for name, stored in (files | {_MANIFEST: record.encode()}).items():
-            with atomic_path(folder / name) as draft:
+        earlier = _read_manifest(folder, schema) if holds_parser(folder) else manifest
+        for name, stored in files.items():
+            with writing(folder / name, always) as draft:
                 draft.write_bytes(stored)
-        for path in folder.glob(f"weights-{'[0-9a-f]' * 16}.safetensors"):
-            if path.name not in files:
-                path.unlink()
+        for name in filter(None, {earlier.weights, earlier.taggers} - files.keys()):
+            (folder / name).unlink(missing_ok=True)
 
 
 def load(schema: Schema, folder: Path) -> Parts:
@@ -100,27 +103,29 @@ def load(schema: Schema, folder: Path) -> Parts:
         cause = f"no trained parser here ({_MANIFEST} is missing); `feedback train` makes one"
         raise InputError(cause, source=folder)
     try:
-        manifest = _read_manifest(folder / _MANIFEST, schema)
-        tensors = safetensors.torch.load(_read(folder / manifest.weights))
-        parts = _blank(schema, _read(folder / manifest.taggers) if manifest.taggers else None)
-        parts.seen = set(tensors.pop("seen").tolist())
-        parts.network.load_state_dict(tensors)
+        manifest = _read_manifest(folder, schema)
+        weights = safetensors.torch.load(_read(folder / manifest.weights))
+        seen = set(weights.pop("seen").tolist())
+        if not manifest.taggers:
+            return Parts(ClauseScorer(schema, weights), ClausePooling(), None, seen)
+        taggers, layer = _read(folder / manifest.taggers), StanceLayer(len(schema.features))
+        if manifest.format == 2:
+            taggers, weights = from_format_2(taggers), _from_format_2(weights)
+        layer.load_state_dict(weights)
     except ValueError as error:
         raise InputError(f"cannot use this parser: {explain(error)}", source=folder) from None
     except (OSError, KeyError, RuntimeError, SafetensorError) as error:
         raise InputError(f"cannot read this parser: {error}", source=folder) from None
-    return parts
+    return Parts(Predictors(schema, taggers), layer, taggers, seen)
 
 
-def _blank(schema: Schema, taggers: bytes | None) -> Parts:
-    features = len(schema.features)
-    if taggers:
-        return Parts(TaggedSignals(schema, unpack(taggers)), StanceLayer(features), taggers)
-    with needing_extra():  # Its encoder's library takes seconds to import.
-        from pragpref.parsing.learned.format1.network import ClauseNetwork
-        from pragpref.parsing.learned.format1.signals import ClauseSignals
-
-    return Parts(ClauseSignals(schema), ClauseNetwork(features), None)
+def _from_format_2(weights: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Rows 20 to 26 weighed a second pass of the encoder, which is gone. New weights start at 0."""
+    old = weights.pop("shared.signals")
+    kept = torch.cat([old[:20], old[27:]])
+    added = torch.zeros(len(PREDICTORS) - len(kept), kept.shape[1])
+    words = torch.zeros(weights["own"].shape[:2])
+    return weights | {"shared.predictors": torch.cat([kept, added]), "own_words": words}
 
 
 def _read(path: Path) -> bytes:
@@ -130,16 +135,17 @@ def _read(path: Path) -> bytes:
     return stored
 
 
-def _read_manifest(path: Path, schema: Schema) -> _Manifest:
-    record = json.loads(path.read_bytes())
+def _read_manifest(folder: Path, schema: Schema) -> _Manifest:
+    record = json.loads((folder / _MANIFEST).read_bytes())
     version = record.get("format") if isinstance(record, dict) else None
-    if isinstance(version, int) and version > max(_ENCODERS):
+    if isinstance(version, int) and version > FORMAT:
         raise ValueError(f"format {version} needs a newer pragpref")
     manifest = _Manifest.model_validate(record)
-    if manifest.encoder != _ENCODERS[manifest.format]:
-        raise ValueError(
-            f"it was trained over {manifest.encoder}, not {_ENCODERS[manifest.format]}"
-        )
+    encoder = ENGLISH if manifest.format == 1 else MULTILINGUAL
+    if manifest.encoder != encoder.name:
+        raise ValueError(f"it was trained over {manifest.encoder}, not {encoder.name}")
+    if (manifest.format == 1) != (manifest.taggers is None):
+        raise ValueError(f"{_MANIFEST} is damaged")
     if manifest.features != _features(schema):
         raise ValueError(
             f"it was trained for the schema {manifest.schema_name}, whose features are, in order: "

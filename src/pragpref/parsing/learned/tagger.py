@@ -1,93 +1,85 @@
-"""A packaged network, which tags each token with the feature that it speaks of, and how.
+"""A tuned encoder and its head, set up for one schema."""
 
-It is an encoder's upper layers, tuned, and a small head. It sees the words alone, never the
-options, and serves any schema: a feature is only the vector of its description.
-"""
-
-import copy
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import gelu, normalize
+from numpy.typing import NDArray
+from torch import Tensor
 
-from pragpref.parsing.learned.encoder import WIDTH, Encoder, Packing
+from pragpref.core.schema import Schema
+from pragpref.parsing.encoder import Tokens, Vectors
+from pragpref.parsing.learned.tag_head import SIGNS, Phrases, type_of
+from pragpref.parsing.learned.tagger_file import load_tagger
+from pragpref.parsing.learned.wording import describe, domain_of, spellings
 
-TYPES = ("number", "boolean", "category")
-SIGNS = {"more": 1.0, "less": -1.0}
-_HIDDEN = 128
-_SHARPNESS = 20.0
-_STATISTICS = 6
-
-
-class Features(NamedTuple):
-    vectors: Tensor  # [features, WIDTH]
-    types: Tensor  # [features]: positions in TYPES.
-    better: Tensor  # [features]: 1 for more, -1 for less, 0 where the schema doesn't say.
+SCORES = ("tagged", "tagged_indifferent", "tagged_directed", "tagged_more")
+# The head compares each token of a batch with each word of the schema. This bounds their product.
+_PAIRS_AT_ONCE = 4_000_000
+_TOKENS_AT_ONCE = 512
 
 
-class Tags(NamedTuple):
-    """All but `tokens` and `usual` are [texts, features, ...]."""
+class Tagged(NamedTuple):
+    """What a tagger makes of one sentence."""
 
-    tokens: Tensor  # [tokens, 1 + features]: the log-probability of no feature, and of each.
-    attention: Tensor  # [.., longest]: where a text speaks of a feature.
-    mentioned: Tensor  # Log-odds.
-    kinds: Tensor  # [.., 3]: the logits of a direction, `matters` and `indifferent`.
-    direction: Tensor  # The log-odds of `more` against `less`.
-    usual: Tensor  # [features]: the log-odds that most people want more, from the description.
+    tokens: Tokens
+    attention: Vectors  # [features, tokens]: where it speaks of each feature.
+    scores: Vectors  # [SCORES, features]: log-odds.
+    strengths: NDArray[np.float32]  # [features, 2]: the log-odds of `weak` and of `strong`.
+    values: dict[int, Vectors]  # By a category's position: each value's cosine with the words.
 
 
-class Tagger(nn.Module):
-    def __init__(self, encoder: Encoder) -> None:
-        super().__init__()
-        self.encoder = encoder
-        self.upper = nn.ModuleList(copy.deepcopy(encoder.upper)).requires_grad_()
-        self.topic = nn.Linear(WIDTH, WIDTH)
-        self.no_feature, self.generality = nn.Linear(WIDTH, 1), nn.Linear(WIDTH, 1)
-        for correction in self.topic, self.no_feature, self.generality:
-            nn.init.zeros_(correction.weight)
-            nn.init.zeros_(correction.bias)
-        self.whole_text = nn.Parameter(torch.zeros(()))
-        self.wording, self.meaning = nn.Linear(WIDTH, 2 * _HIDDEN), nn.Linear(WIDTH, 2 * _HIDDEN)
-        self.types = nn.Embedding(len(TYPES), _HIDDEN)
-        nn.init.normal_(self.types.weight, std=0.1)
-        self.usual = nn.Linear(WIDTH, 1)
-        self.stance = nn.Linear(_HIDDEN, 5)
-        self.mention = nn.Sequential(nn.Linear(_STATISTICS, 32), nn.GELU(), nn.Linear(32, 1))
+class Tagger:
+    """The tagger for one language of a file that `tagger_file` describes. Threads may share it."""
 
-    def topics(self, vectors: Tensor) -> Tensor:
-        """Unit vectors that are close when they are about the same thing."""
-        return normalize(vectors + self.topic(vectors), dim=-1)
+    def __init__(self, schema: Schema, file: bytes, language: str) -> None:
+        self._encoder, self._head = load_tagger(file, language)
+        features = schema.features
+        *described, domain = self._encode([*describe(schema), domain_of(schema)])
+        self._targets = self._head.targets(
+            Phrases.of(described),
+            domain,
+            torch.tensor([type_of(each) for each in features]),
+            torch.tensor([SIGNS.get(each.better or "", 0.0) for each in features]),
+        )
+        self._values = {
+            column: self._head.topics(Phrases.of(self._encode(spellings(feature))).means())
+            for column, feature in enumerate(features)
+            if not feature.has_direction
+        }
 
-    def forward(self, tokens: Tensor, packing: Packing, features: Features) -> Tags:
-        """Tag texts, given their tokens' vectors from the upper layers."""
-        targets = self.topics(features.vectors)
-        similarity = self.topics(tokens) @ targets.T
-        overall = self.topics(packing.mean(tokens)) @ targets.T
-        scores = _SHARPNESS * (similarity + self.whole_text * overall[packing.owners])
-        scores = scores + self.generality(features.vectors).T
-        none = self.no_feature(tokens) + _SHARPNESS / 4
-        tagged = torch.cat([none, scores], dim=1).log_softmax(1)
+    def tag(self, sentences: Sequence[str]) -> dict[str, Tagged]:
+        """Tag each distinct sentence once."""
+        distinct = list(dict.fromkeys(sentences))
+        encoded = dict(zip(distinct, self._encoder.tokens(distinct), strict=True))
+        most = min(_TOKENS_AT_ONCE, _PAIRS_AT_ONCE // self._targets.words.mask.numel())
+        tagged: dict[str, Tagged] = {}
+        waiting = sorted(distinct, key=lambda each: len(encoded[each].vectors), reverse=True)
+        while waiting:
+            size = max(most // len(encoded[waiting[0]].vectors), 1)
+            batch, waiting = waiting[:size], waiting[size:]
+            tagged.update(zip(batch, self._tag([encoded[each] for each in batch]), strict=True))
+        return tagged
 
-        padded = packing.pad(tagged[:, 1:]).masked_fill(~packing.mask[..., None], -torch.inf).mT
-        attention = padded.softmax(-1)
-        best, mass = padded.amax(-1), padded.logsumexp(-1)
-        statistics = [
-            best / 3,
-            mass / 3,
-            best.exp(),
-            4 * (attention * packing.pad(similarity).mT).sum(-1),
-            4 * overall,
-            packing.lengths.log()[:, None].expand_as(best) / 3,
-        ]
-        mentioned = best + 1 + self.mention(torch.stack(statistics, dim=-1))[..., 0]
+    def _tag(self, batch: list[Tokens]) -> Iterator[Tagged]:
+        phrases = Phrases.of([torch.from_numpy(each.vectors) for each in batch])
+        tags = self._head(phrases, self._targets)
+        directed, matters, indifferent = tags.kinds.unbind(-1)
+        indifference = indifferent - torch.logaddexp(directed, matters)
+        scores = torch.stack([tags.mentioned, indifference, directed - matters, tags.direction], 1)
+        values = {
+            column: self._head.topics((tags.attention[:, [column]] @ phrases.tokens)[:, 0]) @ each.T
+            for column, each in self._values.items()
+        }
+        for row, tokens in enumerate(batch):
+            yield Tagged(
+                tokens,
+                tags.attention[row].numpy()[:, : len(tokens.vectors)],
+                scores[row].numpy(),
+                tags.strength[row].numpy(),
+                {column: each[row].numpy() for column, each in values.items()},
+            )
 
-        said, said_gate = (attention @ packing.pad(self.wording(tokens))).chunk(2, dim=-1)
-        meant, meant_gate = self.meaning(features.vectors).chunk(2, dim=-1)
-        hidden = gelu(said + meant + said_gate * meant_gate + self.types(features.types))
-        kinds, outright, approval = self.stance(hidden).split([3, 1, 1], dim=-1)
-        # Praise and complaint point the usual way, which the schema may know better.
-        usual = self.usual(features.vectors)[:, 0]
-        better = torch.where(features.better != 0, features.better, (usual / 2).tanh())
-        direction = outright[..., 0] + (1 + approval[..., 0]) * better
-        return Tags(tagged, attention, mentioned, kinds, direction, usual)
+    def _encode(self, phrases: Sequence[str]) -> list[Tensor]:
+        return [torch.from_numpy(each.vectors) for each in self._encoder.tokens(phrases)]

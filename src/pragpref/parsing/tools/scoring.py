@@ -37,10 +37,11 @@ class Labelled(NamedTuple):
     only_mask: bool = False
     options: Sequence[Option] = ()
     chosen: int | None = None
+    labels: Sequence[str] = ()  # What the options were called.
 
     @property
     def query(self) -> Query:
-        return Query(self.text, self.options, self.chosen)
+        return Query(self.text, self.options, self.chosen, self.labels)
 
 
 class Scores(BaseModel):
