@@ -39,7 +39,7 @@ def find_gaps(texts: Iterable[str], parser: Parser, top: int = 20) -> list[Gap]:
     rest = [_without_quotes(text, parse) if whole else text for text, parse in parsed]
     terms = unknown_terms(find_terms(rest)[0], parser.schema)
     gaps = []
-    for group in grouped(terms, rest)[:top]:
+    for group in grouped([term for term in terms if len(term.reasons) > 1] or terms, rest)[:top]:
         users = {at for term in group for at in term.reasons}
         words = tuple(term.text for term in group)
         gaps.append(Gap(words[0], len(users), parsed[min(group[0].reasons)][0], words))

@@ -22,6 +22,7 @@ _OPTION_SHARE = 0.08
 _TOPIC_SHARE = 0.5
 # The options' noun is among this many of the commonest words.
 _NOUN_RANK = 12
+_SECOND_NOUN_SHARE = 0.3
 # Two words are a phrase if this share of the rarer one's uses are beside the other.
 _PHRASE_SHARE = 0.15
 _FEWEST_USES = 3
@@ -119,9 +120,11 @@ def _content_words(texts: list[list[str]], topics: Sequence[str]) -> tuple[set[s
     def past(root: str, frame: str, share: float) -> bool:
         return frames[root][frame] >= max(share * uses[root], _FEWEST_USES)
 
-    nouns = [
-        root for root, _ in uses.most_common(_NOUN_RANK) if past(root, "option", _OPTION_SHARE)
-    ]
+    common = [root for root, _ in uses.most_common(_NOUN_RANK)]
+    nouns = [root for root in common if past(root, "option", _OPTION_SHARE)]
+    if nouns:  # People vary their noun, and the second is picked less often than it is described.
+        least = _SECOND_NOUN_SHARE * frames[nouns[0]]["option"]
+        nouns += [root for root in common if root not in nouns and frames[root]["option"] >= least]
     content = {
         root
         for root in uses.keys() - nouns
