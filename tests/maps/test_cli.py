@@ -1,6 +1,9 @@
 import json
+import os
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -109,3 +112,33 @@ def test_an_llm_that_finishes_no_reply_is_not_paid_for_every_question(cli, llm):
     done = cli("maps", "ask", "--input", "in.txt", "--map", "demo", *flags)
     assert (done.returncode, "--max-tokens" in done.stderr) == (2, True)
     assert len(llm.seen) < 50
+
+
+def test_a_cut_download_of_the_translator_gives_one_message(data_dir):
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            self.send_response(200)
+            for header in {"X-Repo-Commit": "0" * 40, "ETag": '"1"', "Content-Length": 99}.items():
+                self.send_header(*header)
+            self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            self.wfile.write(b"{")
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        hub = {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HUB_CACHE": "hub"}
+        done = subprocess.run(
+            [sys.executable, "-m", "pragpref", "experiment", "maps-translation", "--sample=40"],
+            env=os.environ | hub | {"PRAGPREF_DATA_DIR": str(data_dir)},
+            capture_output=True,
+            text=True,
+        )
+        server.shutdown()
+    assert (done.returncode, len(done.stderr.splitlines()) < 8) == (2, True), done.stderr
+    assert "cannot download google/flan-t5-small" in " ".join(done.stderr.split())
+    assert not list(Path("hub").glob("*/snapshots/*/*"))

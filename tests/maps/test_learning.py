@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from pragpref import InputError
-from pragpref.feedback.ascent import ascend
+from pragpref.feedback.optimize import ascend
 from pragpref.maps import Map, MapTrainSettings, train_map_parser
 from pragpref.maps.answers import same_answer
 from pragpref.maps.learning import objectives

@@ -10,7 +10,7 @@ import numpy as np
 from pragpref.core.errors import InputError
 from pragpref.experiments.maps.corpus import Pair, TargetMap, answer_f1, best_parses, exact_match
 from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
-from pragpref.feedback.ascent import ascend
+from pragpref.feedback.optimize import ascend
 from pragpref.maps.answers import same_answer
 from pragpref.maps.learning import objectives
 from pragpref.maps.learning.supervised import train_new

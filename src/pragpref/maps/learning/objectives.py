@@ -1,4 +1,4 @@
-"""The three kinds of feedback, each as an objective over a minibatch, for `feedback.ascent`."""
+"""The three kinds of feedback, each as an objective over a minibatch, for `feedback.optimize`."""
 
 from collections.abc import Callable, Sequence
 from functools import cache

@@ -10,8 +10,8 @@ from typing import Any, get_args
 from scipy.stats import binomtest
 
 from pragpref.core.errors import InputError
-from pragpref.feedback.ascent import ascend
 from pragpref.feedback.estimators import Estimate, bounds
+from pragpref.feedback.optimize import ascend
 from pragpref.feedback.settings import ChoiceObjective
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source

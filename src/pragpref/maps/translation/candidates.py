@@ -8,12 +8,16 @@ from typing import Any, Literal, NamedTuple
 import torch
 from pydantic import BaseModel, ValidationError
 
-from pragpref.core.errors import PragprefError
 from pragpref.files.resources import Folders
 from pragpref.files.writing import always, writing
+from pragpref.parsing.encoder import download
 
 TRANSLATOR = "google/flan-t5-small"
 _INSTRUCTION = "translate German to English: "
+_FILES = (
+    "config.json", "generation_config.json", "tokenizer.json", "tokenizer_config.json",
+    "model.safetensors",
+)  # fmt: skip
 _BEAM = 10
 _BATCH = 8
 _LONGEST = 32
@@ -35,7 +39,7 @@ def translate(sources: Sequence[str], model: str = TRANSLATOR) -> list[list[Cand
     """Each German text's likeliest translations, the best first.
 
     Raises:
-        PragprefError: The model is not installed and cannot be downloaded.
+        RunStopped: The model is not on this machine, and cannot be downloaded.
     """
     name = hashlib.sha256(f"{model} {_INSTRUCTION} {_BEAM}".encode()).hexdigest()[:24]
     path = Folders().cache_dir / "maps" / f"translations-{name}.json"
@@ -61,10 +65,9 @@ def _read(path: Path) -> _Stored:
 def _load(model: str) -> tuple[Any, Any]:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    try:
-        return AutoTokenizer.from_pretrained(model), AutoModelForSeq2SeqLM.from_pretrained(model)
-    except OSError as error:
-        raise PragprefError(f"cannot load the translation model {model}: {error}") from None
+    # transformers would download these itself, but with pages of output if that fails.
+    folder = [Path(download(model, "main", file)).parent for file in _FILES][-1]
+    return AutoTokenizer.from_pretrained(folder), AutoModelForSeq2SeqLM.from_pretrained(folder)
 
 
 @torch.inference_mode()

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from pragpref.feedback import objectives
-from pragpref.feedback.ascent import ascend
+from pragpref.feedback.optimize import ascend
 from pragpref.feedback.settings import TrainSettings
 from pragpref.maps.translation.candidates import Candidate
 from pragpref.maps.words.text import folded_words
