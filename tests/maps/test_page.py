@@ -93,7 +93,7 @@ def service(folder):  # noqa: F811
 def page(new_page):  # noqa: F811
     page = new_page()
     page.goto("/")
-    page.get_by_label("token").fill(TOKEN)
+    page.get_by_role("textbox", name="token").fill(TOKEN)
     press(page, "Open")
     return page
 
