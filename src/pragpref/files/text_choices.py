@@ -16,7 +16,7 @@ from pragpref.core.limits import MAX_OPTION_CHARACTERS
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.tables.cells import as_text
+from pragpref.files.tables.cells import as_text, is_blank
 from pragpref.files.tables.columns import find_column, find_roles, listed, words_of
 from pragpref.files.tables.jsons import load_json
 from pragpref.files.tables.rows import Source, open_table
@@ -253,7 +253,7 @@ def _with_texts(prompt: Any, options: list[dict[str, Any]]) -> dict[str, Any]:
         raise ValueError(
             f"a text has {longest:,} characters; the limit is {MAX_OPTION_CHARACTERS:,}"
         )
-    if any(option.get("text") is None for option in options):
+    if any(is_blank(option.get("text")) for option in options):
         raise ValueError("an option has no text")
     own = [option | {"text": text} for option, text in zip(options, texts, strict=True)]
     return {"prompt": asked or None, "options": own}
@@ -298,4 +298,4 @@ def _messages(cell: Any) -> list[str]:
 
 
 def _plain(cell: Any) -> str:
-    return as_text(cell).replace("\r\n", "\n").strip()
+    return as_text(cell).replace("\r\n", "\n").replace("\xa0", " ").strip()
