@@ -165,3 +165,15 @@ def test_a_deleted_persons_verdict_does_not_come_back_from_a_copy_of_the_log(sta
     log.write_bytes(copy)
     assert start().post("/v1/parse", json={"text": VAGUE}).json()["backend"] == "lexicon"
     assert VAGUE not in log.read_text()
+
+
+def test_another_study_that_shares_the_log_does_not_keep_a_deleted_persons_words(start, tmp_path):
+    client = start()
+    client.choose(reason=VAGUE)
+    client.settle()
+    client.post("/v1/feedback", json=FIX)
+    assert start(db="other.db").post("/v1/parse", json={"text": VAGUE}).json()["mask"][-1] == 1
+    start().delete("/v1/people/p1")
+    start(db="other.db").get("/v1/export/backup.db").raise_for_status()
+    for name in ("feedback.jsonl", "other.db"):
+        assert VAGUE.encode() not in (tmp_path / name).read_bytes()

@@ -32,7 +32,7 @@ function showOffer() {
   byId("left-out").textContent = left_out.length ? `Left out, as an earlier row has the very same features: ${left_out.join(", ")}.` : "";
   form.elements.language.replaceChildren(...languages.map(({ tag, name }) => new Option(name, tag)));
   const box = (name) => element("input", { type: "checkbox", name: "facts", value: name, checked: true });
-  byId("facts").replaceChildren(...schema.facts.map(({ name }) => element("label", { className: "pill" }, box(name), `Ask for their ${label(name)}`)));
+  byId("facts").replaceChildren(...schema.facts.map(({ name }) => element("label", { className: "pill" }, box(name), `Ask about the participant: ${label(name)}`)));
   showDraft();
 }
 

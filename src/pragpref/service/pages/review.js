@@ -41,7 +41,7 @@ function menus(feature, mentions) {
   const about = `What was meant about ${label(feature.name)}`;
   const parts = new Map();
   for (const each of mentions) parts.set(`${each.stance} ${each.value}`, [...(parts.get(`${each.stance} ${each.value}`) ?? []), each]);
-  const whole = menu(feature, about, mentions.length ? "Stop counting it, or say what was meant" : "What was meant? (optional)");
+  const whole = menu(feature, about, mentions.length ? "Drop it, or pick a meaning" : "What was meant? (optional)");
   if (feature.type !== "category") return [whole];
   const each = [...parts.values()].map((alike) => {
     const { stance, value } = alike[0];

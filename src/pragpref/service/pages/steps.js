@@ -32,6 +32,7 @@ export function arrangeCards() {
   grid.classList.add("measuring");
   for (const columns of [4, 3, 2, 1].filter((each) => each <= count && (count % each === 0 || (count > 4 && count % each >= each - 1)))) {
     grid.style.setProperty("--columns", columns);
+    grid.dataset.columns = columns;
     if (![...grid.querySelectorAll(".fact, .title")].some(overflows)) break;
   }
   grid.classList.remove("measuring");

@@ -18,13 +18,13 @@ from pragpref.service.storage import feedback
 from pragpref.service.storage.database import query_of
 from pragpref.service.storage.store import REVISE, Store
 
-# Equal answers are judged together. `judged` is the time of the latest verdict that reaches them.
+# A row for each set of equal answers that waits, or for each verdict that stands. `judged` is
+# the time of the latest verdict that reaches an answer.
 _QUEUE = """
-    SELECT * FROM (
-        SELECT min(position) AS position, min(certainty) AS least,
-            (SELECT max(time) FROM feedback WHERE reach IN (key, reason)) AS judged
-        FROM answers WHERE parse IS NOT NULL AND instr(lower(reason), lower(?1)) GROUP BY key
-    ) WHERE (judged IS NOT NULL) = ?2
+    SELECT min(position) AS position, min(certainty) AS least, judged FROM (
+        SELECT *, (SELECT max(time) FROM feedback WHERE reach IN (key, reason)) AS judged
+        FROM answers WHERE parse IS NOT NULL AND instr(lower(reason), lower(?1))
+    ) WHERE (judged IS NOT NULL) = ?2 GROUP BY reason, coalesce(judged, key)
 """
 _ORDER = "ORDER BY judged DESC, least, position"
 _STALE = "this parse was judged or changed, or its text was deleted, since it was shown"

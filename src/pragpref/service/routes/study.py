@@ -109,7 +109,7 @@ def join(
     if not _PANEL_ID.fullmatch(panel_id):
         cause = f"this link lacks your {panel.id_parameter}; open it from the panel's site"
         raise BadLink(cause, "no_id")
-    if body.agreed is False:
+    if panel.consent and body.agreed is False:
         service.panels.count_refusal(panel.name)
         key = None
     else:

@@ -17,6 +17,10 @@ logger = logging.getLogger(__name__)
 
 # A summary doesn't say when it was made, so any entry that has a time wins over it.
 _UNKNOWN_TIME = datetime.fromtimestamp(0, UTC)
+_IS_OWN_TEXT = """
+    EXISTS (SELECT 1 FROM answers WHERE reason = feedback.text)
+    OR text IN (SELECT text FROM feedback_receipts)
+"""
 
 
 def entries_in(rows: Iterable[sqlite3.Row]) -> list[FeedbackEntry]:
@@ -32,13 +36,18 @@ def add_entry(db: sqlite3.Connection, entry: FeedbackEntry) -> None:
 def take_in(db: sqlite3.Connection, log: FeedbackLog, schema: Schema) -> None:
     """Store the log's entries for this schema that the database lacks and has not erased.
 
+    A log may serve several databases. So an entry that came from it, and is about no text of this
+    one, goes again when the log loses it: its author may have been deleted in another.
+
     Raises:
         InputError: The file is not a feedback log.
     """
-    erased, latest = _ids(db, "erased_feedback"), 0.0
+    erased, latest, source = _ids(db, "erased_feedback"), 0.0, str(log.path.resolve())
+    if log.path.exists():
+        db.execute(f"DELETE FROM feedback WHERE source = ? AND NOT ({_IS_OWN_TEXT})", [source])
     for entry in log.applying_to(schema):
         if _id(entry) not in erased:
-            latest = _insert(db, entry, latest)
+            latest = _insert(db, entry, latest, source)
     _restore_summaries(db, schema)
     db.execute("DELETE FROM feedback_receipts WHERE text NOT IN (SELECT text FROM feedback)")
 
@@ -96,10 +105,12 @@ def _ids(db: sqlite3.Connection, table: str) -> set[str]:
     return {id for (id,) in db.execute(f"SELECT id FROM {table}")}
 
 
-def _insert(db: sqlite3.Connection, entry: FeedbackEntry, not_before: float) -> float:
+def _insert(
+    db: sqlite3.Connection, entry: FeedbackEntry, not_before: float, source: str | None = None
+) -> float:
     time = max(entry.time.timestamp(), not_before)
-    row = _id(entry), entry.text, entry.reach, time, entry.model_dump_json()
-    db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?, ?, ?, ?)", row)
+    row = _id(entry), entry.text, entry.reach, time, entry.model_dump_json(), source
+    db.execute("INSERT OR IGNORE INTO feedback VALUES (?, ?, ?, ?, ?, ?)", row)
     return time
 
 

@@ -8,12 +8,14 @@ UPDATE answers SET key = answer_key(choice) WHERE reason IS NOT NULL;
 
 -- Every entry of feedback. The log is written from this table. `reach` is the key of the answers
 -- that an entry judges, or its text if it judges all that have it. A later `time` wins.
+-- `source` is the log that it was taken in from, if it was.
 CREATE TABLE feedback (
     id TEXT PRIMARY KEY,
     text TEXT NOT NULL,
     reach TEXT NOT NULL,
     time REAL NOT NULL,
-    entry TEXT NOT NULL
+    entry TEXT NOT NULL,
+    source TEXT
 );
 CREATE INDEX feedback_by_reach ON feedback (reach);
 CREATE INDEX feedback_by_text ON feedback (text);
