@@ -31,7 +31,7 @@ def fit(
     individuals: IndividualsFlag = False,
 ) -> None:
     """Learn each person's weights from their choices and reasons."""
-    check_outputs(output, report, inputs=[choices, schema])
+    check_outputs(output, report, inputs=[choices, schema, reading.design])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         model = pipeline.fit(
             choices,

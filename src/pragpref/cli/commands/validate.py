@@ -38,7 +38,7 @@ def validate(
     from pragpref.rewards.analysis.terminal import validation_tables
 
     check_tables(output, calibration)
-    check_outputs(output, calibration, report, inputs=[choices, schema])
+    check_outputs(output, calibration, report, inputs=[choices, schema, reading.design])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         result = pipeline.run_validation(
             choices, parser.schema, training, held, parser, reading, report
