@@ -32,10 +32,6 @@ class Usage:
     cached_tokens: int = 0
     retrying: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def last_fault(self) -> str | None:
-        return next(reversed(list(self.retrying.values())), None)
-
     def add(self, other: "Usage") -> None:
         """Count what another parser did too."""
         for name in _COUNTS:

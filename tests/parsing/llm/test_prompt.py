@@ -102,9 +102,10 @@ def test_of_many_options_the_chosen_and_the_first_are_shown():
 
 
 def test_the_stub_reads_in_context():
+    picks = [Query("B is cheaper", OPTIONS, chosen) for chosen in (0, 1)]
     with Parser(KETTLES, "stub") as stub:
-        rejected, chosen = (parse.mentions[0].stance for parse in stub.parse_many(PICKS))
-    assert rejected == "more" != chosen
+        rejected, chosen = (parse.mentions[0].stance for parse in stub.parse_many(picks))
+    assert chosen == "less" != rejected
 
 
 def test_the_command_shows_a_files_context(cli, tmp_path):

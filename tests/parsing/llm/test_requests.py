@@ -181,6 +181,9 @@ def test_enrich_pays_once(cli, llm):
     command = ["schema", "enrich", "flights", "--backend", "openai", "--model", "test"]
     first, again = (cli(*command, "--base-url", llm.url) for _ in range(2))
     assert ("outlay" in first.stdout, again.stdout, len(llm.seen)) == (True, first.stdout, 8)
+    cache = ParseCache()
+    cache.put(next(cache.entries()).model_copy(update={"reply": "{}"}))
+    assert "in the cache is not valid" in cli(*command, "--base-url", llm.url).stderr
 
 
 def test_a_text_that_is_being_retried_has_its_own_cause(llm):

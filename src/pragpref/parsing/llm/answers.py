@@ -5,7 +5,9 @@ from typing import Generic, NamedTuple
 
 from pydantic import BaseModel
 
+from pragpref.core.errors import explain
 from pragpref.parsing.llm.cache import CacheEntry, ParseCache
+from pragpref.parsing.llm.errors import RowFailed
 from pragpref.parsing.llm.keys import Keys
 from pragpref.parsing.llm.migration import rekey
 from pragpref.parsing.llm.prices import estimate_tokens
@@ -56,9 +58,12 @@ class Answers(Generic[Value]):
         )
         return entry
 
-    def value(self, samples: Sequence[Sample]) -> Value:
+    def value(self, samples: Sequence[Sample]) -> Value | RowFailed:
         """The answer, once every sample has its entry."""
-        values = [self.task.load(entry) for _, entry in samples if entry]
+        try:
+            values = [self.task.load(entry) for _, entry in samples if entry]
+        except ValueError as error:  # An import may hold anything.
+            return RowFailed(f"its answer in the cache is not valid: {explain(error)}")
         return values[0] if len(values) == 1 else self.task.combine(values)
 
     def expected_reply(self, question: Question) -> int:
