@@ -21,28 +21,35 @@ from pragpref.experiments.mushrooms import mushrooms_task
 from pragpref.files.resources import Folders
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import with_mentions
-from pragpref.rewards.bayes import belief, population, posterior, training, trust
-from pragpref.rewards.bayes.shrinkage import Hyperprior
+from pragpref.rewards.bayes import (
+    empirical_bayes,
+    evidence,
+    population,
+    posterior,
+    training,
+)
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.people import by_person
 
 PEOPLE = 150
 PARTS = {
-    "correlations": patch.object(training, "MAX_CORRELATED", 0),
-    "learned shrinkage": patch.multiple(
-        population,
-        EFFECTS=Hyperprior((1.0,), (1,)),
-        LOG_VARIANCES=Hyperprior((2.5,), (1,)),
-        CORRELATIONS=Hyperprior((0.2,), (1,)),
-    ),
+    "factors": patch.object(empirical_bayes, "_FACTORS", 0),
+    "attention": patch.object(population, "_USUAL_ATTENTION", 1e-3),
     "facts": patch.object(training, "measure_covariates", lambda *_: []),
-    "consistency": patch.object(population, "LOG_CONSISTENCY_VARIANCE", 0),
-    "importance weights": patch.object(belief, "_TEMPERATURES", (0.0,)),
     "Laplace blend": patch.object(posterior, "_KNOWN_VARIANCE", 1e-9),
 }
+
+
+def without(family):
+    """A patch that holds one family of the words' coefficients at 0."""
+    fixed = np.array(
+        [0 if each.family == family else np.nan for each in evidence.REGRESSORS.values()]
+    )
+    return patch.object(training, "fixed_coefficients", lambda _: fixed)
+
+
 KINDS = {
-    kind: patch.dict(trust._PRIORS, {kind: [1] + [0] * 20})
-    for kind in ("directions", "unchosen", "bare", "silence")
+    family: without(family) for family in ("emphasis", "stance", "direction", "pick", "options")
 }
 
 

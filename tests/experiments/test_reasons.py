@@ -1,11 +1,14 @@
 import json
 from itertools import permutations
 
+import numpy as np
 import pytest
 
+from benchmarks.simulated import simulate
+from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.datasets.camping import ITEMS, Camper, load_campers
-from pragpref.experiments.reasons import camping_cases
+from pragpref.experiments.reasons import Comparison, account_cases, camping_cases
 
 REASON = "I crave {}. Some {} would do. Nobody needs {}."
 CAMPERS = [Camper(str(n), each, REASON.format(*each)) for n, each in enumerate(permutations(ITEMS))]
@@ -31,15 +34,30 @@ def write_casino(folder, copies):
 
 
 def test_no_case_fits_on_what_it_holds_out():
-    for fitted, held_out in camping_cases(CAMPERS, teachers=2).values():
+    for fitted, held_out, _ in camping_cases(CAMPERS, fitted=2).values():
         assert [choice.person for choice in held_out] == ["2", "3", "4", "5"]
         seen = {(choice.person, frozenset(items(choice))) for choice in fitted}
         assert seen.isdisjoint((choice.person, frozenset(items(choice))) for choice in held_out)
         assert not any(choice.reason for choice in held_out)
 
 
+def test_accounts_fit_five_choices_score_forty_and_spare_the_rest():
+    choices = simulate(np.ones((3, 2)), 50)
+    said = [Choice(person=n, reason=f"account {n}") for n in range(3)]
+    own, shuffled = account_cases("homes", choices + said).values()
+    assert [c for c in own.fitted if c.person == "0"] == [*choices[:5], said[0]]
+    assert (own.held_out[:40], own.spare[0]) == (choices[5:45], choices[45:50])
+    assert shuffled.fitted[-3:] != said
+
+
+@pytest.mark.parametrize(("loss", "saved"), [(0.6, "0"), (0.44, "8"), (0.3, "over 10")])
+def test_choices_saved_are_read_off_the_curve_without_reasons(loss, saved):
+    more = {count: np.full((2, 1), each) for count, each in {0: 0.55, 5: 0.5, 10: 0.4}.items()}
+    assert Comparison(more[0], np.full((2, 1), loss), more).choices_saved == saved
+
+
 def test_the_losers_sentence_is_about_the_loser():
-    for choice in camping_cases(CAMPERS, teachers=2)["camping, about the loser"].fitted:
+    for choice in camping_cases(CAMPERS, fitted=2)["camping, about the loser"].fitted:
         assert [item for item in ITEMS if item in choice.reason] == [
             items(choice)[1 - choice.chosen]
         ]

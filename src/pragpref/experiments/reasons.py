@@ -16,40 +16,69 @@ import numpy as np
 
 from pragpref.core.choice import Choice
 from pragpref.datasets.camping import ITEMS, Camper
-from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
+from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import reason_vectors, sentences_of, with_mentions
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.readings import Trust
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.people import by_person
 
 # The campers whose answers all go into the fit. The rest are scored.
-TEACHERS = 1_000
+FITTED_CAMPERS = 1_000
+# The accounts protocol fits each person's first 5 choices, and scores the rest of their first 45.
+FITTED_TASKS, SCORED_TASKS = 5, 45
+_MORE_TASKS = (0, 5, 10, 20, 40)
 
 
 class Case(NamedTuple):
-    """Choices to fit, and others to predict."""
+    """Choices to fit, others to predict, and each person's further ones that are neither."""
 
     fitted: list[Choice]
     held_out: list[Choice]
+    spare: Sequence[Sequence[Choice]] = ()
 
 
-class Outcome(NamedTuple):
-    """Each person's held-out hit rate and log-loss as [2, people], and the fit with reasons."""
+class Comparison(NamedTuple):
+    """Each person's held-out hit rate and log-loss as [2, people], under several fits.
+
+    Attributes:
+        without: With no reasons.
+        given: With them.
+        more: With no reasons, by how many spare choices of each person's were added.
+    """
 
     without: Array
     given: Array
-    model: RewardModel
+    more: Mapping[int, Array]
+
+    @property
+    def choices_saved(self) -> str:
+        """How many more choices a person would have lowered log-loss as far as the reasons did."""
+        counts = np.array(list(self.more))
+        losses = np.minimum.accumulate([scores[1].mean() for scores in self.more.values()])
+        if self.given[1].mean() < losses[-1]:
+            return f"over {counts[-1]}"
+        return f"{np.interp(-self.given[1].mean(), -losses, counts):.0f}"
 
 
-def camping_cases(campers: Sequence[Camper], teachers: int = TEACHERS) -> dict[str, Case]:
+def account_cases(name: str, answers: Sequence[Choice]) -> dict[str, Case]:
+    """The accounts protocol, with each person's own statement and with someone else's."""
+    people = [[c for c in own if c.options] for own in by_person(answers).values()]
+    case = Case(
+        [c for own in people for c in own[:FITTED_TASKS]] + [c for c in answers if c.is_statement],
+        [choice for own in people for choice in own[FITTED_TASKS:SCORED_TASKS]],
+    )
+    spare = [own[SCORED_TASKS:] for own in people]
+    return {name: case._replace(spare=spare), f"{name}, shuffled reasons": _shuffled(case)}
+
+
+def camping_cases(campers: Sequence[Camper], fitted: int = FITTED_CAMPERS) -> dict[str, Case]:
     """The camping protocol, and the harm tests that are built from its people."""
     rng = random.Random(0)
     protocol, unchosen, loser = (Case([], []) for _ in range(3))
     for number, camper in enumerate(campers):
-        scored = number >= teachers
+        scored = number >= fitted
         protocol.fitted.append(camper.choice(rng.sample(ITEMS, 3), camper.reason))
         second = camper.choice(rng.sample(camper.ranking[1:], 2))
         (protocol.held_out if scored else protocol.fitted).append(second)
@@ -83,41 +112,49 @@ def halved_cases(name: str, choices: Sequence[Choice]) -> dict[str, Case]:
     return {name: case, f"{name}, shuffled reasons": _shuffled(case)}
 
 
-def run_cases(cases: Mapping[str, Case], parser: Parser) -> Iterator[tuple[str, Outcome]]:
-    """Each case's outcome. They share the parser's schema."""
+def run_cases(cases: Mapping[str, Case], parser: Parser) -> Iterator[tuple[str, Comparison]]:
+    """Each case's scores. They share the parser's schema."""
+    schema = parser.schema
     vectors = reason_vectors([each for case in cases.values() for each in case.fitted], parser)
-    for name, (fitted, held_out) in cases.items():
-        bare = [choice.model_copy(update={"reason": None}) for choice in fitted]
-        model = fit_model(with_mentions(fitted, parser), parser.schema, vectors=vectors)
-        without = _scores(fit_model(bare, parser.schema), held_out)
-        yield name, Outcome(without, _scores(model, held_out), model)
+    for name, (fitted, held_out, spare) in cases.items():
+        given = _scores(fit_model(with_mentions(fitted, parser), schema, vectors=vectors), held_out)
+        bare = [choice.model_copy(update={"reason": None}) for choice in fitted if choice.options]
+        more = {
+            count: _scores(
+                fit_model(bare + [c for own in spare for c in own[:count]], schema), held_out
+            )
+            for count in (_MORE_TASKS if spare else [0])
+        }
+        yield name, Comparison(more[0], given, more)
 
 
-def reasons_report(outcomes: Mapping[str, Outcome], backend: str) -> Report:
+def reasons_report(results: Mapping[str, Comparison], backend: str) -> Report:
     """The tables and the plot."""
 
     def compared(title: str, measure: int) -> Table:
         rows = {
             name: [Estimate.of(each[measure]) for each in (given - without, given, without)]
-            for name, (without, given, _) in outcomes.items()
+            for name, (without, given, _) in results.items()
         }
         return Table(title, ["change", "with reasons", "without"], rows, across="case")
 
-    def at_the_fit(model: RewardModel) -> list[Cell]:
-        trusts = model.learner.trust.model_dump().values()  # type: ignore[attr-defined]
-        return [model.check.verdict if model.check else None, *trusts]
-
     tables = [compared("Held-out hit rate", 0), compared("Held-out log-loss", 1)]
-    learned = {name: at_the_fit(outcome.model) for name, outcome in outcomes.items()}
-    kinds = ["the reasons", *Trust.model_fields]
+    accounts = {name: result for name, result in results.items() if len(result.more) > 1}
+    curves = Table(
+        "Held-out log-loss with no reasons, and more choices in their place",
+        [FITTED_TASKS + count for count in _MORE_TASKS],
+        {name: [Estimate.of(s[1]) for s in each.more.values()] for name, each in accounts.items()},
+        across="choices a person",
+    )
+    notes = [
+        f"On {name}, an account did as much as {result.choices_saved} more choices a person."
+        for name, result in accounts.items()
+    ]
     return Report(
         "reasons",
-        [
-            *tables,
-            Table("What the fit said, and its trust in each kind of evidence", kinds, learned),
-        ],
+        [*tables, curves] if accounts else tables,
         [Plot("reasons", "change from adding the reasons", tables)],
-        ["± is one standard error across people, and changes are paired."],
+        [*notes, "± is one standard error across people, and changes are paired."],
         {"backend": backend},
     )
 

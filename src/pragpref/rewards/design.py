@@ -18,7 +18,6 @@ MAX_TERMS = 5_000
 # The root mean square difference between two draws from 0..1. Numbers are standardised to it,
 # which makes them comparable with booleans.
 _USUAL_DIFFERENCE = math.sqrt(1 / 6)
-_SIGNS = {"positive": 1.0, "negative": -1.0}
 
 
 class Term(NamedTuple):
@@ -65,7 +64,7 @@ class Design(Encoding):
                 values = base[:, design.column_of[feature.name, None]]
                 observed[feature.name] = (values.min(), values.min() + (np.ptp(values) or 1))
         design = design.model_copy(update={"observed": observed})
-        base = design._bent(base)
+        base = design._log_transformed(base)
         rows = design._expanded(base, base.mean(axis=0))
         centre = rows.mean(axis=0)
         scale = np.ones(len(centre))
@@ -91,15 +90,6 @@ class Design(Encoding):
                 terms += [Term("interaction", both) for both in product(*map(self._own, pair))]
         return terms + [Term("none", ())] * self.none
 
-    @property
-    def signs(self) -> Array:
-        """For each term, the sign that its coefficient is bound to, or 0."""
-        signs = np.array([-float(term.kind == "curvature") for term in self.terms])
-        for feature in self.domain.features:
-            if feature.sign and not self.plain:
-                signs[self.column_of[feature.name, None]] = _SIGNS[feature.sign]
-        return signs
-
     def is_numeric(self, term: Term) -> bool:
         """Whether a number enters the term, so that its size depends on a unit."""
         return any(self.columns[column][0] in self.scaling for column in term.columns)
@@ -110,7 +100,7 @@ class Design(Encoding):
         Raises:
             InputError: A number is absurdly far outside its range.
         """
-        return self._expanded(self._bent(self.encode(options)), np.array(self.centre))
+        return self._expanded(self._log_transformed(self.encode(options)), np.array(self.centre))
 
     def none_row(self) -> Array:
         """The row of "none of these": an average option, plus the person's threshold."""
@@ -137,7 +127,7 @@ class Design(Encoding):
                 f"interactions in all, and this schema has {count:,}"
             )
 
-    def _bent(self, base: Array) -> Array:
+    def _log_transformed(self, base: Array) -> Array:
         """Diminishing returns are a logarithm that meets the number at its observed ends."""
         for name, (low, high) in self.observed.items():
             column, span = self.column_of[name, None], high - low

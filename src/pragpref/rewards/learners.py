@@ -1,6 +1,6 @@
 """The learner behind each method."""
 
-from pragpref.rewards.bayes.method import BayesLearner
+from pragpref.rewards.bayes.learner import BayesLearner
 from pragpref.rewards.learner import Learner
 from pragpref.rewards.paper.learner import PaperLearner
 from pragpref.rewards.settings import Method

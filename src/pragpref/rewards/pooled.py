@@ -9,7 +9,8 @@ from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.contests import Contests, batches, gather
+from pragpref.rewards.bayes.choice_sets import ChoiceSets, batches, gather
+from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.design import Design
 
 # Too faint to show in an estimate. It settles what choices cannot, such as a category's mean.
@@ -39,17 +40,17 @@ def pooled_logit(
         weighted: Whether each choice counts by its survey weight.
         errors: Whether to give the covariance too: the inverse of the information.
     """
-    alone = [[choice] for choice in choices]
+    alone, terms = [[choice] for choice in choices], Terms(design)
     weights = np.array([c.weight if weighted and c.weight is not None else 1.0 for c in choices])
     parts = [
-        (gather([alone[n] for n in batch], design), weights[batch, None])
+        (gather([alone[n] for n in batch], terms), weights[batch, None])
         for batch in batches(alone, design)
     ]
 
     def loss(coefficients: Array) -> tuple[float, Array]:
         value, gradient = _RIDGE * coefficients @ coefficients / 2, _RIDGE * coefficients
-        for (rows, rivals, _), counts in parts:
-            logits = np.where(rivals, -rows @ coefficients, -np.inf)
+        for (rows, losers, *_), counts in parts:
+            logits = np.where(losers, -rows @ coefficients, -np.inf)
             losses = np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))
             value += (counts * losses).sum()
             gradient -= np.tensordot(
@@ -63,15 +64,15 @@ def pooled_logit(
     if errors:
         information = sum(_information(*part, fitted.x) for part in parts)
         covariance = np.linalg.inv(information + _RIDGE * np.eye(len(start)))
-        covariance /= np.outer(design.scale, design.scale)
+        covariance = terms.coefficients(terms.coefficients(covariance).T)
     log_likelihood = _RIDGE * fitted.x @ fitted.x / 2 - fitted.fun
-    return PooledLogit(fitted.x / design.scale, log_likelihood, covariance)
+    return PooledLogit(terms.coefficients(fitted.x), log_likelihood, covariance)
 
 
-def _information(contests: Contests, counts: Array, coefficients: Array) -> Array:
-    """The sum over contests of their rows' covariance, under the alternatives' chances."""
-    rows = contests.rows
-    logits = np.where(contests.rivals, -rows @ coefficients, -np.inf)
+def _information(sets: ChoiceSets, counts: Array, coefficients: Array) -> Array:
+    """The sum over choice sets of their rows' covariance, under the alternatives' chances."""
+    rows = sets.rows
+    logits = np.where(sets.losers, -rows @ coefficients, -np.inf)
     chances = np.exp(logits - np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))[..., None])
     weighted, means = chances[..., None] * rows, np.einsum("pcs,pcst->pct", chances, rows)
     squares = np.tensordot(counts[..., None, None] * weighted, rows, ((0, 1, 2), (0, 1, 2)))

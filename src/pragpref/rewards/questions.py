@@ -9,8 +9,8 @@ from scipy.special import entr
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.gaussian import Normal
 from pragpref.rewards.bayes.likelihood import LOGISTIC, expected_cdf
+from pragpref.rewards.bayes.prior import Normal
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.people import ANONYMOUS
 from pragpref.rewards.random_options import (

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtri, softmax
+from scipy.special import ndtri
 
 from pragpref.rewards.arrays import Array
 
@@ -23,14 +23,15 @@ class PosteriorSamples:
         weights: [draws]: each sample's probability.
         log_scale_variance: That of the log of a factor on all the coefficients at once. It widens
             their intervals, and leaves their signs and ratios alone.
-        consistency: [draws]: each sample's factor on the log-odds of this person's picks.
+        careless: The probability that the person does not choose by these coefficients at all.
     """
 
     mean: Array
     samples: Array
     weights: Array
     log_scale_variance: float
-    consistency: Array | float = field(default=1.0, kw_only=True)
+    careless: float = field(default=0.0, kw_only=True)
+    consistency: float = field(default=1.0, kw_only=True)
 
     @classmethod
     def point(cls, mean: Array) -> Self:
@@ -65,10 +66,12 @@ class PosteriorSamples:
 
     def probabilities(self, tasks: Array) -> Array:
         """For [tasks, alternatives, terms], each alternative's chance of being picked."""
-        step = max(1, _MAX_CELLS // (tasks.shape[1] * len(self.weights)))
-        parts = (tasks[start : start + step] for start in range(0, len(tasks), step))
-        scaled = self.samples.T * self.consistency
-        return np.concatenate([softmax(part @ scaled, axis=1) @ self.weights for part in parts])
+        if len(tasks) > 1 and tasks[..., 0].size * len(self.weights) > _MAX_CELLS:
+            return np.concatenate([self.probabilities(half) for half in np.array_split(tasks, 2)])
+        scores = tasks @ self.samples.T
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        chances: Array = np.matvec(odds, self.weights / odds.sum(axis=1))
+        return (1 - self.careless) * chances + self.careless / tasks.shape[1]
 
 
 def log_normals(count: int, variance: float, rng: np.random.Generator) -> Array:
@@ -82,3 +85,14 @@ def normal_quantiles(count: int) -> Array:
     quantiles: Array = ndtri((np.arange(count) + 0.5) / count)
     quantiles.flags.writeable = False
     return quantiles
+
+
+@lru_cache(maxsize=8)
+def standard_normals(draws: int, size: int, seed: int) -> Array:
+    """[draws, size], stratified and antithetic. Read-only."""
+    half, rng = draws // 2, np.random.default_rng(seed)
+    normals = rng.permuted(np.tile(normal_quantiles(2 * half)[half:], (size, 1)), axis=1)
+    normals *= rng.choice([-1, 1], normals.shape)
+    if 2 * size <= half:  # Their covariance is then made exact.
+        normals = np.linalg.solve(np.linalg.cholesky(normals @ normals.T / half), normals)
+    return np.hstack([normals, -normals]).T.copy()

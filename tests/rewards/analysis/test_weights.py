@@ -115,7 +115,7 @@ def test_people_who_hardly_mind_the_price_leave_willingness_to_pay_sane(caplog):
 
 
 def test_nothing_is_priced_in_a_number_that_nobody_minds(caplog):
-    model = pragpref.fit(simulate(np.tile([0.0, 4.0], (20, 1)), 5), numeric_schema(2))
+    model = pragpref.fit(simulate(np.tile([0.0, 4.0], (20, 1)), 5, seed=1), numeric_schema(2))
     assert (
         pragpref.willingness_to_pay(model, "f0").select("wtp", "low", "median").row(0)
         == (None,) * 3

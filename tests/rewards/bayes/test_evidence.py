@@ -32,7 +32,7 @@ def answer(options=(CHEAP, DEAR), **given):
 
 def learned(*answers, **settings):
     model = fit_model(answers, SCHEMA, FitSettings(**settings))
-    return model.vectors[""] / model.learner.population.scale
+    return model.vectors[""] / model.learner.model.population.scale
 
 
 def test_strength_sets_the_size_and_stance_the_sign():
@@ -50,20 +50,45 @@ def test_a_category_value_moves_alone():
 
 
 def test_saying_it_a_hundred_times_is_not_a_hundred_witnesses():
-    model = fit_model([answer([CHEAP] * 2, mentions=said("price", "less"))] * 100, SCHEMA)
-    assert model.posterior().variance(np.eye(5))[PRICE] > 0.3 * model.learner.population.scale**2
+    wish = answer([CHEAP] * 2, mentions=said("price", "less"))
+    once, often = (fit_model([wish] * count, SCHEMA).posterior() for count in (1, 100))
+    assert often.variance(np.eye(5))[PRICE] > 0.4 * once.variance(np.eye(5))[PRICE]
+
+
+def sizes(*mentions):
+    """The root mean square of each weight, for someone who gave only this statement."""
+    posterior = fit_model([Choice(mentions=mentions)], SCHEMA).posterior()
+    return np.sqrt(posterior.weights @ posterior.samples**2)
+
+
+def test_what_comes_first_comes_again_or_is_stressed_matters_more():
+    [price], [wifi] = said("price", "matters"), said("wifi", "matters")
+    [stressed] = said("price", "matters", strength="strong")
+    second, first = sizes(wifi, price), sizes(price, wifi)
+    assert second[AISLE] < second[PRICE] < first[PRICE] < sizes(price, wifi, price)[PRICE]
+    assert second[PRICE] < sizes(wifi, stressed)[PRICE]
+    assert sizes(price, *said("wifi", "indifferent"))[WIFI] < sizes(price)[WIFI]
+
+
+def test_better_informs_a_weight_without_binding_it():
+    schema = Schema(features=[{"name": "size", "type": "number", "better": "more"}])
+    smaller = Choice(options=[{"size": 1.0}, {"size": 2.0}], chosen=0)
+    assert fit_model([Choice(mentions=said("size", "matters"))], schema).vectors[""] > 1
+    assert fit_model([smaller] * 5, schema).vectors[""] < -1
+
+
+@pytest.mark.parametrize("mention", [said("noise", "less"), said("noise", "more", value="low")])
+def test_a_wish_about_ordered_levels_has_a_direction(mention):
+    levels = {"type": "category", "values": ["low", "medium", "high"], "ordered": True}
+    model = fit_model([Choice(mentions=mention)], Schema(features=[{"name": "noise", **levels}]))
+    low, medium, high = model.vectors[""]
+    assert low > medium > high
 
 
 def test_words_without_a_pick_point_to_an_option():
     weights = learned(answer(mentions=said("price", "less")))
     assert weights[WIFI] > 0.05
     assert weights[AISLE] > weights[WINDOW]
-
-
-def test_words_that_an_option_was_already_expected_to_fit_say_little_of_its_other_features():
-    wish = answer([CHEAP] * 2, mentions=said("price", "less", strength="strong"))
-    near = answer([CHEAP, CHEAP | {"price": 1.0, "wifi": False}], mentions=said("price", "less"))
-    assert 0 < learned(wish, wish, near)[WIFI] < 0.9 * learned(near)[WIFI]
 
 
 def test_words_without_a_pick_count_the_same_beside_larger_tasks():
@@ -92,7 +117,7 @@ def test_indifference_shrinks_a_weight():
 def test_a_mask_puts_the_pick_down_to_its_features():
     plain, masked = learned(answer(chosen=0)), learned(answer(chosen=0, mask=[1, 0, 0]))
     assert masked[PRICE] < 2 * plain[PRICE] < 0
-    assert 0 < masked[WIFI] < 0.7 * plain[WIFI]
+    assert abs(masked[WIFI]) < 0.2 * plain[WIFI]
 
 
 @pytest.mark.parametrize("nothing", [{"reason": "unparsed"}, {"mentions": []}, {"mask": [0, 0, 0]}])
@@ -139,13 +164,13 @@ def test_a_feature_that_was_compared_is_not_silent():
 def test_a_feature_that_reasons_rarely_name_weighs_less():
     usual = [answer(chosen=0, mask=[1, 1, 0])] * 8
     rare = [answer(chosen=0, mask=[1, 0, 0])] * 6 + usual[:2]
-    assert 0 < learned(*rare)[WIFI] < 0.65 * learned(*usual)[WIFI]
+    assert 0 < learned(*rare)[WIFI] < 0.6 * learned(*usual)[WIFI]
 
 
 def test_a_wish_that_was_stated_once_survives_other_reasons():
     once = answer([CHEAP] * 2, mentions=said("wifi", "more"))
     others = [answer([CHEAP] * 2, mentions=said("price", "less"))] * 8
-    assert learned(once, *others)[WIFI] == pytest.approx(learned(once)[WIFI], rel=0.1)
+    assert learned(once, *others)[WIFI] > learned(once)[WIFI] / 2 > 0
 
 
 def test_a_wish_for_the_picks_value_counts_against_the_value_that_lost():

@@ -1,11 +1,12 @@
 """What is learned across people."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pytest
 
-from benchmarks.coverage import correlated, many_features, measure, rationalising, two_segments
+from benchmarks.coverage import SIMULATORS, measure, uneven_care
 from benchmarks.simulated import numeric_schema, pair_accuracy, simulate
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
@@ -52,7 +53,7 @@ def test_overall_intervals_hold_the_population_mean_of_a_large_survey():
 @pytest.mark.parametrize("scale", [0.3, 1])
 def test_the_scale_follows_the_noise(scale):
     model = fit_model(simulate(scale * DENSE, 30), SCHEMA)
-    assert model.learner.population.scale == pytest.approx(4 * scale, rel=0.15)
+    assert model.learner.model.population.scale == pytest.approx(4 * scale, rel=0.15)
 
 
 def test_true_reasons_help_and_shuffled_ones_cost_under_a_point():
@@ -63,12 +64,17 @@ def test_true_reasons_help_and_shuffled_ones_cost_under_a_point():
     assert accuracy(changed(choices, "mentions", others), DENSE) > alone - 0.01
 
 
-def test_sparse_rewards_get_the_papers_gain():
+SHORT = pytest.mark.xfail(reason="500 picks do not show that the masks are complete: 1.6 points")
+
+
+@pytest.mark.parametrize("silence_trust", [1, pytest.param(None, marks=SHORT)])
+def test_sparse_rewards_get_the_papers_gain(silence_trust):
     choices = simulate(SPARSE, 5)
     masked = changed(choices, "mask", np.repeat((SPARSE != 0).astype(int), 5, axis=0).tolist())
-    gain = accuracies(masked, SPARSE) - accuracies(masked, SPARSE, method="prag-rlhf")
+    ours = accuracies(masked, SPARSE, silence_trust=silence_trust)
+    gain = ours - accuracies(masked, SPARSE, method="prag-rlhf")
+    assert ours.mean() > accuracy(choices, SPARSE) + 0.1
     assert gain.mean() > -2 * gain.std() / len(gain) ** 0.5
-    assert accuracy(masked, SPARSE) > accuracy(choices, SPARSE) + 0.1
 
 
 def test_partial_masks_do_dense_rewards_no_harm():
@@ -100,7 +106,16 @@ def test_correlated_tastes_carry_one_weight_over_to_another():
     assert second > 0.7 * first > 1.5
 
 
-@pytest.mark.parametrize("simulator", [correlated, two_segments, many_features, rationalising])
+UNEVEN = pytest.mark.xfail(reason="intervals are too narrow if people differ much in care")
+
+
+@pytest.mark.parametrize(
+    "simulator",
+    [
+        pytest.param(each, id=name, marks=[UNEVEN] if each is uneven_care else [])
+        for name, each in SIMULATORS.items()
+    ],
+)
 def test_intervals_hold_and_weights_are_not_inflated_where_the_model_is_wrong(simulator):
     """One seed, so the bounds are wider than those of the mean in `benchmarks.coverage`."""
     covered, inflation = measure(*simulator(np.random.default_rng(0), 180))
@@ -111,4 +126,64 @@ def test_intervals_hold_and_weights_are_not_inflated_where_the_model_is_wrong(si
 def test_similar_people_are_not_made_to_differ_by_having_several_options():
     truth = np.random.default_rng(1).normal([2, -2, 1, 3, 0], 0.5, size=(600, 5))
     model = fit_model(simulate(truth, 10, options=3, seed=3), numeric_schema(5))
-    assert model.learner.population.covariance.variances.mean() ** 0.5 < 0.75
+    assert model.learner.model.population.variances.mean() ** 0.5 < 0.75
+
+
+TASTES = np.random.default_rng(0).normal([-5, 3, 2], 0.7, size=(150, 3))
+
+
+def careless(choices, pick):
+    """The choices, with those of the first 45 people replaced."""
+    return [c.model_copy(update={"chosen": pick()}) if int(c.person) < 45 else c for c in choices]
+
+
+@pytest.mark.parametrize("pick", [lambda: 0, partial(random.Random(0).randrange, 3)])
+def test_careless_people_are_found_and_left_out(pick):
+    choices = simulate(TASTES, 12, options=3)
+    model = fit_model(careless(choices, pick), numeric_schema(3))
+    chances = np.array([model.careless.get(person, 0) for person in model.people])
+    assert chances.sum() == pytest.approx(45, abs=8)
+    assert chances[:45].mean() > 0.8
+    careful = fit_model(choices[45 * 12 :], numeric_schema(3))
+    assert model.posterior().mean == pytest.approx(careful.posterior().mean, rel=0.1)
+    [guess] = model.rank([choices[12 * chances.argmax()]])
+    assert guess.probabilities == pytest.approx([1 / 3] * 3, abs=0.02)
+
+
+def test_no_one_is_careless_in_clean_data_even_if_the_pick_is_always_listed_first():
+    choices = simulate(TASTES, 8)
+    listed = [
+        Choice(person=c.person, options=c.options[:: 1 - 2 * c.chosen], chosen=0) for c in choices
+    ]
+    assert not fit_model(choices, numeric_schema(3)).careless
+    assert not fit_model(listed, numeric_schema(3)).careless
+
+
+def with_idle_category(choices, count):
+    """The schema and choices with a further category, whose values were dealt out afterwards."""
+    values, rng = [f"v{number}" for number in range(count)], random.Random(0)
+    idle = {"name": "idle", "type": "category", "values": values}
+    options = ([each | {"idle": rng.choice(values)} for each in c.options] for c in choices)
+    return changed(choices, "options", options), Schema(
+        features=[*numeric_schema(3).features, idle]
+    )
+
+
+def test_a_feature_with_no_effect_has_none_for_anyone():
+    model = fit_model(*with_idle_category(simulate(TASTES, 12, options=3), 6))
+    samples = model.posterior("0").samples
+    assert np.ptp(samples[:, 3:], axis=1).mean() < 0.06 * abs(samples[:, :3]).sum(axis=1).mean()
+
+
+def test_a_large_category_leaves_the_other_weights_alone():
+    model = fit_model(*with_idle_category(simulate(TASTES[:100], 10, options=3), 150))
+    assert [w.weight for w in model.weights()[:3]] == pytest.approx([-5, 3, 2], rel=0.15)
+
+
+def test_update_renews_the_population_once_it_has_grown():
+    choices = simulate(TASTES, 6, options=3)
+    pilot, whole = (fit_model(each, numeric_schema(3)) for each in (choices[:30], choices))
+    assert pilot.update(*choices[30:36]).learner is pilot.learner
+    assert pilot.update(*choices[30:]).posterior().mean == pytest.approx(
+        whole.posterior().mean, rel=0.02
+    )

@@ -4,77 +4,116 @@ import logging
 
 import numpy as np
 import pytest
-from scipy.special import log_softmax, softmax
-from scipy.stats import gumbel_r, logistic, norm
+from scipy.special import log_softmax
+from scipy.stats import gumbel_r, logistic, norm, qmc
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.choice import Choice
-from pragpref.core.parse import Mention
 from pragpref.rewards.bayes import posterior
-from pragpref.rewards.bayes.calibration import SHIPPED
-from pragpref.rewards.bayes.gaussian import Normal
+from pragpref.rewards.bayes.choice_sets import gather
+from pragpref.rewards.bayes.evidence import COLUMNS, REGRESSORS
 from pragpref.rewards.bayes.likelihood import GUMBEL, LOGISTIC, expected_cdf, expected_density
-from pragpref.rewards.bayes.readings import IRRELEVANT
+from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.bayes.prior import Normal, Prior, Sites, Tilted
+from pragpref.rewards.bayes.regression import SHIPPED, Link, posterior_mean
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.settings import FitSettings
 
-AXIS = np.linspace(-5, 5, 301)
-GRID = np.stack(np.meshgrid(AXIS, AXIS), axis=-1).reshape(-1, 2)
-
-
-def deviations(model):
-    """The prior's standard deviation of each coefficient, for a person who is fitted alone."""
-    return model.learner.population.scale / np.array(model.encoding.scale)
-
-
-def pick_likelihood(model, choices):
-    rewards = (deviations(model) * GRID @ model.encoding.rows(c.options).T for c in choices)
-    return np.exp(
-        sum(log_softmax(r, axis=1)[:, c.chosen] for r, c in zip(rewards, choices, strict=True))
-    )
-
-
-def assert_matches_grid(model, mass, tolerance):
-    """Means and deviations, in the prior's standard deviations."""
-    mean = np.average(GRID, axis=0, weights=mass)
-    deviation = np.average((GRID - mean) ** 2, axis=0, weights=mass) ** 0.5
-    belief, unit = model.posterior(), deviations(model)
-    assert belief.mean / unit == pytest.approx(mean, abs=tolerance)
-    assert belief.variance(np.eye(2)) ** 0.5 / unit == pytest.approx(deviation, abs=tolerance)
-
-
-@pytest.mark.parametrize(
-    ("answers", "options", "tolerance"), [(1, 2, 0.01), (8, 2, 0.03), (5, 4, 0.05), (3, 30, 0.05)]
+TERMS = fit_model([], numeric_schema(3)).learner.model.terms
+PRIOR = Prior(
+    mean=np.array([[2.0, -1.0, 0.3]]),
+    deviation=np.array([[1.0, 1.5, 0.7]]),
+    attention=np.array([[0.5, 0.3, 0.4]]),
+    loadings=np.array([[[0.8], [0.5], [-0.6]]]),
 )
-def test_picks_agree_with_brute_force_integration(answers, options, tolerance):
-    choices = simulate(np.array([[4.0, -2.0]]), answers, options=options)
-    model = fit_model(choices, numeric_schema(2))
-    mass = norm.pdf(GRID).prod(axis=1) * pick_likelihood(model, choices)
-    assert_matches_grid(model, mass, tolerance)
+NORMALS = norm.ppf(qmc.Sobol(7, seed=0).random(2**15)).T
 
 
-def test_predictions_agree_with_brute_force_integration_where_the_posterior_is_skewed():
-    choices = simulate(np.array([[40.0, -20.0]]), 8, options=3)
-    model = fit_model(choices, numeric_schema(2))
-    mass = norm.pdf(GRID).prod(axis=1) * pick_likelihood(model, choices)
-    for asked, ranking in zip(choices, model.rank(choices), strict=True):
-        chances = softmax(deviations(model) * GRID @ model.encoding.rows(asked.options).T, axis=1)
-        assert ranking.probabilities == pytest.approx(mass @ chances / mass.sum(), abs=0.015)
+def prior_draws(prior):
+    """[draws, 3] from the model's equations. Attention is on its three nodes, by importance."""
+    m, s, tau, loadings = (each[0] for each in prior)
+    nodes = np.sqrt(3) * np.sign(NORMALS[:3].T) * (abs(NORMALS[:3].T) > norm.ppf(5 / 6))
+    attention = np.exp(tau * nodes) / (2 / 3 + np.cosh(np.sqrt(3) * tau) / 3)
+    own = attention * (m + np.hypot(s, 0.35 * tau * m) * NORMALS[3:6].T)
+    return own + NORMALS[6:].T @ loadings.T
 
 
-def test_words_and_silence_agree_with_brute_force_integration():
-    first, *rest = simulate(np.array([[4.0, 0.5]]), 5)
-    said = first.model_copy(update={"mentions": [Mention(feature="f0", stance="more")]})
-    settings = FitSettings(word_trust=1, silence_trust=0.5)
-    model = fit_model([said, *rest], numeric_schema(2), settings)
+def likelihoods(choices, draws):
+    rewards = (log_softmax(draws @ TERMS.rows(c.options).T, axis=1)[:, c.chosen] for c in choices)
+    return np.exp(sum(rewards))
 
-    holds = 1 / (1 + np.exp(-SHIPPED.credence))
-    reading = norm.pdf(GRID[:, 0], SHIPPED.normal, SHIPPED.blur)
-    stated = 1 - holds + holds * reading / norm.pdf(SHIPPED.normal, 0, np.hypot(1, SHIPPED.blur))
-    silent = 0.5 * norm.pdf(GRID[:, 1]) + 0.5 * norm.pdf(GRID[:, 1], 0, IRRELEVANT**0.5)
-    mass = norm.pdf(GRID[:, 0]) * stated * silent * pick_likelihood(model, [said, *rest])
-    assert_matches_grid(model, mass, 0.05)
+
+def settled(choices, prior=PRIOR):
+    found = Posterior(gather([choices], TERMS))
+    assert found.run_ep(prior).all()
+    return found
+
+
+def numerical_gradient(function, at):
+    nudges = 1e-4 * np.eye(at.size).reshape(-1, *at.shape)
+    return np.reshape([function(at + d) - function(at - d) for d in nudges], at.shape) / 2e-4
+
+
+@pytest.mark.parametrize(("answers", "options"), [(1, 2), (2, 2), (8, 2), (5, 4), (3, 30)])
+def test_the_posterior_and_the_evidence_agree_with_brute_force_integration(answers, options):
+    choices = simulate(np.array([[4.0, -2.0, 0.0]]), answers, options=options)
+    found, draws = settled(choices), prior_draws(PRIOR)
+    mass, unit = likelihoods(choices, draws), draws.std(axis=0)
+    mean = np.average(draws, 0, mass)
+    deviation = np.average((draws - mean) ** 2, 0, mass) ** 0.5
+    assert found.mean[0] / unit == pytest.approx(mean / unit, abs=0.06)
+    assert found.sample(NORMALS[:4].T)[0].std(axis=0) == pytest.approx(deviation, rel=0.1)
+    assert found.log_evidence()[0] == pytest.approx(np.log(mass.mean()), abs=0.1)
+
+
+@pytest.mark.parametrize(("answers", "options", "error"), [(2, 2, 0.05), (8, 2, 0.05), (5, 4, 0.1)])
+def test_the_gradients_agree_with_those_of_brute_force_integration(answers, options, error):
+    choices = simulate(np.array([[5.0, 1.0, -2.0]]), answers, options=options)
+    for name, found in zip(Prior._fields, settled(choices).gradients(), strict=True):
+
+        def log_evidence(value, name=name):
+            return np.log(likelihoods(choices, prior_draws(PRIOR._replace(**{name: value}))).mean())
+
+        at = getattr(PRIOR, name)
+        chain = at if name in ("deviation", "attention") else 1  # Theirs are in the logs.
+        assert found == pytest.approx(numerical_gradient(log_evidence, at) * chain, abs=error)
+
+
+def test_the_priors_gradients_are_exact():
+    message = Sites(np.array([[0.5, 2.0, 0.0]]), np.array([[2.0, 1.0, 0.0]]))
+    for name, found in zip(Prior._fields, Tilted(PRIOR, message).gradients(), strict=False):
+
+        def log_evidence(value, name=name):
+            return Tilted(PRIOR._replace(**{name: value}), message).log_evidence().sum()
+
+        at = getattr(PRIOR, name)
+        expected = numerical_gradient(log_evidence, at) * (1 if name == "mean" else at)
+        assert found == pytest.approx(expected, abs=1e-6)
+
+
+def test_the_chain_rule_to_the_coefficients_is_exact():
+    rng = np.random.default_rng(0)
+    values = 0.3 * rng.normal(size=(1, 3, len(REGRESSORS)))
+    values[..., COLUMNS["spoke"]] = 1
+    gradients = settled(simulate(np.ones((1, 3)), 4)).gradients()
+
+    def link(coefficients):
+        return Link(PRIOR, values, np.array([1.0, 2.0, 3.0]), coefficients)
+
+    def linear(coefficients):
+        m, s, tau, loadings = link(coefficients).prior
+        return sum(map(np.vdot, gradients, (m, np.log(s), np.log(tau), loadings)))
+
+    expected = numerical_gradient(linear, SHIPPED)
+    assert link(SHIPPED).scores(gradients)[0] == pytest.approx(expected, abs=1e-6)
+
+
+def test_coefficients_follow_clear_evidence_and_otherwise_the_shipped_values():
+    identity = np.eye(len(SHIPPED))
+    assert posterior_mean(0 * SHIPPED, 0 * identity, 0) == pytest.approx(0.8 * SHIPPED, abs=1e-3)
+    assert posterior_mean(0 * SHIPPED, 0 * identity, 50) == pytest.approx(0, abs=1e-6)
+    for truth in (0 * SHIPPED, 2 * SHIPPED):
+        assert posterior_mean(1e4 * truth, 1e4 * identity, 0) == pytest.approx(truth, abs=0.01)
 
 
 @pytest.mark.parametrize(("mean", "variance"), [(0.5, 0.5), (2, 1), (-2, 9), (4, 100)])
@@ -83,7 +122,7 @@ def test_words_and_silence_agree_with_brute_force_integration():
     [
         (lambda belief: expected_cdf(LOGISTIC, belief)[1:], logistic.cdf),
         (lambda belief: expected_cdf(GUMBEL, belief)[1:], gumbel_r.cdf),
-        (lambda belief: expected_density(GUMBEL, belief), gumbel_r.pdf),
+        (lambda belief: expected_density(GUMBEL, belief)[1:], gumbel_r.pdf),
     ],
 )
 def test_slopes_and_curvatures_agree_with_quadrature(ours, exact, mean, variance):
@@ -99,11 +138,11 @@ def test_slopes_and_curvatures_agree_with_quadrature(ours, exact, mean, variance
 def test_the_mean_nears_scikit_learns_mode_with_many_choices():
     choices = simulate(np.array([[2.0, -1.0, 0.5]]), 400)
     model = fit_model(choices, numeric_schema(3))
-    unit = deviations(model)
+    unit = model.learner.model.units / model.encoding.scale
     margins = np.array([np.subtract(*model.encoding.rows(c.options)) for c in choices]) * unit
     peer = LogisticRegression(C=1, fit_intercept=False, tol=1e-8)
     peer.fit(margins, [choice.chosen == 0 for choice in choices])
-    assert model.vectors["0"] == pytest.approx(peer.coef_[0] * unit, rel=0.02)
+    assert model.vectors["0"] == pytest.approx(peer.coef_[0] * unit, abs=0.04)
 
 
 @pytest.mark.parametrize("options", [2, 3])

@@ -1,4 +1,4 @@
-"""Trust in reasons, the line that reports on them, and what their wording means."""
+"""What is learned of reasons from many people, and what their wording means."""
 
 import random
 import zlib
@@ -12,9 +12,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
-from pragpref.files.schemas import dump_schema
-from pragpref.files.tables.output import write_choices
-from pragpref.parsing.lexicon.backend import LexiconBackend
+from pragpref.rewards.bayes.regression import folds_of
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.settings import FitSettings
@@ -54,63 +52,68 @@ def alone():
     return log_loss(fit_model(SILENT, SCHEMA))
 
 
-def test_true_reasons_are_trusted_and_said_to_help(alone):
+def coefficients(model):
+    return model.learner.model.regression.coefficients
+
+
+def test_true_reasons_are_believed_and_help(alone):
     model = fit_model(SPOKEN, SCHEMA)
-    assert model.learner.trust.directions > 0.9
-    assert model.check.verdict == "helped"
+    assert coefficients(model)["direction"] > 0.5
     assert log_loss(model) < alone - 0.05
 
 
 @pytest.mark.parametrize(
-    ("choices", "kind"),
+    "choices",
     [
-        (saying(SHUFFLED), "directions"),
-        (saying(BACKWARDS), "directions"),
-        (saying(IDLE), "silence"),
-        (SILENT + [c.model_copy(update={"chosen": None}) for c in saying(BACKWARDS)], "unchosen"),
+        saying(SHUFFLED),
+        saying(BACKWARDS),
+        saying(IDLE),
+        SILENT + [c.model_copy(update={"chosen": None}) for c in saying(BACKWARDS)],
+        SILENT + [Choice(person=n, mentions=SHUFFLED[n]) for n in range(100)],
     ],
-    ids=["shuffled", "backwards", "about what matters least", "backwards, without a pick"],
+    ids=["shuffled", "backwards", "about what matters least", "without a pick", "statements"],
 )
-def test_misleading_reasons_lose_their_trust_and_do_no_harm(choices, kind, alone):
-    model = fit_model(choices, SCHEMA)
-    assert getattr(model.learner.trust, kind) <= 0.15
-    assert model.check.verdict == "unclear"
-    assert log_loss(model) < alone + 0.005
+def test_misleading_reasons_do_no_harm(choices, alone):
+    assert log_loss(fit_model(choices, SCHEMA)) < alone + 0.005
 
 
-def test_a_trust_that_was_set_is_kept_and_its_harm_is_reported():
-    model = fit_model(saying(BACKWARDS), SCHEMA, FitSettings(word_trust=1))
-    assert model.learner.trust.directions == 1
-    assert model.check.verdict == "hurt"
+def test_a_trust_that_was_set_is_kept(alone):
+    assert log_loss(fit_model(saying(BACKWARDS), SCHEMA, FitSettings(word_trust=1))) > alone + 0.05
 
 
-def test_a_held_out_picks_own_reason_is_never_seen():
-    """Picks are coin flips, and each reason gives its own pick away."""
-    choices = simulate(np.zeros((100, 5)), 3)
+def test_reasons_that_go_against_their_picks_are_dropped_even_with_one_pick_each():
+    assert coefficients(fit_model(saying(BACKWARDS)[::5], SCHEMA))["direction"] < 0.05
+
+
+def test_a_reason_earns_nothing_by_giving_its_own_pick_away():
+    """Picks are coin flips."""
+    choices, later = (simulate(np.zeros((100, 5)), count, seed=count) for count in (4, 20))
     leads = [c.options[c.chosen]["f0"] - c.options[1 - c.chosen]["f0"] for c in choices]
     telling = [[Mention(feature="f0", stance="more" if lead > 0 else "less")] for lead in leads]
-    model = fit_model(saying(telling, choices), SCHEMA, FitSettings(word_trust=1))
-    assert model.check.hit_rate[1] < 0.58
+    given, without = (fit_model(each, SCHEMA) for each in (saying(telling, choices), choices))
+    assert log_loss(given, later) < log_loss(without, later) + 0.005
 
 
-@pytest.mark.parametrize(
-    ("choices", "line"),
-    [
-        (SPOKEN, "The reasons helped: on 500 held-out choices of 100 people, log-loss went from"),
-        ([c.model_copy(update={"reason": "ach"}) for c in SILENT], "made no clear difference"),
-    ],
-)
-def test_fit_says_in_one_line_whether_the_reasons_helped(cli, tmp_path, choices, line):
-    write_choices(choices, SCHEMA, tmp_path / "choices.jsonl")
-    (tmp_path / "schema.yaml").write_text(dump_schema(SCHEMA))
-    result = cli("fit", "choices.jsonl", "--schema", "schema.yaml", "-o", "model.json")
-    assert "100 people, 500 choices" in result.stderr
-    assert line in result.stdout.splitlines()[-1]
+def test_a_pick_is_held_out_once_and_never_beside_a_reason_for_its_task():
+    again = [Choice(options=c.options[::-1], chosen=1 - c.chosen) for c in SPOKEN[:4]]
+    picks = [*SPOKEN[:4], *again, *LATER[:2]]
+    folds = list(folds_of(0, [*picks, Choice(mentions=SHUFFLED[0])], random.Random(0)))
+    assert sorted(picks.index(c) for fold in folds for c in fold.held_out) == list(range(10))
+    for fold in folds:
+        shown = [option for choice in fold.said for option in choice.options]
+        assert not any(choice.options[0] in shown for choice in fold.held_out)
 
 
-def test_there_is_no_verdict_without_reasons_or_on_a_few_picks():
-    assert fit_model(SILENT[:50], SCHEMA).check is None
-    assert fit_model(SPOKEN[:9], SCHEMA).check is None
+def test_what_a_kind_of_mention_means_is_learned_and_serves_someone_with_no_choices():
+    """Here people name two features, and keep the one that matters most for last."""
+    truth = np.random.default_rng(0).permuted(np.tile([9, 2, 0.5, 0.5, 0.5], (150, 1)), axis=1)
+    said = [
+        [Mention(feature=f"f{n}", stance="matters") for n in own.argsort()[-2:]] for own in truth
+    ]
+    statements = [Choice(person=n, mentions=mentions) for n, mentions in enumerate(said)]
+    model = fit_model(simulate(truth[:-1], 8) + statements, SCHEMA)
+    assert coefficients(model)["place"] < 0
+    assert list(model.vectors["149"].argsort()[-2:]) == list(truth[-1].argsort()[-2:])
 
 
 DRINKS = Schema(features=[{"name": name, "type": "boolean"} for name in ("water", "food")])
@@ -127,8 +130,8 @@ def parser(monkeypatch):
         seeds = (zlib.crc32(text.encode()) for text in texts)
         return np.array([np.random.default_rng(seed).normal(size=16) / 4 for seed in seeds])
 
-    monkeypatch.setattr(LexiconBackend, "encoder", "random")
-    monkeypatch.setattr(LexiconBackend, "embed", embed)
+    monkeypatch.setattr(pragpref.Parser, "encoder", "random")
+    monkeypatch.setattr(pragpref.Parser, "embed", embed)
     return pragpref.Parser(DRINKS)
 
 
@@ -144,7 +147,6 @@ def campers(hinted):
 
 def test_wording_is_learned_from_others_and_survives_saving(parser, tmp_path, caplog):
     fitted = pragpref.fit(campers(hinted=True), DRINKS, parser=parser)
-    assert fitted.check.verdict == "helped"
     fitted.save(tmp_path / "model.json")
     model = RewardModel.load(tmp_path / "model.json")
     assert model.rank(campers(True)) == fitted.rank(campers(True))
@@ -154,7 +156,7 @@ def test_wording_is_learned_from_others_and_survives_saving(parser, tmp_path, ca
     assert thirsty.probabilities[0] > 0.7
     assert hungry.probabilities[1] > 0.7
 
-    parser.backend.encoder = "another"
+    parser.encoder = "another"
     assert pragpref.update(model, new, parser=parser).rank(new)[0].probabilities[0] < 0.6
     assert "which this parser lacks" in caplog.text
     with pytest.raises(InputError, match="reads the encoder random, not another"):
@@ -169,13 +171,3 @@ def test_a_reason_is_parsed_with_its_options_and_pick():
     choice = Choice(options=PAIR, chosen=0, reason="B has no water")
     [parsed] = pragpref.pipeline.with_mentions([choice], pragpref.Parser(DRINKS))
     assert [(each.feature, each.stance) for each in parsed.mentions] == [("water", "more")]
-
-
-def test_a_task_that_was_asked_again_is_held_out_with_its_repeats():
-    """Picks are coin flips, which each person then repeats with the options the other way round."""
-    first = simulate(np.zeros((100, 5)), 3)
-    again = [
-        c.model_copy(update={"options": c.options[::-1], "chosen": 1 - c.chosen, "reason": "ach"})
-        for c in first
-    ]
-    assert fit_model(first + again, SCHEMA).check.hit_rate[0] < 0.6

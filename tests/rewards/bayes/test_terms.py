@@ -200,3 +200,25 @@ def test_a_number_that_spans_far_more_than_it_differs_within_tasks():
     ]
     weight = fit_model(moved, Schema(features=[X | {"range": None}, Y])).weights()[0]
     assert 1 < weight.low < 2 < weight.high + 0.2
+
+
+def on_levels(worths, people, **more):
+    """The weights of an ordered category's five levels, from people who share these worths."""
+    rng, values = np.random.default_rng(0), [*"abcde"]
+    choices = []
+    for person in np.repeat(range(people), 6):
+        shown = rng.choice(5, 2, replace=False)
+        chosen = int((np.array(worths)[shown] + rng.gumbel(size=2)).argmax())
+        options = [{"level": values[each]} for each in shown]
+        choices.append(Choice(person=str(person), options=options, chosen=chosen))
+    schema = Schema(features=[{"name": "level", "type": "category", "values": values, **more}])
+    return np.array([each.weight for each in fit_model(choices, schema).weights()])
+
+
+def test_ordered_levels_keep_to_a_line_unless_the_picks_say_otherwise():
+    line, peak = np.linspace(-1, 1, 5), np.array([-1.2, 0.3, 1, 0.4, -0.5])
+    ordered, free = on_levels(line, 12, ordered=True), on_levels(line, 12)
+    assert (np.diff(ordered) > 0).all()
+    assert np.square(np.diff(ordered, 2)).sum() < np.square(np.diff(free, 2)).sum() / 4
+    assert on_levels(peak, 200, ordered=True) == pytest.approx(peak, abs=0.25)
+    assert (np.diff(on_levels(peak, 50, ordered=True, sign="positive")) > 0).all()

@@ -4,30 +4,28 @@ from pragpref.cli.console import err
 from pragpref.cli.experiment_output import RESULTS, ResultsFlag, publish
 from pragpref.cli.parser_flags import ParserFlags
 from pragpref.files.resources import Folders
-from pragpref.files.schemas import load_schema
-from pragpref.files.surveys.choices import read_choices
 
 
 def reasons(parser: ParserFlags, folder: ResultsFlag = RESULTS) -> None:
-    """Whether real reasons help, and misleading ones do harm: campers' rankings and lotteries."""
+    """Whether real reasons help, and misleading ones do harm: homes, events, camping, lotteries."""
+    from pragpref.datasets.accounts import load_accounts
     from pragpref.datasets.camping import CAMPING, load_campers
-    from pragpref.experiments.reasons import (
-        Outcome,
-        camping_cases,
-        halved_cases,
-        reasons_report,
-        run_cases,
-    )
+    from pragpref.experiments import reasons as experiment
 
-    corpora = [(CAMPING, camping_cases(load_campers()))]
-    lotteries = Folders().data_dir / "reasons" / "lotteries.jsonl"
-    if lotteries.is_file():
-        schema = load_schema(lotteries.with_suffix(".yaml"))
-        corpora.append((schema, halved_cases("lotteries", read_choices(lotteries, schema))))
-    else:
-        err.print(f"The lotteries are left out, since there is no {lotteries}")
-    outcomes: dict[str, Outcome] = {}
+    corpora = [(CAMPING, experiment.camping_cases(load_campers()))]
+    for name, cases_of in (
+        ("homes.csv", experiment.account_cases),
+        ("events.csv", experiment.account_cases),
+        ("lotteries.jsonl", experiment.halved_cases),
+    ):
+        path = Folders().data_dir / "reasons" / name
+        if path.is_file():
+            schema, answers = load_accounts(path)
+            corpora.append((schema, cases_of(path.stem, answers)))
+        else:
+            err.print(f"The {path.stem} are left out, since there is no {path}")
+    results: dict[str, experiment.Comparison] = {}
     for schema, cases in corpora:
         with parser.open(schema, corrected=False) as opened:
-            outcomes.update(run_cases(cases, opened))
-    publish(reasons_report(outcomes, opened.settings.backend), folder)
+            results.update(experiment.run_cases(cases, opened))
+    publish(experiment.reasons_report(results, opened.settings.backend), folder)

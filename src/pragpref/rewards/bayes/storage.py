@@ -4,29 +4,33 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, Field, FiniteFloat
+from pydantic import BaseModel, Field, FiniteFloat, NonNegativeInt
 
-from pragpref.rewards.bayes.gaussian import Covariance
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.evidence import REGRESSORS
+from pragpref.rewards.bayes.model import Model
 from pragpref.rewards.bayes.population import Population
-from pragpref.rewards.bayes.readings import Trust
+from pragpref.rewards.bayes.regression import Regression
+from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.bayes.wording import Wording
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.people import Covariate
 
-VERSION = 2
+VERSION = 3
 _Positive = Annotated[FiniteFloat, Field(gt=0)]
 
 
-class State(BaseModel):
-    """All that `bayes` learns of people in general."""
+class _State(BaseModel):
+    """A `Model`, less the schema and scaling that the file has elsewhere."""
 
     version: int = VERSION
     design: dict[str, Any]
     covariates: list[Covariate]
     population: Population
-    trust: Trust
+    regression: Regression
     wording: Wording | None = None
+    picks: NonNegativeInt | None = None
 
 
 class _Version1(BaseModel):
@@ -52,7 +56,7 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
         "population": {
             "effects": [[mean * old.sharpness for mean in old.mean]],
             "covariance": {"diagonal": variances.tolist(), "block": [], "columns": []},
-            "uncertainty": {"diagonal": (1e-9 * variances).tolist(), "block": [], "columns": []},
+            "uncertainty": {"diagonal": [0.0] * terms, "block": [], "columns": []},
             "log_scale_variance": old.sharpness_doubt,
         },
         "trust": dict.fromkeys(("directions", "unchosen", "bare"), old.word_trust)
@@ -60,11 +64,77 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_MIGRATIONS: list[Callable[[dict[str, Any]], dict[str, Any]]] = [_from_version_1]
+class _Covariance2(BaseModel):
+    """A matrix that is `block` among the terms `columns`, and diagonal on the rest."""
+
+    diagonal: Array
+    block: Array
+    columns: list[NonNegativeInt]
+
+    def factored(self) -> tuple[Array, Array]:
+        """The d and L for which the matrix is diag(d) + L Lᵀ."""
+        size, diagonal = len(self.columns), self.diagonal.copy()
+        if diagonal.ndim != 1 or max(self.columns, default=-1) >= len(diagonal):
+            raise ValueError("a covariance's `columns` do not fit its `diagonal`")
+        block, loadings = self.block.reshape(size, size), np.zeros((len(diagonal), size))
+        diagonal[self.columns] = floor = np.linalg.eigvalsh(block).min(initial=np.inf) / 2
+        loadings[self.columns] = np.linalg.cholesky(block - np.diag([floor] * size))
+        return diagonal, loadings
 
 
-def read_state(state: dict[str, Any], encoding: Encoding) -> tuple[Design, State]:
-    """The design and the rest of a stored state of any version.
+class _Population2(BaseModel):
+    effects: Array
+    covariance: _Covariance2
+    uncertainty: _Covariance2
+    log_scale_variance: float
+
+
+class _Version2(BaseModel):
+    """Normal weights, and a trust in each kind of evidence in words."""
+
+    population: _Population2
+    trust: dict[str, FiniteFloat]
+
+
+def _from_version_2(state: dict[str, Any]) -> dict[str, Any]:
+    """Attention does not vary, and each trust becomes a factor on its shipped coefficients."""
+    old = _Version2.model_validate(state)
+    variances, loadings = old.population.covariance.factored()
+    uncertainty, shared = old.population.uncertainty.factored()
+    if variances.min(initial=1) <= 0:
+        raise ValueError("a variance is not above 0")
+    trusts = {"emphasis": "silence", "pick": "bare", "options": "unchosen", "wording": "wording"}
+    coefficients = {
+        name: old.trust.get(trusts.get(family, "directions"), 0)
+        * (1 if family == "wording" else shipped)
+        for name, (_, family, shipped) in REGRESSORS.items()
+    }
+    population = Population(
+        effects=old.population.effects,
+        deviation=np.sqrt(variances),
+        attention=0 * variances,
+        loadings=loadings,
+        uncertainty=uncertainty + np.square(shared).sum(axis=1),
+        log_scale_variance=old.population.log_scale_variance,
+        careless=np.zeros(2),
+    )
+    return state | {"version": 3, "population": population, "regression": Regression(coefficients)}
+
+
+_MIGRATIONS: list[Callable[[dict[str, Any]], dict[str, Any]]] = [_from_version_1, _from_version_2]
+
+
+def write_state(model: Model) -> dict[str, Any]:
+    """The model as JSON values."""
+    design = model.terms.design.model_dump(exclude={"domain", "scaling"})
+    learned = {name: getattr(model, name) for name in list(_State.model_fields)[2:]}
+    return _State.model_construct(design=design, **learned).model_dump(
+        mode="json", exclude_none=True
+    )
+
+
+def read_state(state: dict[str, Any], encoding: Encoding) -> Model:
+    """The model in a stored state of any version.
 
     Raises:
         ValueError: It is unusable.
@@ -73,37 +143,32 @@ def read_state(state: dict[str, Any], encoding: Encoding) -> tuple[Design, State
         raise ValueError(f"its learner's version, {version}, needs a newer pragpref")
     for migrate in _MIGRATIONS[int(version) - 1 :]:
         state = migrate(state)
-    found = State.model_validate(state)
+    found = _State.model_validate(state)
     given = {"domain": encoding.domain, "scaling": encoding.scaling}
     design = Design.model_validate(found.design | given)
-    _check_learned(found, design)
-    return design, found
+    if not _is_sound(found, design):
+        raise ValueError(f"`learner` does not describe a population over {len(design.terms)} terms")
+    learned = found.covariates, found.population, found.regression, found.wording, found.picks
+    return Model(Terms(design), *learned)
 
 
-def _check_learned(bayes: State, design: Design) -> None:
-    terms, population = len(design.terms), bayes.population
-
-    def is_sound(covariance: Covariance) -> bool:
-        columns = covariance.columns
-        return (
-            columns == sorted(set(population.covariance.columns) & set(range(terms)))
-            and covariance.diagonal.shape == (terms,)
-            and covariance.block.size == len(columns) ** 2
-            and covariance.diagonal.min() > 0
-            and bool((np.linalg.eigvalsh(covariance.block) > 0).all())
-        )
-
-    if not (
-        population.effects.shape == (1 + len(bayes.covariates), terms)
-        and len(design.centre) == len(design.scale) == terms
-        and is_sound(population.covariance)
-        and is_sound(population.uncertainty)
+def _is_sound(state: _State, design: Design) -> bool:
+    terms, population, regression = len(design.terms), state.population, state.regression
+    sizes = population.deviation, population.attention, population.uncertainty
+    vectors = (*sizes, *regression.centres.values(), *map(np.array, (design.centre, design.scale)))
+    return (
+        population.effects.shape == (1 + len(state.covariates), terms)
+        and population.loadings.shape[:-1] == (terms,)
+        and all(each.shape == (terms,) for each in vectors)
+        and population.careless.shape == (2,)
+        and min(each.min() for each in (*sizes, population.careless)) >= 0
+        and population.careless.sum() < 1
         and 0 <= population.log_scale_variance <= 10
-        and 0 <= population.log_consistency_variance <= 10
-        and min([*design.scale, *(each.scale for each in bayes.covariates)], default=0) > 0
+        and {*regression.coefficients, *regression.centres} <= REGRESSORS.keys()
+        and bool(np.isfinite(regression.vector).all())
+        and min([*design.scale, *(each.scale for each in state.covariates)]) > 0
         and all(
             name in design.scaling and low < high for name, (low, high) in design.observed.items()
         )
-        and (bayes.wording is None or bayes.wording.fits(design))
-    ):
-        raise ValueError(f"`learner` does not describe a population over {terms} terms")
+        and (state.wording is None or state.wording.fits(design))
+    )

@@ -1,80 +1,164 @@
-"""Learning all that people share: the population, then wording, then trust."""
+"""Learning all that people share: the population, then wording, then what words mean."""
 
 import random
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from pragpref.rewards.bayes.contests import batches, gather
-from pragpref.rewards.bayes.learner import SAMPLE_ANSWERS, Learner, sampled
-from pragpref.rewards.bayes.population import Batch, learn_population, usual_population
+import numpy as np
+
+from pragpref.rewards.arrays import Array
+from pragpref.rewards.bayes.careless import position_is_arbitrary
+from pragpref.rewards.bayes.choice_sets import batches, gather
+from pragpref.rewards.bayes.empirical_bayes import learn_population
+from pragpref.rewards.bayes.evidence import COLUMNS, REGRESSORS, has_mentions, regressors
+from pragpref.rewards.bayes.model import Model
+from pragpref.rewards.bayes.population import (
+    Batch,
+    default_population,
+    learn_scale,
+)
 from pragpref.rewards.bayes.posterior import Posterior
-from pragpref.rewards.bayes.readings import Trust
-from pragpref.rewards.bayes.trust import learn_trust
+from pragpref.rewards.bayes.regression import (
+    INTERCEPTS,
+    Fold,
+    Regression,
+    Trial,
+    contradiction,
+    fixed_coefficients,
+    folds_of,
+    has_words,
+    learn_coefficients,
+)
+from pragpref.rewards.bayes.terms import Terms
+from pragpref.rewards.bayes.wording import Wording
 from pragpref.rewards.design import Design
 from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
-from pragpref.rewards.reason_check import ReasonCheck
 from pragpref.rewards.settings import FitSettings
 
-MAX_CORRELATED = 100
-_TRUST_ANSWERS = 3_000
+# What people share is learned from a random sample: more would cost time and change little.
+_SAMPLE_ANSWERS, _SAMPLE_CELLS, _MIN_SAMPLED_PEOPLE = 12_000, 4_000_000, 20
+# With this many picks, the population's mean has half of what people's words say on average.
+_PICKS_FOR_HALF = 200
+# Reasons that go against their own picks show among this many people.
+_MAX_CHECKED = 300
 
 
 def train(
-    people: People, design: Design, settings: FitSettings, vectors: ReasonVectors | None
-) -> tuple[Learner, People, ReasonCheck | None]:
-    """Fit a learner to these people.
+    people: People,
+    design: Design,
+    settings: FitSettings,
+    vectors: ReasonVectors | None,
+    wording: Wording | None = None,
+) -> tuple[Model, People]:
+    """The model of these people, and their answers with the shift that each one's wording makes.
 
-    Returns:
-        The learner, the people with the shift that each reason's wording makes, and whether the
-        reasons helped, if there were enough to tell.
+    `wording` is one that was learned before, whose shifts the answers already carry.
     """
-    pickers = [answers for answers in people if any(map(is_picked, answers))]
+    terms, pickers = Terms(design), [own for own in people if any(map(is_picked, own))]
     pooled = len(pickers) > 1 and not settings.independent
-    sample = sampled(pickers, design, settings.seed, SAMPLE_ANSWERS)
+    sample = sampled(pickers, design, settings.seed)
     covariates = measure_covariates(sample, design.domain) if pooled else []
     groups = ([sample[person] for person in batch] for batch in batches(sample, design))
     picks = [
-        Batch(Posterior(gather(own, design)), covariate_rows(own, covariates)) for own in groups
+        Batch(Posterior(gather(own, terms)), covariate_rows(own, covariates)) for own in groups
     ]
-    usual = usual_population(picks, len(covariates), len(design.terms), correlated_terms(design))
-    learner = Learner(design, settings, covariates, learn_population(picks, usual, pooled), Trust())
+    population = default_population(picks, terms)
+    if pooled:
+        some = [choice for own in sample[:100] for choice in own[:10]]
+        population = learn_population(picks, population, terms, position_is_arbitrary(some, terms))
+    elif picks:
+        population = learn_scale(picks, population, terms)
+    model = Model(terms, covariates, population, Regression({}), wording, count_picks(people))
 
     if vectors and pooled and settings.word_trust != 0:
-        learner, people = _with_wording(learner, people, vectors)
-    speakers = [own for own in people if any(c.reason or c.mentions or c.mask for c in own)]
-    trust, check = learn_trust(learner, sampled(speakers, design, settings.seed, _TRUST_ANSWERS))
-    return replace(learner, trust=trust), people, check
+        from pragpref.rewards.bayes.wording_fit import learn_wording  # It is slow to import.
+
+        wording, people = learn_wording(model, people, vectors, settings.seed)
+        model = replace(model, wording=wording)
+    speakers = [own for own in people if any(map(has_words, own))]
+    return _with_regression(
+        model, sampled(speakers, design, settings.seed), settings, pooled
+    ), people
 
 
-def _with_wording(
-    learner: Learner, people: People, vectors: ReasonVectors
-) -> tuple[Learner, People]:
-    """Those who taught the map get held-out shifts, and the others get the map's own."""
-    from pragpref.rewards.bayes.wording_fit import learn_wording  # Only it needs SciPy.
+def _with_regression(model: Model, speakers: People, settings: FitSettings, pooled: bool) -> Model:
+    fixed, centres = fixed_coefficients(settings), {}
+    if pooled and (named := [own for own in speakers if any(map(has_mentions, own))]):
+        picks = model.picks or 0
+        means = _mean_regressors(named, model.terms) * picks / (picks + _PICKS_FOR_HALF)
+        means[:, INTERCEPTS] = 0
+        means[:, COLUMNS["named"]] *= settings.silence_trust is None
+        centres = {name: means[:, n] for name, n in COLUMNS.items() if means[:, n].any()}
+    model = replace(model, regression=Regression({}, centres))
 
-    teachers = [
-        person
-        for person, own in enumerate(people)
-        if any(map(is_picked, own)) and any(vectors.reasons.get(c.reason or "") for c in own)
+    rng, folds, room = random.Random(settings.seed), [], _SAMPLE_ANSWERS
+    for person, answers in enumerate(speakers):
+        if room > 0:
+            folds += (more := list(folds_of(person, answers, rng)))
+            room -= len(more) * len(answers)
+    own = [
+        Fold(person, answers, [], list(answers))
+        for person, answers in enumerate(speakers[:_MAX_CHECKED])
+        if any(is_picked(choice) and has_words(choice) for choice in answers)
     ]
-    random.Random(learner.settings.seed).shuffle(teachers)
-    before = accumulate((len(people[person]) for person in teachers), initial=0)
-    teachers = [one for one, used in zip(teachers, before, strict=False) if used < SAMPLE_ANSWERS]
-    learned = learn_wording(learner, [people[person] for person in teachers], vectors)
-    if learned is None:
-        return learner, people
-    wording, taught = learned[0], dict(zip(teachers, learned[1], strict=True))
-    worded = [taught.get(n) or wording.attach(own, vectors) for n, own in enumerate(people)]
-    return replace(learner, wording=wording), worded
+    doubt = contradiction(trials(model, speakers[:_MAX_CHECKED], own), model.units)
+    found, converged = learn_coefficients(trials(model, speakers, folds), model.units, fixed, doubt)
+    coefficients = dict(zip(REGRESSORS, found.tolist(), strict=True))
+    return replace(model, regression=Regression(coefficients, centres, converged))
 
 
-def correlated_terms(design: Design) -> list[int]:
-    """The terms with a full covariance: all, or else those of the features with fewest values."""
-    owners = [tuple(design.owners[column] for column in term.columns) for term in design.terms]
-    counts = Counter(owners)
-    sizes = [counts[owner] for owner in owners]
-    ordered = sorted(sizes)
-    limit = ordered[MAX_CORRELATED] if len(sizes) > MAX_CORRELATED else len(sizes) + 1
-    return [term for term, size in enumerate(sizes) if size < limit]
+def trials(model: Model, people: People, folds: Sequence[Fold]) -> list[Trial]:
+    """These people's folds in batches, under the model's population."""
+    careful, slopes = np.ones(len(people)), np.zeros((len(people), model.terms.count))
+    if folds and model.population.uncertainty.any():
+        for batch, posterior, _ in model.posteriors(people, words=False):
+            careful[batch], slopes[batch] = 1 - model.careless(posterior), posterior.slope
+    found = []
+    for batch in batches([fold.known + fold.held_out for fold in folds], model.terms.design):
+        own = [folds[number] for number in batch]
+        who = [fold.person for fold in own]
+        # As in `empirical_bayes.py`, the mean is that which the other people would give.
+        base = model.base_prior([people[person] for person in who])
+        base = base._replace(mean=base.mean - model.population.uncertainty * slopes[who])
+        known = model.choice_sets([fold.known for fold in own])
+        found.append(
+            Trial(
+                Posterior(model.choice_sets([fold.known + fold.held_out for fold in own])),
+                Posterior(known) if known.losers.any() else None,
+                base,
+                model.evidence([fold.said for fold in own]),
+                careful[who],
+            )
+        )
+    return found
+
+
+def _mean_regressors(people: People, terms: Terms) -> Array:
+    parts = (people[start : start + 100] for start in range(0, len(people), 100))
+    return np.sum([regressors(part, terms).sum(axis=0) for part in parts], axis=0) / len(people)
+
+
+def count_picks(people: People) -> int:
+    """How many answers set one alternative above another."""
+    return sum(is_picked(choice) for answers in people for choice in answers)
+
+
+def sampled(people: People, design: Design, seed: int) -> People:
+    """Random people, with about 12,000 answers in all, or fewer if each is large."""
+    rng = random.Random(seed)
+    shuffled = rng.sample(people, min(len(people), _SAMPLE_ANSWERS))
+    sizes = [len(choice.options) or 1 for own in shuffled[:100] for choice in own] or [2]
+    cells = len(design.terms) * sum(sizes) / len(sizes)
+    room = max(min(_SAMPLE_ANSWERS, int(_SAMPLE_CELLS / cells)), 100)
+    # However much each one answers, several people get in, and with their statements.
+    most = room // min(max(len(people), 1), _MIN_SAMPLED_PEOPLE)
+    before = accumulate((min(len(own), most) for own in shuffled), initial=0)
+    return [
+        own
+        if len(own) <= most
+        else sorted(own, key=lambda c: rng.random() * bool(c.options))[:most]
+        for own, used in zip(shuffled, before, strict=False)
+        if used < room
+    ]

@@ -104,7 +104,7 @@ class Wording:
         )
 
     def attach(self, choices: Sequence[Choice], vectors: ReasonVectors) -> list[Choice]:
-        """The choices, each with its reason's shift if that has vectors.
+        """The choices, each with its reason's shift if that has vectors and none yet.
 
         Raises:
             InputError: The vectors are another encoder's.
@@ -117,7 +117,10 @@ class Wording:
             return list(choices)
         shifts = Sentences(reasons, vectors, self.columns).shifts(self.parameters) - self.offset
         found = dict(zip(reasons, shifts, strict=True))
-        return [worded(c, found[c.reason]) if c.reason in found else c for c in choices]
+        return [
+            worded(c, found[c.reason]) if c.reason in found and not isinstance(c, Worded) else c
+            for c in choices
+        ]
 
 
 def worded(choice: Choice, shift: Array) -> Worded:

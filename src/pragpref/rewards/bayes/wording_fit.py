@@ -3,7 +3,8 @@
 A person's own reasons are read with a map that was fitted without them.
 """
 
-from collections.abc import Sequence
+import random
+from itertools import accumulate
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,15 +12,13 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.contests import batches, gather
-from pragpref.rewards.bayes.learner import Learner
-from pragpref.rewards.bayes.population import derivatives
-from pragpref.rewards.bayes.posterior import Posterior
+from pragpref.rewards.bayes.model import Model
 from pragpref.rewards.bayes.wording import Sentences, Wording, worded
 from pragpref.rewards.learner import ReasonVectors
-from pragpref.rewards.people import People
+from pragpref.rewards.people import People, is_picked
 
 MIN_PEOPLE = 10
+_MAX_ANSWERS = 12_000
 _FOLDS = 10
 # The prior variances of a parameter that are tried, relative to that of a weight.
 _VARIANCES = (0.01, 0.05, 0.25)
@@ -28,28 +27,48 @@ _MIN_SCORE = 2.0
 
 
 def learn_wording(
-    learner: Learner, people: People, vectors: ReasonVectors
-) -> tuple[Wording, list[list[Choice]]] | None:
-    """The map, and these people with their shifts. None if it predicts nothing.
+    model: Model, people: People, vectors: ReasonVectors, seed: int
+) -> tuple[Wording | None, People]:
+    """The map, and the people with their shifts. It is None if it predicts nothing.
 
     Args:
-        learner: With its population.
-        people: Those who gave both picks and reasons that have vectors.
+        model: With its population.
+        people: Everyone. The map is trained on those with both picks and reasons that have vectors.
         vectors: Those vectors.
+        seed: Of the sample of people, if there are many.
     """
-    design = learner.design
-    columns = [each for each in learner.population.covariance.columns if each < design.width]
-    if len(people) < MIN_PEOPLE or not columns:
-        return None
+    training = [
+        person
+        for person, own in enumerate(people)
+        if any(map(is_picked, own)) and any(vectors.reasons.get(c.reason or "") for c in own)
+    ]
+    random.Random(seed).shuffle(training)
+    before = accumulate((len(people[person]) for person in training), initial=0)
+    training = [one for one, used in zip(training, before, strict=False) if used < _MAX_ANSWERS]
+    terms = model.terms
+    columns = np.flatnonzero((terms.correlated & ~terms.is_step)[: terms.design.width]).tolist()
+    if len(training) < MIN_PEOPLE or not columns:
+        return None, people
+    if not (found := _cross_fit(model, [people[n] for n in training], vectors, columns)):
+        return None, people
+    wording, held_out = found[0], dict(zip(training, found[1], strict=True))
+    return wording, [
+        held_out.get(n) or wording.attach(own, vectors) for n, own in enumerate(people)
+    ]
+
+
+def _cross_fit(
+    model: Model, people: People, vectors: ReasonVectors, columns: list[int]
+) -> tuple[Wording, list[list[Choice]]] | None:
     spoken = [[c for c in own if vectors.reasons.get(c.reason or "")] for own in people]
     sentences = Sentences([c.reason or "" for own in spoken for c in own], vectors, columns)
     counts = np.array(list(map(len, spoken)))
-    problem = _Regression(sentences, counts, *_pick_derivatives(learner, people, columns))
+    problem = _Ridge(sentences, counts, *_pick_derivatives(model, people, columns))
     fold_of = np.arange(len(people)) % _FOLDS
 
     best: tuple[float, float, Array, Array] | None = None
     fits = np.zeros((_FOLDS, sentences.size))
-    for variance in np.array(_VARIANCES) * learner.population.scale**2:
+    for variance in np.array(_VARIANCES) * model.population.scale**2:
         fits = np.array([problem.solve(fold_of != n, variance, fits[n]) for n in range(_FOLDS)])
         shifts = np.zeros((counts.sum(), len(columns)))
         for fold, fit in enumerate(fits):
@@ -69,22 +88,21 @@ def learn_wording(
     ]
 
 
-def _pick_derivatives(
-    learner: Learner, people: People, columns: Sequence[int]
-) -> tuple[Array, Array]:
-    """Each person's gradient and curvature in these columns of their prior mean."""
-    order, posteriors = [], []
-    for batch in batches(people, learner.design):
-        own = [people[person] for person in batch]
-        order += batch
-        posteriors.append(Posterior(gather(own, learner.design)))
-        posteriors[-1].settle(learner.prior(own))
-    gradient, curvature = derivatives(posteriors)
-    back, count = np.argsort(order), len(columns)  # The encoding's columns lead the block.
-    return gradient[back][:, columns], curvature.block[back, :count, :count]
+def _pick_derivatives(model: Model, people: People, columns: list[int]) -> tuple[Array, Array]:
+    """The slope of each person's log Z in these columns of their prior mean, and its curvature."""
+    gradient, curvature = (
+        np.zeros((len(people), len(columns))),
+        np.zeros((len(people), *[len(columns)] * 2)),
+    )
+    chosen = np.equal.outer(range(model.terms.count), columns).astype(float)
+    for batch, posterior, _ in model.posteriors(people, words=False):
+        careful = 1 - model.careless(posterior)[:, None]
+        gradient[batch] = careful * posterior.gradients().mean[:, columns]
+        curvature[batch] = careful[..., None] * posterior.information_times(chosen)[:, columns]
+    return gradient, curvature
 
 
-class _Regression:
+class _Ridge:
     """The picks' log-likelihood, to second order in each person's mean shift."""
 
     def __init__(

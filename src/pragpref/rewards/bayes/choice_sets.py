@@ -1,4 +1,4 @@
-"""Answers as contests, in each of which one alternative beats its rivals, in padded batches."""
+"""Answers as choice sets, in each of which one alternative beats the others, in padded batches."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array, Flags, Indices
+from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.people import People
@@ -22,19 +23,21 @@ _MAX_REPEATS = 3
 MAX_SIZE = 2_500
 
 
-class Contests(NamedTuple):
-    """The contests of a batch of people.
+class ChoiceSets(NamedTuple):
+    """The choice sets of a batch of people.
 
     Attributes:
-        rows: [people, contests, slots, terms]: the winner minus the alternative in each slot. If
-            all are pairs, the rival has the only slot. Otherwise slot 0 is the winner's own.
-        rivals: [people, contests, slots]: which slots hold a rival.
-        tied: [people, contests]: which are ties with a single rival.
+        rows: [people, sets, slots, terms]: the winner minus the alternative in each slot. If all
+            are pairs, the loser has the only slot. Otherwise slot 0 is the winner's own.
+        losers: [people, sets, slots]: which slots hold a loser.
+        tied: [people, sets]: which are ties with a single other option.
+        position: [people, sets]: where the winner was listed if it is an answer's pick, else -1.
     """
 
     rows: Array
-    rivals: Flags
+    losers: Flags
     tied: Flags
+    position: Indices
 
 
 def batches(people: People, design: Design, room: int | None = None) -> Iterator[list[int]]:
@@ -74,64 +77,71 @@ def batches(people: People, design: Design, room: int | None = None) -> Iterator
 
 
 def _shape(answers: Sequence[Choice], design: Design) -> tuple[int, int]:
-    """The most alternatives in a task, and about how many contests there are."""
+    """The most alternatives in a task, and about how many sets there are."""
     slots, count = 2, 0
     for choice in answers:
-        count += min(len(choice.ranking), MAX_PLACES) if choice.ranking else 1
+        count += min(len(choice.ranking), MAX_PLACES) if choice.ranking else bool(choice.options)
         if len(choice.options) > slots:
             slots = len(choice.options)
     return slots + design.none, count
 
 
-def gather(people: People, design: Design, stated_sharpness: float | None = None) -> Contests:
-    """The contests of one batch, in standard units.
+def gather(people: People, terms: Terms, comparison_weight: float | None = None) -> ChoiceSets:
+    """The choice sets of one batch.
 
     Args:
         people: Each person's answers.
-        design: The terms.
-        stated_sharpness: The log-odds of a feature comparison per unit of weight. With None,
+        terms: The weights that the rows are for.
+        comparison_weight: The log-odds of a feature comparison per unit of weight. With None,
             feature comparisons and ties are left out, so that only outright picks remain.
     """
-    choices = [choice for answers in people for choice in answers]
-    alternatives = design.offered([option for choice in choices for option in choice.options])
-    alternatives /= design.scale
+    design, choices = terms.design, [choice for answers in people for choice in answers]
+    alternatives = terms.rows([option for choice in choices for option in choice.options])
     sizes = np.array([len(choice.options) for choice in choices], dtype=np.intp)
     owner = np.repeat(np.arange(len(people)), list(map(len, people)))
-    choice_of, _, slot, winner, rival, tied = _entries(choices, design.none, stated_sharpness).T
+    entries = _entries(choices, design.none, ties=comparison_weight is not None)
+    choice_of, slot, winner, loser, tied, position = entries.T
     starts = (sizes.cumsum() - sizes)[choice_of]
-    winner, rival = (np.where(each == NONE, NONE, starts + each) for each in (winner, rival))
-    person, rows = owner[choice_of], alternatives[winner] - alternatives[rival]
-    if stated_sharpness is not None:
-        who, compared, level = feature_rows(people, design, len(design.terms))
+    winner, loser = (np.where(each == NONE, NONE, starts + each) for each in (winner, loser))
+    person, rows = owner[choice_of], alternatives[winner] - alternatives[loser]
+    if comparison_weight is not None:
+        who, compared, level = feature_rows(people, design, terms.count)
         person, slot, tied = np.r_[person, who], np.r_[slot, 0 * who], np.r_[tied, level]
-        rows = np.vstack([rows, stated_sharpness * compared])
+        position = np.r_[position, np.full(len(who), -1)]
+        rows = np.vstack([rows, comparison_weight * terms.from_levels(compared)])
 
     order = np.argsort(person, kind="stable")
-    person, slot, tied, rows = person[order], slot[order], tied[order], rows[order]
+    person, slot = person[order], slot[order]
     counts = np.bincount(person[slot == 0], minlength=len(people))
-    contest = (slot == 0).cumsum() - 1 - (counts.cumsum() - counts)[person]
+    number = (slot == 0).cumsum() - 1 - (counts.cumsum() - counts)[person]
     slots = int(sizes.max(initial=2)) + design.none
     shape = (len(people), max(int(counts.max()), 1), slots if slots > 2 else 1)
-    contests = Contests(
-        np.zeros((*shape, rows.shape[1])), np.zeros(shape, bool), np.zeros(shape[:2], bool)
+    sets = ChoiceSets(
+        np.zeros((*shape, terms.count)),
+        np.zeros(shape, bool),
+        np.zeros(shape[:2], bool),
+        np.full(shape[:2], -1),
     )
-    place = person, contest, slot + (slots > 2)
-    contests.rows[place], contests.rivals[place], contests.tied[place[:2]] = rows, True, tied
-    return contests
+    place = person, number, slot + (slots > 2)
+    sets.rows[place], sets.losers[place] = rows[order], True
+    sets.tied[person, number], sets.position[person, number] = tied[order], position[order]
+    return sets
 
 
-def _entries(choices: Sequence[Choice], none: bool, ties: float | None) -> Indices:
-    """A line per rival: its choice, contest, slot, the winner, itself, and whether they tie."""
+def _entries(choices: Sequence[Choice], none: bool, ties: bool) -> Indices:
+    """A line per loser: its choice, its slot, the winner, itself, `tied` and `position`."""
     alike = defaultdict(list)
     for number, choice in enumerate(choices):
-        if choice.chosen != "tie" or ties is not None:
+        if ties or choice.chosen != "tie":
             ranking = tuple(choice.ranking) if choice.ranking else ()
             alike[len(choice.options), choice.chosen, ranking, choice.worst].append(number)
     parts = [np.zeros((0, 6), dtype=np.intp)]
     for answer, numbers in alike.items():
+        chosen = answer[1]
+        position = chosen if isinstance(chosen, int) else -1
         lines = [
-            (contest, slot, *pair, answer[1] == "tie")
-            for contest, pairs in enumerate(stages(*answer, none))
+            (slot, *pair, chosen == "tie", -1 if stage else position)
+            for stage, pairs in enumerate(stages(*answer, none))
             for slot, pair in enumerate(pairs)
         ]
         if lines:
@@ -171,12 +181,12 @@ def _feature_outcomes(choice: Choice, encoding: Encoding) -> Iterator[tuple[int,
     for name, pick in (choice.feature_choices or {}).items():
         values: list[Any] = [option[name] for option in choice.options]
         favourite = values[0 if pick == "tie" else pick]
-        for rival in dict.fromkeys(values):
-            if rival == favourite:
+        for other in dict.fromkeys(values):
+            if other == favourite:
                 continue
-            outcome = 0 if pick == "tie" else 1 if favourite > rival else -1
-            if isinstance(rival, str):
-                low, high = (encoding.column_of[name, v] for v in sorted((rival, favourite)))
+            outcome = 0 if pick == "tie" else 1 if favourite > other else -1
+            if isinstance(other, str):
+                low, high = (encoding.column_of[name, v] for v in sorted((other, favourite)))
                 yield high, low, outcome
             else:
                 yield encoding.column_of[name, None], None, outcome
