@@ -8,7 +8,8 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention, mask_of
 from pragpref.core.schema import Schema
 
-Option = dict[str, bool | float | str]
+# pydantic tries the types in this order, and each miss costs more than the check itself.
+Option = dict[str, float | bool | str]
 Pick = int | Literal["tie"]
 
 

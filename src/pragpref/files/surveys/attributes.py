@@ -1,6 +1,6 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
@@ -58,10 +58,9 @@ def _clean_form(feature: Feature) -> core_schema.CoreSchema:
     return core_schema.literal_schema(values) if values else core_schema.bool_schema()
 
 
-def _clean_reader(features: Iterable[Feature], **settings: Any) -> Callable[[Any], Option]:
-    """Checks values that are in the schema's spelling already, as most are, in one call."""
+def _clean_object(features: Iterable[Feature], **settings: Any) -> core_schema.CoreSchema:
     fields = {each.name: core_schema.typed_dict_field(_clean_form(each)) for each in features}
-    return SchemaValidator(core_schema.typed_dict_schema(fields, **settings)).validate_python
+    return core_schema.typed_dict_schema(fields, **settings)
 
 
 class OptionReader:
@@ -79,8 +78,12 @@ class OptionReader:
             if column.role == "feature" and column.name in schema.by_name and not column.option:
                 self._names.setdefault(_squashed(header), column.name)
         self._keys = lru_cache(maxsize=256)(self._find_keys)
-        self._read_clean = _clean_reader(schema.features)
-        self._read_clean_facts = _clean_reader(schema.facts, total=False, extra_behavior="forbid")
+        # Most values are in the schema's spelling already, and are checked in one call.
+        option = _clean_object(schema.features)
+        facts = _clean_object(schema.facts, total=False, extra_behavior="forbid")
+        self._read_clean: Callable[[Any], Option] = SchemaValidator(option).validate_python
+        self._read_clean_list = SchemaValidator(core_schema.list_schema(option)).validate_python
+        self._read_clean_facts = SchemaValidator(facts).validate_python
 
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
@@ -112,6 +115,16 @@ class OptionReader:
             if count != 1:
                 raise ValueError(f"one {group} of {listed(members)} must be true, not {count}")
         return option
+
+    def read_all(self, written: Sequence[Any], *, exclusive: bool = True) -> list[Option]:
+        """As `read`, for each of a choice's options."""
+        if not (exclusive and self.schema.exclusive):
+            try:
+                options: list[Option] = self._read_clean_list(written)
+                return options
+            except ValidationError:
+                pass
+        return [self.read(option, exclusive=exclusive) for option in written]
 
     def _read_written(self, written: Any) -> Option:
         if not isinstance(written, Mapping):

@@ -1,7 +1,6 @@
 """What can be read from a file of choices, but is probably not what its author meant."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
@@ -65,12 +64,12 @@ def drop_foreign_sources(records: Sequence[Record], table: Table) -> None:
 
 def warn_of_far_values(choices: Sequence[Choice], schema: Schema, table: Table) -> None:
     """A value far from the rest is a typo or in other units, and distorts every weight."""
-    options = [option for choice in choices for option in choice.options]
-    for feature in schema.features:
-        if feature.type != "number" or not options:
-            continue
-        values: list[Any] = list(map(itemgetter(feature.name), options))
-        if not (usual := _usual(values, feature)):
+    # Every option has the features in the schema's order.
+    columns = zip(
+        *(option.values() for choice in choices for option in choice.options), strict=True
+    )
+    for feature, values in zip(schema.features, columns, strict=False):
+        if feature.type != "number" or not (usual := _usual(values, feature)):
             continue
         for value in sorted({min(values), max(values)}):
             if not usual.low - usual.reach <= value <= usual.high + usual.reach:
@@ -91,7 +90,7 @@ class _Usual(NamedTuple):
     reach: float
 
 
-def _usual(values: list[float], feature: Feature) -> _Usual | None:
+def _usual(values: Sequence[Any], feature: Feature) -> _Usual | None:
     if feature.range:
         low, high = feature.range
         return _Usual("its range", low, high, high - low)

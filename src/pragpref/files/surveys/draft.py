@@ -255,9 +255,7 @@ def _features(
     if len(cells) == 1 and (roles.having("worst") or marks == {-1, 0, 1}):
         items |= cells.keys()
     features, exclusive = draft_features(cells, units, table, items)
-    partial = [
-        f.name for f in features if None in map(variables[f.name].header_at, long_table.places)
-    ]
+    partial = [f.name for f in features if variables[f.name].lacking.any()]
     if partial and len(partial) < len(features):
         roles.notes.append(f"an option with no column for it gets 0 or none: {listed(partial)}")
     for at, feature in enumerate(features):

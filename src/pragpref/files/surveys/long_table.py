@@ -82,6 +82,11 @@ class LongTable:
         counted = frame(self.tasks).select(pl.int_range(1, pl.len() + 1).over("0"))
         return counted.to_series().cast(pl.String)
 
+    @property
+    def keys(self) -> pl.Series:
+        """Each option's label or, where the sheet gives none, its position."""
+        return self.labels if self.names.ne("").any() else self.positions
+
     def by_task(self, column: pl.Series) -> list[tuple[Any, ...]]:
         cells = tuple(column.to_list())
         return [cells[start:end] for start, end in self.spans]
@@ -127,6 +132,12 @@ class Variable:
     @cached_property
     def texts(self) -> pl.Series:
         return self._stacked(map(self.table.sheet.texts, self.headers.values()))
+
+    @property
+    def lacking(self) -> pl.Series:
+        """Which options the sheet has no column for."""
+        places = [self.header_at(place) is None for place in self.table.places]
+        return pl.Series(places).gather(self.table.slots)
 
     @property
     def has_options(self) -> bool:

@@ -1,6 +1,6 @@
 """A table's records, given the role of each column. Nothing here guesses a role."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import compress
@@ -30,6 +30,7 @@ from pragpref.files.tables.columns import find_column, words_of
 from pragpref.files.tables.jsons import unpacked
 
 _NAMED: tuple[Role, ...] = ("feature", "fact", "comparison")
+_TEXTS: tuple[Role, ...] = ("reason", "statement")
 _SINGLE: tuple[Role, ...] = ("answer", "worst", "rank", "weight", "alternative", "follow_up")
 
 
@@ -100,8 +101,6 @@ class TableReader:
         """A record for each task, and then one for each person's statement."""
         table = self._table
         features = {each.name: self._cells(each) for each in self._having("feature")}
-        missing = (mapped(cells, is_missing, pl.Boolean) for cells in features.values())
-        blank = frame(*missing).fill_null(True).select(pl.all_horizontal(pl.all())).to_series()
         shared = self._shared_fields()
         options, names = self._options(features), table.by_task(table.names)
         extras = self._extras() if keep_extra else None
@@ -110,7 +109,7 @@ class TableReader:
         apart = ("statement", *PARSE_FIELDS) if self._having("statement") else ("statement",)
         own_fields = [(key, column) for key, column in shared.items() if key not in apart]
         records = []
-        for task, answer in enumerate(self._answers(features, blank)):
+        for task, answer in enumerate(self._answers(features)):
             start, end = table.spans[task]
             fields = {key: column[task] for key, column in own_fields}
             fault = self._faults.get(task)
@@ -150,10 +149,10 @@ class TableReader:
 
     def _joined(self, role: Role, gap: str) -> pl.Series:
         parts = [self._one(role, each) for each in self._having(role)]
-        if len(parts) < 2:
-            return (
-                parts[0] if parts else pl.Series([None] * len(self._table.sizes), dtype=pl.String)
-            )
+        if not parts:
+            return pl.repeat(None, len(self._table.sizes), dtype=pl.String, eager=True)
+        if len(parts) == 1:
+            return parts[0]
         whole = pl.concat_str(pl.all().str.strip_chars(), separator=gap, ignore_nulls=True)
         return frame(*parts).select(whole.replace("", None)).to_series()
 
@@ -170,27 +169,20 @@ class TableReader:
             people = _people_by_facts(ids, facts)
         if table.is_long:
             self._check_groups(people, ids)
-        texts = {
-            "reason": self._joined("reason", "\n"),
-            "statement": self._joined("statement", "\n"),
-        }
-        fields = {
-            key: each.to_list() for key, each in ({"id": ids, "person": people} | texts).items()
-        }
-        # `parse` gives a row without the text an empty mask, which is not the choice's.
-        said = next(
-            (each.written for each in self._having("reason") + self._having("statement")), None
-        )
-        wanted = (
-            None
-            if said is None
-            else said.is_not_null() | table.first(said).is_null().gather(table.tasks)
-        )
-        for name, header in self._fields.items():
-            cells = table.variable(header).written
-            cells = only(cells, wanted) if wanted is not None and name in PARSE_FIELDS else cells
-            fields[name] = list(map(cache(unpacked), table.first(cells).to_list()))
+        fields = {"id": ids.to_list(), "person": people.to_list()}
+        fields |= {role: self._joined(role, "\n").to_list() for role in _TEXTS}
+        fields |= {name: self._record_field(name) for name in self._fields}
         return fields | self._about_people(people, fields.get("facts"))
+
+    def _record_field(self, name: str) -> list[Any]:
+        table = self._table
+        cells = table.variable(self._fields[name]).written
+        texts = [each.written for role in _TEXTS for each in self._having(role)]
+        if texts and name in PARSE_FIELDS:
+            # `parse` gives a row without the text an empty mask, which is not the choice's.
+            silent = table.first(texts[0]).is_null().gather(table.tasks)
+            cells = only(cells, texts[0].is_not_null() | silent)
+        return list(map(cache(unpacked), table.first(cells).to_list()))
 
     def _check_groups(self, people: pl.Series, ids: pl.Series) -> None:
         tasks = self._table.tasks
@@ -245,10 +237,8 @@ class TableReader:
         columns = {}
         for variable in self._having("feature"):
             feature, cells = known.get(variable.name), features[variable.name]
-            lacking = [variable.header_at(place) is None for place in table.places]
-            if feature and any(lacking):
-                nothing = "none" if feature.type == "category" else "0"
-                cells = cells.set(pl.Series(lacking).gather(table.slots), nothing)
+            if feature:
+                cells = cells.set(variable.lacking, "none" if feature.values else "0")
             columns[variable.name] = self._converted(feature, cells, variable)
         # A category that has no column may be the options' names, which gives each a constant.
         for feature in known.values():
@@ -260,7 +250,7 @@ class TableReader:
                     columns[feature.name] = cells.to_list()
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    def _answers(self, features: dict[str, pl.Series], blank: pl.Series) -> Iterator[Any]:
+    def _answers(self, features: dict[str, pl.Series]) -> Iterator[Any]:
         """For each task, what `read_answer` gives, or its fault. Most tasks' answers recur."""
         table, survey = self._table, self._survey
         named = (each.counts for role in ("answer", "worst") for each in self._having(role))
@@ -271,10 +261,10 @@ class TableReader:
             option_nouns({text for counts in named for text in counts}, words),
             "none" if survey.unmarked == "none" else None,
         )
-        zero = (mapped(each, is_nothing, pl.Boolean) for each in features.values())
-        empty = frame(*zero).fill_null(True).select(pl.all_horizontal(pl.all())).to_series()
+        blank = _all_are(is_missing, features.values())
         # A draft hasn't yet dropped the constant by which an opt-out may be set apart.
-        empty = empty | (self._values is None)
+        checked = self._values and "none" in survey.answers.values()
+        empty = _all_are(is_nothing, features.values()) if checked else blank | True
         available = self._per_option("available", default="1")
         offers = zip(*map(table.by_task, (table.labels, blank, empty)), available, strict=True)
         answer, marked = self._picks("answer", features)
@@ -314,8 +304,7 @@ class TableReader:
         """Each task's cell for each option. An option with no column gets the `default`."""
         table = self._table
         for variable in self._having(role):
-            lacking = pl.Series([variable.header_at(place) is None for place in table.places])
-            return table.by_task(self._cells(variable).set(lacking.gather(table.slots), default))
+            return table.by_task(self._cells(variable).set(variable.lacking, default))
         return [()] * len(table.sizes)
 
     def _per_task(self, role: Role) -> list[tuple[Any, ...]]:
@@ -399,6 +388,12 @@ def marks_own_rows(variable: Variable, survey: Survey) -> bool:
 def is_partly_parsed(survey: Survey, headers: Sequence[str]) -> bool:
     """Whether a row holds `parse`'s output for one of several texts, with no sign of which."""
     return len(survey.having("reason", "statement")) > 1 and set(PARSE_FIELDS) <= set(headers)
+
+
+def _all_are(test: Callable[[str], bool], columns: Iterable[pl.Series]) -> pl.Series:
+    """For each row, whether the test holds in every column that isn't blank there."""
+    passed = frame(*(mapped(column, test, pl.Boolean) for column in columns))
+    return passed.select(pl.all_horizontal(pl.all().fill_null(True))).to_series()
 
 
 def _names_no_value(survey: Survey, cell: str) -> bool:

@@ -191,13 +191,14 @@ class ChoiceMaker:
             return []
         if not 2 <= len(written) <= MAX_OPTIONS:
             raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(written):,}")
-        read, exclusive = self._values.read, is_blank(record.fields.get("source"))
-        with suppress(ValueError):
-            return [read(option, exclusive=exclusive) for option in written]
-        options = []
+        exclusive = "source" not in record.fields or not record.text("source")
+        try:
+            return self._values.read_all(written, exclusive=exclusive)
+        except ValueError:
+            options = []
         for at, option in enumerate(self._with_unshown(written)):
             try:
-                options.append(read(option, exclusive=exclusive))
+                options.append(self._values.read(option, exclusive=exclusive))
             except ValueError as error:
                 if len(set(record.rows)) > 1:
                     raise RowError(record.rows[at], str(error)) from None

@@ -40,6 +40,10 @@ class Sheet:
     def of(cls, rows: Sequence[Row], wording: Mapping[str, str]) -> Self:
         """Objects may spell one key in two ways, as long as none of them has both."""
         shapes = dict.fromkeys(tuple(row.values) for row in rows)
+        numbers = [row.number for row in rows]
+        if len(shapes) == 1:
+            columns = zip(*(row.values.values() for row in rows), strict=True)
+            return cls(numbers, dict(zip(rows[0].values, columns, strict=True)), wording)
         apart = {w for keys in shapes for w, n in Counter(map(words_of, keys)).items() if n > 1}
         first: dict[str, str] = {}
         cells: dict[str, list[Any]] = {}
@@ -47,7 +51,7 @@ class Sheet:
             header = key if words_of(key) in apart else first.setdefault(words_of(key), key)
             earlier = zip(rows, cells.get(header, [None] * len(rows)), strict=True)
             cells[header] = [row.values.get(key, cell) for row, cell in earlier]
-        return cls([row.number for row in rows], cells, wording)
+        return cls(numbers, cells, wording)
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -93,8 +93,13 @@ def read_answer(
     if _declines(odd_cell(cells.follow_up), declines):
         chosen, ranking = "none", ranking or [chosen] * isinstance(chosen, int)
     comparisons = dict(zip(compared, map(named, compared, cells.comparisons), strict=True))
-    fields = {"chosen": chosen, "ranking": ranking, "worst": last if last != "none" else None}
-    return kept, fields | ({"feature_choices": comparisons} if compared else {})
+    fields: dict[str, Any] = {
+        "chosen": chosen,
+        "ranking": ranking,
+        "worst": last if last != "none" else None,
+    }
+    fields["feature_choices"] = comparisons
+    return kept, {key: value for key, value in fields.items() if value not in (None, [], {})}
 
 
 def _states(offer: Offer, picks: AnswerReader, *, wide: bool) -> list[str]:

@@ -50,6 +50,7 @@ def grid_rows(
     text = find_roles(names, options).get("reason")
     texts = names.index(text) if text else None
     previous: Cells = []
+    named = all(names)
     for number, cells in chain(body, records):
         line = "".join(cells)
         if not line.strip() or (cells == header and len(names) > 1):
@@ -64,6 +65,9 @@ def grid_rows(
                 "put a text that contains the delimiter in double quotes"
             )
             table.refuse(InputError(cause, source=table.name, row=number))
+            continue
+        if named and len(cells) == len(names):
+            yield number, dict(zip(names, cells, strict=True))
             continue
         padded = chain(cells, [""] * (len(names) - len(cells)))
         yield (
@@ -139,7 +143,7 @@ def csv_records(lines: Iterable[str], dialect: dict[str, Any], name: str) -> Ite
     number = 1
     try:
         for cells in reader:
-            yield number, [unescape_formula(cell) for cell in cells]
+            yield number, list(map(unescape_formula, cells)) if "'" in "".join(cells) else cells
             number = reader.line_num + 1
     except csv.Error:
         cause = (

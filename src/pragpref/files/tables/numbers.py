@@ -45,6 +45,8 @@ def as_quantity(text: str) -> Quantity | None:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'").strip()
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
+    elif re.fullmatch(r"[\d.,]*\d-", text):
+        text = f"-{text[:-1]}"
     found = _QUANTITY.fullmatch(text) if len(text) < _LONGEST_NUMBER else None
     if not found or (found["before"] and found["after"]):
         return None

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -225,11 +226,11 @@ def _rows(numbered: Numbered, table: Table, *, in_cells: bool) -> Iterator[Row]:
         if not isinstance(values, dict):
             values = {"text": values}
         elif in_cells:
-            for column, cell in values.items():
-                if (
-                    type(cell) is str
-                    and cell[:1] in ("[", "{")
-                    and words_of(column) in JSON_COLUMNS
-                ):
-                    values[column] = jsons.unpacked(cell)
+            for column in _json_columns(tuple(values)):
+                values[column] = jsons.unpacked(values[column])
         yield Row(number, values)
+
+
+@lru_cache(maxsize=256)
+def _json_columns(columns: tuple[str, ...]) -> list[str]:
+    return [column for column in columns if words_of(column) in JSON_COLUMNS]

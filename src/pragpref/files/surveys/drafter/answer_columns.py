@@ -166,7 +166,7 @@ def _picked(answer: Variable) -> pl.Series:
         return marks
     fillers = has_fillers(answer)
     named = mapped(answer.texts, lambda text: None if fillers and text == "0" else label_of(text))
-    labels = table.labels if table.labels.ne("").any() else table.positions
+    labels = table.keys
     unclear = "0" in answer.counts and not fillers and "0" not in labels
     return (table.first(named).gather(table.tasks) == labels).fill_null(False) & (not unclear)
 

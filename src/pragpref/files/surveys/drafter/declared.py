@@ -76,7 +76,7 @@ def _drafted(roles: Roles) -> Roles:
         return roles
     labels = {label for _, label in table.places}
     features = roles.variables("feature")
-    if partial := [v.name for v in features if None in map(v.header_at, table.places)]:
+    if partial := [v.name for v in features if v.lacking.any()]:
         if not any(map(is_name, labels)):
             raise ValueError(f"some option has no column for {listed(partial)} (see --rename)")
         roles.notes.append(

@@ -23,7 +23,7 @@ from pragpref.files.tables.numbers import as_quantity
 _MANY_VALUES = 12
 _FEWEST_TASKS = 5
 _MISSING_CODE = re.compile(r"-?(9+[789]?|88+|77+|66+)|-[1278]")
-_NOT_SHOWN = re.compile(r"0|not_(shown|displayed|applicable)|hidden|omitted")
+_NOT_SHOWN = re.compile(r"0|not[ _](shown|displayed|applicable)|hidden|omitted", re.IGNORECASE)
 
 
 def is_prose(counts: Counter[str]) -> bool:
@@ -79,7 +79,7 @@ def find_features(roles: Roles, table: LongTable) -> None:
             features[variable] = name if own else None
         elif own:
             roles.assign("ignored", variable, name=variable.name)
-    labels = table.labels if table.labels.ne("").any() else table.positions
+    labels = table.keys
     opt_out = _opt_out(features, labels) if roles.drafting else None
     if opt_out:
         roles.answers[opt_out] = "none"
@@ -121,7 +121,7 @@ def _opt_out(features: Collection[Variable], labels: pl.Series) -> str | None:
 def _missing_levels(roles: Roles, variable: Variable, offered: pl.Series) -> list[str]:
     """A feature's codes for no value, and for not being shown, which hold for a whole task."""
     counts, values = variable.counts, roles.values
-    codes = [t for t in counts if _MISSING_CODE.fullmatch(t) or _NOT_SHOWN.fullmatch(words_of(t))]
+    codes = [t for t in counts if _NOT_SHOWN.fullmatch(t) or _missing_code(t)]
     if values:  # A schema says which levels there are, and 0 is a number like any other.
         feature = values.schema.find(variable.name)
         known = feature.values if feature and feature.values else ("0",)
@@ -143,15 +143,22 @@ def _missing_levels(roles: Roles, variable: Variable, offered: pl.Series) -> lis
     return found
 
 
-def _is_far_code(code: str, counts: Counter[str], times: float) -> bool:
+def _missing_code(text: str) -> int | None:
+    """The number in a cell such as -99 or 999, which surveys write for no value."""
+    quantity = as_quantity(text) if len(text) < 12 and not text[0].isalpha() else None
+    number = f"{min(quantity.readings.values()):g}" if quantity and not quantity.unit else ""
+    return int(number) if _MISSING_CODE.fullmatch(number) else None
+
+
+def _is_far_code(text: str, counts: Counter[str], times: float) -> bool:
     """Whether a code is negative unlike a column's other values, or so many `times` the largest."""
-    if not _MISSING_CODE.fullmatch(code):
+    if (code := _missing_code(text)) is None:
         return False
-    others = [as_quantity(text) for text in counts if not _MISSING_CODE.fullmatch(text)]
+    others = [as_quantity(other) for other in counts if _missing_code(other) is None]
     numbers = [min(each.readings.values()) for each in others if each] or [9]
-    if code.startswith("-"):  # With just 0 and 1, a -1 may be a third level.
-        return bool(others) and min(numbers) >= 0 and (code != "-1" or max(numbers) > 1)
-    return len(others) > 1 and int(code) >= times * max(numbers)
+    if code < 0:  # With just 0 and 1, a -1 may be a third level.
+        return bool(others) and min(numbers) >= 0 and (code != -1 or max(numbers) > 1)
+    return len(others) > 1 and code >= times * max(numbers)
 
 
 def fact_column(roles: Roles, header: str, name: str | None = None) -> Column:
