@@ -96,6 +96,22 @@ def test_a_catalogue_is_not_taken_for_answers():
     assert draft_schema(rows).names == ("panel", "purchase_price")
 
 
+def test_unmarked_tasks_read_the_same_without_a_drafted_survey():
+    export = long(lambda t, n, o: with_ids(t, o, choice=int(n == t.best and not declines(t))))
+    schema, choices = read(export(TASKS))
+    assert read_choices("in.csv", schema.model_copy(update={"survey": None})) == choices
+
+
+def test_augment_writes_unknown_fields_on_every_row(cli, file):
+    features = [{"name": name, "type": "number"} for name in ("price", "size")]
+    schema = file(json.dumps({"features": features}), "s.json")
+    header = "prompt,a_text,a_price,a_size,b_text,b_price,b_size,chosen,reason"
+    done = cli("augment", file(f"{header}\n?,x,1,5,y,2,6,A,price\n"), "--schema", schema)
+    rows = map(json.loads, done.stdout.splitlines())
+    kept = [(row["prompt"], *(option["text"] for option in row["options"])) for row in rows]
+    assert kept == [("?", "x", "y")] * 2
+
+
 def test_facts():
     _, choices = read(CASES / "missing-code-age.csv")
     assert len({choice.person for choice in choices if not choice.facts}) == 8
@@ -288,6 +304,10 @@ def test_equal_answers_of_unnamed_people_are_no_repeats(prices):
         (wide(lambda t: {**spread(t, "{f}_{o}"), "choice": f"x{t.serial}y"}), "names none"),
         (wide(lambda t: {**spread(t, "{f}_{o}"), "choice": ""}), "no row says what was chosen"),
         (wide(lambda t: {**spread(t, "{f}_{o}"), "choice": -8 if t.best else 1}), "most answers"),
+        (
+            wide(lambda t: {**spread(t, "{f}_{o}", "abc"), "choice": t.best % 2 + 1}),
+            "--chosen-base",
+        ),
     ],
 )
 def test_a_draft_that_would_lose_most_choices_stops(rows, message):

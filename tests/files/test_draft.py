@@ -3,9 +3,9 @@ import json
 import openpyxl
 import pytest
 
+from pragpref import draft_schema
 from pragpref.core.errors import InputError
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.surveys.draft import draft_schema
 
 A = {"price": "$1,200", "Weight (kg)": 1.5, "touch": True, "finish": "Silver"}
 B = {"price": "$900", "Weight (kg)": 2, "touch": False, "finish": "black"}

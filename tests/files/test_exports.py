@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from pragpref import draft_schema
 from pragpref.core.errors import InputError
 from pragpref.core.query import Query
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import dump_schema, load_schema
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.surveys.draft import draft_schema
 from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.output import write_choices
 from pragpref.files.texts import read_texts

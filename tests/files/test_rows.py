@@ -219,6 +219,7 @@ def test_a_broken_row_can_be_left_out(file, caplog, name, content):
     [
         ("Respondent ID,Q1,Q2\n,Response,Open-Ended Response", ["Respondent ID", "Q1", "Q2"]),
         ("id,price,weight\nnumber,in euros,in kg", ["id", "price", "weight"]),
+        ("id,price,weight\n-,$,-", ["id", "price", "weight"]),
         ("id,price,weight\n,$,", ["id", "price", "weight"]),
         ("id,Price,\n,A,B", ["id", "Price A", "Price B"]),
         (",Option A,Option B\nid,price,price", ["id", "Option A price", "Option B price"]),

@@ -2,10 +2,10 @@
 
 import pytest
 
+from pragpref import draft_schema
 from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.surveys.draft import draft_schema
 
 CLEAN = "a_price,a_size,b_price,b_size,chosen,reason\n5,20,7,30,B,bigger\n6,25,8,22,A,cheaper\n"
 PAIR = [{"price": 1}, {"price": 2}]

@@ -1,5 +1,6 @@
 """Reading and writing schema files."""
 
+import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -58,7 +59,7 @@ def load_schema(source: SchemaSource) -> Schema:
     path = built_in.get(str(source), Path(source))
     text = ""
     try:
-        with path.open("rb", buffering=BLOCK_BYTES) as file:
+        with io.BufferedReader(io.FileIO(path), BLOCK_BYTES) as file:
             for line in decode(file, None, str(path)):
                 text += line
                 if len(text) > MAX_SCHEMA_BYTES:

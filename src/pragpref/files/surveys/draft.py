@@ -47,26 +47,9 @@ class Draft(NamedTuple):
     choices: list[Choice]
 
 
-def draft_schema(source: Source, reading: ReadOptions | None = None) -> Schema:
-    """Draft a schema from a table's structure, and warn of what it had to guess.
-
-    Args:
-        source: Choices in any format and layout, or a list of options with a row each.
-        reading: How to read the source, where the defaults don't fit.
-
-    Returns:
-        The features and facts and, for a wide or a long table, each column's role in `survey`.
-
-    Raises:
-        InputError: The source can't be read, has no features, or can be read in several ways, or
-            the draft would lose most of its choices. The message names what to decide.
-    """
-    return draft(source, reading).schema
-
-
 @without_gc()
 def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
-    """As `draft_schema`, with the choices."""
+    """What a source's columns suggest, or an InputError that names what to decide."""
     reading = reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
     records, flat = split_nested(table.rows, reading, None)
@@ -163,8 +146,8 @@ def _list_schema(sheet: Sheet, table: Table, reading: ReadOptions) -> Schema:
         raise ValueError(
             f"more than one column is named {listed(table.repeated)}, and {_NO_OPTIONS}"
         )
-    if header := next(filter(None, asked), None):
-        raise ValueError(f"{shown(header)} suggests answers, but {_NO_OPTIONS}")
+    if sign := next(filter(None, asked), None):
+        raise ValueError(f"{shown(sign)} suggests answers, but {_NO_OPTIONS}")
     cells = {h: list(own) for h, own in sheet.cells.items() if h not in usual.values()}
     features, exclusive = draft_features(cells, {}, table)
     if not features:

@@ -56,7 +56,7 @@ def is_subheader(header: Cells, cells: Cells, below: Sequence[Cells]) -> bool:
         for top, *rest in columns
     )
     # One is enough in a row that has little else, as a row of units does.
-    return misfits > 1 or (misfits == filled(cells) == 1 and len(cells) > 2)
+    return misfits > 1 or (misfits == sum(not is_missing(c) for c in cells) == 1 and len(cells) > 2)
 
 
 def joined(upper: Cells, lower: Cells) -> list[str]:

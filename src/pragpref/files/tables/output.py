@@ -23,7 +23,7 @@ from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.parquet import write_parquet
 from pragpref.files.tables.reruns import is_earlier_output
 from pragpref.files.tables.rows import FORMATS
-from pragpref.files.writing import always, never, same_file, writing
+from pragpref.files.writing import never, same_file, writing
 
 Record = Mapping[str, Any]
 Destination = str | os.PathLike[str] | None
@@ -31,10 +31,9 @@ Destination = str | os.PathLike[str] | None
 # Terminal controls, what some readers take for a line break, and what UTF-8 cannot hold.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff]")
 _NOT_ASCII = re.compile("[^\0-\x7f]+")
+# A control character in JSON. Without a byte-order mark, a file with these passes for binary.
+_CONTROL = re.compile(r"\\(u00|[bf])")
 _EXACT_IN_A_SHEET = 10**15
-
-
-atomic_path = partial(writing, replaceable=always)
 
 
 def write_rows(
@@ -82,7 +81,7 @@ def write_rows(
                 keys |= dict.fromkeys(map(str, row))
                 line = _json(row)
                 spool.write(f"{line}\n")
-                count, plain = count + 1, plain and line.isascii()
+                count, plain = count + 1, plain and line.isascii() and not _CONTROL.search(line)
             spool.seek(0)
             cells = ([_cell(row.get(key)) for key in keys] for row in map(json.loads, spool))
             header = [as_text(key) for key in keys]

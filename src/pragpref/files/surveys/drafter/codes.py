@@ -28,6 +28,7 @@ from pragpref.files.tables.numbers import as_quantity
 
 _MOST_PERMUTED = 6
 _MOST_LEVELS = 20
+_FEW_TASKS = 10
 # A scale with more steps is a slider from 0 to 100.
 _MOST_GRADES = 50
 _ASK = "say what each means with --answer-codes, as in '0=a,1=tie,2=b', which sets `survey.answers`"
@@ -79,7 +80,7 @@ def _feature_given(roles: Roles, answer: Variable, labels: Sequence[str]) -> str
 def _settle_unmarked(roles: Roles, answer: Variable) -> None:
     """Many tasks with 0 for every option mean that "none of these" was on offer."""
     tasks = [cells for cells in answer.patterns.elements() if any(cells)]
-    if roles.drafting and (unmarked := count_unmarked(answer)):
+    if unmarked := count_unmarked(answer):
         roles.unmarked = "none" if unmarked >= max(2, RARE * len(tasks)) else "unanswered"
         roles.notes.append(
             f"{unmarked:,} of the tasks mark no option, which is read as {roles.unmarked} "
@@ -233,6 +234,11 @@ def settle_counting(roles: Roles, table: LongTable) -> None:
     labels = set(table.labels.unique())
     if set(map(str, numbers)) <= labels:
         return
+    if roles.drafting and numbers.isdisjoint([0, *table.sizes]) and len(table.sizes) > _FEW_TASKS:
+        raise ValueError(
+            "nobody chose the first option, or nobody the last; say whether the answers count "
+            "from 0 or from 1 with --chosen-base"
+        )
     roles.chosen_base = int(0 not in numbers and not numbers.isdisjoint(table.sizes))
     if 0 not in numbers or ("1" in labels and "0" not in labels):
         note = f"the options are taken to be counted from {roles.chosen_base} (see --chosen-base)"

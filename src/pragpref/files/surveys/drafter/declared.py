@@ -40,7 +40,7 @@ def roles_under(values: OptionReader, sheet: Sheet, reading: ReadOptions) -> Rol
     for fact in schema.facts:
         if words_of(fact.name) not in given and (header := find_column(fact.name, roles.free)):
             roles.columns[header] = fact_column(roles, header, fact.name)
-    roles.unmarked = survey.unmarked
+    roles.unmarked = survey.unmarked or roles.unmarked
     table = reshape(sheet, roles.survey())
     settle_counting(roles, table)
     places = {
@@ -49,7 +49,7 @@ def roles_under(values: OptionReader, sheet: Sheet, reading: ReadOptions) -> Rol
         if c.role == "answer"
     }
     answer = Variable(table, "answer", places) if places else None
-    marked = answer and not survey.unmarked and marks_own_rows(answer, roles.survey())
+    marked = answer and not roles.unmarked and marks_own_rows(answer, roles.survey())
     if answer and marked and (unmarked := count_unmarked(answer)):
         roles.notes.append(
             f"{unmarked:,} of the tasks mark no option, and count as unanswered; if they mean "
