@@ -80,6 +80,23 @@ def test_every_export_reads_back(client, tmp_path, extension):
     assert stored[0].mentions[0].feature == "price"
 
 
+def test_a_person_with_only_a_statement_gets_weights_and_is_reviewed(client):
+    for person, words in {"fan": "I love delta", "critic": "I hate delta"}.items():
+        client.post("/v1/choices", json={"person": person, "reason": words}).raise_for_status()
+    fan, critic = (
+        next(
+            w
+            for w in client.get(f"/v1/people/{each}/weights").json()["weights"]
+            if w["feature"] == "delta"
+        )
+        for each in ("fan", "critic")
+    )
+    assert fan["weight"] > 0 > critic["weight"]
+    assert len(client.get("/v1/people/fan/question").json()["options"]) == 2
+    assert [form["options"] for form in client.get("/v1/review").json()["forms"]] == [None, None]
+    assert client.post("/v1/choices", json={"person": "silent"}).status_code == 422
+
+
 def wait_for_mentions(client):
     deadline = time.monotonic() + 20
     while "mentions" not in (row := client.exported()[0]):

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from pragpref import RewardModel
 from pragpref.service.study.languages import Languages
 from tests.service.browser.conftest import assert_accessible, press
 
@@ -114,6 +115,10 @@ def test_a_german_study_is_set_up_declined_and_answered(operator, new_page, api,
     choice, statement = api.get("/export/choices.json").json()
     assert (choice["condition"], "reason" in choice) == ("choice", False)
     assert (statement["reason"], "options" in statement) == ("Ohne Balkon geht es nicht.", False)
+    (folder / "choices.csv").write_bytes(api.get("/export/choices.csv").content)
+    fit = cli("fit", folder / "choices.csv", "--schema", folder / "flats.yaml", "-o", "model.json")
+    assert fit.returncode == 0, fit.stderr
+    assert RewardModel.load("model.json").facts(person["person"]) == facts
 
 
 def test_someone_with_a_link_of_their_own_declines_in_chinese(new_page, api):

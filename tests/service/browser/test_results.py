@@ -1,6 +1,7 @@
 """The Results and Review pages."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -206,3 +207,22 @@ def test_a_verdict_stays_with_its_answer_and_can_be_found_and_widened(operator, 
     judge("Doesn't care")
     expect(operator.locator("#empty")).to_be_visible()
     assert stances() == [{"indifferent"}] * 2
+    expect(operator.locator("#judged li")).to_have_text([re.compile("don't care about floor")])
+
+
+def test_results_name_the_careless_and_say_what_the_reasons_were_worth(operator, api):
+    rng = random.Random(1)
+    for number in range(200):
+        options = [each | {"rent": rng.random()} for each in rng.sample([LOW, HIGH], 2)]
+        cheaper = int(options[1]["rent"] < options[0]["rent"])
+        if number < 30:
+            choose(api, "always the first", options=options)
+        else:
+            said = [{"feature": "rent", "stance": "less"}]
+            choose(api, f"q{number % 17}", options=options, chosen=cheaper, mentions=said)
+    headline = api.get("/reasons").json()["headline"]
+    assert headline.startswith("The reasons")
+    operator.goto("/results")
+    expect(operator.locator("#worth b")).to_have_text(headline)
+    press(operator.locator("#quality"), "always the first, by position")
+    expect(operator.locator("#name")).to_have_text("always the first")
