@@ -41,5 +41,4 @@ def fit_model(
     )
     if not learner.converged:
         _log.warning("The fit did not converge on what people share: treat it as rough.")
-    model = RewardModel(learner, check=getattr(learner, "check", None))
-    return model.with_people(dict(zip(given, map(list, people), strict=True)))
+    return RewardModel(learner).with_people(dict(zip(given, map(list, people), strict=True)))

@@ -90,8 +90,13 @@ class Learner(Protocol):
     def fit_people(self, people: People) -> PersonFits:
         """Each person's weights, which don't depend on who else is among `people`."""
 
-    def posteriors(self, people: People, weights: Array) -> Iterator[tuple[int, PosteriorSamples]]:
-        """Each person's position and posterior, in any order. `weights` become their means."""
+    def posteriors(
+        self, people: People, weights: Array, draws: int | None = None
+    ) -> Iterator[tuple[int, PosteriorSamples]]:
+        """Each person's position and posterior, in any order. `weights` become their means.
+
+        `draws` is the most samples that each may have.
+        """
 
     def average(self, people: People, mean: Array) -> PosteriorSamples:
         """The posterior of the population's mean, of which `mean` is these people's estimate."""

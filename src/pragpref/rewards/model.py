@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, compress
+from itertools import accumulate, chain, compress, groupby
 from pathlib import Path
 from typing import Self
 
@@ -25,6 +25,8 @@ from pragpref.rewards.readable import describe_tradeoffs, describe_weights
 from pragpref.rewards.reason_check import ReasonCheck
 from pragpref.rewards.samples import PosteriorSamples
 from pragpref.rewards.settings import FitSettings
+
+_MAX_CELLS = 2_000_000
 
 _log = logging.getLogger(__name__)
 
@@ -116,28 +118,54 @@ class RewardModel:
             InputError: A number is absurdly far outside its range.
         """
         choices = [choice for choice in choices if not choice.is_statement]
-        groups: dict[Hashable, list[int]] = defaultdict(list)
-        for row, choice in enumerate(choices):
-            person = choice.person or ANONYMOUS
-            known = person in self.vectors
-            groups[person if known else frozenset((choice.facts or {}).items())].append(row)
-        posteriors: Iterable[tuple[Hashable, PosteriorSamples]] = chain(
-            self.posteriors(key for key in groups if isinstance(key, str)),
-            (
-                (key, self.learner.newcomer(self.average, [choices[rows[0]]]))
-                for key, rows in groups.items()
-                if not isinstance(key, str)
-            ),
-        )
         rankings: dict[int, Ranking] = {}
-        for key, posterior in posteriors:
-            by_size = defaultdict(list)
-            for row in groups[key]:
-                by_size[len(choices[row].options)].append(row)
-            for alike in by_size.values():
-                ranked = self._rankings([choices[row] for row in alike], posterior)
-                rankings.update(zip(alike, ranked, strict=True))
+        for row, scores, chances in self.predictions(choices):
+            rankings[row] = Ranking(
+                id=choices[row].id,
+                person=choices[row].person,
+                scores=scores,
+                probabilities=chances[: len(scores)],
+                best=scores.index(max(scores)),
+                none=chances[-1] if self.encoding.none else None,
+            )
         return [rankings[row] for row in range(len(choices))]
+
+    def predictions(
+        self, choices: Sequence[Choice], draws: int | None = None
+    ) -> Iterator[tuple[int, list[float], list[float]]]:
+        """Each choice's position, scores and chances, with that of any "none" last, in any order.
+
+        `draws` limits the samples of a person's posterior, which makes it quicker and rougher.
+        """
+        design = self.encoding
+        # By person, or by a stranger's facts, and then by the number of options.
+        groups: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for row, choice in enumerate(choices):
+            key: Hashable = choice.person or ANONYMOUS
+            if key not in self.vectors:
+                key = frozenset((choice.facts or {}).items())
+            groups[key][len(choice.options)].append(row)
+        for keys in _chunks(groups, _MAX_CELLS // len(design.terms)):
+            asked = [row for key in keys for rows in groups[key].values() for row in rows]
+            starts = accumulate((len(choices[row].options) for row in asked), initial=0)
+            start_of = dict(zip(asked, starts, strict=False))
+            options = design.rows([option for row in asked for option in choices[row].options])
+            strangers = (
+                (key, self.learner.newcomer(self.average, [choices[min(groups[key].values())[0]]]))
+                for key in keys
+                if not isinstance(key, str)
+            )
+            known = self.posteriors((key for key in keys if isinstance(key, str)), draws)
+            for key, posterior in chain(known, strangers):
+                for size, rows in groups[key].items():
+                    tasks = options[start_of[rows[0]] :][: size * len(rows)]
+                    tasks = tasks.reshape(len(rows), size, -1)
+                    scores = (tasks @ posterior.mean).tolist()
+                    if design.none:
+                        tasks = np.hstack([tasks, np.tile(design.none_row(), (len(rows), 1, 1))])
+                    yield from zip(
+                        rows, scores, posterior.probabilities(tasks).tolist(), strict=True
+                    )
 
     def weights(self, person: str | None = None) -> list[Weight]:
         """Weights in display units, with 90% intervals and the quotes behind them.
@@ -173,7 +201,9 @@ class RewardModel:
         """The posterior of the coefficients. The paper's methods give a single point."""
         return self._overall if person is None else next(self.posteriors([person]))[1]
 
-    def posteriors(self, people: Iterable[str]) -> Iterator[tuple[str, PosteriorSamples]]:
+    def posteriors(
+        self, people: Iterable[str], draws: int | None = None
+    ) -> Iterator[tuple[str, PosteriorSamples]]:
         """Many people's posteriors, in no particular order, and far faster than one by one.
 
         They are not stored, since they are large and quick to work out again.
@@ -185,7 +215,7 @@ class RewardModel:
             else:
                 yield person, self.learner.newcomer(self.average)
         answers, weights = [self.answers[n] for n in known], [self.vectors[n] for n in known]
-        for position, posterior in self.learner.posteriors(answers, np.array(weights)):
+        for position, posterior in self.learner.posteriors(answers, np.array(weights), draws):
             yield known[position], posterior
 
     def update(self, *choices: Choice, vectors: ReasonVectors | None = None) -> Self:
@@ -282,23 +312,10 @@ class RewardModel:
             return self.learner.average(list(self.answers.values()), self.average)
         return self.posterior(next(iter(self.vectors), ANONYMOUS))
 
-    def _rankings(
-        self, choices: Sequence[Choice], posterior: PosteriorSamples
-    ) -> Iterator[Ranking]:
-        """For one person's choices among equally many options."""
-        design, count = self.encoding, len(choices[0].options)
-        tasks = design.rows([option for choice in choices for option in choice.options])
-        tasks = tasks.reshape(len(choices), count, -1)
-        scores = tasks @ posterior.mean
-        if design.none:
-            tasks = np.hstack([tasks, np.tile(design.none_row(), (len(choices), 1, 1))])
-        chances = posterior.probabilities(tasks)
-        for choice, own, each in zip(choices, scores.tolist(), chances.tolist(), strict=True):
-            yield Ranking(
-                id=choice.id,
-                person=choice.person,
-                scores=own,
-                probabilities=each[:count],
-                best=own.index(max(own)),
-                none=each[count] if design.none else None,
-            )
+
+def _chunks(groups: dict[Hashable, dict[int, list[int]]], room: int) -> Iterator[list[Hashable]]:
+    """The groups' keys, in lists that have about `room` options to encode."""
+    sizes = (sum(size * len(rows) for size, rows in own.items()) for own in groups.values())
+    numbered = zip(groups, accumulate(sizes), strict=True)
+    for _, chunk in groupby(numbered, key=lambda each: each[1] // room):
+        yield [key for key, _ in chunk]

@@ -47,6 +47,13 @@ def test_a_feature_that_never_differs_within_a_task_gets_no_figure(caplog):
     assert pragpref.weights(model, by="person")["ram"].count() == 0
 
 
+def test_a_feature_with_no_effect_has_little_importance_and_may_have_none():
+    model = with_number(np.random.default_rng(1).choice([8, 16, 32], REWARDS.shape))
+    table = pragpref.importance(model)
+    assert table["importance"][-1] < 0.08
+    assert table["low"][-1] == 0 < table["low"][:-1].min()
+
+
 def test_collinear_features_are_named_and_no_others(caplog):
     with_number(20 * BATTERY + 4 * ROWS[..., 3])
     assert "'battery', 'brand', 'ram' move together" in caplog.text

@@ -6,45 +6,41 @@ from dataclasses import replace
 
 import numpy as np
 
-from pragpref.rewards.analysis.segments import Segment
+from pragpref.rewards.analysis.attributes import attributes
+from pragpref.rewards.analysis.segments import Segment, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Estimate
-from pragpref.rewards.samples import PosteriorSamples, log_normals
+from pragpref.rewards.readable import Estimate, in_display_units
+from pragpref.rewards.samples import PosteriorSamples, log_normals, normal_quantiles
 
 # From [draws, terms] to [draws, results].
 Statistic = Callable[[Array], Array]
 
 _REPLICATES = 400
+# However little the picks show, the prior keeps a variance within about this share of itself.
+_MAX_SPREAD_ERROR = 2.0
 
 
-def each_person(
-    model: RewardModel, statistic: Statistic, *, choosing: bool = False
-) -> Iterator[tuple[str, Estimate]]:
-    """Each person's posterior mean of the statistic, in no particular order. See `averages`."""
-    for person, posterior in _posteriors(model, choosing):
+def each_person(model: RewardModel, statistic: Statistic) -> Iterator[tuple[str, Estimate]]:
+    """Each person's posterior mean of the statistic, in no particular order."""
+    for person, posterior in model.posteriors(model.people):
         value = posterior.weights @ statistic(posterior.samples)
         draws = None if posterior.is_point else statistic(posterior.draws(_REPLICATES))
         yield person, Estimate.within(value, draws)
 
 
 def averages(
-    groups: Sequence[Segment],
-    statistic: Statistic,
-    *,
-    choosing: bool = False,
-    intervals: bool = True,
+    groups: Sequence[Segment], statistic: Statistic, *, intervals: bool = True
 ) -> list[Estimate]:
-    """Each segment's mean of its people's statistics, by their survey weights.
+    """Each segment's mean of its people's statistics, by their shares of it.
 
     An interval is for the population that the segment stands for. In each replicate, everyone takes
-    a draw of their own posterior, and all move together by a draw of the error in the segment's
-    mean and in the scale. The spread of people's point estimates would leave those errors out.
+    a draw of their own posterior. Then all move together, by draws of the errors in the segment's
+    mean, in each feature's spread and in the scale, which people's own posteriors leave out.
 
     Args:
         groups: As `segments` gives them, with everyone first.
         statistic: What to average.
-        choosing: Whether it is of picks, which also depend on how consistent a person is.
         intervals: False saves their cost.
     """
     model = groups[0].model
@@ -52,41 +48,62 @@ def averages(
     for position, group in enumerate(groups):
         for person, share in zip(group.model.people, group.shares, strict=True):
             memberships[person].append((position, share))
-    errors = (
-        [_shared_error(group.model) for group in groups]
-        if intervals and model.learner.has_intervals
-        else []
-    )
-    size = statistic(model.vectors[model.people[0]][None]).shape[1]
+    errors = []
+    if intervals and model.learner.has_intervals:
+        stretches = _stretches(model)
+        errors = [_shared_error(group.model, stretches) for group in groups]
+    size = statistic(model.average[None]).shape[1]
     values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
-    for seed, (person, posterior) in enumerate(_posteriors(model, choosing), 1):
+    for seed, (person, posterior) in enumerate(model.posteriors(model.people), 1):
         value = posterior.weights @ statistic(posterior.samples)
         own = _unscaled(posterior).draws(_REPLICATES, seed) if errors else None
         for position, share in memberships[person]:
             values[position] += share * value
             if own is not None:
-                shift, factor = errors[position]
-                replicates[position] += share * statistic((own + shift) * factor)
+                factors, shifts = errors[position]
+                replicates[position] += share * statistic(own * factors + shifts)
     return [Estimate.within(v, replicates[n] if errors else None) for n, v in enumerate(values)]
 
 
-def _posteriors(model: RewardModel, choosing: bool) -> Iterator[tuple[str, PosteriorSamples]]:
-    for person, posterior in model.posteriors(model.people):
-        if choosing:
-            samples = (posterior.samples.T * posterior.consistency).T
-            posterior = replace(posterior, samples=samples, consistency=1.0)
-        yield person, posterior
+def spread_errors(model: RewardModel) -> list[tuple[list[int], float]]:
+    """Each feature's terms, and the relative standard error of their variance among people.
+
+    If a share r of that variance shows in the estimates of n people, on d free weights, the error
+    is sqrt(2 / (n d)) / r, as for any variance component. It is large where the picks can't tell
+    whether people differ at all.
+    """
+    if len(model.people) < 2 or model.settings.independent:
+        return []
+    design, shares = model.encoding, segments(model, None)[0].shares
+    estimates = np.array(list(model.vectors.values())) - model.average
+    shown = shares @ in_display_units(estimates, design) ** 2
+    whole = in_display_units(model.learner.newcomer(model.average).samples, design).var(axis=0)
+    errors = []
+    for attribute in attributes(design):
+        terms = list(attribute.columns.values())
+        reliability = min(shown[terms].sum() / max(whole[terms].sum(), 1e-300), 1)
+        information = reliability**2 * max(len(terms) - 1, 1) / (2 * shares @ shares)
+        errors.append((terms, float(information + _MAX_SPREAD_ERROR**-2) ** -0.5))
+    return errors
 
 
-def _shared_error(model: RewardModel) -> tuple[Array, Array]:
-    """Draws of what is wrong for all these people at once: a shift, and a factor."""
+def _stretches(model: RewardModel) -> Array:
+    """[replicates, terms]: draws of a factor on people's distances from the mean."""
+    stretches, rng = np.ones((_REPLICATES, len(model.average))), np.random.default_rng([0, 2])
+    for terms, error in spread_errors(model):
+        variances = 1 + error * rng.permutation(normal_quantiles(_REPLICATES))
+        stretches[:, terms] = np.sqrt(variances.clip(min=0))[:, None]
+    return stretches
+
+
+def _shared_error(model: RewardModel, stretches: Array) -> tuple[Array, Array]:
+    """Draws of what is wrong for all these people at once: a factor, and then a shift."""
     posterior = model.posterior()
-    # Seed 0 orders the shifts, and 1 and up each person's draws.
-    rng = np.random.default_rng([0, 1])
-    factors = log_normals(_REPLICATES, posterior.log_scale_variance, rng)
+    # Seed 0 orders the errors of the mean, and 1 and up each person's draws.
+    scales = log_normals(_REPLICATES, posterior.log_scale_variance, np.random.default_rng([0, 1]))
     # One person's own posterior is already all the error in their mean.
-    shift = (_unscaled(posterior).draws(_REPLICATES) - posterior.mean) * (len(model.people) > 1)
-    return shift, factors[:, None]
+    means = _unscaled(posterior).draws(_REPLICATES) if model.people[1:] else posterior.mean
+    return scales[:, None] * stretches, scales[:, None] * (means - stretches * posterior.mean)
 
 
 def _unscaled(posterior: PosteriorSamples) -> PosteriorSamples:

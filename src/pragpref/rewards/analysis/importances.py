@@ -1,11 +1,12 @@
 """How much each feature can move a person's reward, as a share of what all can."""
 
 import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
+from scipy.linalg import pinvh
+from scipy.special import chdtrc, expit, ndtr
 
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.attributes import (
@@ -16,14 +17,15 @@ from pragpref.rewards.analysis.attributes import (
     range_of,
 )
 from pragpref.rewards.analysis.diagnostics import untested_features
-from pragpref.rewards.analysis.estimates import averages, each_person
+from pragpref.rewards.analysis.estimates import averages, each_person, spread_errors
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Estimate
 
 _CURVE_POINTS = 21
+# Each of two tests may miss a zero this often, as one end of a 90% interval does.
+_SIGNIFICANCE = 0.025
 
 
 def importance(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
@@ -73,21 +75,38 @@ def feature_importance(model: RewardModel, by: str | None, intervals: bool = Tru
         frame = frames.by_person(model, names, each_person(model, shares))
     else:
         groups = segments(model, by)
-        estimates = map(_debiased, averages(groups, shares, intervals=intervals))
-        tables = ({"feature": names, **frames.estimated("importance", e)} for e in estimates)
+        tables = []
+        for group, found in zip(groups, averages(groups, shares, intervals=intervals), strict=True):
+            if intervals:
+                # If these features have no effect, then what they were given is the others'.
+                doubtful = np.isin(range(len(names)), _may_not_matter(model, group.model, rewards))
+                found.low[doubtful] = 0
+                rest = found.value[~doubtful].sum() or 1
+                found.high[~doubtful] = (found.high[~doubtful] / rest).clip(max=1)
+            tables.append({"feature": names, **frames.estimated("importance", found)})
         frame = frames.by_segment(groups, tables)
     return frames.without_untested(frame, model)
 
 
-def _debiased(estimate: Estimate) -> Estimate:
-    """The interval, widened to hold its own mirror image about the value.
+def _may_not_matter(
+    everyone: RewardModel, segment: RewardModel, rewards: Sequence[Callable[[Array], Array]]
+) -> list[int]:
+    """The features whose mean rewards could be level, and on which people may not differ.
 
-    A range is never negative, so noise only adds to that of a feature with no effect. The estimate
-    then lies above the truth by about as much as its replicates lie above it (the basic bootstrap).
+    Noise can only add to a range, so replicates never reach the zero that such a feature may have.
     """
-    value, low, high = estimate
-    mirrored = (2 * value - np.array([high, low])).clip(0, 1)
-    return Estimate(value, np.minimum(low, mirrored[0]), np.maximum(high, mirrored[1]))
+    if not everyone.learner.has_intervals:
+        return []
+    posterior, found = segment.posterior(), []
+    for position, (_, spread_error) in enumerate(spread_errors(everyone)):
+        levels = rewards[position](np.vstack([posterior.mean, posterior.samples]))
+        gaps = levels[:, 1:] - levels[:, :1]
+        covariance = np.atleast_2d(np.cov(gaps[1:].T)) if gaps.size else np.zeros((0, 0))
+        inverse, rank = pinvh(covariance, rtol=1e-9, return_rank=True)
+        is_level = not rank or chdtrc(rank, gaps[0] @ inverse @ gaps[0]) > _SIGNIFICANCE
+        if is_level and ndtr(-1 / spread_error) > _SIGNIFICANCE:
+            found.append(position)
+    return found
 
 
 def _item_scores(model: RewardModel, by: str | None) -> pl.DataFrame:

@@ -99,7 +99,7 @@ def simulate(
         _log.warning("%s", note)
     frame: pl.DataFrame
     if by == PERSON:
-        frame = frames.by_person(model, names, each_person(model, shares, choosing=True))
+        frame = frames.by_person(model, names, each_person(model, shares))
     else:
         frame = _by_segment(model, by, shares, labels)
     if plot:
@@ -123,7 +123,7 @@ def _by_segment(
     groups = segments(model, by)
     if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
         raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
-    tables = (frames.estimated("share", each) for each in averages(groups, shares, choosing=True))
+    tables = (frames.estimated("share", each) for each in averages(groups, shares))
     return frames.by_segment(groups, ({**labels, **table} for table in tables))
 
 

@@ -40,6 +40,8 @@ _WITH_REASONS: dict[Method, Method] = {"rlhf": "prag-rlhf", "fp": "prag-fp"}
 _QUICK_ANSWERS, _QUICK_PICKS = 10_000, 1_500
 # The learning curve is followed until the choices have been multiplied by this, and no further.
 _MAX_EXTRAPOLATION = 4.0
+# Of each person's posterior. More would change a mean log-loss only in its fourth decimal.
+_DRAWS = 128
 
 
 class Validation(NamedTuple):
@@ -207,7 +209,8 @@ def _halved(model: RewardModel, seed: int) -> RewardModel:
 
 
 def _predicted(model: RewardModel, tested: Sequence[Choice], none: bool) -> list[list[float]]:
-    return [[*each.probabilities, *[each.none or 0.0] * none] for each in model.rank(tested)]
+    found = {row: chances for row, _, chances in model.predictions(tested, _DRAWS)}
+    return [found[row][: len(choice.options) + none] for row, choice in enumerate(tested)]
 
 
 def _pooled(

@@ -54,7 +54,9 @@ class PaperLearner:
         weights, converged = fit_paper(people, self.design, method, beta=beta)
         return PersonFits(weights, converged, careless=np.zeros(len(people)))
 
-    def posteriors(self, people: People, weights: Array) -> Iterator[tuple[int, PosteriorSamples]]:
+    def posteriors(
+        self, people: People, weights: Array, draws: int | None = None
+    ) -> Iterator[tuple[int, PosteriorSamples]]:
         return enumerate(map(PosteriorSamples.point, weights))
 
     def average(self, people: People, mean: Array) -> PosteriorSamples:
