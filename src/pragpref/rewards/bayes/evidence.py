@@ -28,7 +28,7 @@ class Regressor(NamedTuple):
     """What a regressor changes, the family that it stands or falls with, and its shipped value."""
 
     target: Literal["size", "shift", "spread"]
-    family: Literal["emphasis", "stance", "direction", "pick", "options", "wording"]
+    family: Literal["emphasis", "stance", "direction", "pick", "options", "wording", "apart"]
     shipped: float
 
 
@@ -53,6 +53,7 @@ REGRESSORS = {
     "lead_of_unnamed": Regressor("shift", "pick", -0.8),
     "lead_of_described": Regressor("shift", "options", 1.1),
     "wording": Regressor("shift", "wording", 1.0),
+    "wording_apart": Regressor("shift", "apart", 1.0),
 }
 COLUMNS = {name: column for column, name in enumerate(REGRESSORS)}
 

@@ -16,7 +16,7 @@ from pragpref.rewards.bayes.prior import Prior
 from pragpref.rewards.bayes.regression import Link, Regression, has_words
 from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.bayes.wording import Wording, mean_shifts
-from pragpref.rewards.people import Covariate, People, covariate_rows
+from pragpref.rewards.people import Covariate, People, covariate_rows, is_picked
 
 # The log-odds of a feature comparison, per typical weight.
 _COMPARISON_LOG_ODDS = 4.0
@@ -59,9 +59,12 @@ class Model:
         """[people, terms, regressors], centred."""
         values = self.regression.centred(regressors(people, self.terms))
         if self.wording:
+            # Wording beside a pick partly restates it, and so counts for less than wording apart.
             columns = self.wording.columns
-            shifts = mean_shifts(people, len(columns)) / self.units[columns]
-            values[:, columns, COLUMNS["wording"]] = shifts
+            for name, beside in (("wording", True), ("wording_apart", False)):
+                rows = [[c for c in own if is_picked(c) == beside] for own in people]
+                shifts = mean_shifts(rows, len(columns))
+                values[:, columns, COLUMNS[name]] = shifts / self.units[columns]
         return values
 
     def prior(self, people: People) -> Prior:

@@ -175,7 +175,7 @@ def fixed_coefficients(settings: FitSettings) -> Array:
     """Those that the settings fix, and NaN for the others."""
     fixed = np.full(len(SHIPPED), np.nan)
     if settings.word_trust is not None:
-        stated = ~np.isin(_FAMILIES, ["emphasis", "wording"])
+        stated = ~np.isin(_FAMILIES, ["emphasis", "wording", "apart"])
         fixed[stated] = settings.word_trust * SHIPPED[stated]
     if settings.silence_trust is not None:
         fixed[_FAMILIES == "emphasis"] = 0
@@ -189,7 +189,7 @@ def contradiction(own: Sequence[Trial], units: Array) -> float:
     A reason that fits its pick proves nothing, since it was given afterwards. But reasons that go
     against their picks are not to be believed, and that shows even with one pick from each person.
     """
-    tried = SHIPPED * ~np.isin(_FAMILIES, ["pick", "wording"])  # Those two are made from the picks.
+    tried = SHIPPED * ~np.isin(_FAMILIES, ["pick", "wording"])  # They are made from the picks.
     # The slope half way is close to the rise over the whole way.
     for trial in [*own] * 3:
         trial.scores(units, tried / 2)

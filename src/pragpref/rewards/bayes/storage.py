@@ -103,12 +103,11 @@ def _from_version_2(state: dict[str, Any]) -> dict[str, Any]:
     uncertainty, shared = old.population.uncertainty.factored()
     if variances.min(initial=1) <= 0:
         raise ValueError("a variance is not above 0")
-    trusts = {"emphasis": "silence", "pick": "bare", "options": "unchosen", "wording": "wording"}
+    trusts = {"emphasis": "silence", "pick": "bare", "options": "unchosen"}
     coefficients = {
-        name: old.trust.get(trusts.get(family, "directions"), 0)
-        * (1 if family == "wording" else shipped)
+        name: shipped * old.trust.get(trusts.get(family, "directions"), 0)
         for name, (_, family, shipped) in REGRESSORS.items()
-    }
+    } | {"wording": old.trust.get("wording", 0), "wording_apart": 1.0}
     population = Population(
         effects=old.population.effects,
         deviation=np.sqrt(variances),
