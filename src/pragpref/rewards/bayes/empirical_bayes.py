@@ -171,9 +171,11 @@ class _Search:
 
     def _attention_step(self, at: Parameters, each: Gradients) -> Step:
         """The information is the sum of the squares of people's slopes."""
-        slopes = np.array([np.bincount(self._terms.groups, own) for own in each.log_attention])
+        groups = self._terms.groups
+        slopes = np.zeros((groups.max() + 1, len(self._careful)))
+        np.add.at(slopes, groups, each.log_attention.T)
         offsets = at["log_attention"] - math.log(self._usual_attention)
-        totals = self._careful @ slopes, self._careful @ slopes**2
+        totals = slopes @ self._careful, slopes**2 @ self._careful
         return _tied_step(offsets, *totals, tie=2.0, variance=0.5)
 
     def _loadings_step(self, at: Parameters, population: Population, each: Gradients) -> Step:

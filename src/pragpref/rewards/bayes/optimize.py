@@ -9,7 +9,9 @@ from pragpref.rewards.arrays import Array
 
 MAX_STEPS = 200
 _MOMENTUM = 0.8
-_TOLERANCE = 0.05  # in nats, of the gain that a step promises
+# The search ends when a step promises less than this many nats. Past 25 steps it is usually
+# creeping along a ridge on which predictions hardly differ, so it is let off with more.
+_TOLERANCE, _PATIENCE, _MAX_TOLERANCE = 0.05, 25, 1.0
 
 Parameters = dict[str, Array]
 
@@ -36,7 +38,8 @@ def maximize(
         steps = steps_at(here)
         promised = sum(abs(float(np.vdot(*step))) for step in steps.values())
         uphill = sum(float(np.vdot(steps[name].gradient, velocity[name])) for name in steps)
-        if number >= min_steps and promised + abs(uphill) < _TOLERANCE:
+        tolerance = min(_TOLERANCE * max(1, number / _PATIENCE) ** 8, _MAX_TOLERANCE)
+        if number >= min_steps and promised + abs(uphill) < tolerance:
             return here, True
         for name, (gradient, change) in steps.items():
             turned = np.vdot(gradient, last[name]) < 0
@@ -44,7 +47,7 @@ def maximize(
             last[name] = sizes[name] * change
             velocity[name] = _MOMENTUM * velocity[name] * (uphill > 0) + last[name]
             here[name] = here[name] + _MOMENTUM * velocity[name] + last[name]
-    return here, promised < 50 * _TOLERANCE
+    return here, False
 
 
 def conjugate_gradients(times: Callable[[Array], Array], target: Array, diagonal: Array) -> Array:
