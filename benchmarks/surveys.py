@@ -3,7 +3,7 @@
 Run `python -m benchmarks.surveys [FILE ...]`. By default it takes five surveys from `surveys/` in
 the data folder. Each person's last two tasks are held out. It exits 1 if log-loss is over 0.005
 above bayesm's on any survey, or above it on average, or if `fit` and `rank` together take over a
-twentieth of its CPU time.
+thirtieth of its CPU time.
 """
 
 import argparse
@@ -106,7 +106,7 @@ def main():
                 print()
     fast, slow = np.sum(seconds, axis=0)
     print(f"mean difference {np.mean(gaps):+.4f}; {slow / fast:.1f} times as fast")
-    return int(max(gaps) > 0.005 or np.mean(gaps) >= 0 or slow < 20 * fast)
+    return int(max(gaps) > 0.005 or np.mean(gaps) >= 0 or slow < 30 * fast)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,6 @@ class PosteriorSamples:
     weights: Array
     log_scale_variance: float
     careless: float = field(default=0.0, kw_only=True)
-    consistency: float = field(default=1.0, kw_only=True)
 
     @classmethod
     def point(cls, mean: Array) -> Self:
