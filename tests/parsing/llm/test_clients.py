@@ -9,6 +9,7 @@ import respx
 
 from benchmarks.llm_server import completion, mentions
 from pragpref import Parser, RunStopped
+from pragpref.parsing.llm.prices import import_litellm
 
 URL = "http://127.0.0.1:9/v1"
 KEY = "top-secret-0123456789"
@@ -34,7 +35,7 @@ def make(request, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     settings = {"model": "gpt-4o-mini", "base_url": URL}
     if request.param == "litellm":
-        from pragpref.parsing.llm.providers.litellm import litellm
+        litellm = import_litellm()
 
         monkeypatch.setattr(litellm, "disable_aiohttp_transport", True)
         litellm.in_memory_llm_clients_cache.flush_cache()

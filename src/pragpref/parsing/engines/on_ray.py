@@ -3,12 +3,12 @@
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 from pragpref.core.errors import InputError
 from pragpref.core.query import Query
 from pragpref.files.options import ReadOptions
-from pragpref.parsing.engines.distributed import require_ray
 from pragpref.parsing.parser import Parser
 
 
@@ -32,7 +32,7 @@ class RayEngine:
     workers: int | None = None
 
     def __post_init__(self) -> None:
-        require_ray()
+        _require_ray()
         if self.workers is not None and self.workers < 1:
             raise InputError("bad setting: workers must be at least 1")
 
@@ -64,12 +64,17 @@ def ray_mapper(parser: Parser, *, reading: ReadOptions | None = None) -> Callabl
     Raises:
         InputError: The `ray` extra is missing, or this process is not connected to Ray.
     """
-    require_ray()
+    _require_ray()
     import ray
 
-    from pragpref.parsing.engines.distributed.batches import parse_batch
     from pragpref.parsing.engines.distributed.job import Job
+    from pragpref.parsing.engines.distributed.mapper import parse_batch
 
     if not ray.is_initialized():
         raise InputError("call ray.init() before ray_mapper")
     return partial(parse_batch, Job.start(parser), reading)
+
+
+def _require_ray() -> None:
+    if not all(map(find_spec, ["ray", "pyarrow", "pandas"])):
+        raise InputError("the ray engine needs the `ray` extra: pip install 'pragpref[ray]'")

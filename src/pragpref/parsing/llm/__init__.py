@@ -6,10 +6,10 @@ To add a task, start at `task.py`, and see `tools/enrich.py` for a short example
 |---|---|
 | `task`, `prompt` | What is asked, and the type of the reply |
 | `call` | The one call: the cache first, then one request for each distinct question |
-| `batches` | The same through a provider's batch API |
+| `batches`, `journal` | The same through a provider's batch API |
 | `parse_task`, `quotes`, `backend` | The task of parsing, and the backends built on it |
-| `conversation`, `chat_format`, `providers` | One question's requests, retries and validation |
-| `limits`, `spending`, `prices` | Rate limits and the spending cap |
-| `cache`, `keys`, `migration` | Paid answers |
+| `conversation`, `chat_format`, `clients`, `stub` | One question's requests, retries and validation |
+| `limits`, `prices` | Rate limits and the spending cap |
+| `answers`, `cache`, `migration` | Paid answers |
 | `errors`, `classify` | What a failure means for its row and for the run |
 """

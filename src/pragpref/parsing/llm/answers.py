@@ -6,14 +6,12 @@ from typing import Generic, NamedTuple
 from pydantic import BaseModel
 
 from pragpref.core.errors import explain
-from pragpref.parsing.llm.cache import CacheEntry, ParseCache
+from pragpref.parsing.llm.cache import CacheEntry, Keys, ParseCache
 from pragpref.parsing.llm.errors import RowFailed
-from pragpref.parsing.llm.keys import Keys
 from pragpref.parsing.llm.migration import rekey
-from pragpref.parsing.llm.prices import estimate_tokens
 from pragpref.parsing.llm.prompt import Question
-from pragpref.parsing.llm.providers.stub import StubModel
 from pragpref.parsing.llm.settings import LlmSettings, StubSettings
+from pragpref.parsing.llm.stub import StubModel
 from pragpref.parsing.llm.task import Task, Value
 
 
@@ -65,7 +63,3 @@ class Answers(Generic[Value]):
         except ValueError as error:  # An import may hold anything.
             return RowFailed(f"its answer in the cache is not valid: {explain(error)}")
         return values[0] if len(values) == 1 else self.task.combine(values)
-
-    def expected_reply(self, question: Question) -> int:
-        """A rough count of the reply's tokens."""
-        return min(20 + 4 * estimate_tokens(question.text), self.settings.max_tokens)

@@ -1,12 +1,13 @@
 """Paid answers, kept on disk. Processes can share a cache, and nothing in it is a pickle."""
 
 import hashlib
+import json
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import diskcache
 from pydantic import BaseModel, Field, ValidationError
@@ -16,6 +17,13 @@ from pragpref.core.parse import Mention
 from pragpref.files.resources import Folders
 from pragpref.files.tables.output import write_rows
 from pragpref.files.tables.rows import read_rows
+
+if TYPE_CHECKING:
+    from pragpref.parsing.llm.prompt import Prompt, Question
+    from pragpref.parsing.llm.settings import LlmSettings
+
+# A finished reply is the same under any token limit, so this stands in the limit's place in a key.
+ANY_LIMIT = 2048
 
 
 class CacheEntry(BaseModel):
@@ -37,6 +45,30 @@ class CacheEntry(BaseModel):
     mentions: list[Mention]
     reply: str | None = Field(None, exclude_if=lambda reply: not reply)
     old: bool = Field(False, exclude_if=lambda old: not old)
+
+
+class Keys:
+    """The keys of one prompt's answers: digests of all that can change an answer, and no more.
+
+    `identity` is as `Task.identity` gives it.
+    """
+
+    def __init__(
+        self, prompt: "Prompt", identity: object, settings: "LlmSettings", limit: int = ANY_LIMIT
+    ) -> None:
+        sampling = settings.model_dump(include={"backend", "model", "reply_mode", "temperature"})
+        if settings.reasoning_effort:
+            sampling["reasoning_effort"] = settings.reasoning_effort
+        shared = [identity, sampling, [settings.endpoint, limit]]
+        self._starts = [
+            hashlib.sha256(json.dumps([prompt.opening(context), *shared], sort_keys=True).encode())
+            for context in (False, True)
+        ]
+
+    def of(self, question: "Question", sample: int, stub_replies: str | None = None) -> str:
+        digest = self._starts[bool(question.context)].copy()
+        digest.update(json.dumps([question.message, question.text, stub_replies, sample]).encode())
+        return digest.hexdigest()
 
 
 class _TextOnlyDisk(diskcache.Disk):

@@ -113,10 +113,10 @@ class Llm(Generic[Value]):
             prefix = fixed[bool(question.context)]
             marked = prefix if mark and prefix >= mark.fewest_tokens else 0
             prompt = prefix + estimate_tokens(question.message)
+            reply = min(20 + 4 * estimate_tokens(question.text), self.settings.max_tokens)
             for _ in missing:
                 # The first request writes the system message to the provider's cache.
                 read, written = (marked, 0) if usage.requests else (0, marked)
-                reply = self.answers.expected_reply(question)
                 add_tokens(usage, Tokens(prompt, reply, read, written), price)
                 usage.requests += 1
         usage.cost = usage.cost if price else None

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from openai.types.chat import ChatCompletion
 from pydantic import BaseModel
@@ -16,6 +16,7 @@ from tenacity import (
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.chat_format import ChatFormat
 from pragpref.parsing.llm.classify import classify, error_in
+from pragpref.parsing.llm.clients import ChatModel, LiteLLMModel, OpenAIModel
 from pragpref.parsing.llm.errors import (
     BadReply,
     InvalidReply,
@@ -39,14 +40,6 @@ _SUSPICIOUS_FAILURES = 10
 _GARBLED = 5
 
 
-class ChatModel(Protocol):
-    """A client that makes exactly one request per `send`, and raises openai's errors."""
-
-    async def send(self, body: dict[str, Any], question: Question) -> ChatCompletion: ...
-
-    async def close(self) -> None: ...
-
-
 class Conversation:
     """Its methods raise RowFailed for one question, and RunStopped when none can be answered."""
 
@@ -58,7 +51,8 @@ class Conversation:
         self._limits = Limits(settings, usage)
         self._truncation = TruncationCheck(task.prompt, settings)
         self._harmless = task.prompt.question("No preference.")
-        self._model = stub or _connect(settings)
+        client = LiteLLMModel if isinstance(settings, LiteLLMSettings) else OpenAIModel
+        self._model: ChatModel = stub or client(settings)
         self.close = self._model.close
         self._failures_in_a_row = self._garbled = 0
         self._chatted = False
@@ -178,13 +172,3 @@ class Conversation:
         cause = "the server's reply is not a chat completion; check --base-url"
         self._garbled += 1
         return TryAgain(cause) if self._chatted or self._garbled % _GARBLED else RunStopped(cause)
-
-
-def _connect(settings: LlmSettings) -> ChatModel:
-    if isinstance(settings, LiteLLMSettings):
-        from pragpref.parsing.llm.providers.litellm import LiteLLMModel
-
-        return LiteLLMModel(settings)
-    from pragpref.parsing.llm.providers.openai import OpenAIModel
-
-    return OpenAIModel(settings)

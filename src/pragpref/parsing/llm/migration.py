@@ -8,8 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from pragpref.files.resources import PROMPTS
-from pragpref.parsing.llm.cache import CacheEntry, ParseCache
-from pragpref.parsing.llm.keys import ANY_LIMIT, Keys
+from pragpref.parsing.llm.cache import ANY_LIMIT, CacheEntry, Keys, ParseCache
 from pragpref.parsing.llm.prompt import Prompt, Question
 from pragpref.parsing.llm.settings import LlmSettings
 

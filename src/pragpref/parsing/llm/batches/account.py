@@ -6,10 +6,10 @@ from typing import Any
 
 from pragpref.core.errors import InputError, RunStopped
 from pragpref.parsing.llm.batches.client import BatchClient, provider_errors
-from pragpref.parsing.llm.batches.journal import Journal
 from pragpref.parsing.llm.call import Llm
 from pragpref.parsing.llm.chat_format import LIMIT_NAMES, ChatFormat
 from pragpref.parsing.llm.errors import RowFailed
+from pragpref.parsing.llm.journal import Journal
 from pragpref.parsing.llm.prices import BATCH_PRICE_SHARE, Price, find_price
 from pragpref.parsing.llm.prompt import Question
 
@@ -25,7 +25,12 @@ class BatchAccount:
     """
 
     def __init__(self, llm: Llm[Any]) -> None:
-        self.settings, self.answers, self.usage = llm.settings, llm.answers, llm.usage
+        self.llm, self.settings, self.answers, self.usage = (
+            llm,
+            llm.settings,
+            llm.answers,
+            llm.usage,
+        )
         if not self.settings.batch_api:
             raise no_batch_api()
         if self.settings.cache_only:

@@ -7,9 +7,9 @@ from openai.types.chat import ChatCompletion
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.batches.account import BatchAccount
 from pragpref.parsing.llm.batches.client import BatchState, Result, provider_errors
-from pragpref.parsing.llm.batches.journal import Request, SubmittedBatch
 from pragpref.parsing.llm.classify import classify_body
 from pragpref.parsing.llm.errors import BadReply, InvalidReply, TryAgain, Unsupported
+from pragpref.parsing.llm.journal import Request, SubmittedBatch
 from pragpref.parsing.llm.prices import Tokens, add_tokens, billed_tokens
 from pragpref.parsing.llm.prompt import Question
 

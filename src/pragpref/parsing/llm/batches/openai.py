@@ -11,7 +11,7 @@ from openai.types.chat import ChatCompletion
 from pydantic_core import to_json
 
 from pragpref.parsing.llm.batches.client import TRANSFER_SECONDS, BatchState, Result
-from pragpref.parsing.llm.providers.openai import client_options
+from pragpref.parsing.llm.clients import client_options
 from pragpref.parsing.llm.settings import LlmSettings
 
 _ENDED = ("failed", "completed", "expired", "cancelled")
@@ -61,9 +61,10 @@ class OpenAIBatches:
 
     def results(self, batch: str) -> Iterator[Result]:
         for file in self._result_files(batch):
-            download = self._client.files.with_streaming_response.content(file)
-            with suppress(NotFoundError), download as content:  # The file may have expired.
-                yield from map(_result, filter(bytes.strip, _lines(content.iter_bytes())))
+            with suppress(NotFoundError):  # The file may have expired.
+                # Split as bytes: text would also break at U+2028, which JSON may hold unescaped.
+                lines = self._client.files.content(file).content.splitlines()
+                yield from map(_result, filter(bytes.strip, lines))
 
     def cancel(self, batch: str) -> None:
         self._client.batches.cancel(batch)
@@ -79,15 +80,6 @@ class OpenAIBatches:
     def _result_files(self, batch: str) -> list[str]:
         found = self._client.batches.retrieve(batch)
         return [file for file in (found.output_file_id, found.error_file_id) if file]
-
-
-def _lines(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    # The client's `iter_lines` also breaks at U+2028, which JSON may hold unescaped.
-    rest = b""
-    for chunk in chunks:
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from lines
-    yield rest
 
 
 def _result(line: bytes) -> Result:

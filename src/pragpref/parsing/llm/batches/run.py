@@ -14,10 +14,10 @@ from pragpref.core.errors import InputError, RunStopped
 from pragpref.parsing.llm.batches.account import BatchAccount
 from pragpref.parsing.llm.batches.client import BatchState, provider_errors
 from pragpref.parsing.llm.batches.collecting import Collection
-from pragpref.parsing.llm.batches.journal import SubmittedBatch
 from pragpref.parsing.llm.batches.submitting import Submitter
 from pragpref.parsing.llm.call import Llm
 from pragpref.parsing.llm.errors import BadReply, ProviderFailed, RowFailed, TryAgain
+from pragpref.parsing.llm.journal import SubmittedBatch
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.task import Value
 

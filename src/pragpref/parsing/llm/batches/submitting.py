@@ -11,9 +11,9 @@ from typing import IO
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.batches.account import BatchAccount
 from pragpref.parsing.llm.batches.client import provider_errors
-from pragpref.parsing.llm.batches.journal import Request, SubmittedBatch
 from pragpref.parsing.llm.errors import ProviderFailed, TryAgain
-from pragpref.parsing.llm.prices import Tokens
+from pragpref.parsing.llm.journal import Request, SubmittedBatch
+from pragpref.parsing.llm.prices import BATCH_PRICE_SHARE
 
 logger = logging.getLogger(__name__)
 
@@ -51,19 +51,13 @@ class Submitter:
 
     def check_cost(self) -> None:
         """Refuse to begin a job that is expected to pass the cap."""
-        account = self._account
-        if self._cap == math.inf or account.price is None or self._journal.committed():
+        if self._cap == math.inf or self._journal.committed():
             return
-        expected = sum(
-            account.price.of(
-                Tokens(account.format.size(q).tokens, account.answers.expected_reply(q))
-            )
-            for q in (request.question for request in self._journal.unsent())
-        )
-        if expected > max(self._cap, 0):
+        usage = self._account.llm.estimate(request.question for request in self._journal.unsent())
+        if (expected := (usage.cost or 0.0) * BATCH_PRICE_SHARE) > max(self._cap, 0):
             raise RunStopped(
                 f"nothing was submitted: the batches would cost about ${expected:,.4g}, which is "
-                f"over --max-cost {account.settings.max_cost:g}"
+                f"over --max-cost {self._account.settings.max_cost:g}"
             )
 
     def submit(self) -> None:
@@ -134,11 +128,8 @@ class Submitter:
 
     def _draft(self, lines: IO[bytes]) -> _Draft:
         account, draft, answered = self._account, _Draft(lines), []
-        funds, enqueued, room = (
-            self._cap - self._journal.committed(),
-            self._enqueued(),
-            self._room(),
-        )
+        funds = self._cap - self._journal.committed()
+        enqueued, room = self._enqueued(), self._room()
         for request in self._journal.unsent():
             if account.answers.get(request.key):
                 answered.append(request.key)
