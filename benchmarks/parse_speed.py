@@ -50,7 +50,7 @@ async def peer(kind: str, url: str, texts: str) -> None:
         await asyncio.gather(*(work() for _ in range(32)))
 
 
-def main(rows: int = 20_000) -> None:
+def main(rows: int = 6_000) -> None:
     from pragpref.parsing.llm.prices import listing
 
     with tempfile.TemporaryDirectory() as folder, LlmServer(latency=0.1) as server:

@@ -161,6 +161,20 @@ def test_a_cancelled_batch_keeps_its_finished_part(run, server):
     assert "30 requests," in " ".join(resumed.stderr.split())
 
 
+def test_an_ordinary_run_does_not_pay_for_what_a_batch_has(run, server, parser):
+    server.polls = float("inf")
+    run("--no-wait")
+    *waiting, new = parser.parse_many([*ROWS, "another is cheap"])
+    assert all("--batch-api" in parse.error for parse in waiting)
+    assert (new.status, parser.usage.requests) == ("ok", 1)
+    run("--batch-cancel")
+    assert "0 requests in 0 batches" in run("--batch-cancel").stdout
+    assert [parse.mentions[0].quote for parse in parser.parse_many(ROWS)] == own()
+    assert (parser.usage.requests, sizes(server), server.files) == (1 + 15, [30], {})
+    with closing(sqlite3.connect("cache/batches/journal.db")) as journal:
+        assert not [line for line in journal.iterdump() if "cheap" in line]
+
+
 @both
 def test_a_run_that_only_collects_counts_the_requests_that_were_answered(run, server):
     server.polls = float("inf")
@@ -324,6 +338,10 @@ def test_a_batch_of_a_format_1_journal_is_collected_and_not_paid_again(server, m
     monkeypatch.setattr(openai, "client_options", lambda settings: options)
     schema = {"name": "shop", "features": [{"name": "price", "type": "number"}]}
     texts = ["so cheap", Query("A is cheap", [{"price": 1}, {"price": 2}], 0)]
+    with Parser(schema, "openai", model="test") as parser:
+        questions = parser.backend.questions(parser.prepare(texts))
+        answers = parser.backend.llm.answers
+        assert all(answers.is_in_batch(each, answers.look_up(each)) for each in questions)
     with Parser(schema, "openai", model="test") as parser, BatchJob(parser, texts) as job:
         job.wait()
         assert [parse.mentions[0].quote for parse in job.parses(texts)] == ["so", "A"]

@@ -8,7 +8,8 @@ To add a task, start at `task.py`, and see `tools/enrich.py` for a short example
 | `call` | The one call: the cache first, then one request for each distinct question |
 | `batches`, `journal` | The same through a provider's batch API |
 | `parse_task`, `quotes`, `backend` | The task of parsing, and the backends built on it |
-| `conversation`, `chat_format`, `clients`, `stub` | One question's requests, retries and validation |
+| `conversation`, `chat_format` | One question's requests, retries and validation |
+| `clients`, `stub` | What sends one request |
 | `limits`, `prices` | Rate limits and the spending cap |
 | `answers`, `cache`, `migration` | Paid answers |
 | `errors`, `classify` | What a failure means for its row and for the run |

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from pragpref.core.errors import explain
 from pragpref.parsing.llm.cache import CacheEntry, Keys, ParseCache
 from pragpref.parsing.llm.errors import RowFailed
+from pragpref.parsing.llm.journal import is_in_batch
 from pragpref.parsing.llm.migration import rekey
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.settings import LlmSettings, StubSettings
@@ -39,6 +40,16 @@ class Answers(Generic[Value]):
             entry = self.get(key) or rekey(self.cache, key, self.old_keys(question, number))
             samples.append(Sample(key, entry))
         return samples
+
+    def is_in_batch(self, question: Question, samples: Sequence[Sample]) -> bool:
+        """Whether a missing sample is paid for already, in a batch that is yet to be collected."""
+        keys = (
+            key
+            for number, sample in enumerate(samples)
+            if not sample.entry
+            for key in (sample.key, *self.old_keys(question, number))
+        )
+        return is_in_batch(self.cache.folder, keys)
 
     def get(self, key: str) -> CacheEntry | None:
         entry = self.cache.get(key)

@@ -23,6 +23,10 @@ from pragpref.parsing.usage import Usage
 # How far a run may get ahead of a slow row, since answers leave in order.
 _LOOK_AHEAD = 4096
 _NOT_CACHED = "not in the cache under these settings, and --cache-only allows no request"
+_IN_BATCH = (
+    "not sent, as a batch has it already and it would be paid for twice; collect that with "
+    "--batch-api, or give --batch-cancel until no batch is left"
+)
 
 
 def llm_settings(given: Mapping[str, Any]) -> LlmSettings:
@@ -144,6 +148,8 @@ class Llm(Generic[Value]):
                 yield self.answers.value(samples)
             elif self.settings.cache_only:
                 yield RowFailed(_NOT_CACHED)
+            elif self.answers.is_in_batch(item, samples):
+                yield RowFailed(_IN_BATCH)
             else:
                 yield self._submit(item, samples, run)
 

@@ -4,7 +4,7 @@ import json
 import math
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from filelock import FileLock
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.prompt import Question
 
+_FILE = Path("batches", "journal.db")
 _PAGE = 1000
 # Each takes the journal from the format of its position to the next.
 _MIGRATIONS = [
@@ -87,9 +88,9 @@ class Journal:
     def __init__(self, folder: Path, scope: str) -> None:
         self.job = ""
         self._scope = scope
-        for each in folder, folder / "batches":
+        self._path = folder / _FILE
+        for each in folder, self._path.parent:
             each.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._path = folder / "batches" / "journal.db"
         self._lock = FileLock(self._path.with_suffix(".lock"))
         with self.locked():
             self._db = sqlite3.connect(self._path, check_same_thread=False)
@@ -256,12 +257,20 @@ class Journal:
         return self._db.execute(query, arguments).fetchone()[0]
 
     def _store(self, requests: Iterable[Request], batch: int | None) -> None:
-        rows = (
-            (r.key, _dumped(r.question), json.dumps(r.follow_ups), r.errors, r.reasks, r.failure)
-            for r in requests
-        )
         insert = "REPLACE INTO requests VALUES (?, ?, ?, ?, ?, ?, ?)"
-        self._db.executemany(insert, ((*row, batch) for row in rows))
+        for each in requests:
+            question = _dumped(each.question) if batch else None  # Otherwise the input has it.
+            tries = json.dumps(each.follow_ups), each.errors, each.reasks, each.failure
+            self._db.execute(insert, [each.key, question, *tries, batch])
+
+
+def is_in_batch(folder: Path, keys: Iterable[str]) -> bool:
+    """Whether a batch that is yet to be collected has one of these keys. It takes no lock."""
+    if (folder / _FILE).exists():
+        query = "SELECT 1 FROM requests WHERE key = ? AND batch IS NOT NULL"
+        with suppress(sqlite3.Error), closing(sqlite3.connect(folder / _FILE)) as journal:
+            return any(journal.execute(query, [key]).fetchone() for key in keys)
+    return False
 
 
 def _dumped(question: Question) -> str:

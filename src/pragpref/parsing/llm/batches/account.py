@@ -25,12 +25,8 @@ class BatchAccount:
     """
 
     def __init__(self, llm: Llm[Any]) -> None:
-        self.llm, self.settings, self.answers, self.usage = (
-            llm,
-            llm.settings,
-            llm.answers,
-            llm.usage,
-        )
+        self.llm = llm
+        self.settings, self.answers, self.usage = llm.settings, llm.answers, llm.usage
         if not self.settings.batch_api:
             raise no_batch_api()
         if self.settings.cache_only:

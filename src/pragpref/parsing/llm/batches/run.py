@@ -99,7 +99,7 @@ class BatchRun(Generic[Value]):
         return self._persistently(lambda: self._progress(self._look()))
 
     def cancel(self) -> BatchProgress:
-        """Cancel its batches. What they had finished is paid for, and can still be collected."""
+        """Cancel its running batches, and collect those that had ended. No paid answer is lost."""
         return self._persistently(self._cancel)
 
     def answers(
@@ -195,7 +195,7 @@ class BatchRun(Generic[Value]):
 
     def _advance(self) -> BatchProgress:
         try:
-            self._collect([b for b in self._look() if self._states[b.number].ended])
+            self._collect(self._look())
             if self._cancelled:
                 self._journal.give_up_unsent(
                     "its batch was cancelled; run again to go on from here"
@@ -227,7 +227,8 @@ class BatchRun(Generic[Value]):
             )
         journal.add_cost((usage.cost or 0.0) - before)
 
-    def _collect(self, ended: list[SubmittedBatch]) -> None:
+    def _collect(self, batches: list[SubmittedBatch]) -> None:
+        ended = [batch for batch in batches if self._states[batch.number].ended]
         try:
             for batch in ended:
                 collection = Collection(self._account, batch, self._states[batch.number])
@@ -247,7 +248,8 @@ class BatchRun(Generic[Value]):
 
     def _cancel(self) -> BatchProgress:
         self._cancelled = True
-        for batch in self._look(give_up_unseen=True):
+        batches = self._look(give_up_unseen=True)
+        for batch in batches:
             if self._states[batch.number].ended or self._states[batch.number].cancelled:
                 continue
             if batch.guessed:
@@ -259,6 +261,8 @@ class BatchRun(Generic[Value]):
                 continue
             with provider_errors(self._llm.settings):
                 self._account.client.cancel(str(batch.id))
+        self._collect(batches)
+        self._account.delete_collected()
         return self._progress(self._look())
 
     def _progress(self, batches: list[SubmittedBatch]) -> BatchProgress:
