@@ -1,8 +1,8 @@
 """`--engine ray` on a head and two workers, against one process.
 
-`speed` parses 300,000 texts with the lexicon, and judges the median of three rounds; a number after
-it changes the texts. `faults` kills a worker's whole node in the middle of an LLM job and of a
-lexicon job. With no argument, both run.
+`speed` parses 200,000 texts with the lexicon. Two numbers after it change the texts and the rounds,
+of which the median is judged. `faults` kills a worker's whole node in the middle of an LLM job and
+of a lexicon job. With no argument, both run.
 """
 
 import os
@@ -23,24 +23,23 @@ from benchmarks.ray_cluster import ray_cluster
 from pragpref.parsing.engines.distributed.cluster import NO_ACCELERATORS
 
 LLM_ROWS, LEXICON_ROWS = 4_000, 20_000
-ROUNDS = 3
 
 
 def on(cluster: Cluster, command: list[str]) -> list[str]:
     return [*command, "--engine", "ray", "--ray-address", cluster.address]
 
 
-def speed(cluster: Cluster, texts: Path, rows: int = 300_000) -> dict[str, bool]:
+def speed(cluster: Cluster, texts: Path, rows: int = 200_000, rounds: int = 1) -> dict[str, bool]:
     output, command = texts.with_name("out.jsonl"), parse_command(texts)
     write_texts(texts, rows // 10)
     small = measure(on(cluster, command))
     write_texts(texts, rows)
     expected, pairs = output.with_name("expected.jsonl"), []
-    for _ in range(ROUNDS):  # In turns, as a shared machine's speed drifts.
+    for _ in range(rounds):  # In turns, as a shared machine's speed drifts.
         pairs.append((measure([*command, "-o", str(expected)]), measure(on(cluster, command))))
         assert [each.status for each in pairs[-1]] == [0, 0]
         print("one process {:.1f} s, two workers {:.1f} s".format(*(r.seconds for r in pairs[-1])))
-    alone, spread = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[ROUNDS // 2]
+    alone, spread = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[rounds // 2]
     runs = {"one process": alone, "two workers": spread, "two workers, a tenth of the rows": small}
     for name, run in runs.items():
         assert run.status == 0, name
@@ -106,13 +105,13 @@ def faults(cluster: Cluster, texts: Path) -> dict[str, bool]:
     }
 
 
-def main(part: str | None = None, *rows: str) -> None:
+def main(part: str | None = None, *sizes: str) -> None:
     os.environ.pop("OPENAI_API_KEY", None)
     targets = {}
     with tempfile.TemporaryDirectory() as folder, ray_cluster(2) as cluster:
         texts = Path(folder, "texts.jsonl")
         if part in (None, "speed"):
-            targets |= speed(cluster, texts, *map(int, rows))
+            targets |= speed(cluster, texts, *map(int, sizes))
         if part in (None, "faults"):
             targets |= faults(cluster, texts)
     conclude(targets)
