@@ -112,6 +112,26 @@ def test_augment_writes_unknown_fields_on_every_row(cli, file):
     assert kept == [("?", "x", "y")] * 2
 
 
+def test_batteries_of_questions_are_no_tasks():
+    rng, rows = random.Random(0), EXPORTS["Qualtrics slots"](TASKS)
+    names = [f"D{battery}_{item}" for battery in range(12) for item in range(1, 6)]
+    schema, choices = read([row | {name: rng.randint(1, 7) for name in names} for row in rows])
+    assert set(schema.names) == {"price", "time", "brand"}
+    assert_is_the_survey(choices)
+
+
+def test_features_may_be_left_out_of_some_of_a_rows_tasks():
+    def row(task):
+        cells = spread(task, "t{t}_{f}_{o}") | {f"choice{task.number}": task.best + 1}
+        hidden = ("price", "time", "brand", "time")[task.number - 1]
+        return {header: cell for header, cell in cells.items() if hidden not in header}
+
+    schema, choices = read(by_person(row)(TASKS))
+    assert set(schema.names) == {"price", "time", "brand"}
+    assert schema.by_name["brand"].values == ("Acme", "Bolt", "Cora")
+    assert [choice.chosen for choice in choices] == [task.best for task in TASKS]
+
+
 def test_facts():
     _, choices = read(CASES / "missing-code-age.csv")
     assert len({choice.person for choice in choices if not choice.facts}) == 8
@@ -444,6 +464,13 @@ def test_json_rows_may_be_statements_or_repeat_one(prices):
     said = [{"id": "statement", "person": t.person, "reason": account(t)} for t in TASKS[::4]]
     repeated = [row | {"reason": account(task)} for row, task in zip(rows, TASKS, strict=True)]
     assert read_choices(repeated, prices) == read_choices(rows + said, prices)
+    dated = [row | {"sent": "Monday"} for row in said]
+    assert read_choices(rows + dated, prices) == read_choices(rows + said, prices)
+
+
+def test_a_table_with_other_features_is_no_list_of_statements(prices):
+    with pytest.raises(InputError, match="found no options"):
+        read_choices([{"person": 1, "cost_a": 1, "cost_b": 2, "Q1": "A", "why": "cheap"}], prices)
 
 
 @pytest.mark.parametrize(

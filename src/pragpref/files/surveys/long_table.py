@@ -135,8 +135,12 @@ class Variable:
 
     @property
     def lacking(self) -> pl.Series:
-        """Which options the sheet has no column for."""
-        places = [self.header_at(place) is None for place in self.table.places]
+        """Which options the sheet has no column for, though others in their task have one."""
+        shown = {task for task, _ in self.headers}
+        places = [
+            self.header_at(place) is None and not shown.isdisjoint((place[0], ""))
+            for place in self.table.places
+        ]
         return pl.Series(places).gather(self.table.slots)
 
     @property

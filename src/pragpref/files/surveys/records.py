@@ -75,29 +75,43 @@ def split_nested(
 ) -> tuple[list[Record], list[Row]]:
     """The records of the rows that hold their options or are statements, and the other rows."""
     keys_of = lru_cache(maxsize=256)(lambda keys: _find_keys(keys, reading, values))
-    records: list[Record] = []
-    flat = []
+
+    def record_of(row: Row, keys: _Keys) -> Record | None:
+        fields = _fields(row.values, keys)
+        if fields and keep_extra and keys.unknown:
+            fields["extra"] = {extra_key(key): row.values[key] for key in keys.unknown}
+        return Record((row.number,), fields) if fields else None
+
+    records, flat = [], []
     for row in rows:
-        cells = row.values
-        keys = keys_of(tuple(cells))
-        if keys.plain and cells["options"]:
-            records.append(Record((row.number,), dict(cells)))
-        elif keys.nests and (fields := _fields(cells, keys)):
-            if keep_extra and keys.unknown:
-                fields["extra"] = {extra_key(key): cells[key] for key in keys.unknown}
-            records.append(Record((row.number,), fields))
+        keys = keys_of(tuple(row.values))
+        if keys.plain and row.values["options"]:
+            records.append(Record((row.number,), dict(row.values)))
+        elif keys.nests and (record := record_of(row, keys)):
+            records.append(record)
         else:
             flat.append(row)
+    # Among rows that hold their options, a statement may have keys of the user's own too.
+    shapes = [keys_of(tuple(row.values)) for row in flat] if records else []
+    if shapes and all(keys.spoken for keys in shapes):
+        found = list(map(record_of, flat, shapes))
+        records = sorted([*records, *filter(None, found)], key=lambda each: each.rows[0])
+        flat = [row for row, record in zip(flat, found, strict=True) if not record]
     return records, flat
 
 
 class _Keys(NamedTuple):
-    """What a row's keys hold: its `fields`, and the members of `objects` such as `facts`."""
+    """What a row's keys hold: its `fields`, and the members of `objects` such as `facts`.
+
+    The row is `plain` if it has only the commonest fields, under our names, and `spoken` if it has
+    a text and no sign of an option. It `nests` if it is no row of a wide or a long table.
+    """
 
     fields: dict[str, str]
     objects: dict[str, dict[str, str]]
     unknown: list[str]
     plain: bool
+    spoken: bool
     nests: bool
 
 
@@ -115,11 +129,10 @@ def _find_keys(keys: tuple[str, ...], reading: ReadOptions, values: OptionReader
     unknown = [key for key in keys if key not in known]
     objects = {"feature_choices": comparisons, "facts": facts}
     plain = "options" in keys and fields == {k: k for k in keys} and _PLAIN_FIELDS.issuperset(keys)
-    # A text is a statement unless the row has a column that may describe an option.
-    features = [key for key in unknown if not values or values.may_describe(key)]
-    spoken = "reason" in fields and "person" in fields and not features
-    nests = spoken or "options" in fields or "rejected" in fields
-    return _Keys(fields, {k: v for k, v in objects.items() if v}, unknown, plain, nests)
+    spoken = "reason" in fields and not (values and any(map(values.may_describe, unknown)))
+    bare = spoken and "person" in fields and {"backend", "confidence", "error"}.issuperset(unknown)
+    nests = bare or "options" in fields or "rejected" in fields
+    return _Keys(fields, {k: v for k, v in objects.items() if v}, unknown, plain, spoken, nests)
 
 
 def _fields(cells: Mapping[str, Any], keys: _Keys) -> dict[str, Any] | None:

@@ -4,6 +4,7 @@ import codecs
 import io
 import logging
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_LINE_CHARACTERS
@@ -16,7 +17,7 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp93
 _NOT_TEXT = "this is not text, a workbook or Parquet; save it as CSV, or give its --encoding"
 
 
-def decode(stream: io.BufferedReader, encoding: str | None, name: str) -> Iterator[str]:
+def decode(stream: "io.BufferedReader[Any]", encoding: str | None, name: str) -> Iterator[str]:
     """Lines with their endings, which may be LF, CRLF or CR. An overlong one comes in pieces."""
     encoding = encoding or _detect(stream, name)
     text = io.TextIOWrapper(stream, encoding, newline="")

@@ -1,6 +1,7 @@
 """Tables with a row per person, in which each task has columns of its own."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
@@ -135,12 +136,26 @@ def _tasks(roles: Roles, split: Split) -> dict[str, OptionColumns]:
         texts = {t for header in templates[template].values() for t in roles.sheet.counts(header)}
         options = options or named_by_answers(texts, [n for n in shared if n != template], stem_of)
     tasks: dict[str, OptionColumns] = {}
-    stems = stems_of(options)
+    kept = _features_among(options, templates)
     for label, own in options.items():
-        for stem in (stem for stem in own if stems[stem] > 1):
+        for stem in filter(kept.__contains__, own):
             for task, header in templates[own[stem]].items():
                 tasks.setdefault(task, {}).setdefault(label, {})[stem] = header
     return {task: tasks[task] for task in sorted(tasks, key=int)} if len(tasks) > 1 else {}
+
+
+def _features_among(options: OptionColumns, templates: dict[str, dict[str, str]]) -> set[str]:
+    """The stems that agree on their options and tasks, as a battery such as `Q4_1` doesn't."""
+    labels = {s: frozenset(k for k in options if s in options[k]) for s in stems_of(options)}
+    sets = Counter(each for each in labels.values() if len(each) > 1)
+    usual = max(sets, key=lambda each: (sets[each], len(each)), default=frozenset[str]())
+    tasks = {
+        stem: {task for label in own for task in templates[options[label][stem]]}
+        for stem, own in labels.items()
+        if len(own) > 1 and own <= usual
+    }
+    stems = Counter(task for own in tasks.values() for task in own)
+    return {s for s, own in tasks.items() if len(tasks) < 3 or all(stems[t] > 1 for t in own)}
 
 
 def _families(headers: Sequence[str]) -> list[list[str]]:
