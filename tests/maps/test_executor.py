@@ -28,7 +28,8 @@ class Thing:
         is_line = shape.geom_type == "LineString"
         self.middle = shape.interpolate(0.5, normalized=True) if is_line else shape.centroid
         self.point = self.middle.coords[0]
-        self.sites = list(shape.coords) if is_line else [self.point]
+        step = max(shape.length / 500, 0.0002)
+        self.sites = list(shape.segmentize(step).coords) if is_line else [self.point]
 
     def meets(self, condition):
         if condition.head == "or":

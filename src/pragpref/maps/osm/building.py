@@ -20,6 +20,7 @@ FORMAT = 2  # An index of any other format is built again from its extract.
 ANY_VALUE = "*"
 
 _BATCH = 2_000
+_STEP_DEGREES, _MOST_STEPS = 0.0002, 500  # A step is about 20 m.
 _TABLES = f"""
 PRAGMA user_version = {FORMAT};
 PRAGMA journal_mode = OFF;
@@ -75,7 +76,11 @@ def _add(
     lines = dimensions == 1
     points = shapely.centroid(shapes)
     points[lines] = shapely.line_interpolate_point(shapes[lines], 0.5, normalized=True)
-    sites = np.where(lines, shapes, points)
+    # A straight street or river may have no node for a long way.
+    sites, lengths = points.copy(), shapely.length(shapes)
+    long = lines & (lengths > 0)
+    steps = np.maximum(lengths[long] / _MOST_STEPS, _STEP_DEGREES)
+    sites[long] = shapely.segmentize(shapes[long], steps)
     arrays["dimensions"] += dimensions.astype(np.int8).tobytes()
     arrays["points"] += shapely.get_coordinates(points).tobytes()
     arrays["sites"] += shapely.get_coordinates(sites).tobytes()

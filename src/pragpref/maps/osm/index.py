@@ -109,7 +109,7 @@ class MapIndex:
     def sites(self, ids: Ids) -> tuple[Points, NDArray[np.int64]]:
         """The points that distances are measured from, and where each object's begin.
 
-        They are a line's nodes, or any other object's one point.
+        They are points all along a line, or any other object's one point.
         """
         counts = self._site_counts[ids]
         starts = np.cumsum(counts) - counts
