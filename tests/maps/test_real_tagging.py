@@ -34,6 +34,14 @@ PLACES = """
 500 -650 amenity=library|name=Annex|phone=1
 -500 650 amenity=library|name=Annex|phone=2
 1500 900 place=hamlet|name=Sandwich
+1520 900 amenity=library|name=Annex|phone=3
+-900 900 amenity=place_of_worship|name=St Mary's Church
+-900 -900 tourism=gallery|name=Easel|fee=no
+-900 -950 tourism=gallery|name=Plinth|fee=yes
+-950 -900 historic=castle|name=Duke's Palace of Elmwick
+-950 -950 leisure=sauna|access=private
+5000 5010 amenity=bar|name=Tap|food=yes|addr:street=Long Road
+5200 5010 amenity=bar|name=Keg
 """
 
 
@@ -43,6 +51,8 @@ def untidy(tmp_path_factory):
     for line in PLACES.strip().splitlines():
         east, north, tags = line.split(" ", 2)
         town.node(int(east), int(north), dict(tag.split("=") for tag in tags.split("|")))
+    town.way([(4000, 5000), (6000, 5000)], highway="residential", name="Long Road")
+    town.way([(0, 0), (0, 0)], highway="path")
     town.write(folder / "town.osm.pbf")
     with Map(folder / "town.osm.pbf", cache_dir=folder) as atlas:
         yield atlas
@@ -67,6 +77,15 @@ def untidy(tmp_path_factory):
         ("how many Beanpole cafes are there", 3),
         ("phone number of Beanpole Express", ["7"]),
         ("is there a market square", True),
+        ("how many second-hand shops are there", 1),
+        ("how many 4 or 5 star hotels are there", 2),
+        ("how many bars serve food", 1),
+        ("how many bars are on Long Road", 2),
+        ("phone number of the Annex in Sandwich", ["3"]),
+        ("is Easel free?", True),
+        ("is Plinth free?", False),
+        ("where is the Duke's Palace", [[44.9919061, -30.0120824]]),
+        ("where is the sauna and what is its phone number", [[[44.9914565, -30.0120824]], []]),
     ],
 )
 def test_answers(untidy, question, expected):
@@ -77,6 +96,17 @@ def test_answers(untidy, question, expected):
 
 def test_a_condition_that_no_place_records_is_refused_and_not_dropped(town):
     assert town.ask("how many underground pubs are there").status == "failed"
+
+
+@pytest.mark.parametrize(
+    "question", ["where is St Mark's Church", "phone number of Grand in Sandwich"]
+)
+def test_another_place_does_not_stand_in_for_a_missing_one(untidy, question):
+    assert untidy.ask(question).status == "failed"
+
+
+def test_a_private_place_is_said_to_be(untidy):
+    assert untidy.ask("nearest sauna to Kumo").summary.startswith("Unnamed sauna [private]")
 
 
 def test_an_unnamed_nearest_place_comes_first(untidy):
@@ -95,7 +125,7 @@ def test_none_is_said_with_where_it_looked(untidy):
     ("question", "count"),
     [
         ("phone number of Pennywhistle", 2),
-        ("phone number of the Annex", 2),
+        ("phone number of the Annex", 3),
         ("nearest café to the pub", 3),
         ("nearest pub to the cash machine", 2),
         ("where is the cathedral", 1),

@@ -81,8 +81,11 @@ def summary_of(result: Result, index: MapIndex) -> str:
 
 
 def place_name(place: Place) -> str:
-    """Its name, or else what it is."""
-    return place.tags.get("name") or f"Unnamed {kind_in_words(place)}"
+    """Its name, or else what it is, with a warning if a visitor can't use it."""
+    states = [each for each in ("disused", "abandoned") if place.tags.get(each) == "yes"]
+    states += ["private"] * (place.tags.get("access") in ("private", "no"))
+    name = place.tags.get("name") or f"Unnamed {kind_in_words(place)}"
+    return f"{name} [{states[0]}]" if states else name
 
 
 def _sentence(part: Part, index: MapIndex, is_one_of_several: bool) -> str:

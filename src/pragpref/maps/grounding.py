@@ -10,12 +10,13 @@ from pragpref.maps.language.terms import (
     any_of,
     keyval,
     normalised,
+    number_in,
     term,
 )
 from pragpref.maps.language.tokens import tag_in
-from pragpref.maps.osm.executor import matching, selected, tag_value
+from pragpref.maps.osm.executor import execute, matching, selected, tag_value
 from pragpref.maps.osm.extract import KIND_KEYS
-from pragpref.maps.osm.index import ID_KEY, Ids, MapIndex
+from pragpref.maps.osm.index import ID_KEY, Ids, MapIndex, Place
 from pragpref.maps.osm.landmarks import (
     ADMINISTRATIVE,
     ANY_KIND,
@@ -30,7 +31,7 @@ from pragpref.maps.parser.accounting import ONE_AT_A_TIME
 from pragpref.maps.parser.model import HERE
 from pragpref.maps.parser.parts import TYPE_KEY
 from pragpref.maps.parser.reading import Reading, Unanswerable
-from pragpref.maps.statements import in_words
+from pragpref.maps.statements import in_words, metres_in_words
 from pragpref.maps.words.lexicon import other_keys
 from pragpref.maps.words.names import NAME_KEYS, Names
 from pragpref.maps.words.spans import PLAIN, WORD, Span
@@ -43,6 +44,7 @@ _RESTAURANT = keyval("amenity", "restaurant")
 _USUAL_REACH = 200
 _STREET_REACH = 50
 _CHOICES_SHOWN = 5
+_MOST_LISTED = 100
 _VENUE_KEYS = ("phone", "website", "email", "fax", "opening_hours", "cuisine", "stars", "address")
 
 
@@ -76,6 +78,7 @@ class Grounder:
             single = is_end or (wants_details and bool(_names_in((half or query)["nwr"].terms)))
             holder = self._of_a_venue(half or query, qtype) if wants_details else half or query
             body = self._selection(holder, single=single, may_measure=True)
+            body, qtype = self._as_yes_or_no(body, qtype) if single else (body, qtype)
         sought = body[0].get("search") or term("search", *body)
         qtype = qtype.rewritten(lambda asked: self._with_a_key_in_use(asked, sought))
         return term("query", *([term(half.head, *body)] if half else body), qtype)
@@ -89,20 +92,30 @@ class Grounder:
         if not _names_in(conditions) and not len(matching(conditions, self._index)):
             conditions = self._named_instead(conditions, single=single)
         if area and area.head != "area":
-            street = self._addressed(area, conditions)
-            if street or not may_measure or single:
-                return self._selection(
-                    term("center", term("nwr", *conditions, street)), single=single
-                )
-            return [
-                term(
-                    "around", area.terms[0], term("search", term("nwr", *conditions)), area.terms[1]
-                )
-            ]
+            centre, reach = area.terms
+            around = term("around", centre, term("search", term("nwr", *conditions)), reach)
+            found = execute(term("query", around, term("qtype", Term("count"))), self._index)
+            nearby = self._index.places(found.parts[0].found.ids)
+            narrowing = self._addressed(centre, conditions, nearby, single=single)
+            if not narrowing and may_measure and not single:
+                return [around]
+            area, conditions = None, [*conditions, narrowing or _just(nearby, around)]
         selection = term("center", area, term("nwr", *conditions))
         if single and not self._is_any(nwr.terms) and "and" not in (t.head for t in nwr.walk()):
             return self._one_place(selection, nwr.terms)
         return (self._narrowed(selection) if _names_in(conditions) else selection).terms
+
+    def _as_yes_or_no(self, body: list[Term], qtype: Term) -> tuple[list[Term], Term]:
+        """A place is free if its `fee` is "no", so that value would misanswer "is it free?"."""
+        for span in self._reading.question.spans.values():
+            if span.key and span.conditions == (keyval(span.key, "no"),):
+                is_asked = qtype.terms == [term("findkey", span.key)]
+                if is_asked and len(
+                    matching([*body[-1].terms, keyval(span.key, "*")], self._index)
+                ):
+                    nwr = term("nwr", *body[-1].terms, *span.conditions)
+                    return [*body[:-1], nwr], term("qtype", term("least", term("topx", Term("1"))))
+        return body, qtype
 
     def _eating_places(self, conditions: list[Term], area: Term | None) -> list[Term]:
         """Cuisines are those of restaurants. But if none has one, a takeaway will do."""
@@ -221,11 +234,14 @@ class Grounder:
             reach = min(reach, NAMED_DISTANCES["WALKING_DIST"])
         return term("around", centre, term("maxdist", Term(str(reach))))
 
-    def _addressed(self, around: Term, conditions: list[Term]) -> Term | None:
-        """The condition for "on X Street", if any of the places sought has that address."""
-        streets = [keyval("addr:street", name) for name in _names_in([around])]
-        is_used = streets and len(matching([*conditions, streets[0]], self._index))
-        return streets[0] if is_used else None
+    def _addressed(
+        self, street: Term, conditions: list[Term], nearby: list[Place], *, single: bool
+    ) -> Term | None:
+        """The condition for "on X Street", unless it would miss a place that has no address."""
+        tags = [keyval("addr:street", name) for name in _names_in([street])]
+        is_used = tags and len(matching([*conditions, tags[0]], self._index))
+        is_complete = single or all("addr:street" in place.tags for place in nearby)
+        return tags[0] if is_used and is_complete else None
 
     def _is_any(self, conditions: list[Term]) -> bool:
         spans = self._reading.question.spans.values()
@@ -297,6 +313,17 @@ class Grounder:
         places = self._index.places(selected(sought, self._index))
         in_use = (k for k in keys if any(tag_value(place.tags, k) for place in places))
         return term("findkey", next(in_use, key), *asked.terms)
+
+
+def _just(places: list[Place], around: Term) -> Term:
+    """The condition that selects what an `around` found, for where a query can't hold one."""
+    where, wanted = (in_words(around[each]["nwr"].terms) for each in ("center", "search"))
+    if not places:
+        reach = metres_in_words(number_in(around["maxdist"]))
+        raise Unanswerable(f"This map has no {wanted} within {reach} of {where}.")
+    if len(places) > _MOST_LISTED:
+        raise Unanswerable(f"{where} has no boundary on this map. Ask what is near it instead.")
+    return any_of(keyval(ID_KEY, place.ref) for place in places)
 
 
 def _type_keys(nwr: Term) -> list[str]:

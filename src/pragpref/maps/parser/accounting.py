@@ -6,8 +6,10 @@ from itertools import accumulate, pairwise
 
 from pragpref.maps.language.terms import Term, keyval
 from pragpref.maps.language.tokens import class_of, value_of
+from pragpref.maps.parser.generator import plain_words
 from pragpref.maps.parser.parts import QUESTION_WORDS
 from pragpref.maps.parser.reading import NOT_UNDERSTOOD, Unanswerable
+from pragpref.maps.words.amounts import NUMBER
 from pragpref.maps.words.cues import NOTHING, OPINION, cues_in
 from pragpref.maps.words.lexicon import KEY, KIND, QUALITY
 from pragpref.maps.words.masking import Masked, is_placeholder
@@ -21,12 +23,20 @@ _FIRST_PERSON = {"i", "im", "my", "we", "our", "ich", "wir", "mein", "meine", "u
 _JOINING = {"and", "or", "plus", "versus", "vs", "well", "und", "oder", "sowie"}
 _GIVING_REASON = {"because", "since", "so", "weil"}
 _LISTED = re.compile(
-    r"(?=(@KIND\d) (?:and|or|und|oder) (@KIND\d)|(@QUALITY\d) (?:or|oder) (@QUALITY\d))"
+    r"(?=(@(?:KIND|NAME|AREA)\d) (?:and|or|und|oder) (@(?:KIND|NAME|AREA)\d)"
+    r"|(@QUALITY\d) (?:or|oder) (@QUALITY\d))"
+)
+# One query can't compare a kind with part of it: "are all pubs X?", "how many, and which are X?"
+_WHOLE_AND_PART = re.compile(
+    r"^(are|is|do|does|sind|haben) (all|both|every|each|alle|beide) "
+    r"|@KIND\d.* (and|und) (which|how|what|welche|wie) .*@QUALITY"
 )
 _NO_LISTING = re.compile(r"\b(many|viele)\b|@KEY\d (of|for|von|vom|des) (?!the |all )")
 _CONTAINING = re.compile(
-    r"(@KIND\d) (?:that |which |die )?(?:with|have|has|mit|haben|hat) (?:an? |ein\w* )?(@KIND\d)"
+    r"(@(?:KIND|NAME)\d) (?:that |which |die )?(?:with|have|has|mit|haben|hat) "
+    r"(?:an? |any |ein\w* )?(@KIND\d)"
 )
+_NEARNESS = re.compile(r"near|close|walk|next|around|vicinity|distance|@DISTANCE|nah|umgebung")
 
 
 def left_out(question: Masked, tokens: Sequence[str]) -> tuple[str, ...]:
@@ -48,8 +58,13 @@ def left_out(question: Masked, tokens: Sequence[str]) -> tuple[str, ...]:
         if at not in asides or span.type == QUALITY or not is_placed:
             raise _unaccounted(span)
         ignored.append(span.text)
-    features = _features(filled)
-    for cue in cues_in(words):
+    features, cues = _features(filled), cues_in(words)
+    # The network joins two places by "nearest" when it knows no other link between them.
+    is_taught = any(word[0] != "@" and word not in plain_words() for word in question.words)
+    is_invented = "nearest" in features and all("nearest" not in cue.needs for cue in cues)
+    if is_invented and not is_taught and "dist" not in features:
+        raise Unanswerable(NOT_UNDERSTOOD)
+    for cue in cues:
         if features.isdisjoint(cue.needs):
             said = " ".join(question.pieces[at][1].written for at in cue.positions)
             if cue.needs != (OPINION,) and not asides.issuperset(cue.positions):
@@ -117,16 +132,21 @@ def _asides(question: Masked, used: set[str]) -> set[int]:
 
 
 def _check_structure(question: Masked, tokens: Sequence[str], used: set[str]) -> None:
-    spans = question.spans
+    spans, text = question.spans, " ".join(question.words)
     tags = [value_of(each) for each in tokens if is_placeholder(each) and class_of(each) == "tag"]
     if tokens[0] != "dist" and len(set(tags)) < len(tags):
         raise Unanswerable(NOT_UNDERSTOOD)
     # Only "what cuisines are there?" is about every place that has some key.
-    is_listing = "nodup" in tokens and not _NO_LISTING.search(" ".join(question.words))
+    is_listing = "nodup" in tokens and not _NO_LISTING.search(text)
     if not is_listing and any(spans[each].type == KEY for each in tags):
         raise Unanswerable("It is not clear which place is meant. Give its name as the map has it.")
-    for outer, inner in _CONTAINING.findall(" ".join(question.words)):
-        if used >= {outer, inner} and "around" in tokens:
+    if _WHOLE_AND_PART.search(" ".join(word for word, _ in question.pieces)):
+        raise Unanswerable("Ask how many there are, and then how many of them are so.")
+    for outer, inner in _CONTAINING.findall(text):
+        inside = {value_of(tag) for head, tag in pairwise(tokens) if head == "area"}
+        is_near = "around" in tokens and _NEARNESS.search(text) and inner not in inside
+        is_named = spans[outer].type == NAME and "around" not in tokens  # A park may hold one.
+        if used >= {outer, inner} and (is_near or is_named):
             continue
         if used & {outer, inner} and spans[outer].conditions != (keyval("shop", "*"),):
             raise Unanswerable(
@@ -137,6 +157,9 @@ def _check_structure(question: Masked, tokens: Sequence[str], used: set[str]) ->
         is_compound = first.type == second.type == KIND and not second.opens_clause
         if is_compound and used >= {left, right}:
             raise Unanswerable(f"“{first.text} {second.text}” is no kind of place on this map.")
+        is_address = {first.type, second.type} == {NUMBER, NAME} and not second.opens_clause
+        if is_address and not {"least", "nearest"} & _features(tokens):
+            raise Unanswerable(f"“{first.text} {second.text}” is no name on this map.")
     _check_groups(question, tokens)
 
 
@@ -153,9 +176,12 @@ def _check_groups(question: Masked, tokens: Sequence[str]) -> None:
             is_sound = len(set(sorts)) == len(sorts) or len({s.conditions for s in held}) == 1
         if not is_sound:
             raise Unanswerable(ONE_AT_A_TIME)
-    has_comma = any(span.opens_clause for _, span in question.pieces[1:])
-    if groups and not has_comma and _JOINING.isdisjoint(question.words):
-        raise Unanswerable(NOT_UNDERSTOOD)
+    for group in groups:
+        positions = [at for at, (word, _) in enumerate(question.pieces) if word in group]
+        for left, right in pairwise(positions):
+            between = question.pieces[left + 1 : right + 1]
+            if not any(word in _JOINING or span.opens_clause for word, span in between):
+                raise Unanswerable(NOT_UNDERSTOOD)
     for pair in _LISTED.findall(" ".join(question.words)):
         if tokens[0] != "dist" and not any(group >= set(filter(None, pair)) for group in groups):
             raise Unanswerable(ONE_AT_A_TIME)

@@ -57,7 +57,10 @@ def with_what_is_asked(question: Masked, tokens: tuple[str, ...]) -> tuple[str, 
     parts: tuple[Asked, ...] = (own,)
     if len(listed := _conjuncts(question.pieces[:subject])) > 1:
         parts = listed
-    elif cue and set(cue.needs).isdisjoint(own) and not any(map(_is_key_placeholder, own)):
+    elif cue and (
+        tuple(question.filled(own)) in question.further
+        or (set(cue.needs).isdisjoint(own) and not any(map(_is_key_placeholder, own)))
+    ):
         parts = (_asked_by(cue),)
     # "What kind of restaurant is the Savoy?" is about no theatre of that name.
     if cue and cue.asks == f"key:{TYPE_KEY}" and class_of(body[-1]) == "tag":

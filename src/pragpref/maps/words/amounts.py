@@ -52,6 +52,7 @@ _BOUNDS_AFTER = {
 }
 _RATING = re.compile(
     rf"(?:(?P<before>{'|'.join(_BOUNDS_BEFORE)}) )?(?P<number>\w+) "
+    r"(?:(?:(?:or|to|oder|bis) )?(?P<last>[2-7]|two|three|four|five) )?"
     rf"(?:(?P<inside>{'|'.join(_BOUNDS_AFTER)}) )?(?:stars?|stern|sternen?) "
     rf"(?:(?P<after>{'|'.join(_BOUNDS_AFTER)}) )?"
 )
@@ -72,7 +73,7 @@ def stars_at(words: list[str]) -> tuple[range, int] | None:
     after = _BOUNDS_AFTER.get(match["inside"] or match["after"], (0, 0))
     least, most = _BOUNDS_BEFORE.get(match["before"], after)
     low = 1 if least is None else int(number) + least
-    high = _MOST_STARS if most is None else int(number) + most
+    high = _MOST_STARS if most is None else int(_number(match["last"] or "") or number) + most
     return (range(low, high + 1), len(match[0].split())) if low <= high else None
 
 

@@ -22,7 +22,7 @@ from pragpref.maps.osm.landmarks import (
 from pragpref.maps.words.choices import COORDINATES, Qualifiers
 from pragpref.maps.words.lexicon import phrases
 from pragpref.maps.words.tags import TagWords
-from pragpref.maps.words.text import folded_words, squashed
+from pragpref.maps.words.text import folded_words, is_ordinary, squashed
 
 NAME_KEYS = (
     "name", "name:en", "name:de", "alt_name", "short_name", "official_name", "int_name",
@@ -97,13 +97,13 @@ class Names:
     def has_word(self, word: str) -> bool:
         return word in self._having
 
-    def misspelt(self, name: str) -> list[str]:
-        """The names that this may be a misspelling of."""
-        return closest(name, self._all)
+    def misspelt(self, words: list[str]) -> list[str]:
+        """The names that these words may be a misspelling of. "St Mark's" is not "St Mary's"."""
+        return [] if all(map(self._is_spelt_rightly, words)) else closest("".join(words), self._all)
 
-    def mended(self, word: str) -> list[str]:
-        """The words of names that this may be a misspelling of."""
-        return closest(word, self._all_words)
+    def mended(self, word: str) -> str:
+        """The word of a name that this is a misspelling of, or else itself."""
+        return word if self._is_spelt_rightly(word) else [*closest(word, self._all_words), word][0]
 
     def find(
         self, text: str, kind: Sequence[Term] = (), *, whole: bool = False, chain: bool = False
@@ -201,12 +201,14 @@ class Names:
         added = {each: {*self._words[each]} - {*words} - _LINKS - self.areas for each in longer}
         yield [each for each in longer if not added[each]]
         yield [each for each in longer if all(map(_is_kind, added[each]))]
-        yield self.misspelt(name)
+        yield self.misspelt(words)
         if not whole and (has_kind or len(words) > 1 or len(name) >= _TELLING_LETTERS):
             is_area = name in self.areas  # Half of a town's places bear its name.
             yield [] if is_area else longer
-            mended = [w if self.has_word(w) else [*self.mended(w), w][0] for w in words]
-            yield [] if is_area else sorted(self._containing(mended))
+            yield [] if is_area else sorted(self._containing(list(map(self.mended, words))))
+
+    def _is_spelt_rightly(self, word: str) -> bool:
+        return self.has_word(word) or is_ordinary(word, "en")
 
     def _containing(self, words: list[str]) -> set[str]:
         telling = [self._having.get(word, set()) for word in words if word not in _LINKS]

@@ -17,7 +17,11 @@ from pragpref.maps.words.spans import PLAIN, UNKNOWN, WORD, Span
 from pragpref.maps.words.tags import TagWords
 from pragpref.maps.words.text import squashed
 
-_PREPOSITION = re.compile(r"\b(near|in|on|at|by|of)( the| an?)?$")
+# What comes next is a place, or something that a kind of place has.
+_BEFORE_AN_OBJECT = re.compile(
+    r"(\b(near|in|on|at|by|of)|@KIND( that| which)? (with|mit|for|has|have|(serve|sell|offer)s?))"
+    r"( the| an?)?$"
+)
 _CONJUNCTIONS = {"and": "and", "und": "and", "or": "or", "oder": "or"}
 
 _HAVING = {"with", "have", "has", "sell", "sells", "selling", "offer", "offers", "for", "mit"}
@@ -45,7 +49,7 @@ def with_modifiers(spans: list[Span], tags: TagWords, learnt: Collection[str]) -
 
 
 def _with_telling_words(spans: list[Span], learnt: Collection[str]) -> list[Span]:
-    """Plain words that narrow a kind, or stand where a place would, become strange ones."""
+    """Plain words that narrow a kind, or are the object of "in" or "with", become strange ones."""
     words = [span.text if span.type == PLAIN else f"@{span.type}" for span in spans]
     in_cues = {at for cue in cues_in(words) for at in cue.positions}
     done = list(spans)
@@ -53,8 +57,10 @@ def _with_telling_words(spans: list[Span], learnt: Collection[str]) -> list[Span
         if span.type != PLAIN or at in in_cues or span.text in learnt:
             continue
         is_before_kind = any(s.type == KIND and not s.opens_clause for s in spans[at + 1 : at + 2])
-        is_place = not span.opens_clause and _PREPOSITION.search(" ".join(words[:at]))
-        is_telling = is_before_kind or (is_place and span.text not in harmless(AFTER_A_PREPOSITION))
+        is_object = not span.opens_clause and _BEFORE_AN_OBJECT.search(" ".join(words[:at]))
+        is_telling = is_before_kind or (
+            is_object and span.text not in harmless(AFTER_A_PREPOSITION)
+        )
         if is_telling and span.text not in harmless(BEFORE_A_KIND):
             done[at] = replace(span, type=WORD, text=span.written)
     return done

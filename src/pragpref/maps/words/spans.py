@@ -117,7 +117,8 @@ class Segmenter:
     def _exact(self, first: int) -> Iterator[tuple[float, Span]]:
         """Scored spans that begin here. A longer one is worth more than its parts."""
         folded = self._folded
-        if amount := bounded_amount_at(folded, first):
+        is_in_a_code = first > 0 and self._words[first - 1].end == self._words[first].start  # "A5"
+        if not is_in_a_code and (amount := bounded_amount_at(folded, first)):
             span = Span(amount.type, first, first + amount.length, number=amount.value)
             yield amount.length**2 + 0.3, span
         if rating := stars_at(folded[first:]):
@@ -243,7 +244,8 @@ class Segmenter:
         folded = self._folded
         starts = range(max(at - _LONGEST_NAME, 0), at + 1)
         ends = range(at + 1, min(at + _LONGEST_NAME, len(folded)) + 1)
-        for word, first, last in product(self._names.mended(folded[at]), starts, ends):
+        word = self._names.mended(folded[at])
+        for first, last in product(starts, ends):
             name = "".join([*folded[first:at], word, *folded[at + 1 : last]])
             if last - first > 3 and name in self._names:
                 yield (last - first) ** 2 - 0.35, self._of_name(name, first, last)
@@ -258,7 +260,7 @@ class Segmenter:
         if is_typo and len(folded) < 4 and not ends:
             for form in closest(phrase, _forms(self._language))[:1]:
                 yield worth - 0.3, self._of_entry(phrases(self._language)[form], first, last)
-        for name in self._names.misspelt(phrase)[:1]:
+        for name in self._names.misspelt(folded)[:1]:
             if not ends or (name.startswith(folded[0][:2]) and name.endswith(folded[-1][-2:])):
                 yield worth - 0.35, self._of_name(name, first, last)
 
@@ -288,30 +290,16 @@ class Segmenter:
         joined: list[Span] = []
         for span in spans:
             before = joined[-1] if joined and not self._words[span.first].follows_break else None
-            types = {span.type, before.type if before else PLAIN}
             if span.type == PLAIN:
                 words = range(span.first, span.last)
                 joined += [
                     Span(PLAIN, at, at + 1, text=span.text or self._folded[at]) for at in words
                 ]
-            elif (
-                before
-                and types <= {WORD, UNKNOWN}
-                and (len(types) == 1 or self._is_one_name(before, span))
-            ):
-                joined[-1] = Span(min(types), before.first, span.last)
-            elif (
-                before
-                and types in ({NAME, UNKNOWN}, {NAME}, {NAME, AREA}, {AREA, UNKNOWN}, {NAME, WORD})
-                and self._is_one_name(before, span)
-            ):
-                joined[-1] = Span(NAME, before.first, span.last)
+            elif before and before.type == span.type and span.type in (WORD, UNKNOWN):
+                joined[-1] = Span(span.type, before.first, span.last)
             else:
                 joined.append(span)
         return joined
-
-    def _is_one_name(self, before: Span, span: Span) -> bool:
-        return bool(self._names.find(self._text(before.first, span.last)))
 
     def _with_kinds_in_names(self, spans: list[Span]) -> list[Span]:
         """ "Hotel Adler", "the Adler hotel" and "a hotel called Adler" are one name each."""
@@ -333,6 +321,8 @@ class Segmenter:
         links = {each.text for each in between}
         is_called = bool(links & _CALLED)
         is_called &= kind is first
+        if links == {"s"} and self._words[last.first].is_capitalised:  # "The Prince's Palace"
+            between = []
         if (
             kind.type != KIND
             or name.type not in (NAME, AREA, WORD, UNKNOWN, *([PLAIN, KEY] if is_called else []))
