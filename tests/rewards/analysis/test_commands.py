@@ -137,6 +137,7 @@ def follow_the_tutorial(cli):
         "fit",
         "validate",
         "weights",
+        "segment",
         "simulate",
     }
     for line in commands:
@@ -160,7 +161,7 @@ def test_the_tutorial_runs_on_a_made_up_file_of_that_layout(cli):
     columns |= {name: rng.integers(2, size=480) for name in ("loc", "wk", "tod", "seas")}
     rewards = (rng.gumbel(size=480) - columns["pf"] / 2).reshape(-1, 4)
     answers = {"choice": (rewards == rewards.max(axis=1, keepdims=True)).ravel()}
-    answers |= {"id": tasks // 12 + 1, "alt": np.tile([1, 2, 3, 4], 120)}
+    answers |= {"id": tasks // 6 + 1, "alt": np.tile([1, 2, 3, 4], 120)}
     pl.DataFrame(answers | columns | {"chid": tasks + 1}).write_csv("electricity.csv")
     assert follow_the_tutorial(cli)["share"].is_sorted(descending=True)
 

@@ -62,6 +62,11 @@ def is_item_list(model: RewardModel) -> bool:
 def feature_importance(model: RewardModel, by: str | None, intervals: bool = True) -> pl.DataFrame:
     """`importance`, by feature even for a list of items. Without `intervals` it is quicker."""
     shown, known = levels_shown(model), attributes(model.encoding)
+    if model.rater:  # Texts have no set levels, and one odd text would decide a whole range.
+        options = [each for own in model.answers.values() for c in own for each in c.options]
+        for name in model.encoding.scaling if options else ():
+            values = np.array([option[name] for option in options])
+            shown[name] = {values.mean() - values.std(), values.mean() + values.std()}
     rewards = [_rewards(attribute, shown, model.encoding) for attribute in known]
     names = [attribute.name for attribute in known]
     tested = np.isin(names, untested_features(model), invert=True)

@@ -27,7 +27,7 @@ from pragpref.rewards.analysis.markets import (
     extrapolations,
     read_market,
 )
-from pragpref.rewards.analysis.open_ends import beside_importance, coded, has_words
+from pragpref.rewards.analysis.open_ends import beside_importance, coded
 from pragpref.rewards.analysis.partworths import weights
 from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, opened, segments
 from pragpref.rewards.analysis.shares import Rule, market_shares, simulate
@@ -96,7 +96,8 @@ def write_report(
     grouped = {member for members in model.schema.exclusive.values() for member in members}
     of_values = {key: words for key, words in said.items() if key[1] or key[0] in grouped}
     importances, open_ends, worth = importance(model, by=by), None, None
-    if has_words(model) and not is_item_list(model):
+    writers = {choice.person for choice in answers if choice.mentions or choice.mask}
+    if len(writers) > 1 and not is_item_list(model):
         codes = with_untrusted(beside_importance(coded(groups), importances), model)
         open_ends = charts.open_end_rows(shown(codes), said)
     against = price_feature(model.average, model.encoding, against)

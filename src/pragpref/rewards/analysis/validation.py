@@ -23,7 +23,6 @@ from pragpref.rewards.analysis.scores import (
 )
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
-from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.model import RewardModel
@@ -126,7 +125,7 @@ def cross_validate(
             known += [picks.get(choice.person or ANONYMOUS, 0) for choice in tested]
             models[_HALVED] = _halved(plain, settings.seed)
         chances = {who: _predicted(model, tested, none) for who, model in models.items()}
-        chances[POOLED] = _pooled(silent, tested, schema, none)
+        chances[POOLED] = _pooled(silent, tested, next(iter(models.values())).encoding, none)
         chances[GUESSING] = [[1.0] * (len(choice.options) + none) for choice in tested]
         picked = [-1 if none and c.chosen == "none" else best_of(c) or 0 for c in tested]
         for who, each in chances.items():
@@ -214,11 +213,13 @@ def _predicted(model: RewardModel, tested: Sequence[Choice], none: bool) -> list
 
 
 def _pooled(
-    kept: Sequence[Choice], tested: Sequence[Choice], schema: Schema, none: bool
+    kept: Sequence[Choice], tested: Sequence[Choice], design: Design, none: bool
 ) -> list[list[float]]:
     kept = [choice for choice in kept if none or choice.chosen != "none" or choice.ranking]
-    encoding = Encoding.of(schema, [option for choice in kept for option in choice.options])
-    design = Design.measured(encoding, kept)
+    if (
+        design.plain
+    ):  # The paper's methods ignore the schema's shapes, and the pooled logit doesn't.
+        design = Design.measured(design, kept)
     coefficients = pooled_logit(kept, design).coefficients
     rewards = design.rows([option for choice in tested for option in choice.options]) @ coefficients
     declined = [float(design.none_row() @ coefficients)] if none else []
