@@ -109,7 +109,7 @@ def test_wording_reaches_the_fit_and_a_newcomers_update(start, monkeypatch, no_r
     assert same(client.get("/v1/weights").json(), model.weights())
     assert client.get("/v1/reasons").json()["headline"] == model.check.headline
     for likes, words in WORDS.items():
-        client.choose(str(likes), options=TWO_FLATS, chosen=None, reason=f"{words}. Honestly.")
+        client.choose(str(likes), options=TWO_FLATS, chosen=None, reason=f"{words}\n{words}")
         found = client.get(f"/v1/people/{likes}/weights").json()
         updated = pragpref.update(model, client.exported()[-1:], parser=Parser(FLATS))
         assert same(found, updated.weights(str(likes)))
