@@ -1,6 +1,6 @@
 """`pragpref parse` against the loops that one would write by hand, at 100 ms a reply.
 
-A number as the argument changes how many texts there are.
+A number as the argument changes how many texts the LLM is asked about.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from benchmarks.llm_server import LlmServer
 from benchmarks.parsing import conclude, measure, parse_command, write_texts
 
 INSTRUCTOR, BARE = "instructor + AsyncOpenAI", "bare AsyncOpenAI"
+LEXICON_ROWS = 20_000  # With fewer, its time would be largely the start of the process.
 # What is measured, against what, and the least ratio of their speeds.
 TARGETS = [
     ("openai backend", BARE, 0.85),
@@ -56,21 +57,23 @@ def main(rows: int = 6_000) -> None:
     with tempfile.TemporaryDirectory() as folder, LlmServer(latency=0.1) as server:
         texts = Path(folder, "texts.jsonl")
         write_texts(texts, rows)
+        write_texts(more_texts := Path(folder, "more.jsonl"), LEXICON_ROWS)
         this = [sys.executable, "-m", __spec__.name]
         commands = {
             INSTRUCTOR: [*this, "instructor", server.url, str(texts)],
             BARE: [*this, "bare", server.url, str(texts)],
             "openai backend": parse_command(texts, server.url),
             "cached rerun": parse_command(texts, server.url),
-            "lexicon": parse_command(texts),
+            "lexicon": parse_command(more_texts),
         }
         listing("test")  # The price list is saved once after an install.
         rates, cpus = {}, {}
         for name, command in commands.items():
             run = measure(command)
             assert run.status == 0, name
-            rates[name] = rows / run.seconds
-            cpu = cpus[name] = 1000 * run.cpu_seconds / rows
+            count = LEXICON_ROWS if name == "lexicon" else rows
+            rates[name] = count / run.seconds
+            cpu = cpus[name] = 1000 * run.cpu_seconds / count
             print(f"{name:26} {rates[name]:6,.0f} rows/s, {cpu:5.2f} ms of CPU a row", flush=True)
         assert len(server.seen) == 3 * rows
     cost = cpus["openai backend"] / cpus[BARE]
