@@ -9,9 +9,9 @@ from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.choice_sets import ChoiceSets, batches, gather
-from pragpref.rewards.bayes.terms import Terms
+from pragpref.rewards.choice_sets import ChoiceSets, batches, gather
 from pragpref.rewards.design import Design
+from pragpref.rewards.terms import Terms
 
 # Too faint to show in an estimate. It settles what choices cannot, such as a category's mean.
 _RIDGE = 1e-6

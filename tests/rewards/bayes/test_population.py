@@ -176,8 +176,12 @@ def test_a_feature_with_no_effect_has_none_for_anyone():
 
 
 def test_a_large_category_leaves_the_other_weights_alone():
-    model = fit_model(*with_idle_category(simulate(TASTES[:100], 10, options=3), 150))
-    assert [w.weight for w in model.weights()[:3]] == pytest.approx([-5, 3, 2], rel=0.15)
+    choices = simulate(TASTES[:100], 10, options=3)
+    plain, wide = (
+        fit_model(choices, numeric_schema(3)),
+        fit_model(*with_idle_category(choices, 150)),
+    )
+    assert wide.posterior().mean[:3] == pytest.approx(plain.posterior().mean, rel=0.1)
 
 
 def test_update_renews_the_population_once_it_has_grown():

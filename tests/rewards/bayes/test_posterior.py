@@ -11,12 +11,12 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.simulated import numeric_schema, simulate
 from pragpref.core.choice import Choice
 from pragpref.rewards.bayes import posterior
-from pragpref.rewards.bayes.choice_sets import gather
 from pragpref.rewards.bayes.evidence import COLUMNS, REGRESSORS
 from pragpref.rewards.bayes.likelihood import GUMBEL, LOGISTIC, expected_cdf, expected_density
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.prior import Normal, Prior, Sites, Tilted
 from pragpref.rewards.bayes.regression import SHIPPED, Link, posterior_mean
+from pragpref.rewards.choice_sets import gather
 from pragpref.rewards.fitting import fit_model
 
 TERMS = fit_model([], numeric_schema(3)).learner.model.terms

@@ -1,4 +1,4 @@
 """The `bayes` method: a hierarchical logit, with reasons as evidence. docs/model.md defines it.
 
-Inside this package, rows are divided by `Design.scale`, and weights are log-odds per such unit.
+Start at `training.train` and `model.Model`. Inside this package, weights are those of `Terms`.
 """

@@ -11,15 +11,15 @@ from scipy.special import softmax
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.choice_sets import ChoiceSets
-from pragpref.rewards.bayes.terms import Terms
+from pragpref.rewards.choice_sets import ChoiceSets
+from pragpref.rewards.terms import Terms
 
 # Someone who keeps to a position picks at random this often.
 _LAPSE = 0.1
-# A class is kept only if it adds this much to the log-likelihood, so that clean data has none.
+# There are no careless people unless they add this much to the log-likelihood.
 _MIN_GAIN = 8.0
 # The prior on the shares is as if this many more people had been careful.
-_PRIOR_CAREFUL = 20
+_PRIOR_CAREFUL = 10
 _MAX_POSITION_SHARE = 0.8
 
 
@@ -50,7 +50,18 @@ def estimate_shares(logs: Array, shares: Array) -> Array:
         shares = found.sum(axis=0) / (len(logs) + _PRIOR_CAREFUL)
     # Without a class, a person's likelihood is (1 - their probability of it) / (1 - its share).
     gains = (np.log1p(-shares) - np.log1p(-found.clip(max=1 - 1e-12))).sum(axis=0)
-    return shares * (gains > _MIN_GAIN)
+    # Where some keep to a position, others surely pick at random, though that is harder to see.
+    clear = gains > _MIN_GAIN
+    return shares * [clear.any(), clear[1]]
+
+
+def log_scale_variance(careful: Array) -> float:
+    """The doubt in the log of the careful share c, which the weights' size is inverse to.
+
+    `careful` has each person's probability p. The information in c is Σ (p - c)² / (c (1 - c))².
+    """
+    share = careful.mean()
+    return float((1 - share) ** 2 / (np.square(careful - share).sum() + 1))
 
 
 def position_is_arbitrary(choices: Sequence[Choice], terms: Terms) -> bool:

@@ -16,7 +16,7 @@ from pragpref.rewards.bayes.optimize import Parameters, Step, conjugate_gradient
 from pragpref.rewards.bayes.population import BETTER, Batch, Population, log_scale_variance
 from pragpref.rewards.bayes.posterior import summed_information
 from pragpref.rewards.bayes.prior import Gradients
-from pragpref.rewards.bayes.terms import Terms
+from pragpref.rewards.terms import Terms
 
 _FACTORS = 4
 _LARGE = 8  # values of a category
@@ -35,7 +35,7 @@ def learn_population(
     """All of the population. `by_position` says whether someone may be careless by position."""
     search = _Search(sample, default, terms, _STARTING_SHARES * [1, by_position])
     found, converged = maximize(search.start(), search.steps_at, _HELD_STEPS + 3)
-    variance = log_scale_variance(sample)
+    variance = log_scale_variance(sample) + careless.log_scale_variance(search.careful)
     return replace(search.population(found), log_scale_variance=variance, converged=converged)
 
 
@@ -53,7 +53,7 @@ class _Search:
         self._posteriors = [batch.posterior for batch in sample]
         self._covariates = np.concatenate([batch.covariates for batch in sample])
         self._careless = np.vstack([careless.log_likelihoods(p.sets) for p in self._posteriors])
-        self._careful, self._steps = np.ones(len(self._covariates)), 0
+        self.careful, self._steps = np.ones(len(self._covariates)), 0
         # A large category's effects have a variance of their own, and all the others share one.
         family = np.where(np.bincount(terms.groups)[terms.groups] > _LARGE, terms.groups, -1)
         self._families = np.equal.outer(family, np.unique(family)).astype(float)
@@ -120,14 +120,14 @@ class _Search:
             logs = np.c_[evidence, self._careless]
             shares = shares if held else careless.estimate_shares(logs, shares)
             self._latest = replace(self._latest, careless=shares)
-            self._careful = careless.probabilities(logs, shares)[:, 0]
+            self.careful = careless.probabilities(logs, shares)[:, 0]
 
     def _effects_step(self, population: Population, each: Gradients, information: Array) -> Step:
         """Newton's. A row is normal with a learned variance: around `better` for m, or else 0."""
         scale, offsets = population.scale, population.effects.copy()
         typical = math.sqrt(np.mean(offsets[0] ** 2 + population.deviation**2))
         offsets[0] -= BETTER * typical * self._terms.better
-        weighted = self._covariates.T * self._careful
+        weighted = self._covariates.T * self.careful
         squares = weighted * self._covariates.T
         gradient, diagonal = weighted @ each.mean, squares @ information
         natural_means = (gradient + diagonal * offsets) * scale
@@ -157,14 +157,14 @@ class _Search:
         groups, variances = self._terms.groups, population.deviation**2
         # The prior's own variance is s² plus the uncertainty of m.
         own = variances / (variances + population.uncertainty + 1e-12)
-        slopes = self._careful @ each.log_deviation * own
+        slopes = self.careful @ each.log_deviation * own
         # A feature that shows no effect on average probably has none on anyone.
-        z_squared = self._by_group(population.effects[0] ** 2 * (self._careful @ information))
+        z_squared = self._by_group(population.effects[0] ** 2 * (self.careful @ information))
         shown = ((z_squared + 1) / (z_squared + 9)) ** 2
         return _tied_step(
             at["log_deviation"] - np.log(self._usual_deviation * shown / shown.max()),
             np.bincount(groups, slopes),
-            np.bincount(groups, 2 * self._careful @ (information * variances) ** 2),
+            np.bincount(groups, 2 * self.careful @ (information * variances) ** 2),
             tie=4.0,
             variance=1.0,
         )
@@ -172,10 +172,10 @@ class _Search:
     def _attention_step(self, at: Parameters, each: Gradients) -> Step:
         """The information is the sum of the squares of people's slopes."""
         groups = self._terms.groups
-        slopes = np.zeros((groups.max() + 1, len(self._careful)))
+        slopes = np.zeros((groups.max() + 1, len(self.careful)))
         np.add.at(slopes, groups, each.log_attention.T)
         offsets = at["log_attention"] - math.log(self._usual_attention)
-        totals = slopes @ self._careful, slopes**2 @ self._careful
+        totals = slopes @ self.careful, slopes**2 @ self.careful
         return _tied_step(offsets, *totals, tie=2.0, variance=0.5)
 
     def _loadings_step(self, at: Parameters, population: Population, each: Gradients) -> Step:
@@ -186,13 +186,13 @@ class _Search:
         show clearly. And a loading is normal around 0, with a third of its weight's mean square.
         """
         loadings, columns = at["loadings"], self._terms.correlated
-        people, scale = len(self._careful), population.scale
-        information = summed_information(self._posteriors, columns) * self._careful.mean()
-        chance = math.sqrt(len(loadings) / self._careful.sum())
+        people, scale = len(self.careful), population.scale
+        information = summed_information(self._posteriors, columns) * self.careful.mean()
+        chance = math.sqrt(len(loadings) / self.careful.sum())
         unknown = np.eye(loadings.shape[1]) - loadings.T @ information @ loadings / people
         squares = self._by_group(population.effects[0] ** 2 + population.variances)
         precision = np.diag(3 / squares[self._terms.groups][columns])
-        gradient = np.tensordot(self._careful, each.loadings[:, columns], 1)
+        gradient = np.tensordot(self.careful, each.loadings[:, columns], 1)
         gradient -= chance * information @ loadings @ unknown @ unknown + precision @ loadings
         change = np.linalg.solve((1 + 2 * chance) * information + precision, gradient)
         return Step(gradient, change.clip(-scale / 4, scale / 4))

@@ -14,9 +14,9 @@ from scipy.special import softmax
 from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import People, best_of, is_picked
+from pragpref.rewards.terms import Terms
 
 _STRENGTHS = {"weak": -1, "normal": 0, "strong": 1}
 # The log-odds that words are about an option: for its lead in a direction that they give, for
@@ -150,19 +150,25 @@ def _directions(spoken: Sequence[Choice], terms: Terms) -> dict[str, Array]:
 
 def _leads(spoken: Sequence[Choice], terms: Terms) -> dict[str, Array]:
     """The directions in which the options that the reasons are about stand out from their tasks."""
-    votes = defaultdict(list)
+    design, votes, end = terms.design, defaultdict(list), 0
+    shown = terms.rows([option for choice in spoken for option in choice.options])
     for choice in spoken:
+        start, end = end, end + len(choice.options)
+        if choice.is_statement:
+            continue
+        rows = shown[start:end] - shown[start:end].sum(axis=0) / (end - start)
         if (pick := best_of(choice)) is not None:
-            lead = _centred(choice, terms)[pick]
-            named = lead * np.isin(terms.feature, _named(choice, terms.design))
-            # A reason that names every difference only restates the pick.
-            novelty = 1 - named @ named / (lead @ lead + 1e-12)
-            votes["lead_of_pick"].append(novelty * named / (math.hypot(*named) + 1e-9))
+            is_named = np.zeros(len(design.positions) + 1, bool)
+            is_named[_named(choice, design)] = True
+            lead = rows[pick] / (math.sqrt(rows[pick] @ rows[pick]) + 1e-9)
+            named = lead * is_named[terms.feature]
+            # A reason that names every difference only restates the pick, and has no vote.
+            share = named @ named
+            votes["lead_of_pick"].append((1 - share) / (math.sqrt(share) + 1e-9) * named)
             # "For its colour" explains the pick, where "cheaper, please" is one wish of many.
-            if not any(_is_wish(mention, terms.design) for mention in choice.mentions or ()):
-                votes["lead_of_unnamed"].append((lead - named) / (math.hypot(*lead) + 1e-9))
-        elif choice.options and choice.mentions and not (is_picked(choice) or choice.chosen):
-            rows = _centred(choice, terms)
+            if not any(_is_wish(mention, design) for mention in choice.mentions or ()):
+                votes["lead_of_unnamed"].append(lead - named)
+        elif choice.mentions and not (is_picked(choice) or choice.chosen):
             votes["lead_of_described"].append(softmax(_fit(choice, rows, terms)) @ rows)
     return {name: np.sum(own, 0) / (1 + np.abs(own).sum(0)) for name, own in votes.items()}
 
@@ -171,11 +177,6 @@ def _is_wish(mention: Mention, design: Design) -> bool:
     """Whether it asks for more or less of a feature, as against naming it or one of its values."""
     feature = design.domain.by_name[mention.feature]
     return feature.has_direction and mention.stance in ("more", "less")
-
-
-def _centred(choice: Choice, terms: Terms) -> Array:
-    rows = terms.rows(choice.options)[: len(choice.options)]
-    return rows - rows.mean(axis=0)
 
 
 def _fit(choice: Choice, rows: Array, terms: Terms) -> Array:

@@ -8,15 +8,15 @@ import numpy as np
 
 from pragpref.rewards.arrays import Array, Flags
 from pragpref.rewards.bayes import careless
-from pragpref.rewards.bayes.choice_sets import ChoiceSets, batches, gather
 from pragpref.rewards.bayes.evidence import COLUMNS, regressors
 from pragpref.rewards.bayes.population import Population
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.prior import Prior
 from pragpref.rewards.bayes.regression import Link, Regression, has_words
-from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.bayes.wording import Wording, mean_shifts
+from pragpref.rewards.choice_sets import ChoiceSets, batches, gather
 from pragpref.rewards.people import Covariate, People, covariate_rows, is_picked
+from pragpref.rewards.terms import Terms
 
 # The log-odds of a feature comparison, per typical weight.
 _COMPARISON_LOG_ODDS = 4.0
@@ -77,7 +77,10 @@ class Model:
     def posteriors(
         self, people: People, room: int | None = None, words: bool = True
     ) -> Iterator[tuple[list[int], Posterior, Flags]]:
-        """Batches of positions, with their posterior and whose converged. See `batches`."""
+        """Batches of positions, with their posterior and whose converged.
+
+        `room` is as for `batches`. Without `words`, the prior is that from facts alone.
+        """
         for batch in batches(people, self.terms.design, room):
             own = [people[person] for person in batch]
             posterior = Posterior(self.choice_sets(own))

@@ -11,7 +11,7 @@ from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.optimize import Parameters, Step, maximize
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.prior import Prior
-from pragpref.rewards.bayes.terms import Terms
+from pragpref.rewards.terms import Terms
 
 # The usual size of a weight and of a margin. The log of the size has a prior variance of 1.
 _USUAL_SCALE, _MAX_USUAL_MARGIN = 3.0, 4.5

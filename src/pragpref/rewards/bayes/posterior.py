@@ -16,9 +16,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pragpref.rewards.arrays import Array, Flags, Indices
-from pragpref.rewards.bayes.choice_sets import ChoiceSets
 from pragpref.rewards.bayes.likelihood import GUMBEL, LOGISTIC, expected_cdf, expected_density
 from pragpref.rewards.bayes.prior import Gradients, Normal, Prior, Sites, Tilted
+from pragpref.rewards.choice_sets import ChoiceSets
 from pragpref.rewards.samples import standard_normals
 
 MAX_SWEEPS = 200

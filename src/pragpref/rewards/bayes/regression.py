@@ -201,6 +201,7 @@ def learn_coefficients(
 ) -> tuple[Array, bool]:
     """The posterior mean of the coefficients, and whether the search for it converged.
 
+    `fixed` is from `fixed_coefficients`, and `doubt` from `contradiction`.
     Each step takes the objective to second order, with the outer products of the folds' gradients
     as its information (Berndt, Hall, Hall and Hausman 1974), and goes to `posterior_mean`.
     """
@@ -229,9 +230,9 @@ def learn_coefficients(
 def posterior_mean(natural_mean: Array, information: Array, doubt: float) -> Array:
     """That of the coefficients b, if the log-likelihood is h·b - bᵀ I b / 2.
 
-    It is averaged over which families are useless. With the others' prior N(m, C), and r = h - I m,
-    the mean is m + (1 + C I)⁻¹ C r, and the log evidence is
-    h·m - mᵀ I m / 2 + rᵀ (1 + C I)⁻¹ C r / 2 - log det(1 + C I) / 2.
+    It is averaged over which families are useless, with `doubt` added to the log-odds that all are.
+    With the others' prior N(m, C), and r = h - I m, the mean is m + (1 + C I)⁻¹ C r, and the log
+    evidence is h·m - (mᵀ I m - rᵀ (1 + C I)⁻¹ C r + log det(1 + C I)) / 2.
     """
     names, family = np.unique(_FAMILIES, return_inverse=True)
     useful = np.array(list(product((0, 1), repeat=len(names))))

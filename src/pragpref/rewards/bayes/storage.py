@@ -11,11 +11,11 @@ from pragpref.rewards.bayes.evidence import REGRESSORS
 from pragpref.rewards.bayes.model import Model
 from pragpref.rewards.bayes.population import Population
 from pragpref.rewards.bayes.regression import Regression
-from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.bayes.wording import Wording
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.people import Covariate
+from pragpref.rewards.terms import Terms
 
 VERSION = 3
 _Positive = Annotated[FiniteFloat, Field(gt=0)]

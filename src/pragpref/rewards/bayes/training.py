@@ -9,7 +9,6 @@ import numpy as np
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.careless import position_is_arbitrary
-from pragpref.rewards.bayes.choice_sets import batches, gather
 from pragpref.rewards.bayes.empirical_bayes import learn_population
 from pragpref.rewards.bayes.evidence import COLUMNS, REGRESSORS, has_mentions, regressors
 from pragpref.rewards.bayes.model import Model
@@ -30,12 +29,13 @@ from pragpref.rewards.bayes.regression import (
     has_words,
     learn_coefficients,
 )
-from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.bayes.wording import Wording
+from pragpref.rewards.choice_sets import batches, gather
 from pragpref.rewards.design import Design
 from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
 from pragpref.rewards.settings import FitSettings
+from pragpref.rewards.terms import Terms
 
 # What people share is learned from a random sample: more would cost time and change little.
 _SAMPLE_ANSWERS, _SAMPLE_CELLS, _MIN_SAMPLED_PEOPLE = 12_000, 4_000_000, 20
@@ -75,7 +75,7 @@ def train(
     if vectors and pooled and settings.word_trust != 0:
         from pragpref.rewards.bayes.wording_fit import learn_wording  # It is slow to import.
 
-        wording, people = learn_wording(model, people, vectors, settings.seed)
+        wording, people = learn_wording(model, people, sample, vectors)
         model = replace(model, wording=wording)
     speakers = [own for own in people if any(map(has_words, own))]
     return _with_regression(

@@ -3,9 +3,6 @@
 A person's own reasons are read with a map that was fitted without them.
 """
 
-import random
-from itertools import accumulate
-
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
@@ -15,10 +12,9 @@ from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.model import Model
 from pragpref.rewards.bayes.wording import Sentences, Wording, worded
 from pragpref.rewards.learner import ReasonVectors
-from pragpref.rewards.people import People, is_picked
+from pragpref.rewards.people import People
 
 MIN_PEOPLE = 10
-_MAX_ANSWERS = 12_000
 _FOLDS = 10
 # The prior variances of a parameter that are tried, relative to that of a weight.
 _VARIANCES = (0.01, 0.05, 0.25)
@@ -27,39 +23,27 @@ _MIN_SCORE = 2.0
 
 
 def learn_wording(
-    model: Model, people: People, vectors: ReasonVectors, seed: int
+    model: Model, people: People, sample: People, vectors: ReasonVectors
 ) -> tuple[Wording | None, People]:
-    """The map, and the people with their shifts. It is None if it predicts nothing.
+    """The map, from those in `sample` with reasons, and all the `people` with their shifts.
 
-    Args:
-        model: With its population.
-        people: Everyone. The map is trained on those with both picks and reasons that have vectors.
-        vectors: Those vectors.
-        seed: Of the sample of people, if there are many.
+    The map is None, and the people are as they were, if it predicts nothing.
     """
-    training = [
-        person
-        for person, own in enumerate(people)
-        if any(map(is_picked, own)) and any(vectors.reasons.get(c.reason or "") for c in own)
-    ]
-    random.Random(seed).shuffle(training)
-    before = accumulate((len(people[person]) for person in training), initial=0)
-    training = [one for one, used in zip(training, before, strict=False) if used < _MAX_ANSWERS]
+    training = [own for own in sample if any(vectors.reasons.get(c.reason or "") for c in own)]
     terms = model.terms
     columns = np.flatnonzero((terms.correlated & ~terms.is_step)[: terms.design.width]).tolist()
-    if len(training) < MIN_PEOPLE or not columns:
+    enough = len(training) >= MIN_PEOPLE and columns
+    if not (found := _cross_fit(model, training, vectors, columns) if enough else None):
         return None, people
-    if not (found := _cross_fit(model, [people[n] for n in training], vectors, columns)):
-        return None, people
-    wording, held_out = found[0], dict(zip(training, found[1], strict=True))
-    return wording, [
-        held_out.get(n) or wording.attach(own, vectors) for n, own in enumerate(people)
-    ]
+    wording, held_out = found
+    people = [[held_out.get(id(choice), choice) for choice in own] for own in people]
+    return wording, [wording.attach(own, vectors) for own in people]
 
 
 def _cross_fit(
     model: Model, people: People, vectors: ReasonVectors, columns: list[int]
-) -> tuple[Wording, list[list[Choice]]] | None:
+) -> tuple[Wording, dict[int, Choice]] | None:
+    """The map, and by each answer's `id`, a copy with the shift that other people's map gives."""
     spoken = [[c for c in own if vectors.reasons.get(c.reason or "")] for own in people]
     sentences = Sentences([c.reason or "" for own in spoken for c in own], vectors, columns)
     counts = np.array(list(map(len, spoken)))
@@ -82,10 +66,9 @@ def _cross_fit(
         return None
     _, factor, parameters, shifts = best
     parameters = (factor * parameters).round(5)
-    found = dict(zip((id(c) for own in spoken for c in own), factor * shifts, strict=True))
-    return Wording(vectors.encoder, columns, parameters, problem.offset(parameters)), [
-        [worded(c, found[id(c)]) if id(c) in found else c for c in own] for own in people
-    ]
+    pairs = zip((c for own in spoken for c in own), factor * shifts, strict=True)
+    wording = Wording(vectors.encoder, columns, parameters, problem.offset(parameters))
+    return wording, {id(choice): worded(choice, shift) for choice, shift in pairs}
 
 
 def _pick_derivatives(model: Model, people: People, columns: list[int]) -> tuple[Array, Array]:

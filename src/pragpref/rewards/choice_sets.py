@@ -9,11 +9,11 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array, Flags, Indices
-from pragpref.rewards.bayes.terms import Terms
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.people import People
 from pragpref.rewards.stages import MAX_PLACES, NONE, stages
+from pragpref.rewards.terms import Terms
 
 _BATCH_CELLS = 400_000
 _PADDING_CELLS = 20_000
