@@ -124,6 +124,8 @@ REFUSALS = {
     "where can I find artwork from the museum": "not a question",
     "where is 4 High Street": "is no name",
     "Does O2 have a shop in Elmwick?": "“2”",
+    "Can I smoke in any restaurant?": "“smoke”",
+    "Can I bring my dog to any pub?": "“dog”",
     " ?": "empty",
     "pubs " * 100: "at most 300 characters",
 }

@@ -21,6 +21,7 @@ _NEGATIONS = {"not", "without", "except", "excluding", "non", "no", "t", "outsid
 _NEGATIONS |= {"nicht", "ohne", "ausser", "ausserhalb", "kein", "keine", "keinen"}
 _FIRST_PERSON = {"i", "im", "my", "we", "our", "ich", "wir", "mein", "meine", "unser"}
 _JOINING = {"and", "or", "plus", "versus", "vs", "well", "und", "oder", "sowie"}
+_MODALS = {"can", "could", "may", "do", "kann", "darf", "konnen", "durfen"}
 _GIVING_REASON = {"because", "since", "so", "weil"}
 _LISTED = re.compile(
     r"(?=(@(?:KIND|NAME|AREA)\d) (?:and|or|und|oder) (@(?:KIND|NAME|AREA)\d)"
@@ -125,6 +126,7 @@ def _asides(question: Masked, used: set[str]) -> set[int]:
     for positions in clauses.values():
         said = {words[at] for at in positions}
         is_personal = said & _FIRST_PERSON and not said & (QUESTION_WORDS - {"is", "are"})
+        is_personal = is_personal and words[positions[0]] not in _MODALS  # "Can I smoke in any…"
         is_greeting = positions[-1] < opening and question.pieces[opening][1].opens_clause
         if not said & used and (is_personal or is_greeting):
             asides.update(positions)
