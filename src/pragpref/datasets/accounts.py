@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
+from pragpref.discovery.draft import draft_schema
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.surveys.draft import draft_schema
 
 
 def load_accounts(path: Path) -> tuple[Schema, list[Choice]]:

@@ -33,7 +33,9 @@ def learn_population(
     sample: Sequence[Batch], default: Population, terms: Terms, by_position: bool
 ) -> Population:
     """All of the population. `by_position` says whether someone may be careless by position."""
-    search = _Search(sample, default, terms, _STARTING_SHARES * [1, by_position])
+    # With nearly as many weights as people, a mean can be found that makes some of any look random.
+    at_random = sum(len(batch.covariates) for batch in sample) > 2 * terms.count
+    search = _Search(sample, default, terms, _STARTING_SHARES * [at_random, by_position])
     found, converged = maximize(search.start(), search.steps_at, _HELD_STEPS + 3)
     variance = log_scale_variance(sample) + careless.log_scale_variance(search.careful)
     return replace(search.population(found), log_scale_variance=variance, converged=converged)
