@@ -34,6 +34,10 @@ def read(rows, **flags):
         {"Prompt": ASKED, "Response B": BAD, "Response A": GOOD, "Winner": "model_a"},
         {"question": ASKED, "answer1": GOOD, "answer2": BAD, "overall_preference": -2},
         {"prompt": ASKED, "a_text": GOOD, "b_text": BAD, "winner_model_a": 1, "winner_tie": 0},
+        {"prompt": ASKED, "response_0": GOOD, "response_1": BAD, "better_response_id": 0},
+        {"prompt": ASKED, "response_1": GOOD, "response_2": BAD, "preference_strength": -1},
+        {"prompt": [ASKED], "response_a": [GOOD], "response_b": [BAD], "winner": "a"},
+        {"post": ASKED, "summaries": [{"text": GOOD}, {"text": BAD}], "choice": 0},
     ],
 )
 def test_every_layout_reads_alike(row, extension):
@@ -60,6 +64,39 @@ def answered(*winners):
 )
 def test_winners_and_grades(winners, picks):
     assert [choice.chosen for choice in read(answered(*winners))] == picks
+
+
+@pytest.mark.parametrize(
+    ("labels", "winners", "picks"),
+    [
+        ("abc", ["C", "Response B", "tie", 1], [2, 1, "tie", 0]),
+        ("123", [3, "response_1"], [2, 0]),
+        ("01", [1, "response_1", "Response 0"], [1, 1, 0]),
+    ],
+)
+def test_an_answer_is_read_by_the_options_own_labels(labels, winners, picks):
+    texts = {f"response_{label}": f"{GOOD} {label}" for label in labels}
+    choices = read([texts | {"winner": winner} for winner in winners])
+    assert [choice.chosen for choice in choices] == picks
+    assert texts_of(choices[0]) == list(texts.values())
+
+
+def test_a_negative_code_among_positions_is_no_grade():
+    for texts in {"options": [GOOD, BAD]}, {"response_0": GOOD, "response_1": BAD}:
+        with pytest.raises(InputError):
+            read([texts | {"chosen": code} for code in (0, 1, -1)])
+
+
+def test_records_about_the_prompt_the_raters_and_the_source():
+    raters = [{"score": -1, "reasoning": "Polite."}, {"score": -2, "reasoning": "Right."}]
+    row = {"info": {"id": "t3", "post": ASKED}, "chosen": GOOD, "rejected": BAD, "source": "forum"}
+    [choice] = read([row | {"individual_preference": raters}])
+    assert (choice.prompt, choice.reason, choice.source) == (ASKED, "Polite.\nRight.", None)
+
+
+def test_a_winners_flag_is_no_number_of_its_text():
+    row = {"response_a": GOOD, "response_b": BAD, "winner_model_a": 1, "winner_model_b": 0}
+    assert given_numbers(read([row])) == []
 
 
 def test_codes_that_could_mean_either_side_stop_the_read():

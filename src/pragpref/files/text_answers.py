@@ -1,4 +1,4 @@
-"""Which of two texts won, in the ways that preference data records it."""
+"""Which text won, in the ways that preference data records it."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,8 @@ _TIE = re.compile(r"\b(?:tie|tied|draw|equal(?:ly)?|same|both|neither|no prefere
 _SIDE = re.compile(r"\b(?:(a|a?1|first|left)|b|a?2|second|right)\b|(?<=response)(?:(1)|2)")
 _ARTICLE = re.compile(r"\ba (?=bit|little|lot)")
 _LOSES = re.compile(r"\b(?:worse|not|less)\b|<")
-_FLAG = re.compile(r"winner_(?:[a-z]+_)?(a|b|tie)")
+_USUAL_LABELS = (["a", "b"], ["1", "2"])
+WINNER_FLAG = re.compile(r"winner_(?:[a-z]+_)?(a|b|tie)")
 
 
 class AnswerReader:
@@ -33,28 +34,30 @@ class AnswerReader:
         column: str | None,
         reading: ReadOptions,
         source: str | None,
-        *,
-        nested: bool,
+        labels: Sequence[str],
     ) -> None:
         """Look at all the numbers among the answers, since they decide what each one means.
+
+        `labels` are the options' own, such as "a" and "b". Nested options have none.
 
         Raises:
             InputError: The numbers could be read in two ways.
         """
-        self._column = column
-        self._flags = {c: found[1] for c in columns if (found := _FLAG.fullmatch(words_of(c)))}
+        self._column, self._labels = column, list(labels)
+        self._flags = {c: flag[1] for c in columns if (flag := WINNER_FLAG.fullmatch(words_of(c)))}
         self.columns = [*self._flags, *filter(None, [column])]
         cells = {as_text(row.values.get(column or "")).strip() for row in rows}
         codes = {float(cell) for cell in cells if _NUMBER.fullmatch(cell)}
         self._first: int | None = None  # The code of the first option, where codes are positions.
         self._middle = 0.0  # Otherwise, the grade of a tie.
-        if min(codes, default=-1) < 0:
-            return
-        if reading.chosen_base is not None or nested:
+        first, graded = int("0" not in labels), self._labels in _USUAL_LABELS
+        if reading.chosen_base is not None or not labels:
             self._first = reading.chosen_base or 0
-        elif codes <= {1, 2}:
-            self._first = 1
-        elif min(codes) == 1 and max(codes) in (5, 7):
+        elif codes <= set(range(first, first + len(labels))):
+            self._first = first
+        elif graded and min(codes) < 0:
+            self._middle = 0.0
+        elif graded and min(codes) == 1 and max(codes) in (5, 7):
             self._middle = (1 + max(codes)) / 2
         else:
             raise InputError(
@@ -84,7 +87,14 @@ class AnswerReader:
                 return int(code) - self._first
         if _TIE.search(text):
             return "tie"
-        sides = [int(not found.lastindex) for found in _SIDE.finditer(text)]
+        if self._labels and self._labels not in _USUAL_LABELS:
+            words = re.findall(r"[a-z]+|\d+", text)
+            sides = [self._labels.index(word) for word in words if word in self._labels]
+            if len(sides) == 1 and not _LOSES.search(text):
+                return sides[0]
+            sides = []
+        else:
+            sides = [int(not found.lastindex) for found in _SIDE.finditer(text)]
         # "A is better than B" names its winner first.
         if len(set(sides)) == 1 or (sides and re.search(r"\b(?:than|over)\b|[<>]", text)):
             return sides[0] ^ bool(_LOSES.search(text))

@@ -6,8 +6,9 @@ Each layout is reshaped to nested rows, for `read_choices`. A choice keeps its t
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, filterfalse, islice, takewhile
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
@@ -21,17 +22,19 @@ from pragpref.files.tables.columns import find_column, find_roles, listed, words
 from pragpref.files.tables.jsons import load_json
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Row, Table
-from pragpref.files.text_answers import AnswerReader
+from pragpref.files.text_answers import WINNER_FLAG, AnswerReader
 
-_PROMPTS = ("prompt", "instruction", "question", "query", "context", "input")
+_PROMPTS = ("prompt", "instruction", "question", "query", "context", "input", "post", "article")
+_LISTS = ("options", "responses", "summaries", "completions", "candidates")
+_ANSWERS = ("overall_preference", "better_response_id", "label", "vote", "verdict")
 _REASONS = ("explanation", "rationale", "justification", "reasoning", "preference_elaboration")
 _RATERS = ("rater", "annotator", "worker", "judge", "labeler", "labeller")
 _NOUN = "response|text|answer|completion|output|summary|argument|conversation"
-_SIDE = "[ab12]|chosen|rejected"
+_SIDE = "[a-i0-9]|chosen|rejected"
 _OF_A_SIDE = re.compile(
     rf"(?P<side>{_SIDE})_(?P<name>.+)|(?P<name2>.+?)(?:_|(?=\d))(?P<side2>{_SIDE})"
 )
-_SIDES = [("chosen", "rejected"), ("a", "b"), ("1", "2")]
+_LABELS = [("chosen", "rejected"), "abcdefghi", "0123456789", "123456789"]
 _NO_FEATURES = Schema(features=(Feature(name="nothing rated", type="number"),))
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
 # A number that points the other way in fewer of the votes than this is a score of the vote itself.
@@ -45,19 +48,23 @@ class Layout(NamedTuple):
     """Where a table's options are.
 
     Attributes:
-        sides: For each option, the columns of its `text` and of any numbers. Empty if the options
-            are nested in one column.
-        winner_first: Whether the columns are `chosen` and `rejected`. Such a file doesn't say in
-            which order the rater saw the options, so "A" in a reason could be either.
+        sides: By each option's label, the columns of its `text` and of any numbers.
+        nested: The column that lists the options, where there are no sides.
     """
 
-    sides: Sequence[dict[str, str]]
-    winner_first: bool = False
+    sides: dict[str, dict[str, str]]
+    nested: str | None = None
+
+    @property
+    def winner_first(self) -> bool:
+        """Whether the columns are `chosen` and `rejected`. Such a file doesn't say in which order
+        the rater saw the options, so "A" in a reason could be either."""
+        return "chosen" in self.sides
 
     @property
     def text_names(self) -> list[str]:
         """What the texts are called, without their side."""
-        found = (_OF_A_SIDE.fullmatch(words_of(side["text"])) for side in self.sides)
+        found = (_OF_A_SIDE.fullmatch(words_of(side["text"])) for side in self.sides.values())
         return ["text", *(each["name"] or each["name2"] for each in found if each)]
 
 
@@ -70,13 +77,16 @@ def find_layout(table: Table) -> Layout | None:
     head = list(islice(table.rows, _ROWS_SEEN))
     table.rows = chain(head, table.rows)
     rows = [row.values for row in head]
-    nested = [o for row in rows if isinstance(row.get("options"), list) for o in row["options"]]
-    if nested:
-        has_text = (isinstance(each, str) or "text" in _as_mapping(each) for each in nested)
-        return Layout(()) if all(has_text) and any(map(_is_prose, nested)) else None
+    for column in _LISTS:
+        if nested := [each for row in rows for each in _as_list(row.get(column))]:
+            if all(isinstance(o, str) or "text" in _as_mapping(o) for o in nested):
+                if any(map(_is_prose, nested)):
+                    return Layout({}, column)
+            elif column == "options":
+                return None
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    by_side: dict[str, dict[str, str]] = {side: {} for pair in _SIDES for side in pair}
-    for column in columns:
+    by_side: dict[str, dict[str, str]] = {side: {} for labels in _LABELS for side in labels}
+    for column in filterfalse(lambda each: WINNER_FLAG.fullmatch(words_of(each)), columns):
         if words_of(column) in ("chosen", "rejected"):
             by_side[words_of(column)]["text"] = column
         elif found := _OF_A_SIDE.fullmatch(words_of(column)):
@@ -84,12 +94,13 @@ def find_layout(table: Table) -> Layout | None:
             own = by_side[found["side"] or found["side2"]]
             own.setdefault("text" if re.fullmatch(_NOUN, name) else name, column)
     prompted = any(find_column(name, columns) for name in _PROMPTS[:2])
-    for pair in _SIDES:
-        sides = [by_side[side] for side in pair]
-        if all("text" in side for side in sides):
-            cells = [row.get(side["text"]) for row in rows for side in sides]
-            if any(_is_prose(cell) or (prompted and isinstance(cell, str)) for cell in cells):
-                return Layout(sides, winner_first=pair[0] == "chosen")
+    for labels in _LABELS:
+        sides = {s: by_side[s] for s in takewhile(lambda side: "text" in by_side[side], labels)}
+        cells = [row.get(side["text"]) for row in rows for side in sides.values()]
+        if len(sides) > 1 and any(
+            _is_prose(c) or (prompted and isinstance(c, str | list)) for c in cells
+        ):
+            return Layout(sides)
     return None
 
 
@@ -194,11 +205,10 @@ def _nested_rows(table: Table, layout: Layout, reading: ReadOptions) -> list[Row
     """The rows in the documented form of a choice, with all their other fields."""
     rows = list(table.rows)
     columns = list(dict.fromkeys(column for row in rows for column in row.values))
-    taken = {"options", "option_extra", *(name for side in layout.sides for name in side.values())}
+    taken = {layout.nested, "option_extra"}.union(*(s.values() for s in layout.sides.values()))
     roles = _roles([column for column in columns if column not in taken], reading)
-    answers = AnswerReader(
-        rows, columns, roles.get("chosen"), reading, table.name, nested=not layout.sides
-    )
+    labels = list(layout.sides)
+    answers = AnswerReader(rows, columns, roles.get("chosen"), reading, table.name, labels)
     taken |= {*roles.values(), *answers.columns}
     nested = []
     for number, values in rows:
@@ -206,7 +216,10 @@ def _nested_rows(table: Table, layout: Layout, reading: ReadOptions) -> list[Row
             record = {key: cell for key, cell in values.items() if key not in taken}
             record |= {role: values.get(column) for role, column in roles.items()}
             record["chosen"] = 0 if layout.winner_first else answers.read(values)
-            record["reason"] = _plain(record.get("reason")) or None
+            record["reason"] = _plain(record.get("reason")) or _raters_reasons(record) or None
+            if layout.nested != "options" and "source" in record:
+                # In our own layout, `source` is the choice that an augmented one was made from.
+                record["data_source"] = record.pop("source")
             record |= _with_texts(record.get("prompt"), list(_options(values, layout)))
             nested.append(Row(number, record))
         except ValueError as error:
@@ -220,27 +233,34 @@ def _roles(columns: list[str], reading: ReadOptions) -> dict[str, str]:
     def first(names: Sequence[str]) -> str | None:
         return next(filter(None, (find_column(name, columns) for name in names)), None)
 
-    prompt = first(_PROMPTS)
+    prompt = first([*_PROMPTS, "info"])
     found = find_roles([column for column in columns if column != prompt], reading)
     roles = {
         "id": found.get("id"),
         "person": found.get("person") or first([r + end for r in _RATERS for end in ("", "_id")]),
-        "chosen": found.get("chosen") or first(["overall_preference", "label", "vote", "verdict"]),
+        "chosen": found.get("chosen") or first([*_ANSWERS, "preference_strength"]),
         "reason": found.get("reason") or first(_REASONS),
         "prompt": prompt,
     }
     return {role: column for role, column in roles.items() if column}
 
 
+def _raters_reasons(record: Mapping[str, Any]) -> str:
+    """The reasons of a row that lists a record for each of its raters."""
+    raters = (_as_mapping(each) for cell in record.values() if type(cell) is list for each in cell)
+    return "\n".join(_plain(own[name]) for own in raters for name in _REASONS if own.get(name))
+
+
 def _options(values: Mapping[str, Any], layout: Layout) -> Iterator[dict[str, Any]]:
     """Each option's fields. Its `text` may still be a list of messages."""
-    for side in layout.sides:
+    for side in layout.sides.values():
         fields = {name: values.get(column) for name, column in side.items()}
         yield fields | dict(_as_mapping(fields["text"]))
-    if not layout.sides:
-        options = values.get("options") or []
-        if not isinstance(options, list):
-            raise ValueError(f"`options` must be a list, not {shown(options)}")
+    if layout.nested:
+        options = values.get(layout.nested) or []
+        if options and not _as_list(options):
+            raise ValueError(f"`{layout.nested}` must be a list, not {shown(options)}")
+        options = _as_list(options)
         extras = values.get("option_extra") or [{}] * len(options)
         for option, extra in zip(options, extras, strict=True):
             yield {**extra, **option} if isinstance(option, Mapping) else {"text": option}
@@ -261,6 +281,10 @@ def _with_texts(prompt: Any, options: list[dict[str, Any]]) -> dict[str, Any]:
 
 def _split_prompt(prompt: Any, options: list[Any]) -> tuple[str, list[str]]:
     """The prompt and each option's own text, where options may repeat the conversation so far."""
+    if isinstance(prompt, Mapping):  # A post or an article, with facts about it.
+        prompt = max(map(_plain, prompt.values()), key=len, default="")
+    if _turns(prompt) and all(map(_turns, options)):
+        return _turns(prompt), list(map(_turns, options))
     turns = [_messages(option) for option in options]
     asked = "\n\n".join(_messages(prompt)) or _plain(prompt)
     if turns and all(turns):
@@ -279,14 +303,23 @@ def _shared_start(sequences: Sequence[Sequence[str]]) -> int:
     return sum(1 for _ in takewhile(lambda items: len(set(items)) == 1, columns))
 
 
+def _as_list(cell: Any) -> list[Any]:
+    if isinstance(cell, str) and cell.startswith(("[{", '["', "[null")):  # A table holds JSON.
+        with suppress(ValueError):
+            cell = load_json(cell)
+    return cell if isinstance(cell, list) else []
+
+
+def _turns(cell: Any) -> str:
+    """One speaker's turns as a text, or "" if the cell is no list of texts."""
+    turns = list(filter(None, _as_list(cell)))
+    return _plain("\n\n".join(turns)) if all(isinstance(each, str) for each in turns) else ""
+
+
 def _messages(cell: Any) -> list[str]:
     """The contents of a conversation's messages, or none if the cell is no conversation."""
-    if isinstance(cell, str) and cell.startswith("[{"):  # A table holds them as JSON.
-        try:
-            cell = load_json(cell)
-        except ValueError:
-            return []
-    if not isinstance(cell, list) or not all("content" in _as_mapping(each) for each in cell):
+    cell = _as_list(cell)
+    if not all("content" in _as_mapping(each) for each in cell):
         return []
     contents = (message["content"] for message in cell)
     return [
