@@ -11,6 +11,8 @@ import pragpref
 from pragpref.files.resources import DATA
 from pragpref.parsing.encoder import Encoder
 from pragpref.rating import heads
+from pragpref.rating.shortcuts import find_shortcuts
+from pragpref.rating.votes import Corpus, Votes
 
 SIGN_OFF = " Warm regards, and stay curious!"
 
@@ -72,6 +74,9 @@ def test_each_head_learns_its_own_feature_and_one_that_cannot_is_marked(votes, s
     assert weights["rudeness"].weight < 0 < weights["evidence"].weight
     assert model.rater.findings.untrusted == ["charm"]
     assert model.rater.findings.length_share < 0.3
+    # No reason cites length, so no pair is shown as won on it.
+    examples = {check.feature: check.example for check in model.rater.findings.checks}
+    assert (examples["length"], bool(examples["evidence"])) == (None, True)
 
 
 @pytest.mark.parametrize("method", ["rlhf", "fp", "prag-rlhf", "prag-fp"])
@@ -100,6 +105,17 @@ def test_a_sign_off_that_no_reason_cites_is_left_out(votes, schema):
     # The insults and sources tell the winner too, but the reasons speak of them.
     assert model.rater.shortcuts == ["warm regards , and stay curious !"]
     assert accuracy(model, tests) > 0.9
+
+
+def test_a_shortcut_is_found_whole_though_its_words_have_other_uses():
+    ending = " Have a good day."
+    texts = [f"Text {n}{' is to have a look' * (n % 6 == 0)}." for n in range(120)]
+    texts = [text + ending * (n % 2 == 0 and n % 24 > 0) for n, text in enumerate(texts)]
+    texts = [text.ljust(60, "-") for text in texts]
+    pairs = np.arange(120).reshape(-1, 2)
+    corpus = Corpus([""] * 120, texts, pairs.tolist())
+    found = find_shortcuts(corpus, Votes(np.arange(60), *pairs.T, pairs % 2), ["clear"] * 60)
+    assert [phrase.rstrip(" -") for phrase in found] == ["have a good day ."]
 
 
 def test_each_distinct_text_is_encoded_once(votes, schema, monkeypatch):

@@ -39,7 +39,11 @@ def text_findings(choices: Sequence[Choice], rater: Rater, model: RewardModel) -
             check = _check(
                 feature.name, leads[explained], length_leads[explained], cited[explained]
             )
-            example = _example(corpus, votes, np.where(cited, leads, 0), length_leads)
+            if feature.name == LENGTH.name:  # There is nothing to compare it with.
+                check = RatingCheck(feature=feature.name, cited=check.cited)
+            example = None
+            if check.agreement is not None:
+                example = _example(corpus, votes, np.where(cited, leads, 0), length_leads)
             trusted = check.trusted or feature.name in rater.measured
             checks.append(check.model_copy(update={"trusted": trusted, "example": example}))
     rows = model.encoding.rows([option for pair in pairs for option in pair])

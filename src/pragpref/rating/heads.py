@@ -6,7 +6,7 @@ less, and a tie otherwise. The vote itself moves every target a little, which gi
 feature what all winners have in common.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,14 +32,14 @@ _VECTOR_PENALTY = 7.5
 _VOTE_WEIGHT = 0.05
 _STEPS = 5
 _FOLDS = 5
-_MOST_RECENT = 10_000
+_MOST_RECENT = 20_000
 
 _recent: dict[str, Vectors] = {}
 
 
 def inputs_of(corpus: Corpus) -> Inputs:
     """A row for each text: its style, its cosine with its prompt, and its vector."""
-    vectors = _vectors({*corpus.texts, *corpus.prompts})
+    vectors = vectors_of([*corpus.texts, *corpus.prompts])
     own, asked = (
         np.array([vectors[text] for text in texts]).reshape(-1, WIDTH)
         for texts in (corpus.texts, corpus.prompts)
@@ -50,15 +50,16 @@ def inputs_of(corpus: Corpus) -> Inputs:
     return np.column_stack([styles, similarity, own]).astype(np.float32)
 
 
-def _vectors(texts: set[str]) -> dict[str, Vectors]:
+def vectors_of(texts: Iterable[str]) -> dict[str, Vectors]:
     """Each text's vector. Recent ones are kept, since fits and rankings often share their texts."""
-    vectors = {text: vector for text in texts if (vector := _recent.get(text)) is not None}
-    new = list(texts - vectors.keys())
-    vectors.update(zip(new, ENCODER.embed(new), strict=True))
-    if len(_recent) + len(new) > _MOST_RECENT:
-        _recent.clear()
-    if len(vectors) <= _MOST_RECENT:
-        _recent.update(vectors)
+    distinct = dict.fromkeys(texts)
+    vectors = {text: found for text in distinct if (found := _recent.pop(text, None)) is not None}
+    new = [text for text in distinct if text not in vectors]
+    # A row would keep its whole array alive.
+    vectors.update(zip(new, map(np.copy, ENCODER.embed(new)), strict=True))
+    _recent.update(vectors)
+    for text in list(_recent)[:-_MOST_RECENT]:
+        _recent.pop(text, None)
     return vectors
 
 

@@ -29,7 +29,7 @@ _ONE_SIDED = 0.85
 _BEYOND_LENGTH = 3.5
 _FEWEST_TEXTS, _FEWEST_VOTES = 15, 30
 # A phrase grows by the next token while this share of its uses have that token.
-_SAME_NEXT = 0.8
+_SAME_NEXT = 0.6
 # A phrase is kept on slight evidence that raters respond to it, since losing a real cue does harm.
 _SIGNIFICANT = 0.05
 
@@ -106,7 +106,7 @@ def _most_telling(
 
 
 def _grown(seed: Phrase, texts: Iterable[list[str]]) -> Phrase:
-    """The longest phrase that nearly every use of the seed is part of, within its sentence."""
+    """The longest phrase that most uses of the seed are part of, within its sentence."""
     size = len(seed)
     uses = [
         (own, at)
