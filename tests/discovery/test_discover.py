@@ -3,6 +3,8 @@ import random
 import pytest
 
 import pragpref
+from pragpref.discovery.clusters import _listed_together
+from pragpref.discovery.terms import find_terms
 
 # Model-written ways to speak of four things about a gym.
 PHRASES = [
@@ -50,6 +52,28 @@ def test_a_given_schema_gets_only_what_it_lacks(reasons):
     assert discovery.schema.names[0] == "price"
     assert "shower" in words(discovery.found[0])
     assert not any("cost" in words(each) for each in discovery.found)
+
+
+def test_terms_count_as_listed_together_only_if_each_also_stands_alone():
+    reasons = ["a sauna and a pool", "a sauna", "a pool", "towels, lockers", "lockers"] * 3
+    reasons += ["a sauna in the pool"]
+    terms = find_terms(reasons)[0]
+    shares, at = _listed_together(terms, reasons), [term.text for term in terms].index
+    assert shares[at("sauna"), at("pool")] == shares[at("pool"), at("sauna")] == 0.3
+    assert shares[at("towels"), at("lockers")] == 0
+
+
+def test_no_reason_is_quoted_for_two_features():
+    reasons = [f"{n}: the price. Also parking." for n in range(9)]
+    quotes = [quote for each in pragpref.discover_schema(reasons).found for quote in each.quotes]
+    assert len(set(quotes)) == len(quotes) == 6
+
+
+def test_a_few_votes_give_neither_the_options_noun_nor_the_topic():
+    reasons = [f"Essay A{n} has {what}" for n in (1, 2) for what in ("sources", "volcanoes")]
+    pair = {"chosen": "Volcanoes are very hot.", "rejected": "I do not know."}
+    found = pragpref.discover_schema([pair | {"reason": each} for each in reasons]).found
+    assert [each.feature.name for each in found] == ["sources"]
 
 
 def test_an_account_on_each_of_a_persons_rows_counts_once(reasons):

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any, NamedTuple
@@ -108,8 +108,10 @@ def discover_schema(
     new = {f.name: f for f in reversed(features) if not (known and known.find(f.name))}
     uses = {name: _uses(feature, reasons.texts) for name, feature in reversed(new.items())}
     ranked = sorted(filter(uses.get, uses), key=lambda name: -len(uses[name]))[:top]
+    quoted: set[str] = set()
     found = [
-        FoundFeature(new[name], len(uses[name]), _quotes(uses[name].values())) for name in ranked
+        FoundFeature(new[name], len(uses[name]), _quotes(uses[name].values(), quoted))
+        for name in ranked
     ]
     explained = {at for at, flag in enumerate(cited) if flag}.union(*map(uses.get, ranked))  # type: ignore[arg-type]
     return Discovery(
@@ -204,16 +206,21 @@ def _uses(feature: Feature, reasons: Sequence[str]) -> dict[int, re.Match[str]]:
     return {at: use for at, reason in enumerate(reasons) if (use := pattern.search(reason))}
 
 
-def _quotes(uses: Iterable[re.Match[str]]) -> list[str]:
-    """The words around a few uses, each of another word where there are that many."""
+def _quotes(uses: Collection[re.Match[str]], quoted: set[str]) -> list[str]:
+    """The words around a few uses, each of another word where there are that many.
+
+    Reasons that are `quoted` already are a last resort. Those that this takes are added to them.
+    """
+    fresh = {use.string: use for use in uses if use.string not in quoted}
     by_word: dict[str, list[re.Match[str]]] = {}
-    for use in uses:
+    for use in fresh.values() or list(uses)[:1]:
         by_word.setdefault(use[0].lower(), []).append(use)
     commonest = sorted(by_word.values(), key=len, reverse=True)
     quotes = []
     for use in [*(own[0] for own in commonest), *commonest[0][1:]][:_QUOTES]:
         start, end = max(use.start() - _AROUND_A_QUOTE, 0), use.end() + _AROUND_A_QUOTE
         words = use.string[start:end].split()
+        quoted.add(use.string)
         if start:
             words[0] = "…"
         if end < len(use.string):

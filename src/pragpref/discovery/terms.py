@@ -15,7 +15,8 @@ _PICKING = re.compile(
     r"(?:cho+se|choosing|pick(?:ed|ing)?|select(?:ed)?|prefer(?:red)?|went with) (?:the|an?)$"
     r"|\b(?:first|second|other|both|either|neither|which|whichever|each|two|this)$"
 )
-_LABELS = [["b"], ["1"], ["2"]]  # As in "response B". "A" is more often the article.
+# As in "response B" and "argument A1". "A" alone is more often the article.
+_LABEL = re.compile(r"(?:b|(?:a )?[12])\b")
 # Past these shares of its uses, a word is about the speaker, the options or the topic.
 _SPEAKER_SHARE = 0.4
 _OPTION_SHARE = 0.08
@@ -112,8 +113,9 @@ def _content_words(texts: list[list[str]], topics: Sequence[str]) -> tuple[set[s
             if word.isalpha() and len(word) > 1 and (root := stem(word)) not in _filler():
                 uses[root] += 1
                 frames[root]["speaker"] += at > 0 and words[at - 1] in _SPEAKER
-                frames[root]["option"] += words[at + 1 : at + 2] in _LABELS or bool(
-                    _PICKING.search(" ".join(words[max(at - 3, 0) : at]))
+                frames[root]["option"] += bool(
+                    _LABEL.match(" ".join(words[at + 1 : at + 3]))
+                    or _PICKING.search(" ".join(words[max(at - 3, 0) : at]))
                 )
                 frames[root]["topic"] += root in topic
 
@@ -128,6 +130,7 @@ def _content_words(texts: list[list[str]], topics: Sequence[str]) -> tuple[set[s
     content = {
         root
         for root in uses.keys() - nouns
-        if not past(root, "speaker", _SPEAKER_SHARE) and not past(root, "topic", _TOPIC_SHARE)
+        if not past(root, "speaker", _SPEAKER_SHARE)
+        and frames[root]["topic"] < max(_TOPIC_SHARE * uses[root], 2)
     }
     return content, nouns
