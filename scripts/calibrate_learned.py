@@ -21,14 +21,16 @@ from pragpref.parsing.learned.network import log_probs_of, minimise
 from pragpref.parsing.learned.predictors import Predictors
 from pragpref.parsing.learned.stance_layer import PREDICTORS, StanceLayer
 from scripts.corpus import accounts, corpus, plain_reasons, requests
+from scripts.text_ratings import text_ratings
 
 PLAIN_TEXTS, ACCOUNT_TEXTS, REQUESTS = 4, 10, 14
+TEXT_RATINGS = 6
 IN_CONTEXT = 0.6
 # How often the chosen option is better, worse and the same on a feature that is asked for.
 DIFFERENCES = (0.85, 0.07, 0.08)
-# The cost of a miss, where an invented mention costs 1. Higher suits model-written texts, which
-# nearly always speak of a feature, but not people's.
-MENTION_WEIGHT = 1.1
+# The weight of each right decision. People dismiss features and give directions more often than
+# these texts do. The weights were chosen with `python -m benchmarks.learned design`.
+WEIGHTS = {None: 1.0, "more": 1.0, "less": 1.0, "matters": 0.55, "indifferent": 1.8}
 ANCHOR = 0.1
 
 
@@ -65,7 +67,7 @@ def _pair(feature: Feature, wish: Mention | None, rng: random.Random) -> list:
 def gather() -> list[tuple[Inputs, Tensor]]:
     """Each schema's inputs, and its right decisions."""
     taggers, rng, cases = storage.TAGGERS.read_bytes(), random.Random(0), []
-    aside = corpus()[1]
+    aside = [*corpus()[1], *text_ratings(TEXT_RATINGS, seed=100)]
     domains = [
         (
             schema,
@@ -74,12 +76,12 @@ def gather() -> list[tuple[Inputs, Tensor]]:
         for schema, rows in aside
     ]
     for written, rows in domains + [requests(schema, REQUESTS) for schema, _ in aside]:
-        # Most schemas leave `better` out.
+        shown = rng.choice([0, 0, 1])  # Most schemas leave `better` out.
         features = [
-            each.model_copy(update={"better": each.better if rng.random() < 0.3 else None})
+            each.model_copy(update={"better": each.better if rng.random() < shown else None})
             for each in written.features
         ]
-        schema = Schema(name=written.name, features=features)
+        schema = Schema(name=written.name, features=features, exclusive=written.exclusive)
         queries, stances = zip(*(in_context(row, schema, rng) for row in rows), strict=True)
         labels = torch.tensor([decisions_of(each, schema) for each in stances])
         cases.append((Predictors(schema, taggers).gather(queries).inputs, labels))
@@ -96,7 +98,7 @@ def main() -> None:
     inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), table[:, None])
     for fixed in layer.own, layer.own_words, layer.own_bias, layer.shared["clause"]:
         fixed.requires_grad_(False)
-    weights = torch.where(labels > 0, MENTION_WEIGHT, 1)
+    weights = torch.tensor([WEIGHTS[each] for each in DECISIONS])[labels]
     minimise(layer, lambda: -(weights * log_probs_of(layer(inputs), labels)).sum(), ANCHOR)
     storage.CALIBRATION.write_bytes(safetensors.torch.save(dict(layer.shared.state_dict())))
 

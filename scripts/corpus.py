@@ -116,12 +116,22 @@ def requests(schema: Schema, count: int) -> Domain:
         for value in each.values:
             features[fold(value)] = Feature(name=value, type="boolean", description=about + value)
         if not each.values:
-            features[fold(each.name)] = each
+            # A request asks for either direction alike, so neither is the better one.
+            features[fold(each.name)] = each.model_copy(update={"better": None})
     sibling = rng.choice(_SIBLINGS).format(label_of(rng.choice(schema.features)))
     features[fold(sibling)] = Feature(name=sibling, type="number")
-    harder = Schema(name=schema.name, features=list(features.values()))
+    groups = {label_of(each): each.values for each in schema.features if each.values}
+    groups = dict(list(groups.items())[:1])
+    harder = Schema(name=schema.name, features=list(features.values()), exclusive=groups)
     directed = {"number": _ASKED_OF_A_NUMBER, "boolean": _ASKED_OF_A_THING}
-    return harder, _filled(directed, _ASKED_OF_EITHER, harder, count)
+    rows = _filled(directed, _ASKED_OF_EITHER, harder, count)
+    for members in harder.exclusive.values():
+        first, *rest = rng.sample(members, len(members))
+        others = ",".join(f"{each}-" for each in rest)
+        rows.append(
+            read_marked(f"en [I like {first}|{first}+], [but not the others|{others}]", harder)
+        )
+    return harder, rows
 
 
 @cache

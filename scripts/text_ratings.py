@@ -1,6 +1,7 @@
 """Schemas and reasons for comparing two texts, put together from `text_qualities.yaml`."""
 
 import random
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import yaml
 
 from benchmarks import reasons
-from benchmarks.reasons.marked import Marked, read_marked
+from benchmarks.reasons.marked import Marked, load_marked, read_marked
 from pragpref.core.schema import Feature, Schema
+from pragpref.parsing.learned.wording import domain_of
 
 _ROWS = 26
+_OPTION = re.compile(r"\b[AB]\b|\bother\b")
 _JOINTS = (" and ", ", ", " while ", " but ", ", whereas ", " because ")
 _EITHER = ("Both", "Both A and B", "Each", "Neither", "It", "One of them")
 
@@ -20,6 +23,12 @@ def text_ratings(count: int, seed: int) -> Iterator[tuple[Schema, list[Marked]]]
     """Each schema has some of the qualities. Remarks on the others are its hard negatives."""
     parts = yaml.safe_load(Path(reasons.__file__).with_name("text_qualities.yaml").read_bytes())
     rng = random.Random(seed)
+    # What a text says is no remark on its quality, whatever it is about.
+    written = list(load_marked())
+    said = [row.text for _, rows in written for row in rows if row.language == "en"]
+    claims = [text.rstrip(".") for text in said if len(text) < 70 and not _OPTION.search(text)]
+    parts["claims"] += rng.sample(claims, 600)
+    parts["subjects"] += [domain_of(schema) for schema, _ in rng.sample(written, 150)]
     for _ in range(count):
         features = {}
         for key in rng.sample(list(parts["qualities"]), rng.randint(8, 12)):
@@ -51,9 +60,9 @@ def _remark(
     parts: dict[str, Any], features: dict[str, Feature], subject: str, rng: random.Random
 ) -> str:
     chance = rng.random()
-    if chance < 0.1:
+    if chance < 0.13:
         return rng.choice(parts["nothing"])
-    if chance < 0.27:
+    if chance < 0.4:
         frames, fillers = rng.choice([("reports", "claims"), ("discusses", "subjects")])
         return rng.choice(parts[frames]).format(rng.choice(parts[fillers]))
     remarks = [

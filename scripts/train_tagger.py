@@ -1,7 +1,7 @@
 """Train one of the learned backend's packaged taggers on the model-written reasons.
 
 `python -m scripts.train_tagger english|multilingual EPOCHS` goes on from the packaged weights, or
-with `--fresh` from the pretrained encoder. An epoch takes about four minutes on one core. Run
+with `--fresh` from the pretrained encoder. An epoch takes three or four minutes on one core. Run
 `python -m scripts.calibrate_learned` after it.
 """
 
@@ -33,7 +33,7 @@ from scripts.text_ratings import text_ratings
 FIRST_TUNED_LAYER = {"english": 3, "multilingual": 8}
 LAYER_RATE, HEAD_RATE = 1e-4, 1.5e-3
 PLAIN_TEXTS, ACCOUNT_TEXTS = 2, 7
-TEXT_RATINGS = 70
+TEXT_RATINGS = 90
 ENGLISH_KEPT = 0.4  # For the multilingual tagger, which never has to read English.
 SENTENCES_PER_STEP = 32
 # The shares of features that lose their description, their `better` or their place in a step.
@@ -118,10 +118,10 @@ def _distractors(own: list[Tensor], recent: deque[Tensor]) -> Iterator[Tensor]:
             yield other
 
 
-def steps_of(language: str, epoch: int) -> Iterator[Step]:
-    """One epoch's steps. Each epoch fills the templates anew."""
+def steps_of(language: str, seed: int) -> Iterator[Step]:
+    """One epoch's steps. Each seed fills the templates anew."""
     lower = replace(ENCODERS[language], layers=FIRST_TUNED_LAYER[language], quantized=True)
-    domains = [*corpus()[0], *text_ratings(TEXT_RATINGS, epoch)]
+    domains = [*corpus()[0], *text_ratings(TEXT_RATINGS, seed)]
     languages = {row.language for _, rows in domains for row in rows}
     languages = {"en"} if language == "english" else languages
     for schema, written in domains:
@@ -129,7 +129,7 @@ def steps_of(language: str, epoch: int) -> Iterator[Step]:
         if language != "english":
             rows = [r for r in rows if r.language != "en" or random.random() < ENGLISH_KEPT]
         rows += plain_reasons(schema, PLAIN_TEXTS)
-        rows += accounts(schema, ACCOUNT_TEXTS, languages, epoch)
+        rows += accounts(schema, ACCOUNT_TEXTS, languages, seed)
         random.shuffle(rows)
         parts = max(round(len(rows) / SENTENCES_PER_STEP), 1)
         yield from (Step(schema, rows[part::parts], lower) for part in range(parts))
@@ -157,13 +157,14 @@ def main() -> None:
     flags.add_argument("language", choices=ENCODERS)
     flags.add_argument("epochs", type=int)
     flags.add_argument("--fresh", action="store_true")
+    flags.add_argument("--seed", type=int, default=0)
     given = flags.parse_args()
-    torch.manual_seed(0)
-    random.seed(0)
+    torch.manual_seed(given.seed)
+    random.seed(given.seed)
     language, file = given.language, TAGGERS.read_bytes()
     encoder, head = (ENCODERS[language], TagHead()) if given.fresh else load_tagger(file, language)
     upper = UpperLayers(encoder, FIRST_TUNED_LAYER[language])
-    epochs = [list(steps_of(language, epoch)) for epoch in range(given.epochs)]
+    epochs = [list(steps_of(language, given.seed + epoch)) for epoch in range(given.epochs)]
     train(upper, head.requires_grad_(), [s for e in epochs for s in random.sample(e, len(e))])
     weights = {name: each.detach() for name, each in (upper.weights | head.state_dict()).items()}
     TAGGERS.write_bytes(with_tagger(file, language, weights))

@@ -198,10 +198,15 @@ nothing: [is better, is more convincing, is stronger, is weak, is a good one, is
   is more persuasive, makes a good point, makes a better case, is more compelling, says the same thing,
   has a similar view, makes the same point, is terrible, wins, is okay, didn't sway me, is one I agree with,
   has a better argument, makes no real argument, asks a question, replies to someone, is about equal,
+  is exactly the same, is no different, is practically identical, says much the same, is just as good,
+  has the same idea, gives its view, makes a statement, takes the other side, is a response, appeals to me,
+  has a nice insight, is equally bad, offers a perspective, shares a thought, comes to the same conclusion,
   is interesting, presents an argument, is a solid effort, has a point]
 reports: ["says {}", "states that {}", "argues that {}", "points out that {}", "claims {}", "thinks {}",
   "shows that {}", "makes the point that {}", "believes {}", "suggests that {}", "notes that {}",
-  "assumes {}", "tells us {}", "is right that {}"]
+  "assumes {}", "is saying {}", "basically says {}", "only says that {}", "shows how {}", "feels {}",
+  "brings up the point that {}", "seems to think {}", "is convincing because {}",
+  "tells us {}", "is right that {}"]
 discusses: ["talks about {}", "mentions {}", "brings up {}", "discusses {}", "is about {}",
   "focuses on {}", "describes {}", "compares it to {}", "is against {}", "supports {}", "refers to {}",
   "raises the matter of {}", "shows the benefits of {}", "looks at {}"]

@@ -140,6 +140,16 @@ def test_it_says_nothing_of_a_text_about_no_feature(learned, text):
     assert learned.read([text])[0].mentions == []
 
 
+def test_a_fault_of_either_option_is_a_wish_for_the_quality():
+    features = [
+        {"name": n, "type": "number", "better": "more", "description": d}
+        for n, d in [("clarity", "easy to understand"), ("accuracy", "true")]
+    ]
+    texts = [f"{who} hard to follow" for who in ("A is", "B is", "Both are")]
+    parses = Learned(Schema(features=features)).read([Query(text, chosen=0) for text in texts])
+    assert [stances_of(each.mentions) for each in parses] == [{"clarity": "more"}] * 3
+
+
 def test_an_ordered_category_has_a_direction_and_keeps_its_own_levels():
     scales = {"noise": ["Low", "Moderate", "High"], "school": ["Bad", "Moderate", "Good"]}
     features = [

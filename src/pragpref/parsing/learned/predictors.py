@@ -63,6 +63,8 @@ class Predictors:
         self._schema, self._use_lexicon = schema, use_lexicon
         self._lexicon = Lexicon(schema)
         self._tagger = cache(partial(Tagger, schema, taggers))
+        grouped = {name for members in schema.exclusive.values() for name in members}
+        self._in_group = np.array([name in grouped for name in schema.names])
         self._constants = {
             "one": 1.0,
             "features": math.log(min(max(len(schema.features), 3), 12)),
@@ -128,10 +130,14 @@ class Predictors:
         columns |= dict(zip(SCORES, 3 * np.tanh(tagged.scores / 6), strict=True))
         columns["foreign"] = sentence.foreign
         columns["tagged, foreign"] = sentence.foreign * columns["tagged"]
+        columns["tagged_more, has_better"] = columns["has_better"] * columns["tagged_more"]
+        columns["named, in a group"] = self._in_group * columns["named"]
+        columns["tagged_more, foreign"] = sentence.foreign * columns["tagged_more"]
         columns["focus"] = np.log(
             (1 - _SPREAD_OF_CLAUSES) * focus + _SPREAD_OF_CLAUSES / len(parts)
         )
-        understood = on_names = 0.0
+        understood: Any = 0.0
+        on_names: Any = 0.0
         if self._use_lexicon and not sentence.foreign:
             start, end = sentence.span
             naming, unknown = self._lexicon.spans(sentence.query.text[start:end])

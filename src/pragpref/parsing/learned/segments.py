@@ -13,12 +13,15 @@ _CLAUSE_BREAK = re.compile(
     r"[.!?;,:](?!\S)|[。！？；，、]|(?<!\S)(?=(?:and|but|plus|because|und|aber|pero|et|mais)\s)",
     re.IGNORECASE,
 )
+# Up to 400 characters, which end with a clause if they can, or else with a word.
+_PIECE = re.compile(r"\S(?:.{0,399}\Z|.{100,398}[,;，；]|.{100,399}(?=\s)|.{399})", re.DOTALL)
 _WORD = re.compile(r"\w")
 
 
 def sentences(text: str) -> list[Span]:
-    """Where each sentence starts and ends. There is at least one."""
-    return _between(_SENTENCE_BREAK, text, (0, len(text)))
+    """Where each sentence starts and ends. There is at least one, and a very long one is cut."""
+    whole = _between(_SENTENCE_BREAK, text, (0, len(text)))
+    return [piece.span() for each in whole for piece in _PIECE.finditer(text, *each)] or whole
 
 
 def clauses(text: str, sentence: Span) -> list[Span]:

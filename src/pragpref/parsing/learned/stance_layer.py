@@ -41,6 +41,9 @@ PREDICTORS = {
     "difference_of_referent": ("more",),
     "focus": (),
     "has_better": ("directed",),
+    "tagged_more, has_better": ("more",),
+    "tagged_more, foreign": ("more",),
+    "named, in a group": ("mentioned",),  # Only the lexicon reads "and I hate the rest".
 }
 _ALLOWED = torch.tensor([[each in feeds for each in QUESTIONS] for feeds in PREDICTORS.values()])
 # The focus is the log of a clause's share in its sentence's odds, so its weight is always 1.
@@ -48,6 +51,8 @@ _FIXED = torch.tensor(
     [[(name, each) == ("focus", "mentioned") for each in QUESTIONS] for name in PREDICTORS]
 )
 _MORE, _LESS, _MATTERS, _INDIFFERENT = range(1, len(DECISIONS))
+# F1 is best when the threshold is half of it.
+_SURE_OF_MENTION = 0.4
 # A backwards stance harms a fit far more than `matters` does.
 _SURE_OF_DIRECTION = 0.7
 # All weights are held to their start alike. This gain lets those for single words move further.
@@ -55,7 +60,12 @@ _WORD_GAIN, _MOST_LOG_ODDS = 2.5, 25.0
 
 
 class StanceLayer(Network):
-    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0."""
+    """`shared` weights serve any feature of any schema. Each feature's `own` weights start at 0.
+
+    A feature is mentioned when that has a probability over `threshold`, which is saved too.
+    """
+
+    threshold: Tensor
 
     def __init__(self, features: int) -> None:
         super().__init__()
@@ -68,6 +78,7 @@ class StanceLayer(Network):
         self.own = nn.Parameter(torch.zeros(WIDTH, features, len(QUESTIONS)))
         self.own_words = nn.Parameter(torch.zeros(WIDTH, features))
         self.own_bias = nn.Parameter(torch.zeros(features, len(QUESTIONS)))
+        self.register_buffer("threshold", torch.tensor(_SURE_OF_MENTION))
 
     def forward(self, inputs: Inputs) -> Tensor:
         scores = self._clause_scores(inputs)
@@ -98,7 +109,7 @@ class StanceLayer(Network):
         stance = torch.where(more > less, _MORE, _LESS)
         stance = torch.where(sure & (more + less > matters), stance, _MATTERS)
         stance = torch.where(indifferent > more + less + matters, _INDIFFERENT, stance)
-        return stance * (silence < 0.5)
+        return stance * (1 - silence > self.threshold)
 
     def _clause_scores(self, inputs: Inputs) -> Tensor:
         """[clauses, features, questions]: log-odds, with what training has added for the words."""

@@ -124,8 +124,11 @@ def _from_format_2(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     old = weights.pop("shared.signals")
     kept = torch.cat([old[:20], old[27:]])
     added = torch.zeros(len(PREDICTORS) - len(kept), kept.shape[1])
-    words = torch.zeros(weights["own"].shape[:2])
-    return weights | {"shared.predictors": torch.cat([kept, added]), "own_words": words}
+    return weights | {
+        "shared.predictors": torch.cat([kept, added]),
+        "own_words": torch.zeros(weights["own"].shape[:2]),
+        "threshold": torch.tensor(0.5),
+    }
 
 
 def _read(path: Path) -> bytes:

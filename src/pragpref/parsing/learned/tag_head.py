@@ -20,6 +20,7 @@ SIGNS = {"more": 1.0, "less": -1.0}
 _HIDDEN = 128
 _SHARPNESS = 20.0  # The inverse temperature that turns cosines into logits.
 _STATISTICS = 9
+_MOST_WORDS = 48  # So many of a description's tokens are compared with each of a sentence's.
 
 
 def type_of(feature: Feature) -> int:
@@ -99,7 +100,9 @@ class TagHead(nn.Module):
         usual = self.usual(means)[:, 0]
         return Targets(
             topics=self.topics(means),
-            words=Phrases(self.topics(features.tokens), features.mask),
+            words=Phrases(
+                self.topics(features.tokens[:, :_MOST_WORDS]), features.mask[:, :_MOST_WORDS]
+            ),
             domain=self.topics(domain.mean(0)),
             bias=self.generality(means)[:, 0],
             meaning=self.meaning(means) + nn.functional.pad(self.types(types), (0, _HIDDEN)),
