@@ -38,11 +38,13 @@ class PersonFits(NamedTuple):
         weights: [people, terms]: the coefficients on the design's rows.
         converged: [people]: whether the search for them converged.
         careless: [people]: the probability that the person answered at random or by position.
+        posterior: If there is just one person, a learner may give theirs, which is asked for next.
     """
 
     weights: Array
     converged: Flags
     careless: Array
+    posterior: PosteriorSamples | None = None
 
 
 class Learner(Protocol):

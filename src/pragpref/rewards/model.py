@@ -55,6 +55,8 @@ class RewardModel:
     unconverged: frozenset[str] = frozenset()
     check: ReasonCheck | None = None
     rater: Rater | None = None
+    # The posterior of the one person who has just been fitted, if it was only one.
+    _latest: dict[str, PosteriorSamples] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"RewardModel(method={self.settings.method!r}, people={len(self.vectors)})"
@@ -199,7 +201,9 @@ class RewardModel:
 
     def posterior(self, person: str | None = None) -> PosteriorSamples:
         """The posterior of the coefficients. The paper's methods give a single point."""
-        return self._overall if person is None else next(self.posteriors([person]))[1]
+        if person is None:
+            return self._overall
+        return self._latest.get(person) or next(self.posteriors([person]))[1]
 
     def posteriors(
         self, people: Iterable[str], draws: int | None = None
@@ -252,13 +256,15 @@ class RewardModel:
                 "treat their weights as rough, and check for values far outside a feature's range."
             )
         careless = self.careless | dict(zip(answers, fits.careless.tolist(), strict=True))
-        return replace(
+        model = replace(
             self,
             answers=self.answers | answers,
             vectors=self.vectors | dict(zip(answers, fits.weights, strict=True)),
             careless={person: chance for person, chance in careless.items() if chance},
             unconverged=self.unconverged.difference(answers) | unconverged,
         )
+        model._latest.update(dict.fromkeys(answers, fits.posterior) if fits.posterior else {})
+        return model
 
     def only(self, *people: str) -> Self:
         """The model of just these people, under the same population, at a cost of theirs alone."""

@@ -96,6 +96,8 @@ def asked_positions(
     pool: Sequence[Option], asked: Iterable[Sequence[Option]]
 ) -> set[frozenset[int]]:
     """The questions that were made of the pool's options, each as their positions in it."""
+    if not (asked := list(asked)):
+        return set()
     positions = {option_key(option): position for position, option in enumerate(pool)}
     found = (frozenset(positions.get(option_key(one), -1) for one in each) for each in asked)
     return {each for each in found if -1 not in each}
