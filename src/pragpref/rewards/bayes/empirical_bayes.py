@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes import careless
@@ -19,6 +20,7 @@ from pragpref.rewards.bayes.prior import Gradients
 from pragpref.rewards.terms import Terms
 
 _FACTORS = 4
+_IDLE_DEVIATION = 0.02  # of the usual s
 _LARGE = 8  # values of a category
 # The variances that a row of effects may have, in squares of the scale, and their prior odds. Most
 # of the prior is on next to nothing, which keeps unrelated people from being pooled.
@@ -160,11 +162,14 @@ class _Search:
         # The prior's own variance is s² plus the uncertainty of m.
         own = variances / (variances + population.uncertainty + 1e-12)
         slopes = self.careful @ each.log_deviation * own
-        # A feature that shows no effect on average probably has none on anyone.
-        z_squared = self._by_group(population.effects[0] ** 2 * (self.careful @ information))
-        shown = ((z_squared + 1) / (z_squared + 9)) ** 2
+        # A feature that clearly has no effect on average probably has none on anyone. These are the
+        # log-odds of a mean of 0, which starts at 1 in 5, against one of the usual size.
+        squares, precision = population.effects[0] ** 2, self.careful @ information
+        signal = squares.mean() * precision
+        log_odds = (np.log1p(signal) - squares * precision * signal / (1 + signal)) / 2
+        idle = expit(np.bincount(groups, log_odds) - math.log(4)) ** 2
         return _tied_step(
-            at["log_deviation"] - np.log(self._usual_deviation * shown / shown.max()),
+            at["log_deviation"] - np.log(self._usual_deviation * _IDLE_DEVIATION**idle),
             np.bincount(groups, slopes),
             np.bincount(groups, 2 * self.careful @ (information * variances) ** 2),
             tie=4.0,
