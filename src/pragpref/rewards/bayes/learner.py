@@ -10,7 +10,7 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes.model import Model
-from pragpref.rewards.bayes.posterior import summed_information
+from pragpref.rewards.bayes.posterior import Posterior, summed_information
 from pragpref.rewards.bayes.storage import read_state, write_state
 from pragpref.rewards.bayes.training import count_picks, sampled, train
 from pragpref.rewards.bayes.wording import Worded
@@ -85,19 +85,16 @@ class BayesLearner:
         for batch, posterior, converged in self.model.posteriors(people):
             fits.weights[batch] = terms.coefficients(terms.bounded(posterior.mean))
             fits.converged[batch], fits.careless[batch] = converged, self.model.careless(posterior)
+        if count == 1:  # Their posterior is usually asked for next.
+            return fits._replace(posterior=next(self._sampled(posterior, fits.weights)))
         return fits
 
     def posteriors(
         self, people: People, weights: Array, draws: int | None = None
     ) -> Iterator[tuple[int, PosteriorSamples]]:
-        terms, normals = self.model.terms, self._normals(draws)
-        unknown = _LOG_CARE_VARIANCE * self.model.population.uncertainty.any()
-        for batch, posterior, _ in self.model.posteriors(people, _DRAW_CELLS // len(normals)):
-            samples = terms.coefficients(terms.bounded(posterior.sample(normals)))
-            for person, own, careless in zip(
-                batch, samples, self.model.careless(posterior), strict=True
-            ):
-                yield person, self._samples(weights[person], own, careless, unknown)
+        room = _DRAW_CELLS // len(self._normals(draws))
+        for batch, posterior, _ in self.model.posteriors(people, room):
+            yield from zip(batch, self._sampled(posterior, weights[batch], draws), strict=True)
 
     def average(self, people: People, mean: Array) -> PosteriorSamples:
         """The error of the mean has the precision of a sum of the careful people's H."""
@@ -143,9 +140,18 @@ class BayesLearner:
         draws = min(_DRAWS if size <= _WIDE else _WIDE_DRAWS, most or _DRAWS)
         return standard_normals(draws, size, self.settings.seed)
 
+    def _sampled(
+        self, posterior: Posterior, means: Array, draws: int | None = None
+    ) -> Iterator[PosteriorSamples]:
+        model, terms = self.model, self.model.terms
+        samples = terms.coefficients(terms.bounded(posterior.sample(self._normals(draws))))
+        care = _LOG_CARE_VARIANCE * model.population.uncertainty.any()  # 0 unless people are pooled
+        for mean, own, careless in zip(means, samples, model.careless(posterior), strict=True):
+            yield self._samples(mean, own, careless, care)
+
     def _samples(
-        self, mean: Array, samples: Array, careless: float = 0.0, unknown: float = 0.0
+        self, mean: Array, samples: Array, careless: float = 0.0, care: float = 0.0
     ) -> PosteriorSamples:
         weights = np.full(len(samples), 1 / len(samples))
-        variance = self.model.population.log_scale_variance + unknown
+        variance = self.model.population.log_scale_variance + care
         return PosteriorSamples(mean, samples, weights, variance, careless=careless)
