@@ -240,7 +240,7 @@ def _labelled(row: TextRow, schema: Schema) -> Labelled:
         raise ValueError("it has no label: give `stances`, `mentions` or `mask` ({} for nothing)")
     if label and not row.text.strip():
         raise ValueError("it has a label but no text")
-    return Labelled(row.id, row.text, label, only_mask, row.options, row.chosen)
+    return Labelled(row.id, row.text, label, only_mask, row.options, row.chosen, row.labels)
 
 
 def _checked_stances(cell: Any, schema: Schema) -> Stances:
