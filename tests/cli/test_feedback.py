@@ -46,8 +46,9 @@ def test_review_saves_as_it_goes_resumes_and_its_corrections_override(cli, revie
         lines = cli("parse", source, *FLIGHTS).stdout.splitlines()
         return [json.loads(line)["mask"] for line in lines[:2]]
 
-    assert masks() == [[0, 0, 0, 0, 0, 0, 0, 1], [0, 0, 1, 0, 0, 0, 0, 0]]
-    review("none\nq\n", source, "--again")
+    # Delta was corrected. American's silence was ticked wrong, so it matters.
+    assert masks() == [[0, 0, 0, 0, 0, 0, 0, 1], [0, 1, 1, 0, 0, 0, 0, 0]]
+    review("none\nnone\nq\n", source, "--again")
     assert masks()[1] == [0] * 8
 
 

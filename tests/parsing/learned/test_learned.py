@@ -116,7 +116,9 @@ def test_an_account_has_a_mention_each_time_with_its_place_and_strength(learned)
         "Mostly it was the rent, then the floor. I went through every flat twice. "
         "Pets didn&#39;t matter, ours died years ago. In the end I can't afford much."
     )
-    mentions = learned.read([text])[0].mentions
+    [parse] = learned.read([text])
+    mentions = parse.mentions
+    assert parse.confidence["rent"] > 0.5
     assert [(each.feature, each.stance, each.strength) for each in mentions] == [
         ("rent", "matters", "strong"),
         ("floor", "matters", "weak"),

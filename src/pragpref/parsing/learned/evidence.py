@@ -68,6 +68,11 @@ class Evidence(NamedTuple):
     texts: list[Cleaned]
     sentences: list[list[Sentence]]
 
+    @property
+    def clause_counts(self) -> list[int]:
+        """How many clauses each sentence has."""
+        return [len(each.clauses) for text in self.sentences for each in text]
+
 
 class Gatherer(Protocol):
     """Gathers the evidence in texts about one schema."""

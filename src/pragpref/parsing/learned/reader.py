@@ -68,6 +68,9 @@ class Learned:
         else:
             found = list(self.mentions(evidence))
             decisions = torch.tensor([decisions_of(stances_of(e), self.schema) for e in found])
+            # A stance comes from one sentence, and is as sure as the surest that has it.
+            by_text = self._by_sentence(evidence).split(list(map(len, evidence.sentences)))
+            log_probs[..., 1:] = torch.stack([each[..., 1:].amax(0) for each in by_text])
         confidences = log_probs_of(log_probs, decisions).double().exp()
         if not generator:  # The last digits vary with the batch.
             confidences = confidences.round(decimals=3)
@@ -86,9 +89,8 @@ class Learned:
 
         With `decisions`, [texts, features], they are changed so as to have those stances.
         """
-        counts = [len(each.clauses) for text in evidence.sentences for each in text]
-        by_sentence = iter(self.network.decide(self.network(evidence.inputs.grouped(counts))))
-        relevances = iter(self.network.relevance(evidence.inputs).split(counts))
+        by_sentence = iter(self.network.decide(self._by_sentence(evidence)))
+        relevances = iter(self.network.relevance(evidence.inputs).split(evidence.clause_counts))
         for row, (text, sentences) in enumerate(
             zip(evidence.texts, evidence.sentences, strict=True)
         ):
@@ -106,6 +108,11 @@ class Learned:
             else:
                 mentions = self._overruled(mentions, decisions[row].tolist(), text.text, scored)
             yield text.restore(sorted(mentions, key=lambda each: each.start or 0))
+
+    def _by_sentence(self, evidence: Evidence) -> Tensor:
+        """Log-probabilities, [sentences, features, decisions]."""
+        log_probs: Tensor = self.network(evidence.inputs.grouped(evidence.clause_counts))
+        return log_probs
 
     def _overruled(
         self,
