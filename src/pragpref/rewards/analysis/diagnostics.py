@@ -10,7 +10,7 @@ import numpy as np
 from pragpref.core.choice import Option
 from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis.attributes import attributes
-from pragpref.rewards.analysis.choice_sets import ChoiceSets, sample_of
+from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
 from pragpref.rewards.analysis.holdout import has_top_pick
 from pragpref.rewards.analysis.shapes import better_shapes_of
 from pragpref.rewards.arrays import Array
@@ -81,7 +81,7 @@ def collinear_features(model: RewardModel) -> list[str]:
     design = model.encoding
     if design.width > _MAX_COLUMNS:
         return []
-    sets = ChoiceSets.of(sample_of(list(model.answers.values()), _SAMPLED_PICKS))
+    sets = Comparisons.of(sample_of(list(model.answers.values()), _SAMPLED_PICKS))
     differences = sets.differences(design.encode(sets.options))[sets.present]
     products, bases, owners = differences.T @ differences, [], []
     for name, _, columns in attributes(design):

@@ -13,7 +13,7 @@ from scipy.special import logsumexp
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, fold
-from pragpref.rewards.analysis.choice_sets import ChoiceSets, sample_of
+from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
 from pragpref.rewards.analysis.diagnostics import careless_people
 from pragpref.rewards.analysis.mixture import Factors, Likelihood, Mixture
 from pragpref.rewards.analysis.segments import ModelSource, opened
@@ -145,11 +145,11 @@ def _likelihood(model: RewardModel, people: Sequence[str], basis: Array) -> Like
     return Likelihood(*_sets(model, people, basis))
 
 
-def _sets(model: RewardModel, people: Sequence[str], basis: Array) -> tuple[ChoiceSets, Array]:
+def _sets(model: RewardModel, people: Sequence[str], basis: Array) -> tuple[Comparisons, Array]:
     """These people's choice sets, and their options' rows in the basis."""
     design = model.encoding
     picks = [sample_of([model.answers[person]], _MAX_PICKS)[0] for person in people]
-    sets, step = ChoiceSets.of(picks, design.none), 1 + 1_000_000 // len(basis)
+    sets, step = Comparisons.of(picks, design.none), 1 + 1_000_000 // len(basis)
     starts = range(0, len(sets.options), step)
     rows = [design.rows(sets.options[start : start + step]) @ basis for start in starts]
     return sets, np.vstack([*rows, *([design.none_row() @ basis] if design.none else [])])

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.cluster.vq import kmeans
 from scipy.special import logsumexp, softmax
 
-from pragpref.rewards.analysis.choice_sets import ChoiceSets
+from pragpref.rewards.analysis.comparisons import Comparisons
 from pragpref.rewards.arrays import Array, Flags
 
 _ROUNDS, _STEPS_A_ROUND, _MAX_STEPS = 15, 4, 100
@@ -92,7 +92,7 @@ class Mixture(NamedTuple):
 class Likelihood:
     """Some people's picks, each of whom made at least one."""
 
-    def __init__(self, sets: ChoiceSets, rows: Array) -> None:
+    def __init__(self, sets: Comparisons, rows: Array) -> None:
         self._sets, self._differences = sets, sets.differences(rows)
         self._starts = np.flatnonzero(np.diff(sets.people, prepend=-1))
 

@@ -14,7 +14,7 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Feature, Schema
 from pragpref.core.units import currency_symbol
-from pragpref.rewards.analysis.choice_sets import ChoiceSets, sample_of
+from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
 from pragpref.rewards.analysis.scores import standard_error
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
@@ -64,7 +64,7 @@ def better_shapes_of(people: People, schema: Schema) -> list[BetterShape]:
     if not lines or sum(len(each.values) or 1 for each in schema.features) > _MAX_COLUMNS:
         return []
     sample = sample_of(people, _MAX_PICKS)
-    sets = ChoiceSets.of(sample)
+    sets = Comparisons.of(sample)
     if len(sets.people) < _MIN_PICKS:
         return []
     design = Design.measured(Encoding.of(schema, sets.options), [c for own in sample for c in own])
@@ -105,13 +105,13 @@ def _candidates(feature: Feature, numbers: Array) -> dict[Shape, Array]:
     return shapes
 
 
-def _beats(gains: Array, extra_weights: int, sets: ChoiceSets) -> bool:
+def _beats(gains: Array, extra_weights: int, sets: Comparisons) -> bool:
     # Each extra weight gains about 1 more on the picks that it was fitted to than on new ones.
     gain = gains.mean() - extra_weights / len(gains)
     return bool(gain > max(_MIN_GAIN, _MIN_ERRORS * standard_error(gains, sets.people)))
 
 
-def _fit_logit(sets: ChoiceSets, rows: Array, weights: Array) -> tuple[Array, Array]:
+def _fit_logit(sets: Comparisons, rows: Array, weights: Array) -> tuple[Array, Array]:
     """Newton's method from `weights`. It gives the best weights, and each set's log-likelihood."""
     differences = sets.differences(rows)
     flat, best = differences.reshape(-1, len(weights)), -math.inf

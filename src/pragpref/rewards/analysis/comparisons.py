@@ -14,8 +14,8 @@ from pragpref.rewards.stages import NONE, stages
 _MAX_ALTERNATIVES = 12
 
 
-class ChoiceSets(NamedTuple):
-    """In each set, one alternative beat some others. A ranking gives a set for each place.
+class Comparisons(NamedTuple):
+    """Sets of pairs, in each of which one alternative beat others. A ranking has a set a place.
 
     Attributes:
         options: Those of all the answers, laid end to end.
