@@ -1,6 +1,7 @@
 """Which of two arguments convinces, from votes on other topics and with no schema given.
 
-Each fit is a user's: `discover_schema`, `fit` and `rank`, with their defaults.
+Each model is the one that `discover_schema` and `fit` give with their defaults. The steps of `fit`
+are called here one by one, so that all methods share the ratings, and no fit validates itself.
 """
 
 import random
@@ -15,15 +16,19 @@ from pragpref.core.schema import Schema
 from pragpref.datasets.arguments import Arguments, Pair
 from pragpref.discovery.discover import discover_schema
 from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
+from pragpref.files.text_choices import read_any_choices
 from pragpref.parsing.parser import Parser
+from pragpref.rating.rate import apply_ratings
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.model import RewardModel
-from pragpref.rewards.settings import Method
+from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.settings import FitSettings, Method
 
 FOLDS = 4
 SHORTCUT_VOTES = 1_000
 
 _SIGN_OFF = " Thanks for hearing me out, and have a good day."
+_SIDES = "response_a", "response_b"
+_DEVELOPMENT_FOLD = 0  # Its topics were looked at while the method was designed.
 _PLANTED = 0.9
 _LIKE_LENGTHS = 0.25
 _LONGER, _WITH, _WITHOUT = "the longer text", "with reasons", "without reasons"
@@ -46,33 +51,44 @@ def run_texts(data: Arguments, open_parser: OpenParser, sizes: Sequence[int], se
             drawn = rng.sample(pool, min(max(sizes), len(pool)))
             for size in sizes:
                 hits[_LONGER, size][seed] += _hits(_lengths(test), test)
-                for name, model in _models(drawn[:size], open_parser, methods=size == planted_at):
-                    hits[name, size][seed] += _hits(_scores(model, test), test)
+                for name, scores in _scores(drawn[:size], test, open_parser, size == planted_at):
+                    hits[name, size][seed] += _hits(scores, test)
             signed = [
                 _signed(v, v["winner"]) if rng.random() < _PLANTED else v
                 for v in drawn[:planted_at]
             ]
             misleading = [_signed(pair, "B" if pair["winner"] == "A" else "A") for pair in test]
-            for name, model in _models(signed, open_parser, methods=True):
-                hits[name, 0][seed] += _hits(_scores(model, misleading), test)
-    lengths = _lengths([pair for test in tests for pair in test])
-    alike = np.ptp(lengths, axis=1) < _LIKE_LENGTHS * lengths.max(axis=1)
-    return _report({key: np.array(each) for key, each in hits.items()}, alike, sizes, planted_at)
+            for name, scores in _scores(signed, misleading, open_parser, methods=True):
+                hits[name, 0][seed] += _hits(scores, test)
+    pairs = [pair for test in tests for pair in test]
+    return _report({key: np.array(each) for key, each in hits.items()}, pairs, sizes, planted_at)
 
 
-def _models(
-    votes: list[Pair], open_parser: OpenParser, *, methods: bool
-) -> Iterator[tuple[str, RewardModel]]:
+def _scores(
+    votes: list[Pair], test: list[Pair], open_parser: OpenParser, methods: bool
+) -> Iterator[tuple[str, Array]]:
+    """Each model's name, and its scores for the test's texts, [pairs, 2]."""
     silent = [vote | {"reason": None} for vote in votes]
-    yield _WITHOUT, pipeline.fit(silent, discover_schema(silent).schema)
-    schema = discover_schema(votes).schema
-    with open_parser(schema) as parser:
-        yield _WITH, pipeline.fit(votes, schema, parser=parser)
+    texts = sorted({(pair["prompt"], pair[side]) for pair in test for side in _SIDES})
+    position = {text: at for at, text in enumerate(texts)}
+    pairs = np.array([[position[pair["prompt"], pair[side]] for side in _SIDES] for pair in test])
+    # Each text is scored once, against itself.
+    alone = [{"prompt": prompt, **dict.fromkeys(_SIDES, text)} for prompt, text in texts]
+    for name, rows in (_WITHOUT, silent), (_WITH, votes):
+        schema = discover_schema(rows).schema
+        with open_parser(schema) if name == _WITH else Parser(schema) as parser:
+            rated, rater = pipeline.prepared(rows, schema, parser, None)
+            vectors = pipeline.reason_vectors(rated, parser)
+            assert rater  # The options are texts.
+            asked = apply_ratings(read_any_choices(alone, schema).choices, rater, parser)
+        models = {name: fit_model(rated, schema, FitSettings(), vectors)}
         # The paper's methods fit each person alone, and most raters have one vote here.
-        pooled = [vote | {"person": None} for vote in votes]
-        for method in get_args(Method) if methods else ():
+        pooled = [choice.model_copy(update={"person": None}) for choice in rated]
+        for method in get_args(Method) if methods and name == _WITH else ():
             if method != "bayes":
-                yield method, pipeline.fit(pooled, schema, parser=parser, method=method)
+                models[method] = fit_model(pooled, schema, FitSettings(method=method), None)
+        for label, model in models.items():
+            yield label, np.array([ranking.scores[0] for ranking in model.rank(asked)])[pairs]
 
 
 def _signed(pair: Pair, side: str) -> Pair:
@@ -84,10 +100,6 @@ def _lengths(pairs: list[Pair]) -> Array:
     return np.array([[len(p["response_a"]), len(p["response_b"])] for p in pairs], dtype=float)
 
 
-def _scores(model: RewardModel, pairs: list[Pair]) -> Array:
-    return np.array([ranking.scores for ranking in pipeline.rank(model, pairs)])
-
-
 def _hits(scores: Array, pairs: list[Pair]) -> list[float]:
     """1 where the winner scores higher, and a half for equal scores."""
     leads = (scores[:, 0] - scores[:, 1]) * [1 if pair["winner"] == "A" else -1 for pair in pairs]
@@ -95,8 +107,12 @@ def _hits(scores: Array, pairs: list[Pair]) -> list[float]:
 
 
 def _report(
-    hits: dict[tuple[str, int], Array], alike: Array, sizes: Sequence[int], planted_at: int
+    hits: dict[tuple[str, int], Array], test: list[Pair], sizes: Sequence[int], planted_at: int
 ) -> Report:
+    lengths = _lengths(test)
+    alike = np.ptp(lengths, axis=1) < _LIKE_LENGTHS * lengths.max(axis=1)
+    untouched = np.array([pair["topic"] % FOLDS != _DEVELOPMENT_FOLD for pair in test])
+
     def accuracy(title: str, pairs: Array) -> Table:
         rows: dict[str, list[Cell]] = {
             name: [Estimate.of(hits[name, size][:, pairs].mean(1)) for size in sizes]
@@ -110,6 +126,17 @@ def _report(
         title: [Estimate.of((hits[_WITH, n] - hits[_WITHOUT, n])[:, pairs].mean(1)) for n in sizes]
         for title, pairs in subsets.items()
     }
+    elsewhere = Table(
+        f"The three folds on which no design was chosen, from {planted_at:,} votes",
+        list(subsets),
+        {
+            name: [
+                Estimate.of(hits[name, planted_at][:, pairs & untouched].mean(1))
+                for pairs in subsets.values()
+            ]
+            for name in (_LONGER, _WITHOUT, _WITH)
+        },
+    )
     losses = {
         name: [Estimate.of(each.mean(1)) for each in (clean - misled, clean, misled)]
         for (name, size), misled in hits.items()
@@ -125,7 +152,7 @@ def _report(
     )
     return Report(
         "texts",
-        [*panels, Table("What the reasons add", sizes, gains, across="votes"), shortcut],
+        [*panels, Table("What the reasons add", sizes, gains, across="votes"), elsewhere, shortcut],
         [Plot("texts", "accuracy", [*panels, shortcut])],
         ["± is one standard error over seeds, and differences are paired."],
     )
