@@ -192,3 +192,17 @@ def test_update_renews_the_population_once_it_has_grown():
     assert pilot.update(*choices[30:]).posterior().mean == pytest.approx(
         whole.posterior().mean, rel=0.02
     )
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_pick_each_on_features_that_go_together_predicts_others(seed):
+    rng = np.random.default_rng(seed)
+    schema = Schema(features=[{"name": n, "type": "number", "better": "more"} for n in range(15)])
+    tasks = rng.normal(size=(250, 2, 1)) + 0.3 * rng.normal(size=(250, 2, 15))
+    picks = (tasks.mean(axis=2) + rng.gumbel(size=(250, 2))).argmax(axis=1)
+    options = [[dict(zip(schema.names, row, strict=True)) for row in task] for task in tasks]
+    choices = [Choice(person=n, options=options[n], chosen=int(picks[n])) for n in range(250)]
+    model = fit_model(choices[:50], schema)
+    chances = [each.probabilities for each in model.rank(choices[50:])]
+    assert model.converged
+    assert -np.log(np.array(chances)[range(200), picks[50:]]).mean() < 0.65

@@ -21,6 +21,8 @@ from pragpref.rewards.terms import Terms
 
 _FACTORS = 4
 _IDLE_DEVIATION = 0.02  # of the usual s
+# One pick from each person says next to nothing of tau, or of s, which is in default scales here.
+_MOST_ATTENTION, _MOST_DEVIATION = 1.5, 4.0
 _LARGE = 8  # values of a category
 # The variances that a row of effects may have, in squares of the scale, and their prior odds. Most
 # of the prior is on next to nothing, which keeps unrelated people from being pooled.
@@ -62,6 +64,8 @@ class _Search:
         family = np.where(np.bincount(terms.groups)[terms.groups] > _LARGE, terms.groups, -1)
         self._families = np.equal.outer(family, np.unique(family)).astype(float)
         self._usual_attention = default.attention[0]
+        self._usual_better, self._precision = BETTER * default.scale, np.ones(terms.count)
+        self._most_deviation = _MOST_DEVIATION * default.scale
         # s is presumed smaller where most people agree on the direction. So it is in a large
         # category, where few meet a value twice, and their tastes can't be told from noise.
         self._usual_deviation = (
@@ -108,10 +112,13 @@ class _Search:
         gradients = (posterior.gradients() for posterior in self._posteriors)
         each = Gradients(*map(np.concatenate, zip(*gradients, strict=True)))
         information = np.concatenate([posterior.information for posterior in self._posteriors])
+        effects = self._effects_step(population, each, information)
+        deviation = self._deviation_step(at, population, each, information)
+        attention = self._attention_step(at, each)
         return {
-            "effects": self._effects_step(population, each, information),
-            "log_deviation": self._deviation_step(at, population, each, information),
-            "log_attention": self._attention_step(at, each),
+            "effects": effects,
+            "log_deviation": _below(deviation, np.log(self._most_deviation) - at["log_deviation"]),
+            "log_attention": _below(attention, math.log(_MOST_ATTENTION) - at["log_attention"]),
             "loadings": self._loadings_step(at, population, each),
         }
 
@@ -127,10 +134,14 @@ class _Search:
             self.careful = careless.probabilities(logs, shares)[:, 0]
 
     def _effects_step(self, population: Population, each: Gradients, information: Array) -> Step:
-        """Newton's. A row is normal with a learned variance: around `better` for m, or else 0."""
-        scale, offsets = population.scale, population.effects.copy()
-        typical = math.sqrt(np.mean(offsets[0] ** 2 + population.deviation**2))
-        offsets[0] -= BETTER * typical * self._terms.better
+        """Newton's. A row is normal with a learned variance, around 0, or for m around c b.
+
+        b is each weight's `better`. The size c that those share is normal, with a mean and a
+        deviation of c0, and is set to its best value for the present m.
+        """
+        scale, offsets, better = population.scale, population.effects.copy(), self._terms.better
+        c0, along = self._usual_better, self._precision * better
+        offsets[0] -= better * (along @ offsets[0] + 1 / c0) / (along @ better + 1 / c0**2)
         weighted = self._covariates.T * self.careful
         squares = weighted * self._covariates.T
         gradient, diagonal = weighted @ each.mean, squares @ information
@@ -138,6 +149,7 @@ class _Search:
         variances = _effect_variances(natural_means, diagonal * scale**2, self._families)
         # An effect that is three deviations out is shrunk less, as under a prior with heavy tails.
         precision = 1 / np.maximum(scale**2 * variances, offsets**2 / 9)
+        self._precision, along = precision[0], precision[0] * better
         uncertainty = squares.mean(axis=1) @ (1 / (diagonal + precision))
         self._latest = replace(self._latest, uncertainty=uncertainty)
 
@@ -148,11 +160,21 @@ class _Search:
 
         def times(effects: Array) -> Array:
             moves = [p.information_times((z @ effects)[..., None])[..., 0] for p, z in self._sample]
-            return weighted @ np.concatenate(moves) + ridge * effects
+            product = weighted @ np.concatenate(moves) + ridge * effects
+            product[0] -= along * (along @ effects[0]) / (along @ better + 1 / c0**2)  # c follows m
+            return product
 
         gradient -= precision * offsets
         change = conjugate_gradients(times, gradient, diagonal + ridge)
-        return Step(gradient, change / max(1, 2 * abs(change).max() / scale))
+        # Newton's step holds only near the present margins. Features that go together can move
+        # those far, even if no one weight moves much.
+        both = np.c_[change[0], population.effects[0]]
+        moves, sizes = np.sum(
+            [np.square(p.sets.rows @ both).sum((0, 1, 2)) for p in self._posteriors], 0
+        )
+        noise = 3 * sum(int(posterior.sets.losers.sum()) for posterior in self._posteriors)
+        too_far = max(2 * abs(change).max() / scale, 4 * math.sqrt(moves / (sizes + noise + 1)))
+        return Step(gradient, change / max(1, too_far))
 
     def _deviation_step(
         self, at: Parameters, population: Population, each: Gradients, information: Array
@@ -206,6 +228,11 @@ class _Search:
 
     def _by_group(self, values: Array) -> Array:
         return np.bincount(self._terms.groups, values) / np.bincount(self._terms.groups)
+
+
+def _below(step: Step, room: Array) -> Step:
+    """The step, cut where it would rise by more than `room`."""
+    return Step(np.where(step.change > room, room, step.gradient), np.minimum(step.change, room))
 
 
 def _tied_step(x: Array, slopes: Array, information: Array, tie: float, variance: float) -> Step:

@@ -85,6 +85,10 @@ class Posterior:
     def sweep(self, prior: Prior) -> None:
         """Refit every site once. That is enough to follow a prior that changes slowly."""
         self.prior, everyone = prior, slice(None)
+        # A prior that swings looks like overshooting, but a few sites need little damping, and
+        # stale ones would mislead the gradients.
+        least = _MAX_STEP_SIZE / np.sqrt(self.sets.losers.sum(axis=(1, 2)).clip(min=1))
+        self._step_size = np.maximum(self._step_size, least)
         self._fit = self._combine(everyone)
         self._refit(everyone, self._fit)
 
