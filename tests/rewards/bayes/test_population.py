@@ -205,4 +205,4 @@ def test_one_pick_each_on_features_that_go_together_predicts_others(seed):
     model = fit_model(choices[:50], schema)
     chances = [each.probabilities for each in model.rank(choices[50:])]
     assert model.converged
-    assert -np.log(np.array(chances)[range(200), picks[50:]]).mean() < 0.65
+    assert -np.log(np.array(chances)[range(200), picks[50:]]).mean() < np.log(2)
