@@ -153,6 +153,6 @@ def _report(
     return Report(
         "texts",
         [*panels, Table("What the reasons add", sizes, gains, across="votes"), elsewhere, shortcut],
-        [Plot("texts", "accuracy", [*panels, shortcut])],
+        [Plot("texts", "accuracy", panels), Plot("texts_shortcut", "accuracy lost", [shortcut])],
         ["± is one standard error over seeds, and differences are paired."],
     )
