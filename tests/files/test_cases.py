@@ -502,3 +502,72 @@ def test_levels_that_are_amounts_match_however_they_are_written():
     schema = {"features": [{"name": "ram", "type": "category", "values": ["8 GB", "16 GB"]}]}
     [choice] = read_choices([{"ram_a": "16GB", "ram_b": 8.0}], schema)
     assert choice.options == [{"ram": "16 GB"}, {"ram": "8 GB"}]
+
+
+def numbered_conjoint(header, tasks, options):
+    """A row for each person, in which `header` numbers the task, the option and the feature."""
+    rng = random.Random(0)
+    levels = ["Acme", "Bolt", "Core"], [10, 20, 30], ["red", "blue"]
+    return [
+        {"ResponseId": f"R_{person}"}
+        | {f"Choice{t or ''}": rng.randint(1, options) for t in tasks}
+        | {
+            header.format(t=t, o=o, f=f): rng.choice(own)
+            for t in tasks
+            for o in range(1, options + 1)
+            for f, own in enumerate(levels, 1)
+        }
+        for person in range(30)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("header", "tasks", "options"),
+    [
+        ("C{t}.{o}.{f}", [1, 2, 3], 3),
+        ("C{t}.{f}.{o}", [1, 2, 3, 4], 3),
+        ("x_{f}_{t}_{o}", [1, 2, 3], 2),
+        ("x_{o}_{f}", [0], 3),
+    ],
+)
+def test_the_values_tell_which_number_is_the_features(header, tasks, options):
+    rows = numbered_conjoint(header, tasks, options)
+    schema, choices = read(rows)
+    assert [len(feature.values) for feature in schema.features] == [3, 0, 2]
+    assert [list(option.values()) for option in choices[0].options] == [
+        [rows[0][header.format(t=tasks[0], o=o + 1, f=f)] for f in (1, 2, 3)]
+        for o in range(options)
+    ]
+
+
+def test_ratings_of_each_option_are_no_facts():
+    rng = random.Random(1)
+    rows = [
+        row
+        | {"age": rng.randint(20, 60)}
+        | {f"Q{t}.2_{o}": rng.randint(1, 7) for t in (1, 2, 3) for o in (1, 2)}
+        for row in numbered_conjoint("C{t}.{f}.{o}", [1, 2, 3], 2)
+    ]
+    assert [fact.name for fact in read(rows)[0].facts] == ["age"]
+
+
+def test_a_feature_keeps_the_word_before_the_tasks_number():
+    rng = random.Random(2)
+    names = ["monthly_fee", "data_cap"]
+    rows = [
+        {f"{name}_{t}_{o}": rng.choice([10, 20]) for t in (1, 2) for o in "ab" for name in names}
+        | {f"choice_{t}": rng.choice("AB") for t in (1, 2)}
+        for _ in range(12)
+    ]
+    assert list(read(rows)[0].names) == names
+
+
+def test_a_statement_may_stand_in_a_row_without_a_task():
+    rng, rows = random.Random(3), []
+    blank = dict.fromkeys(["record_id", "cost_a", "cost_b", "wait_a", "wait_b", "pick", "q9"], "")
+    for person in range(1, 9):
+        rows.append(blank | {"record_id": person, "q9": f"I would wait {person} days to save"})
+        for answer in ["A", "B", "A", "#NULL!"]:
+            shown = {key: rng.choice([10, 20, 30]) for key in blank if key.endswith(("_a", "_b"))}
+            rows.append(blank | shown | {"record_id": person, "pick": answer})
+    assert count_line(read(rows)[1]) == "8 people, 32 choices (8 unanswered), 8 statements"

@@ -14,7 +14,7 @@ _BOOLEANS = {
     **dict.fromkeys(["ja", "oui", "sí", "verdadero", "checked"], True),
     **dict.fromkeys(["nein", "non", "falso", "unchecked"], False),
 }
-NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "?", "."}
+NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "#null!", "none", "-", "–", "—", "?", "."}
 _NO_ANSWER = re.compile(
     r"(i_)?(do_not|don.?t)_know|not_sure|unsure|no_answer|skipped|refused|missing|unanswered"
     r"|(i_)?prefer_not_to_(say|answer)"

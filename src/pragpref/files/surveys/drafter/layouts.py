@@ -17,8 +17,10 @@ from pragpref.files.surveys.drafter.long_tasks import find_tasks, is_surely_long
 from pragpref.files.surveys.drafter.option_columns import (
     find_option_columns,
     layout_of,
+    mixes_features,
     stems_of,
     task_numbers,
+    transposed,
 )
 from pragpref.files.surveys.drafter.several_tasks import several_tasks
 from pragpref.files.surveys.long_table import EVERYWHERE, LongTable
@@ -83,7 +85,8 @@ def wide(roles: Roles) -> Layout | None:
             return None
     elif roles.having("feature") and any(map(is_name, options)):
         return None
-    return layout_of(roles.sheet, {"": options})
+    readings = filter(None, (options, transposed(options)))
+    return min((layout_of(roles.sheet, {"": each}) for each in readings), key=mixes_features)
 
 
 def long(roles: Roles) -> Layout | None:

@@ -56,6 +56,31 @@ def layout_of(sheet: Sheet, tasks: dict[str, OptionColumns]) -> Layout:
     return Layout(table, [Variable(table, stem, headers[stem]) for stem in stems])
 
 
+def transposed(options: OptionColumns) -> OptionColumns:
+    """The other reading of names such as `C.1.2`, where either number may be the option's."""
+    other: OptionColumns = {}
+    for label, own in options.items():
+        for stem, header in own.items():
+            found = re.fullmatch(r"(\D*)(\d+)", stem)
+            if not (found and label.isdecimal()):
+                return {}
+            other.setdefault(found[2], {})[found[1] + label] = header
+    return other if len(other) > 1 and len(stems_of(other)) == len(options) else {}
+
+
+def mixes_features(layout: Layout) -> bool:
+    """Whether most variables have no value that all options, or all tasks, have in common."""
+
+    def is_mixed(variable: Variable, axis: int) -> bool:
+        values: dict[str, set[str]] = {}
+        for place, header in variable.headers.items():
+            values.setdefault(place[axis], set()).update(layout.table.sheet.counts(header))
+        return not set.intersection(*values.values())
+
+    mixed = [is_mixed(each, 0) or is_mixed(each, 1) for each in layout.variables]
+    return 2 * sum(mixed) > len(mixed)
+
+
 def _size(options: OptionColumns) -> int:
     return sum(map(len, options.values()))
 

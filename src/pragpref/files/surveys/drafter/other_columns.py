@@ -47,12 +47,16 @@ def find_texts(roles: Roles, table: LongTable) -> None:
         general = table.has_several_tasks or variable.name == "statement" or are_statements(tasks)
         remark = roles.having("reason") and hints_at(variable.header, "remark")
         if general and not (roles.having("statement") or remark):
-            roles.assign("statement", variable)
-            roles.notes.append(f"{shown(variable.header)} is read as each person's one statement")
+            _take_statement(roles, variable)
         elif not (general or roles.having("reason")):
             roles.assign("reason", variable)
             note = f"{shown(variable.header)} is taken for the reason (see --text-column)"
             roles.notes += [note] * (variable.header != usual)
+
+
+def _take_statement(roles: Roles, variable: Variable) -> None:
+    roles.assign("statement", variable)
+    roles.notes.append(f"{shown(variable.header)} is read as each person's one statement")
 
 
 def _is_typed(variable: Variable, people: pl.Series) -> bool:
@@ -196,6 +200,8 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
             roles.give("weight", header)
         elif not constant:
             changing.append(header)
+        elif not (variable.counts or roles.having("statement")) and is_prose(sheet.counts(header)):
+            _take_statement(roles, variable)  # It stands in the rows that have no task.
         elif spelled.drop_nulls().n_unique() > 1 and not _copies_an_option(roles, variable):
             roles.columns[header] = fact_column(roles, header)
     return changing

@@ -14,9 +14,11 @@ from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.drafter.option_columns import (
     OptionColumns,
     layout_of,
+    mixes_features,
     named_by_answers,
     stem_reader,
     stems_of,
+    transposed,
 )
 from pragpref.files.surveys.drafter.other_columns import is_prose
 from pragpref.files.surveys.drafter.picks import are_ranks, labels_of, marks_one, names_options
@@ -43,18 +45,25 @@ def several_tasks(roles: Roles) -> Layout | None:
     if reasons := _reasons(roles, answer, rest):
         roles.assign("reason", reasons)
     rest = [header for header in rest if header not in roles.columns]
+    # People's ratings of the options follow from their answers, and so are no facts about them.
+    for headers in _asked_of_each_option(layout.table, rest) if roles.drafting else ():
+        roles.give("ignored", *headers)
+        roles.notes.append(f"ignored, as asked of each option: {listed(headers)}")
     return Layout(layout.table, variables + _other_questions(roles, answer, rest))
 
 
 def _best_reading(roles: Roles) -> Reading | None:
     """Of the splits that explain most columns, the one with an answer for each task."""
     splits = [tasks for split in _splits(roles.sheet.headers) if (tasks := _tasks(roles, split))]
+    others = ({task: transposed(own) for task, own in tasks.items()} for tasks in splits)
+    splits += [tasks for tasks in others if all(tasks.values())]
     layouts = sorted((layout_of(roles.sheet, t) for t in splits), key=lambda e: -len(_columns(e)))
 
-    def misfit(reading: Reading) -> int:
+    def misfit(reading: Reading) -> tuple[bool, int]:
         layout, _, answer = reading
         codes = {code_of(text) for text in answer.counts}
-        return 0 if answer.has_options else abs(len(codes) - len(labels_of(layout.table)))
+        spare = 0 if answer.has_options else abs(len(codes) - len(labels_of(layout.table)))
+        return mixes_features(layout), spare
 
     for _, equals in groupby(layouts, key=lambda layout: len(_columns(layout))):
         readings: list[Reading] = []
@@ -71,8 +80,8 @@ def _best_reading(roles: Roles) -> Reading | None:
                 misfit(r) == misfit(best) and _columns(r[0], first=True) != first for r in readings
             ):
                 roles.notes.append(
-                    "the headers' numbers for tasks and for options may be the other way round; "
-                    f"the first task is read from {listed(sorted(first))}"
+                    "the headers' numbers for tasks, options and features may be the other way "
+                    f"round; the first task's first option is read from {listed(sorted(first))}"
                 )
             return best
         if undecided:
@@ -81,11 +90,9 @@ def _best_reading(roles: Roles) -> Reading | None:
 
 
 def _columns(layout: Layout, *, first: bool = False) -> set[str]:
-    """The options' columns in all the tasks, or in the `first`."""
-    wanted = _task_names(layout.table)[: 1 if first else None]
-    return {
-        h for each in layout.variables for (task, _), h in each.headers.items() if task in wanted
-    }
+    """The options' columns in all the tasks, or only those of the `first` option of all."""
+    wanted = set(layout.table.places[: 1 if first else None])
+    return {h for each in layout.variables for place, h in each.headers.items() if place in wanted}
 
 
 def _task_names(table: LongTable) -> list[str]:
@@ -115,7 +122,9 @@ def _without_number(header: str, at: int, with_word: bool) -> tuple[str, str] | 
     if len(numbers) < max(-at, 1):
         return None
     number = numbers[at]
-    start = number.start(0 if with_word else 2)
+    # The `fee` of `monthly_fee_2_a` is no word for a task.
+    counts = not number.start() or hints_at(number[1] or "", "task", "answer")
+    start = number.start(0 if with_word and counts else 2)
     return str(int(number[2][:9])), f"{header[:start]} {header[number.end() :]}"
 
 
@@ -218,10 +227,8 @@ def _by_wording(roles: Roles, headers: Sequence[str]) -> list[list[str]]:
 
 def _by_option(roles: Roles, layout: Layout) -> Reading | None:
     """Columns that are named alike, one for each task's each option, and rank or mark these."""
-    table, families = layout.table, dict[str, list[str]]()
-    for header in () if roles.usual("chosen") else roles.free:
-        families.setdefault(re.sub(r"\d+|_[a-z]$", "", words_of(header)), []).append(header)
-    for headers in (each for each in families.values() if len(each) == len(table.places)):
+    table = layout.table
+    for headers in () if roles.usual("chosen") else _asked_of_each_option(table, roles.free):
         if headers[0] in _columns(layout) and not hints_at(headers[0], "answer", "rank"):
             continue
         variable = Variable(table, headers[0], dict(zip(table.places, headers, strict=True)))
@@ -229,6 +236,14 @@ def _by_option(roles: Roles, layout: Layout) -> Reading | None:
         if (ranked := are_ranks(variable)) or marks_one(variable):
             return layout, "rank" if ranked else "answer", variable
     return None
+
+
+def _asked_of_each_option(table: LongTable, headers: Sequence[str]) -> list[list[str]]:
+    """The sets of columns that are named alike, and as many as the options of all the tasks."""
+    families: dict[str, list[str]] = {}
+    for header in headers:
+        families.setdefault(re.sub(r"\d+|_[a-z]$", "", words_of(header)), []).append(header)
+    return [each for each in families.values() if len(each) == len(table.places)]
 
 
 def _mark_options(roles: Roles, headers: list[str]) -> bool:
