@@ -4,6 +4,9 @@ For a vote whose winner leads by d in the inputs, head f has the logistic loss o
 (equation 3) on w_f · d. Its target is 1 if the reason says that the winner has more of f, 0 if
 less, and a tie otherwise. The vote itself moves every target a little, which gives a rarely cited
 feature what all winners have in common.
+
+Most of a weak head is noise, which would cost accuracy once it has a weight. So each is pulled
+toward a head of the votes alone, unless it tells held-out citations beyond what that one does.
 """
 
 from collections.abc import Iterable, Sequence
@@ -30,6 +33,9 @@ Inputs = NDArray[np.float32]
 _MEASURE_PENALTY = 250.0
 _VECTOR_PENALTY = 7.5
 _VOTE_WEIGHT = 0.05
+# A head keeps at least this share of its own, and more once its evidence passes this z-score.
+_LEAST_OWN = 0.1
+_CLEAR_EVIDENCE = 1.5
 _STEPS = 5
 _FOLDS = 5
 _MOST_RECENT = 20_000
@@ -112,21 +118,26 @@ def train(
         transform[0] -= scale * (lengths @ inputs) / (lengths @ lengths)
     leads = (inputs[votes.winners] - inputs[votes.losers]) @ transform
     targets = (1 + (1 - _VOTE_WEIGHT) * signs + _VOTE_WEIGHT * better) / 2
+    targets = np.column_stack([targets, np.full(len(leads), (1 + _VOTE_WEIGHT) / 2)])
     # Many votes on the same few texts tell less than as many votes on different ones.
     repeats = max(1.0, len(leads) / len(corpus.texts)) ** 0.5
 
-    def fit(rows: NDArray[np.bool_]) -> tuple[Array, Array]:
-        coefficients = transform @ _ridge_logistic(leads[rows], targets[rows], repeats)
+    def standardised(coefficients: Array) -> Array:
         deviation = (inputs @ coefficients.astype(np.float32)).std(0)
-        coefficients /= np.where(deviation > 1e-12, deviation, np.inf)
-        return coefficients, -mean @ coefficients
+        return coefficients / np.where(deviation > 1e-12, deviation, np.inf)
 
     folds = _folds(corpus)
-    by_fold = []
-    for fold in range(_FOLDS):
-        coefficients, intercepts = fit(folds[votes.choices] != fold)
-        by_fold.append(inputs @ coefficients + intercepts)
-    coefficients, intercepts = fit(np.ones(len(leads), dtype=bool))
+    # A fit without each fold, and last, one that leaves out nothing.
+    fits = [
+        standardised(transform @ _ridge_logistic(leads[rows], targets[rows], repeats))
+        for fold in range(_FOLDS + 1)
+        for rows in [folds[votes.choices] != fold]
+    ]
+    ratings, of_vote = np.array([inputs @ fit for fit in fits]), folds[votes.choices]
+    own = _own_shares(ratings[of_vote, votes.winners] - ratings[of_vote, votes.losers], signs)
+    fits = [standardised(own * fit[:, :-1] + (1 - own) * better * fit[:, -1:]) for fit in fits]
+    by_fold = [inputs @ fit - mean @ fit for fit in fits[:-1]]
+    coefficients, intercepts = fits[-1], -mean @ fits[-1]
     return Trained(
         [
             Head(coefficients=column, intercept=intercept)
@@ -134,6 +145,19 @@ def train(
         ],
         [by_fold[fold][texts] for fold, texts in zip(folds, corpus.of_choice, strict=True)],
     )
+
+
+def _own_shares(leads: Array, signs: Array) -> Array:
+    """How much of each head to keep, by the James-Stein factor 1 - c²/z².
+
+    z tests the correlation of the head's held-out leads with its `signs`, given the last column of
+    `leads`, which is the head of the votes alone.
+    """
+    given = np.column_stack([np.ones(len(leads)), leads[:, -1]])
+    rest, said = (each - given @ np.linalg.lstsq(given, each)[0] for each in (leads[:, :-1], signs))
+    products = rest * said
+    scores = products.sum(0) / np.sqrt((products**2).sum(0) + 1e-12)
+    return np.maximum(1 - (_CLEAR_EVIDENCE / np.maximum(scores, 1e-9)) ** 2, _LEAST_OWN)
 
 
 def _ridge_logistic(leads: Array, targets: Array, penalty: float) -> Array:
