@@ -9,7 +9,7 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
 from pragpref.files.surveys.choices import check_choice, read_choices
-from pragpref.files.surveys.option_lists import read_options
+from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.output import write_rows
 
 A = {"price": 1200.0, "touch_screen": True, "finish": "silver"}
@@ -215,4 +215,4 @@ def test_the_output_of_parse_is_choices_with_masks(cli, file, prices, content):
 
 def test_read_options(file, laptops):
     path = file('Name,Price,Touch screen,Finish\nX,"$1,200",yes,Silver\n')
-    assert read_options(path, laptops) == [A]
+    assert [each.option for each in read_named_options(path, laptops)] == [A]

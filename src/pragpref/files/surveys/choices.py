@@ -1,7 +1,6 @@
 """Reading choices, and checking them against a schema."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 from typing import Any
 
 from pragpref.core.choice import Choice
@@ -17,7 +16,8 @@ from pragpref.files.surveys.checks import (
     with_facts_shared,
     without_repeats,
 )
-from pragpref.files.surveys.records import ChoiceMaker, Record, RowError, split_nested
+from pragpref.files.surveys.choice_maker import ChoiceMaker, RowError
+from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.statements import as_statements
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
@@ -56,8 +56,7 @@ def read_choices(
     values = OptionReader(schema)
     records, flat = split_nested(table.rows, reading, values, keep_extra)
     records = records if every_row else without_repeats(records, table)
-    lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
-    values.numbers = numbers_of(chain.from_iterable(lists), values, table, reading)
+    values.numbers = numbers_of(options_of(records), values, table, reading)
     if flat:
         from pragpref.files.surveys import tables  # Only a table needs polars, which loads slowly.
 

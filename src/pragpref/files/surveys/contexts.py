@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from pragpref.core.choice import Option
@@ -13,7 +12,7 @@ from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader, numbers_of
 from pragpref.files.surveys.choices import each_choice
-from pragpref.files.surveys.records import PARSE_FIELDS, Record, split_nested
+from pragpref.files.surveys.records import PARSE_FIELDS, Record, options_of, split_nested
 from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.table import Row, Table
 
@@ -78,8 +77,7 @@ class ContextReader:
         values, reading = self._values, self._reading
         rows = (row for row in block if self._kind_of(tuple(row.values)))
         records, flat = split_nested(rows, reading, values)
-        lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
-        values.numbers = numbers_of(chain.from_iterable(lists), values, self._quiet, reading)
+        values.numbers = numbers_of(options_of(records), values, self._quiet, reading)
         survey = self._survey
         with suppress(InputError):  # Columns that are named after features may be labels.
             survey, records = self._table_records(flat, records) if flat else (survey, records)

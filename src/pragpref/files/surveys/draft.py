@@ -1,7 +1,7 @@
 """A first schema, from the columns of a file."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -20,13 +20,13 @@ from pragpref.files.surveys.checks import without_repeats
 from pragpref.files.surveys.choices import checked_choices
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.codes import settle_counting
+from pragpref.files.surveys.drafter.fact_columns import find_facts
 from pragpref.files.surveys.drafter.features import Cells, as_category, draft_facts, draft_features
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.drafter.layouts import find_roles
 from pragpref.files.surveys.drafter.leaks import Pick, find_leaks
-from pragpref.files.surveys.drafter.other_columns import find_facts
 from pragpref.files.surveys.long_table import LongTable
-from pragpref.files.surveys.records import Record, split_nested
+from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables import columns
 from pragpref.files.tables.columns import is_name, label_of, listed, split_label, unit_of, words_of
@@ -60,7 +60,7 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
             records = without_repeats(records, table)
             schema = _schema(table, _nested_content(records, reading, table))
             values = OptionReader(schema)
-            values.numbers = numbers_of(_options_of(records), values, table, reading)
+            values.numbers = numbers_of(options_of(records), values, table, reading)
         else:
             roles = Roles(sheet := tables.sheet_of(flat, table, reading), reading)
             if not (long_table := _find_all_roles(roles)):
@@ -99,11 +99,6 @@ def _check_losses(choices: Sequence[Choice], faults: Sequence[InputError], table
         table.warn(f"some values don't fit the draft (see --skip-invalid), such as: {fault}")
 
 
-def _options_of(records: Iterable[Record]) -> list[Mapping[str, Any]]:
-    lists = (each for r in records if isinstance(each := r.fields.get("options"), list))
-    return [option for option in chain.from_iterable(lists) if isinstance(option, Mapping)]
-
-
 def _by_column(objects: Sequence[Mapping[str, Any]]) -> Cells:
     keys = dict.fromkeys(chain.from_iterable(objects))
     return {key: [each.get(key) for each in objects] for key in keys}
@@ -113,11 +108,11 @@ def _offered(records: Sequence[Record], base: int, table: Table) -> Cells:
     """The cells of every option that was on offer, but for columns that give the answer away."""
     picks: list[Pick] = []
     for record in records:
-        options = _options_of([record])
+        options = list(options_of([record]))
         with suppress(ValueError):
             chosen = AnswerReader(base).pick("", record.fields.get("chosen"), [""] * len(options))
             picks += [(options, chosen)] if isinstance(chosen, int) else []
-    cells = _by_column(_options_of(records))
+    cells = _by_column(list(options_of(records)))
     leaks = find_leaks(list(cells), picks, table)
     return {name: own for name, own in cells.items() if name not in leaks}
 

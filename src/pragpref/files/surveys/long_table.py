@@ -16,6 +16,7 @@ from pragpref.files.surveys.sheet import (
     frame,
     group_ids,
     mapped,
+    places_within,
     run_lengths,
     share_varying,
 )
@@ -79,8 +80,7 @@ class LongTable:
     @cached_property
     def positions(self) -> pl.Series:
         """Each option's place in its task, from 1, as text."""
-        counted = frame(self.tasks).select(pl.int_range(1, pl.len() + 1).over("0"))
-        return counted.to_series().cast(pl.String)
+        return places_within(self.tasks)
 
     @property
     def keys(self) -> pl.Series:

@@ -23,13 +23,6 @@ class NamedOption(NamedTuple):
     option: Option
 
 
-def read_options(
-    source: Source, schema: Schema, options: ReadOptions | None = None
-) -> list[Option]:
-    """As `read_named_options`, without the names."""
-    return [each.option for each in read_named_options(source, schema, options)]
-
-
 def read_named_options(
     source: Source, schema: Schema, options: ReadOptions | None = None
 ) -> list[NamedOption]:

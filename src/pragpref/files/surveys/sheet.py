@@ -123,6 +123,11 @@ def share_varying(column: pl.Series, groups: pl.Series) -> float:
     return int((values.unique_counts() > 1).sum()) / max(1, values.n_unique())
 
 
+def places_within(groups: pl.Series) -> pl.Series:
+    """Each row's place among those of its group, from 1, as text."""
+    return frame(groups).select(pl.int_range(1, pl.len() + 1).over("0")).to_series().cast(pl.String)
+
+
 def run_lengths(column: pl.Series) -> list[int]:
     lengths: list[int] = column.rle().struct.field("len").to_list()
     return lengths

@@ -60,6 +60,12 @@ def as_quantity(text: str) -> Quantity | None:
     return Quantity(readings, CURRENCIES.get(unit, unit)) if readings else None
 
 
+def numbers_in(texts: Iterable[str], *, units: bool = True) -> dict[str, float]:
+    """The texts that are numbers, with values to compare them by. A doubtful `1,200` is 1.2."""
+    found = {text: quantity for text in texts if (quantity := as_quantity(text))}
+    return {text: min(q.readings.values()) for text, q in found.items() if units or not q.unit}
+
+
 def unit_key(unit: str) -> str:
     """The same for `h` and `hours`, and for `$` and `USD`."""
     name = CURRENCIES.get(unit, unicodedata.normalize("NFKC", unit)).casefold().rstrip(".")

@@ -2,5 +2,5 @@
 
 `layouts` finds which columns or rows make up each option, and is where a new layout goes. The
 other roles are then found once for all layouts, on the long table: in `people`, `answer_columns`,
-`other_columns` and `codes`.
+`text_columns`, `feature_columns`, `codes` and `fact_columns`.
 """

@@ -24,7 +24,7 @@ from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.reader import marks_own_rows
 from pragpref.files.surveys.sheet import frame, mapped, only
 from pragpref.files.tables.columns import is_name, words_of
-from pragpref.files.tables.numbers import as_quantity
+from pragpref.files.tables.numbers import numbers_in
 
 _MOST_PERMUTED = 6
 _MOST_LEVELS = 20
@@ -175,9 +175,7 @@ def _run_one_way(roles: Roles, answer: Variable, scale: Sequence[int]) -> bool:
 
 def _as_numbers(feature: Variable) -> list[pl.Series]:
     """A feature as one column of numbers, or as one of 0s and 1s for each of its levels."""
-    numbers = {
-        text: min(q.readings.values()) for text in feature.counts if (q := as_quantity(text))
-    }
+    numbers = numbers_in(feature.counts)
     if len(numbers) == len(feature.counts):
         return [mapped(feature.texts, numbers.get, pl.Float64)]
     levels = feature.counts.most_common(_MOST_LEVELS)

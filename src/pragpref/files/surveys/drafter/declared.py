@@ -7,8 +7,8 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.drafter.assignment import Roles
 from pragpref.files.surveys.drafter.codes import count_unmarked, settle_counting
+from pragpref.files.surveys.drafter.fact_columns import fact_column
 from pragpref.files.surveys.drafter.layouts import find_roles
-from pragpref.files.surveys.drafter.other_columns import fact_column
 from pragpref.files.surveys.long_table import Variable, reshape
 from pragpref.files.surveys.reader import marks_own_rows
 from pragpref.files.surveys.sheet import Sheet

@@ -10,7 +10,13 @@ from collections.abc import Callable
 import polars as pl
 
 from pragpref.files.surveys.answers import code_of, mark_of
-from pragpref.files.surveys.drafter import answer_columns, codes, other_columns, people
+from pragpref.files.surveys.drafter import (
+    answer_columns,
+    codes,
+    feature_columns,
+    people,
+    text_columns,
+)
 from pragpref.files.surveys.drafter.assignment import Layout, Roles
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.drafter.long_tasks import find_tasks, is_surely_long
@@ -116,8 +122,8 @@ def find_roles(roles: Roles) -> LongTable | None:
         roles.open = sorted(variables, key=lambda each: whole.headers.index(each.header))
         people.find_people_and_tasks(roles, layout)
         answer_columns.find_answers(roles, table)
-        other_columns.find_texts(roles, table)
-        other_columns.find_features(roles, table)
+        text_columns.find_texts(roles, table)
+        feature_columns.find_features(roles, table)
         codes.explain_answers(roles, table)
     roles.sheet = whole
     return layout and layout.table

@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 from pragpref.core.errors import shown
 from pragpref.files.surveys.answers import code_of
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.tables.cells import as_text
-from pragpref.files.tables.numbers import as_quantity
+from pragpref.files.tables.numbers import numbers_in
 from pragpref.files.tables.table import Table
 
 # A task's options, and the position of the chosen one.
@@ -25,12 +24,10 @@ _NAMED_SHARE, _SUSPECT_SHARE, _UNNAMED_SHARE = 0.9, 0.93, 0.98
 def find_leaks(names: Sequence[str], picks: Sequence[Pick], table: Table) -> list[str]:
     """The columns that people filled in as they chose, each with a warning."""
     leaks = []
-    text_of = cache(lambda cell: as_text(cell).strip())
     for name in names if len(names) > 1 else ():
-        cells = (([option.get(name) for option in options], at) for options, at in picks)
         tasks = Counter(
-            (tuple(text_of(c) if isinstance(c, str) else as_text(c) for c in own), at)
-            for own, at in cells
+            (tuple(as_text(option.get(name)).strip() for option in options), at)
+            for options, at in picks
         )
         if cause := _marks_the_pick(tasks) or _rates_the_options(name, tasks, table):
             table.warn(f"{shown(name)} is no feature, since it gives the answer away: {cause}")
@@ -55,7 +52,7 @@ def _rates_the_options(
     name: str, tasks: Counter[tuple[tuple[str, ...], int]], table: Table
 ) -> str | None:
     texts = {cell for cells, _ in tasks for cell in cells if cell}
-    numbers = {t: min(q.readings.values()) for t in texts if (q := as_quantity(t)) and not q.unit}
+    numbers = numbers_in(texts, units=False)
     if not texts or len(numbers) < len(texts):
         return None
     count = highest = first = 0

@@ -10,7 +10,7 @@ from pragpref.files.surveys.answers import bare_number, is_tie, mark_of
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.long_table import tasks_by_restart
-from pragpref.files.surveys.sheet import frame, run_lengths
+from pragpref.files.surveys.sheet import frame, places_within, run_lengths
 
 # Columns whose values, taken together, tell the tasks apart.
 Key = tuple[str, ...]
@@ -66,8 +66,7 @@ def marks_one_each(marks: pl.Series, tasks: pl.Series, least: float, *, ties: bo
 
 def moves(marks: pl.Series, tasks: pl.Series) -> bool:
     """Whether the marked rows stand in different places of their tasks, as a dummy's don't."""
-    places = frame(tasks).select(pl.int_range(pl.len()).over("0")).to_series()
-    return places.filter(marks).n_unique() > 1
+    return places_within(tasks).filter(marks).n_unique() > 1
 
 
 def find_labels(roles: Roles) -> str | None:

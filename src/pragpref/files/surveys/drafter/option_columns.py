@@ -13,7 +13,7 @@ from pragpref.files.surveys.drafter.long_tasks import find_labels
 from pragpref.files.surveys.long_table import LongTable, Place, Variable
 from pragpref.files.surveys.sheet import Sheet, run_lengths, share_varying
 from pragpref.files.tables.columns import find_wide, in_order, is_name, label_of, words_of
-from pragpref.files.tables.numbers import as_quantity
+from pragpref.files.tables.numbers import numbers_in
 
 # For each option's label, in order: the stem of each of its columns' names, and that column.
 OptionColumns = dict[str, dict[str, str]]
@@ -152,10 +152,10 @@ def task_numbers(roles: Roles) -> dict[str, list[float]]:
     for header in roles.free:
         if header == answer or is_identifier(header) or hints_at(header, "bookkeeping", "paradata"):
             continue
-        quantities = list(map(as_quantity, sheet.counts(header)))
+        values = numbers_in(sheet.counts(header))
         varies = not person or share_varying(sheet.texts(header), sheet.texts(person))
-        if varies and len(quantities) > 1 and all(quantities):
-            numbers[header] = [min(each.readings.values()) for each in quantities if each]
+        if varies and len(values) == len(sheet.counts(header)) > 1:
+            numbers[header] = list(values.values())
     return numbers
 
 
@@ -367,9 +367,7 @@ def _unlikeness(sheet: Sheet, options: OptionColumns) -> float:
     sizes: dict[str, list[float]] = {}
     for own in options.values():
         for stem, header in own.items():
-            quantities = filter(
-                None, (as_quantity(t) for t, _ in sheet.counts(header).most_common(20))
-            )
-            numbers = [abs(min(quantity.readings.values())) for quantity in quantities]
+            commonest = dict(sheet.counts(header).most_common(20))
+            numbers = list(map(abs, numbers_in(commonest).values()))
             sizes.setdefault(stem, []).append(math.log1p(fmean(numbers)) if numbers else -3)
     return fmean(pvariance(each) for each in sizes.values() if len(each) > 1)

@@ -11,7 +11,7 @@ from pragpref.files.surveys.drafter.assignment import Layout, Roles
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.drafter.long_tasks import find_labels
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import frame, run_lengths
+from pragpref.files.surveys.sheet import frame, places_within, run_lengths
 from pragpref.files.tables.columns import label_of, words_of
 
 _FEWEST_PEOPLE, _MANY_PEOPLE = 5, 20
@@ -89,8 +89,7 @@ def counts_tasks(roles: Roles, header: str) -> bool:
     """Whether a column runs 1, 2, 3 through each person's rows."""
     if not (people := roles.having("person")) or len(roles.sheet.counts(header)) < 3:
         return False
-    counted = frame(roles.sheet.groups(people)).select(pl.int_range(1, pl.len() + 1).over("0"))
-    return counted.to_series().cast(pl.String).equals(roles.sheet.texts(header))
+    return places_within(roles.sheet.groups(people)).equals(roles.sheet.texts(header))
 
 
 def _find_alternative(roles: Roles, table: LongTable) -> str | None:

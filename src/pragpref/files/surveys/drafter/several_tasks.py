@@ -20,8 +20,8 @@ from pragpref.files.surveys.drafter.option_columns import (
     stems_of,
     transposed,
 )
-from pragpref.files.surveys.drafter.other_columns import is_prose
 from pragpref.files.surveys.drafter.picks import are_ranks, labels_of, marks_one, names_options
+from pragpref.files.surveys.drafter.text_columns import is_prose
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import frame
 from pragpref.files.tables.columns import find_wide, listed, words_of
