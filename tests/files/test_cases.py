@@ -564,10 +564,31 @@ def test_a_feature_keeps_the_word_before_the_tasks_number():
 
 def test_a_statement_may_stand_in_a_row_without_a_task():
     rng, rows = random.Random(3), []
-    blank = dict.fromkeys(["record_id", "cost_a", "cost_b", "wait_a", "wait_b", "pick", "q9"], "")
+    blank = dict.fromkeys(
+        ["record_id", "cost_a", "cost_b", "wait_a", "wait_b", "pick", "i_chose"], ""
+    )
     for person in range(1, 9):
-        rows.append(blank | {"record_id": person, "q9": f"I would wait {person} days to save"})
+        rows.append(blank | {"record_id": person, "i_chose": f"I would wait {person} days to save"})
         for answer in ["A", "B", "A", "#NULL!"]:
             shown = {key: rng.choice([10, 20, 30]) for key in blank if key.endswith(("_a", "_b"))}
             rows.append(blank | shown | {"record_id": person, "pick": answer})
     assert count_line(read(rows)[1]) == "8 people, 32 choices (8 unanswered), 8 statements"
+
+
+def test_a_mistyped_task_number_is_no_feature():
+    rng = random.Random(4)
+    rows = [
+        {"id": p, "task": t, "alt": a, "price": rng.choice([5, 8, 9]), "choice": int(a == pick)}
+        for p in range(1, 7)
+        for t in range(1, 5)
+        for pick in [rng.randint(1, 2)]
+        for a in (1, 2)
+    ]
+    rows[0]["task"] = "about 1"
+    assert list(read(rows)[0].names) == ["price"]
+
+
+def test_a_fault_in_a_design_names_its_row():
+    Path("design.csv").write_text("task,option,price\n1,A,5\n1,B,6\n,A,7\n2,B,8\n")
+    with pytest.raises(InputError, match=r"design.csv, row 4: no other option"):
+        read([{"id": 1, "choice1": "A", "choice2": "B"}], design="design.csv")

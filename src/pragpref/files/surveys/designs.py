@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pragpref.core.errors import shown
+from pragpref.core.errors import InputError, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import code_of
 from pragpref.files.surveys.drafter.hints import hints_at
@@ -30,10 +30,9 @@ def with_design(answers: Sheet, reading: ReadOptions) -> Sheet:
     design = Sheet.of(list(table.rows), {})
     task, option = _named(design, "task"), _named(design, "alternative")
     if not task:
-        cause = (
-            f"the design needs a column such as `task` or `set`; it has {listed(design.headers)}"
-        )
-        raise ValueError(cause)
+        has = listed(design.headers) or "no rows"
+        cause = f"the design needs a column such as `task` or `set`; it has {has}"
+        raise InputError(cause, source=table.name)
     versions = [h for h in design.headers if hints_at(h, "design", "person") and h != task]
     matches = {h: _match(design, h, answers, "design", "person", "id") for h in versions}
     matches |= {task: _match(design, task, answers, "task")}
@@ -46,6 +45,11 @@ def with_design(answers: Sheet, reading: ReadOptions) -> Sheet:
             if unmatched
             else f"no column of the design tells apart its rows for one {shown(task)}"
         )
+    for row in (
+        design.groups([*keys.keys() - {option}, task]).is_unique().arg_true() if option else ()
+    ):
+        cause = f"no other option has this row's {shown(task)}; a task needs two or more"
+        raise InputError(cause, source=table.name, row=design.numbers[row])
     shown_to: dict[tuple[str, ...], dict[str, Any]] = {}
     counted: dict[tuple[str, ...], dict[str, int]] = {}
     features = {h: _ATTRIBUTE.sub("", h) for h in design.headers if h not in matches}

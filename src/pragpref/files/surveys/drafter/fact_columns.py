@@ -44,6 +44,11 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
     for header in roles.free:
         roles.give("ignored", header)
         variable = table.variable(header)
+        # A statement may stand in the rows that have no task, which the long table lacks.
+        unseen = people is not None and not (variable.counts or roles.having("statement"))
+        if unseen and not hints_at(header, "paradata") and is_prose(sheet.counts(header)):
+            take_statement(roles, variable)
+            continue
         if hints_at(header, "id", "task", "design", "bookkeeping", "paradata", "answer"):
             continue
         if counts_rows(sheet.texts(header)) or (table.is_long and variable.texts.equals(sizes)):
@@ -56,8 +61,6 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
             roles.give("weight", header)
         elif not constant:
             changing.append(header)
-        elif not (variable.counts or roles.having("statement")) and is_prose(sheet.counts(header)):
-            take_statement(roles, variable)  # It stands in the rows that have no task.
         elif spelled.drop_nulls().n_unique() > 1 and not _copies_an_option(roles, variable):
             roles.columns[header] = fact_column(roles, header)
     return changing

@@ -9,9 +9,9 @@ import polars as pl
 from pragpref.core.errors import shown
 from pragpref.files.surveys.answers import is_none, is_nothing
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
-from pragpref.files.surveys.drafter.hints import hints_at
+from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import frame, mapped, only
+from pragpref.files.surveys.sheet import frame, mapped, only, share_varying
 from pragpref.files.tables.columns import is_name, listed, words_of
 from pragpref.files.tables.numbers import numbers_in
 
@@ -43,8 +43,14 @@ def find_features(roles: Roles, table: LongTable) -> None:
 
 
 def _names_rows(variable: Variable) -> bool:
-    """Whether a column counts the rows, or tells apart a task's, as a profile's number does."""
+    """Whether a column only numbers the rows, the tasks, or a task's options."""
     if counts_rows(variable.table.sheet.texts(variable.header)):
+        return True
+    # One mistyped cell makes a task's number differ among its options.
+    if (
+        is_identifier(variable.name)
+        and share_varying(variable.texts, variable.table.tasks) <= FAULTS
+    ):
         return True
     distinct = frame(variable.table.tasks, variable.texts).n_unique() / len(variable.table.tasks)
     return hints_at(variable.name, "alternative", "row number") and distinct >= 1 - FAULTS
