@@ -241,6 +241,7 @@ def fit(
         )
     if not any(choice.chosen == "tie" or is_picked(choice) for choice in answers):
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
+    answers = for_method(answers, rater, schema, checked)
     vectors = _vectors_for(checked, answers, parser)
     with without_gc():
         model = _with_rater(fit_model(answers, schema, checked, vectors), rater, answers)
@@ -386,6 +387,7 @@ def run_validation(
 
     schema = load_schema(schema)
     answers, rater = prepared(choices, schema, parser, reading)
+    answers = for_method(answers, rater, schema, settings)
     vectors = _vectors_for(settings, answers, parser)
     with without_gc():
         validation = cross_validate(answers, schema, settings, holdout, vectors)
@@ -395,6 +397,17 @@ def run_validation(
         model = _with_rater(fit_model(answers, schema, settings, vectors), rater, answers)
         write_report(model, report, validation=validation)
     return validation
+
+
+def for_method(
+    answers: list[Choice], rater: Rater | None, schema: Schema, settings: FitSettings
+) -> list[Choice]:
+    """Among texts, the reasons are the feature comparisons that `fp` and `prag-fp` need."""
+    if not (rater and settings.method in ("fp", "prag-fp")):
+        return answers
+    from pragpref.rating.rate import with_feature_choices
+
+    return with_feature_choices(answers, rater, schema)
 
 
 def _vectors_for(

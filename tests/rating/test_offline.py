@@ -84,6 +84,13 @@ def test_the_papers_methods_apply(votes, schema, method):
     assert accuracy(pragpref.fit(votes(150), schema, method=method), votes(40, seed=1)) > 0.9
 
 
+def test_reasons_are_the_feature_comparisons(votes, schema):
+    rows = votes(20)
+    cited = "evidence" if "evidence" in rows[0]["explanation"] else "rudeness"
+    first = pragpref.fit(rows, schema, method="fp").answers[rows[0]["rater"]][0]
+    assert first.feature_choices == {cited: "AB".index(rows[0]["winner"])}
+
+
 def test_validation_never_sees_a_vote_through_the_ratings(votes, schema):
     """Every text is unique, so heads could learn these random winners by heart."""
     rng = random.Random(0)

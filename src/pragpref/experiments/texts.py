@@ -86,7 +86,9 @@ def _scores(
         pooled = [choice.model_copy(update={"person": None}) for choice in rated]
         for method in get_args(Method) if methods and name == _WITH else ():
             if method != "bayes":
-                models[method] = fit_model(pooled, schema, FitSettings(method=method), None)
+                settings = FitSettings(method=method)
+                answers = pipeline.for_method(pooled, rater, schema, settings)
+                models[method] = fit_model(answers, schema, settings, None)
         for label, model in models.items():
             yield label, np.array([ranking.scores[0] for ranking in model.rank(asked)])[pairs]
 

@@ -90,8 +90,6 @@ def train(
     votes: Votes,
     signs: Array,
     better: Array,
-    *,
-    without_length: bool,
 ) -> Trained:
     """Train a head for each column of `signs`, with ratings of mean 0 and standard deviation 1.
 
@@ -104,19 +102,13 @@ def train(
         votes: The pairs.
         signs: From `comparisons`, for the features to rate.
         better: For each feature, -1 if less of it is better, and otherwise 1.
-        without_length: Whether to rate each text against others of its length, which leaves what
-            length explains to the feature `length`.
     """
     mean = inputs.mean(0, dtype=float)
-    # `transform` takes centred inputs to those that the penalty treats alike.
+    # Times `scale`, the inputs are those that the penalty treats alike.
     scale = np.full(inputs.shape[1], _VECTOR_PENALTY**-0.5)
     spread = inputs[:, : SIMILARITY + 1].std(0, dtype=float)
     scale[: SIMILARITY + 1] = _MEASURE_PENALTY**-0.5 / np.where(spread > 1e-6, spread, np.inf)
-    transform = np.diag(scale)
-    lengths = inputs[:, 0] - mean[0]
-    if without_length and lengths.any():
-        transform[0] -= scale * (lengths @ inputs) / (lengths @ lengths)
-    leads = (inputs[votes.winners] - inputs[votes.losers]) @ transform
+    leads = (inputs[votes.winners] - inputs[votes.losers]) * scale
     targets = (1 + (1 - _VOTE_WEIGHT) * signs + _VOTE_WEIGHT * better) / 2
     targets = np.column_stack([targets, np.full(len(leads), (1 + _VOTE_WEIGHT) / 2)])
     # Many votes on the same few texts tell less than as many votes on different ones.
@@ -129,7 +121,7 @@ def train(
     folds = _folds(corpus)
     # A fit without each fold, and last, one that leaves out nothing.
     fits = [
-        standardised(transform @ _ridge_logistic(leads[rows], targets[rows], repeats))
+        standardised(scale[:, None] * _ridge_logistic(leads[rows], targets[rows], repeats))
         for fold in range(_FOLDS + 1)
         for rows in [folds[votes.choices] != fold]
     ]

@@ -11,7 +11,7 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, RunStopped
 from pragpref.core.ratings import Rater
-from pragpref.core.schema import fold
+from pragpref.core.schema import Schema, fold
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.parser import Parser
 from pragpref.rating import heads
@@ -67,7 +67,6 @@ def learn_ratings(
         votes,
         comparisons(choices, votes, schema)[:, columns],
         np.array([-1 if schema.features[at].better == "less" else 1 for at in columns]),
-        without_length=LENGTH.name in map(fold, measured),
     )
     rater = rater.model_copy(update={"heads": trained.heads})
     return _filled(choices, corpus, rater, trained.held_out, inputs), rater
@@ -91,6 +90,20 @@ def apply_ratings(
     else:
         ratings = np.empty((len(corpus.texts), 0))
     return _filled(choices, corpus, rater, [ratings[texts] for texts in corpus.of_choice], inputs)
+
+
+def with_feature_choices(choices: Sequence[Choice], rater: Rater, schema: Schema) -> list[Choice]:
+    """The choices with the feature comparisons that their reasons imply, for `fp` and `prag-fp`."""
+    features, implied = {*rater.measured, *rater.rated}, []
+    for choice in choices:
+        cited = zip(schema.names, choice.relevance(schema) or (), strict=False)
+        picks = {name: choice.chosen for name, flag in cited if flag and name in features}
+        if picks and isinstance(choice.chosen, int):
+            choice = choice.model_copy(
+                update={"feature_choices": picks | (choice.feature_choices or {})}
+            )
+        implied.append(choice)
+    return implied
 
 
 def with_sides_shuffled(choices: Sequence[Choice]) -> list[Choice]:
