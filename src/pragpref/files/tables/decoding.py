@@ -3,7 +3,6 @@
 import codecs
 import io
 import logging
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -15,8 +14,6 @@ logger = logging.getLogger(__name__)
 BLOCK_BYTES = 1 << 22
 # Among all encodings, short Windows-1252 is taken for some other code page.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp932", "gb18030"]
-_WORD = re.compile(rb'[^\s,;"]+.?', re.DOTALL)
-_OTHER_SCRIPT = re.compile(rb"[\x80-\xff]{3}")
 _NOT_TEXT = "this is not text, a workbook or Parquet; save it as CSV, or give its --encoding"
 
 
@@ -44,26 +41,17 @@ def _detect(stream: io.BufferedReader, name: str) -> str:
     """The encoding of a file's first block or, from a pipe, of what has arrived."""
     import chardet
 
-    sample = _telling_bytes(stream.peek(BLOCK_BYTES))
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=BLOCK_BYTES)
-    if (encoding := found["encoding"]) is None:
+    block = stream.peek(BLOCK_BYTES)
+    encoding = chardet.detect(block, include_encodings=_ENCODINGS, max_bytes=BLOCK_BYTES)[
+        "encoding"
+    ]
+    if encoding is None:
         raise InputError(_NOT_TEXT, source=name)
     if encoding == "ascii":  # That is UTF-8 too, and other letters may yet come.
         return "utf-8"
     if not codecs.lookup(encoding).name.startswith("utf-8"):
         logger.warning("%s: read as %s; if letters look wrong, give --encoding", name, encoding)
     return encoding
-
-
-def _telling_bytes(block: bytes) -> bytes:
-    """Only the words that aren't ASCII, since a table's other cells would outweigh their script.
-
-    Lone accents need the text around them, and UTF-16 can't be cut into words byte by byte.
-    """
-    if block.isascii() or b"\0" in block or not _OTHER_SCRIPT.search(block):
-        return block
-    lines = (line for line in block.splitlines(keepends=True) if not line.isascii())
-    return b"".join(word for line in lines for word in _WORD.findall(line) if not word.isascii())
 
 
 def whole_lines(lines: Iterable[str], name: str) -> Iterator[str]:
