@@ -592,3 +592,16 @@ def test_a_fault_in_a_design_names_its_row():
     Path("design.csv").write_text("task,option,price\n1,A,5\n1,B,6\n,A,7\n2,B,8\n")
     with pytest.raises(InputError, match=r"design.csv, row 4: no other option"):
         read([{"id": 1, "choice1": "A", "choice2": "B"}], design="design.csv")
+
+
+def test_a_common_99_among_the_answers_must_be_explained():
+    rng = random.Random(0)
+    rows = [
+        {"person": n // 6, "a_price": rng.randrange(50), "b_price": rng.randrange(50)}
+        | {"chosen": rng.choice([1, 2]) if n % 10 else 99}
+        for n in range(120)
+    ]
+    with pytest.raises(InputError, match="--answer-codes"):
+        read(rows)
+    _, choices = read(rows, answer_codes="1=a,2=b,99=none")
+    assert sum(choice.chosen == "none" for choice in choices) == 12

@@ -109,9 +109,11 @@ def _number_meanings(roles: Roles, answer: Variable, labels: Sequence[str]) -> d
     base = _base(roles, codes, labels)
     meanings = {code: "" for code in sorted(codes) if not base <= code < base + len(labels)}
     for code in list(meanings):
-        if code == base + len(labels) or (code in LOST and codes[code] >= RARE * codes.total()):
+        common = codes[code] >= RARE * codes.total()
+        if code == base + len(labels) or (code == 0 and common):
             meanings[code] = "none"
-        elif code < 0 or code in LOST:
+        # A common 9 or 99 could be "none" or no answer, so it is left for the user to explain.
+        elif code < 0 or (code in LOST and not common):
             meanings[code] = "unanswered"
     if sum(codes[code] for code, means in meanings.items() if not means) >= RARE * codes.total():
         found = ", ".join(map(str, sorted(codes)[:12]))
