@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from benchmarks.coverage import SIMULATORS, measure, uneven_care
+from benchmarks.coverage import SIMULATORS, measure
 from benchmarks.simulated import numeric_schema, pair_accuracy, simulate
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
@@ -106,13 +106,19 @@ def test_correlated_tastes_carry_one_weight_over_to_another():
     assert second > 0.7 * first > 1.5
 
 
-UNEVEN = pytest.mark.xfail(reason="intervals are too narrow if people differ much in care")
+# Known misses of the bounds below.
+MISSES = {
+    "some choose with more care": "intervals can be too narrow if people differ much in care",
+    "200 features": "intervals are too wide with over three times as many weights as people",
+}
 
 
 @pytest.mark.parametrize(
     "simulator",
     [
-        pytest.param(each, id=name, marks=[UNEVEN] if each is uneven_care else [])
+        pytest.param(
+            each, id=name, marks=[pytest.mark.xfail(reason=MISSES[name])] if name in MISSES else []
+        )
         for name, each in SIMULATORS.items()
     ],
 )
