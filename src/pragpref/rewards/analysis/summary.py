@@ -1,5 +1,7 @@
 """A model at a glance, for the terminal."""
 
+import math
+from statistics import NormalDist
 from typing import TypeVar
 
 from rich.console import Group, RenderableType
@@ -10,7 +12,7 @@ from pragpref.core.units import amount
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import describe_weights, step_of
+from pragpref.rewards.readable import QUANTILES, describe_weights, step_of
 from pragpref.rewards.samples import PosteriorSamples
 
 Result = TypeVar("Result", Weight, Tradeoff)
@@ -108,8 +110,26 @@ def surest_tradeoffs(
 ) -> list[str]:
     """A few that are surely worth something, the most valuable first."""
     tradeoffs = tested(model.tradeoffs(person, against), model)
-    least = [(each.low or each.worth or 0, each.text) for each in tradeoffs]
+    least = [
+        (each.low or each.worth or 0, each.text)
+        for each in tradeoffs
+        if _beyond_chance(each, model)
+    ]
     return [text for worth, text in sorted(least, reverse=True) if worth > 0][:_TRADEOFFS_SHOWN]
+
+
+def _beyond_chance(tradeoff: Tradeoff, model: RewardModel) -> bool:
+    """Whether a value's lead over the least liked holds after a Bonferroni correction.
+
+    Among many values that are all alike, the best and the worst often differ by luck.
+    """
+    if tradeoff.worth is None or tradeoff.low is None:
+        return True
+    schema, name = model.encoding.domain, tradeoff.feature
+    groups = [members for members in schema.exclusive.values() if name in members]
+    pairs = max(1, math.comb(len(groups[0] if groups else schema.by_name[name].values), 2))
+    widening = NormalDist().inv_cdf(QUANTILES[0] / pairs) / NormalDist().inv_cdf(QUANTILES[0])
+    return tradeoff.worth > widening * (tradeoff.worth - tradeoff.low)
 
 
 def _tradeoffs(model: RewardModel, person: str | None) -> list[Text]:
