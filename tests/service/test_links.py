@@ -144,6 +144,11 @@ def test_a_lapsed_place_is_free_and_is_taken_up_again_only_while_there_is_room(c
     assert [join(id).status_code for id in ("next", "one too many")] == [200, 409]
     assert client.answer(idle, 1).json()["code"] == join("idle").json()["code"] == "lapsed"
     assert [row["status"] for row in client.exported("people")] == ["finished", "lapsed", "open"]
+    longer = client.patch("/v1/panels/pilot", json={"idle_minutes": 1e6}).json()
+    assert (longer["joined"], longer["lapsed"]) == ({"choice": 2}, 1)
+    assert join("idle").json()["code"] == "lapsed"
+    client.patch("/v1/panels/pilot", json={"cap": 3})
+    assert client.answer(idle, 1).status_code == 201
 
 
 def test_a_revoked_batch_can_be_made_again_and_a_refusal_says_why(client):

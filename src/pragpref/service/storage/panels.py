@@ -21,6 +21,11 @@ _HOLDER = """
     SELECT person, link_key, browser, status FROM participants
     WHERE panel = ?1 AND panel_id = ?2 COLLATE NOCASE ORDER BY panel_id = ?2 DESC
 """
+# A longer idle time would otherwise bring back places that newcomers have since taken.
+_KEEP_LAPSED = """
+    UPDATE people SET seen = 0
+    WHERE person IN (SELECT person FROM participants WHERE panel = ? AND status = 'lapsed')
+"""
 
 
 class Panels:
@@ -56,6 +61,7 @@ class Panels:
     def change(self, name: str, changes: dict[str, object]) -> None:
         with self._database.transaction() as db:
             if settings := _settings(db, name):
+                db.execute(_KEEP_LAPSED, [name])
                 changed = settings.model_copy(update=changes).model_dump_json()
                 db.execute("UPDATE panels SET settings = ? WHERE name = ?", [changed, name])
 
