@@ -47,6 +47,16 @@ def get(service, path):
     return httpx.get(f"{service.url}/v1/{path}", timeout=120).raise_for_status()
 
 
+def test_a_warning_is_logged_once_and_as_json(tmp_path):
+    with serving(tmp_path, "--schema", FLATS) as service:
+        choose(service, 1, reason="Die Miete ist günstiger und die Wohnung ist nicht so klein")
+        while get(service, "people/p1").json()["unparsed"]:
+            time.sleep(0.05)
+    lines = map(json.loads, service.log.read_text().splitlines())
+    [warning] = (line["event"] for line in lines if line["level"] == "warning")
+    assert "reads only English" in warning
+
+
 def answers_in_a_copy(file):
     with closing(sqlite3.connect(shutil.copy(file, file.with_name("copy.db")))) as copy:
         return copy.execute("SELECT count(*) FROM answers").fetchone()[0]

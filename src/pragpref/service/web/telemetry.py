@@ -114,4 +114,5 @@ def log_as_json() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(handlers=[handler], force=True)
+    logging.getLogger("pragpref").handlers.clear()  # The command line prints warnings as text.
     logging.getLogger("pragpref.service").setLevel(logging.INFO)
