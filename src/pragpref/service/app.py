@@ -1,7 +1,6 @@
 """The ASGI application."""
 
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
@@ -29,10 +28,9 @@ from pragpref.service.service import Service
 from pragpref.service.settings import ServiceSettings
 from pragpref.service.web.guards import Guards
 from pragpref.service.web.refusals import refuse_clearly
-from pragpref.service.web.server import listening, run
+from pragpref.service.web.server import PAGE_FILES, listening, run
 from pragpref.service.web.telemetry import Telemetry, Totals
 
-PAGE_FILES = Path(__file__).parent / "pages"
 _PAGES = {"/": "try", "/join/{key}": "study", "/preview": "study"} | {
     f"/{name}": name for name in ("collect", "study", "results", "review")
 }
@@ -44,6 +42,7 @@ _REFUSALS = {
     429: "Too many requests: see Retry-After.",
     503: "The database or the disk cannot be used: see `detail`, and any Retry-After.",
 }
+_upkeep = APIRouter(tags=["Upkeep"])
 
 
 def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> FastAPI:
@@ -64,7 +63,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.service = service
-    registry = CollectorRegistry()
+    app.state.registry = registry = CollectorRegistry()
     registry.register(Totals(parser.usage, service.store))
     app.add_middleware(Guards, settings=settings)
     app.add_middleware(Telemetry, registry=registry)
@@ -76,7 +75,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     for routes in (study, parse, people, results, links, panels, previews, feedback, export):
         app.include_router(routes.router, responses=refusals)
     app.include_router(study.page_router)
-    app.include_router(_upkeep_routes(registry))
+    app.include_router(_upkeep)
     for path in _PAGES:
         app.add_api_route(path, _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=PAGE_FILES))
@@ -103,25 +102,21 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
     with listening(settings.host, settings.port) as listener:
         app = create_app(parser, log, settings)
         files = {"db": str(settings.db.resolve()), "feedback_log": str(log.path.resolve())}
-        options = app.state.service.catalogue.source or "made up"
+        options = app.state.service.study.catalogue.source or "made up"
         with closing(app.state.service):  # A second Ctrl-C skips the application's own shutdown.
             run(app, listener, schema=parser.schema.name, **files, options=options)
 
 
-def _upkeep_routes(registry: CollectorRegistry) -> APIRouter:
-    router = APIRouter(tags=["Upkeep"])
+@_upkeep.get("/healthz")
+async def health() -> dict[str, str]:
+    """Answers while the service is up. It needs no token."""
+    return {"status": "ok"}
 
-    @router.get("/healthz")
-    async def health() -> dict[str, str]:
-        """Answers while the service is up. It needs no token."""
-        return {"status": "ok"}
 
-    @router.get("/metrics", response_class=Response)
-    def metrics() -> Response:
-        """Prometheus metrics."""
-        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
-
-    return router
+@_upkeep.get("/metrics", response_class=Response)
+def metrics(request: Request) -> Response:
+    """Prometheus metrics."""
+    return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)
 
 
 async def _page(request: Request) -> Response:

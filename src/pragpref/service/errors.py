@@ -4,36 +4,27 @@ from pragpref.core.errors import PragprefError
 
 
 class Refusal(PragprefError):
-    """`code` names the cause for the participant's page, which words it in their language."""
+    """`code` names the cause for the participant's page, which words it in their language.
 
-    def __init__(self, cause: str, code: str | None = None) -> None:
+    `retry_after` is in seconds, and None if waiting won't help.
+    """
+
+    status = 422
+
+    def __init__(
+        self, cause: str, code: str | None = None, status: int = 0, retry_after: int | None = None
+    ) -> None:
         super().__init__(cause)
-        self.code = code
-
-
-class Conflict(Refusal):
-    """A submission contradicts what is stored."""
-
-
-class NoEntry(Refusal):
-    """A participant's link opens nothing."""
-
-
-class BadLink(Refusal):
-    """A panel's link came without the participant's id."""
+        self.code, self.status, self.retry_after = code, status or self.status, retry_after
 
 
 class Unknown(Refusal):
-    """There is no such person, batch or panel."""
+    status = 404  # There is no such person, batch or panel.
 
 
-class TooSlow(Refusal):
-    """The parser gave no answer in the time that the caller allowed."""
+class Conflict(Refusal):
+    status = 409  # A submission contradicts what is stored.
 
 
 class Unavailable(Refusal):
-    """The storage cannot be used. `retry_after` is in seconds, and None if waiting won't help."""
-
-    def __init__(self, cause: str, retry_after: int | None = None) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
+    status = 503  # The storage cannot be used.

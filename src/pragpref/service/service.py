@@ -6,7 +6,7 @@ from asyncio import to_thread
 from collections.abc import AsyncIterator, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
 from functools import partial
-from typing import TypeVar
+from typing import Any
 
 from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import InputError, RunStopped, shown
@@ -17,27 +17,21 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import NamedOption
 from pragpref.parsing.context import checked_context
 from pragpref.parsing.parser import Parser
+from pragpref.rewards.questions import next_question
 from pragpref.rewards.random_options import random_question
-from pragpref.service.errors import TooSlow, Unavailable
-from pragpref.service.model import results
+from pragpref.service.errors import Refusal, Unavailable
 from pragpref.service.model.modeller import Modeller
 from pragpref.service.reasons.queue import ReasonQueue, delay_cause
 from pragpref.service.reasons.reviews import Reading, Reviews
 from pragpref.service.reasons.vectors import Embedder
 from pragpref.service.settings import ServiceSettings
-from pragpref.service.storage.links import Links
-from pragpref.service.storage.panels import Panels
-from pragpref.service.storage.progress import ProgressStore
-from pragpref.service.storage.records import Plan, Preview, Questionnaire, Selection
+from pragpref.service.storage.records import Preview, Selection
 from pragpref.service.storage.store import Store
-from pragpref.service.study.cards import Picture
 from pragpref.service.study.catalogue import Catalogue
 from pragpref.service.study.languages import Languages
-from pragpref.service.study.steps import Wording
+from pragpref.service.study.steps import Study
 
 _CHECKPOINT_SECONDS = 1.0
-
-Asked = TypeVar("Asked", bound=Questionnaire)
 
 
 class Service:
@@ -52,31 +46,27 @@ class Service:
         self.parser = parser
         self.schema = parser.schema
         self.previews: dict[str, Preview] = {}
-        self._picture = Picture(self.schema.picture) if self.schema.picture else None
         self._options = OptionReader(self.schema)
         options = Catalogue.read(self.schema, settings) if settings.options else None
-        languages = Languages.read(settings.languages) if settings.languages else None
+        words = Languages.read(settings.languages).own if settings.languages else {}
         with ExitStack() as on_failure:
-            self.store = on_failure.enter_context(closing(Store(settings.db, self.schema)))
+            self.store = store = on_failure.enter_context(closing(Store(settings.db, self.schema)))
             try:
                 self._stored_answers = self._check_answers()
-                self.catalogue = options or Catalogue.remembered(self.store)
+                # No language is ever dropped, as a link may be in it.
+                languages = Languages(store.remembered("languages") | words)
+                self.study = Study(self.schema, options or Catalogue.remembered(store), languages)
                 if options:
-                    self._check_questions()
-                    options.remember(self.store)
-                if languages:
-                    languages.remember(self.store)
-                self.languages = Languages.remembered(self.store)
-                self.reviews = Reviews(self.store, log)
-                embedder = Embedder(parser, self.store)
-                self.reasons = ReasonQueue(parser, self.store, embedder)
+                    self.study.check_questions()
+                    store.remember("options", {"source": options.source, "rows": options.rows})
+                store.remember("languages", languages.own)
+                self.reviews = Reviews(store, log)
+                embedder = Embedder(parser, store)
+                self.reasons = ReasonQueue(parser, store, embedder)
             except Unavailable as error:
                 raise InputError(str(error), source=settings.db) from None
             on_failure.pop_all()
-        self.links = Links(self.store)
-        self.panels = Panels(self.store)
-        self.progress = ProgressStore(self.store)
-        self.modeller = Modeller(self.store, embedder)
+        self.modeller = Modeller(store, embedder)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -95,42 +85,18 @@ class Service:
         self.modeller.close()
         self.store.close()
 
-    def checked_plan(self, plan: Asked) -> Asked:
-        """The plan with its prompt filled in. It raises now what a participant would run into."""
-        self._check_questions()
-        language, known = self.languages.get(plan.language), self.schema.facts
-        for name in set(plan.facts or ()) - {fact.name for fact in known}:
-            raise InputError(f"the schema has no fact {shown(name)}")
-        prompt = plan.prompt or language.texts["prompt"]
-        return plan.model_copy(update={"prompt": prompt, "language": language.tag})
-
-    def shortened(self, plan: Plan) -> Plan:
-        """A study ends early rather than ask anything twice."""
-        count = min(plan.questions, self.catalogue.most_questions(plan.options))
-        return plan.model_copy(update={"questions": count})
-
-    def wording(self, plan: Plan) -> Wording:
-        return Wording(self.schema, self._picture, self.languages.get(plan.language))
-
     async def next_question(
         self, person: str, selection: Selection, size: int, asked: Sequence[Sequence[Option]]
     ) -> list[NamedOption]:
         """Options that the person has not been `asked` about together, while there are such."""
-        seed = f"{person}/{len(asked) + 1}"
-        candidates = self.catalogue.candidates(seed)
+        seed, catalogue = f"{person}/{len(asked) + 1}", self.study.catalogue
+        among: dict[str, Any] = {"candidates": catalogue.candidates(seed), "seed": seed}
+        among |= {"size": size, "asked": asked}
         if selection == "random":
-            draw = partial(random_question, self.schema, candidates, seed, size=size, asked=asked)
-            return self.catalogue.named(await to_thread(draw))
+            return catalogue.named(await to_thread(random_question, self.schema, **among))
         await self.reasons.catch_up(person)
-        choose = partial(
-            results.question,
-            person=person,
-            candidates=candidates,
-            seed=seed,
-            size=size,
-            asked=asked,
-        )
-        return self.catalogue.named((await self.modeller.of_person(person, choose)).result)
+        choose = partial(next_question, person=person, **among)
+        return catalogue.named((await self.modeller.of_person(person, choose)).result)
 
     async def add_answer(self, choice: Choice, seconds: float | None) -> bool:
         """Store first and parse afterwards, so that no fault of the provider loses an answer."""
@@ -170,7 +136,7 @@ class Service:
         Raises:
             Conflict: `version` is of an answer that was deleted.
             RunStopped: The parse failed.
-            TooSlow: There is none after `wait` seconds.
+            Refusal: There is none after `wait` seconds.
         """
         query = self.checked(query)
         if stored := await to_thread(self.reviews.stored, query, version):
@@ -179,7 +145,7 @@ class Service:
         try:
             await asyncio.wait([parsing], timeout=wait)
             if not parsing.done():  # The cause is known only until the call is cancelled.
-                raise TooSlow(delay_cause(self.parser, query.text, wait or 0))
+                raise Refusal(delay_cause(self.parser, query.text, wait or 0), status=504)
         finally:
             parsing.cancel()
         parse = parsing.result()
@@ -187,19 +153,10 @@ class Service:
             raise RunStopped(parse.error)
         return Reading(query, parse)
 
-    async def delete(self, person: str) -> None:
-        await to_thread(self.reviews.delete, person, self.reasons.forget)
-        self.modeller.forget()
-
     async def _keep_file_whole(self) -> None:
         while True:
             await to_thread(self.store.checkpoint)
             await asyncio.sleep(_CHECKPOINT_SECONDS)
-
-    def _check_questions(self) -> None:
-        option, *_ = random_question(self.schema, self.catalogue.options)
-        if self._picture:
-            self._picture.draw(option)
 
     def _check_answers(self) -> int:
         """Ranges and facts may have changed, and one answer that misfits would stop every fit."""

@@ -8,24 +8,23 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from threadpoolctl import threadpool_limits
 
-from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
+from pragpref.rewards.analysis.validation import quick_validation
+from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.learner import ReasonVectors
+from pragpref.rewards.model import RewardModel
 from pragpref.service.errors import Unavailable
 from pragpref.service.reasons.vectors import with_reasons
 from pragpref.service.storage.store import Store
 from pragpref.service.web.telemetry import log_as_json
-
-if TYPE_CHECKING:
-    from pragpref.rewards.learner import ReasonVectors
-    from pragpref.rewards.model import RewardModel
 
 _TRIES = 3
 _NICENESS = 10
@@ -34,7 +33,7 @@ _NICENESS = 10
 class Fit(NamedTuple):
     """What people share, which is small. It has seen the store at `revision`, or later."""
 
-    population: "RewardModel"
+    population: RewardModel
     revision: int
     answers: int
 
@@ -46,8 +45,8 @@ class Job(NamedTuple):
     """
 
     revision: int
-    columns: "ReasonVectors | None"
-    work: Callable[["RewardModel"], Any]
+    columns: ReasonVectors | None
+    work: Callable[[RewardModel], Any]
     checked: bool = False
 
 
@@ -66,7 +65,8 @@ class FitProcess:
                 return await asyncio.wrap_future(running[0].submit(_run, job))
             if running is self._running:
                 self.stop()
-        raise Unavailable("the process that fits the model keeps ending; is memory short?", 30)
+        cause = "the process that fits the model keeps ending; is memory short?"
+        raise Unavailable(cause, retry_after=30)
 
     def stop(self) -> None:
         """End the process at once, and the answers in its memory with it."""
@@ -81,57 +81,35 @@ class FitProcess:
         return ProcessPoolExecutor(1, spawn, _start, (watched, *self._setup)), parent_pipe
 
 
-@dataclass
 class _Fitted:
-    fit: Fit
-    model: "RewardModel"
-    choices: list[Choice]
-    vectors: "ReasonVectors | None"
+    """A fit of the answers that are stored now. It lives in the other process."""
+
+    def __init__(self, store: Store, job: Job) -> None:
+        revision = store.revision()
+        self._choices = choices = [choice for choice, _ in store.choices()]
+        self._vectors = with_reasons(job.columns, store)
+        embedded = self._vectors.reasons if self._vectors else {}
+        if job.columns and any(each.reason and each.reason not in embedded for each in choices):
+            revision = job.revision  # later answers have come, and await their vectors
+        self.model = fit_model(choices, store.schema, vectors=self._vectors)
+        self.fit = Fit(self.model.only(), revision, len(choices))
 
     @cached_property
-    def checked(self) -> "RewardModel":
-        from pragpref.rewards.analysis.validation import quick_validation
-
+    def checked(self) -> RewardModel:
         model = self.model
-        if not (self.vectors or any(each.mentions or each.mask for each in self.choices)):
+        if not (self._vectors or any(each.mentions or each.mask for each in self._choices)):
             return model
-        validation = quick_validation(self.choices, model.schema, model.settings, self.vectors)
+        validation = quick_validation(self._choices, model.schema, model.settings, self._vectors)
         return replace(model, check=validation and validation.check)
 
 
-class _Fitter:
-    """Lives in the other process, and reads the answers from the database by itself."""
-
-    def __init__(self, path: Path, schema: Schema) -> None:
-        self._store = Store(path, schema, read_only=True)
-        self._latest: _Fitted | None = None
-
-    def run(self, job: Job) -> tuple[Fit, Any]:
-        if self._latest is None or self._latest.fit.revision < job.revision:
-            self._latest = None  # so that two models are never in memory
-            self._latest = self._fit(job)
-        fitted = self._latest
-        return fitted.fit, job.work(fitted.checked if job.checked else fitted.model)
-
-    def _fit(self, job: Job) -> _Fitted:
-        """One fit serves all the requests that queued during the one before."""
-        from pragpref.rewards.fitting import fit_model
-
-        revision = self._store.revision()
-        choices = [choice for choice, _ in self._store.choices()]
-        vectors = with_reasons(job.columns, self._store)
-        embedded = vectors.reasons if vectors else {}
-        if job.columns and any(each.reason and each.reason not in embedded for each in choices):
-            revision = job.revision  # later answers have come, and await their vectors
-        model = fit_model(choices, self._store.schema, vectors=vectors)
-        return _Fitted(Fit(model.only(), revision, len(choices)), model, choices, vectors)
-
-
-_fitter: _Fitter
+# The state of the other process, which reads the answers from the database by itself.
+_store: Store
+_latest: _Fitted | None = None
 
 
 def _start(watched: Connection, path: Path, schema: Schema) -> None:
-    global _fitter
+    global _store
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server stops this process
     threading.Thread(target=_exit_with, args=[watched], daemon=True).start()
     # The server's requests come first.
@@ -139,7 +117,7 @@ def _start(watched: Connection, path: Path, schema: Schema) -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
     log_as_json()
-    _fitter = _Fitter(path, schema)
+    _store = Store(path, schema, read_only=True)
 
 
 def _exit_with(watched: Connection) -> None:
@@ -150,4 +128,9 @@ def _exit_with(watched: Connection) -> None:
 
 
 def _run(job: Job) -> tuple[Fit, Any]:
-    return _fitter.run(job)
+    """One fit serves all the requests that queued during the one before."""
+    global _latest
+    if _latest is None or _latest.fit.revision < job.revision:
+        _latest = None  # so that two models are never in memory
+        _latest = _Fitted(_store, job)
+    return _latest.fit, job.work(_latest.checked if job.checked else _latest.model)

@@ -7,22 +7,20 @@ from asyncio import to_thread
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 from pragpref.core.errors import InputError
+from pragpref.rewards.model import RewardModel
 from pragpref.service.model.fit_process import Fit, FitProcess, Job
 from pragpref.service.reasons.vectors import Embedder, with_reasons
 from pragpref.service.storage.store import Store
 
-if TYPE_CHECKING:
-    from pragpref.rewards.model import RewardModel
-
 logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
-Work = Callable[["RewardModel"], Result]
+Work = Callable[[RewardModel], Result]
 
 # A population of fewer answers changes much with each one, and is quick to fit again.
 _FEW_ANSWERS = 50
@@ -48,12 +46,12 @@ class Modeller:
         # One thread, since more would only take turns at the GIL and all finish late.
         self._updates = ThreadPoolExecutor(1)
         self._libraries = ThreadpoolController()
-        self._fit: Fit | None = None
+        self._fit: Fit | None = None  # The latest, if it has answers enough to be used again.
         self._outdated = asyncio.Event()
 
     async def of_person(self, person: str | None, work: Work[Result]) -> Modelled[Result]:
         """From all of this person's answers, under the latest population."""
-        if (fit := self._fit) and fit.answers >= _FEW_ANSWERS:
+        if fit := self._fit:
             loop = asyncio.get_running_loop()
             if done := await loop.run_in_executor(self._updates, self._update, fit, person, work):
                 if not done.current:
@@ -62,16 +60,16 @@ class Modeller:
         return await self.of_everyone(work)
 
     async def of_everyone(
-        self, work: Work[Result], *, refit: bool = True, checked: bool = False
+        self, work: Work[Result], refit: bool = True, checked: bool = False
     ) -> Modelled[Result]:
         """From a fit of every answer so far or, unless `refit`, from the latest fit."""
         revision = wanted = await to_thread(self._store.revision)
-        if not refit and self._fit and self._fit.answers >= _FEW_ANSWERS:
+        if not refit and self._fit:
             wanted = self._fit.revision
         columns = await to_thread(self._embedder.catch_up)
         fit, result = await self._process.run(Job(wanted, columns, work, checked))
         if self._fit is None or self._fit.revision < fit.revision:
-            self._fit = fit
+            self._fit = fit if fit.answers >= _FEW_ANSWERS else None
         if fit.revision < revision:
             self._outdated.set()
         return Modelled(result, fit.answers, fit.revision >= revision)
@@ -95,7 +93,7 @@ class Modeller:
     def forget(self) -> None:
         """Drop the answers in memory. The population, which holds none, serves until the next."""
         self._process.stop()
-        if self._fit and self._fit.answers >= _FEW_ANSWERS:
+        if self._fit:
             self._outdated.set()
 
     def close(self) -> None:
@@ -118,5 +116,5 @@ class Modeller:
         return None
 
 
-def _nothing(model: "RewardModel") -> None:
+def _nothing(model: RewardModel) -> None:
     pass

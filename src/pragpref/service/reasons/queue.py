@@ -5,9 +5,10 @@ import logging
 import time
 from asyncio import to_thread
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from contextlib import closing
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import islice
 
 from pragpref.core.errors import PragprefError
 from pragpref.parsing.llm.cache import ParseCache
@@ -24,15 +25,16 @@ _PATIENCE_SECONDS = 5.0
 _MOST_RETRIED_AT_ONCE = 64
 
 
-class _RetryState(NamedTuple):
+@dataclass
+class _Tries:
+    """How the tries to parse one answer's reason have gone. `task` is the one that is running."""
+
+    task: asyncio.Task[None] | None = None
+    started: float = 0.0
+    text: str = ""
     failures: int = 0
     retry_at: float = 0.0
     error: str | None = None
-
-
-class _Running(NamedTuple):
-    task: asyncio.Task[None]
-    started: float
 
 
 class ReasonQueue:
@@ -45,9 +47,7 @@ class ReasonQueue:
         self._parser = parser
         self._store = store
         self._embedder = embedder
-        self._running: dict[int, _Running] = {}
-        self._texts: dict[int, str] = {}
-        self._retries: dict[int, _RetryState] = {}
+        self._waiting: dict[int, _Tries] = {}
 
     def notes(self, judged: Container[str]) -> list[str]:
         """The backend's warnings since the start. One about a text ends when that is judged."""
@@ -68,81 +68,78 @@ class ReasonQueue:
     @property
     def error(self) -> str | None:
         """Why a reason still waits, if one has failed or is overdue."""
-        for retry in self._retries.values():
-            return retry.error
-        text, waited = next(iter(self._texts.values()), ""), self._longest_wait()
+        if failed := next((each for each in self._waiting.values() if each.error), None):
+            return failed.error
+        text, waited = self._longest_wait()
         return delay_cause(self._parser, text, waited) if waited > _PATIENCE_SECONDS else None
 
     async def start(self, person: str) -> list[asyncio.Task[None]]:
         """Set the person's waiting reasons going, but for those that have just failed."""
-        positions = await to_thread(self._store.unparsed, person)
-        return [self._task(each) for each in positions if self._is_due(each)]
+        return list(self._tasks(await to_thread(self._store.unparsed, person)))
 
     async def catch_up(self, person: str) -> None:
         """Wait for the person's reasons, unless the provider is already keeping others waiting."""
-        if (tasks := await self.start(person)) and self._longest_wait() < 2 * _PATIENCE_SECONDS:
+        if (tasks := await self.start(person)) and self._longest_wait()[1] < 2 * _PATIENCE_SECONDS:
             await asyncio.wait(tasks, timeout=_PATIENCE_SECONDS)
 
     async def keep_retrying(self) -> None:
         try:
             while True:
-                if due := await self._due():
-                    await asyncio.wait(map(self._task, due))
+                if due := list(islice(self._tasks(await self._unparsed()), _MOST_RETRIED_AT_ONCE)):
+                    await asyncio.wait(due)
                 else:
                     await asyncio.sleep(_RETRY_SECONDS)
         finally:
-            for running in self._running.values():
-                running.task.cancel()
+            for task in filter(None, [each.task for each in self._waiting.values()]):
+                task.cancel()
 
-    async def _due(self) -> list[int]:
+    async def _unparsed(self) -> list[int]:
         try:
-            waiting = await to_thread(self._store.unparsed)
+            positions = await to_thread(self._store.unparsed)
         except Unavailable as error:
             logger.warning("%s", error)
             return []
-        for deleted in self._retries.keys() - set(waiting):
-            del self._retries[deleted]
-        return [each for each in waiting if self._is_due(each)][:_MOST_RETRIED_AT_ONCE]
+        kept = set(positions)  # The others were deleted.
+        self._waiting = {at: each for at, each in self._waiting.items() if each.task or at in kept}
+        return positions
 
-    def _is_due(self, position: int) -> bool:
-        return (
-            position in self._running
-            or self._retries.get(position, _RetryState()).retry_at <= time.monotonic()
-        )
+    def _longest_wait(self) -> tuple[str, float]:
+        """The text of the oldest try that is running, and its seconds so far."""
+        now = time.monotonic()
+        running = ((each.started, each.text) for each in self._waiting.values() if each.task)
+        started, text = min(running, default=(now, ""))
+        return text, now - started
 
-    def _longest_wait(self) -> float:
-        return next((time.monotonic() - each.started for each in self._running.values()), 0.0)
+    def _tasks(self, positions: list[int]) -> Iterator[asyncio.Task[None]]:
+        """The running try of each of these answers that is due, started if need be."""
+        for position in positions:
+            tries, now = self._waiting.setdefault(position, _Tries()), time.monotonic()
+            if not tries.task and tries.retry_at <= now:
+                tries.task, tries.started = asyncio.create_task(self._try(position, tries)), now
+            if tries.task:
+                yield tries.task
 
-    def _task(self, position: int) -> asyncio.Task[None]:
-        if position not in self._running:
-            task = asyncio.create_task(self._try(position))
-            task.add_done_callback(lambda _: self._running.pop(position))
-            self._running[position] = _Running(task, time.monotonic())
-        return self._running[position].task
-
-    async def _try(self, position: int) -> None:
-        failures, wait = self._retries.get(position, _RetryState()).failures, _STOPPED_SECONDS
+    async def _try(self, position: int, tries: _Tries) -> None:
+        wait = _STOPPED_SECONDS
         try:
-            if not (cause := await self._parse(position)):
-                self._retries.pop(position, None)
+            if not (cause := await self._parse(position, tries)):
+                del self._waiting[position]
                 return
             # A text that always fails is paid for each time, so its tries grow ever rarer.
-            failures, wait = failures + 1, _RETRY_SECONDS * 2**failures
+            tries.failures, wait = tries.failures + 1, _RETRY_SECONDS * 2**tries.failures
         except PragprefError as error:
             cause = str(error)
         except Exception:
             logger.exception(cause := "a parse could not be made or stored")
-        self._retries[position] = _RetryState(failures, time.monotonic() + wait, cause)
+        tries.task, tries.text, tries.error = None, "", cause
+        tries.retry_at = time.monotonic() + wait
         logger.warning("a reason is still unparsed; trying again in %d s", wait)
 
-    async def _parse(self, position: int) -> str | None:
+    async def _parse(self, position: int, tries: _Tries) -> str | None:
         """Parse and store an answer's reason. Returns why that failed, if it did."""
         if query := await to_thread(self._store.query, position):
-            self._texts[position] = query.text
-            try:
-                parse = await self._parser.aparse(query)
-            finally:
-                del self._texts[position]
+            tries.text = query.text
+            parse = await self._parser.aparse(query)
             if caveat := await to_thread(self._parser.backend.caveat, query.text):
                 self._caveats[query.text] = caveat
             for note in self._parser.backend.notes():

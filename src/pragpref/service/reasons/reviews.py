@@ -79,7 +79,7 @@ class Reviews:
         """How many reasons there are, and a page: the least certain first, or the last judged."""
         page = f"SELECT * FROM ({_QUEUE} {_ORDER} LIMIT ?3 OFFSET ?4) JOIN answers USING (position)"
         rows = self._store.rows(f"{page} {_ORDER}", search, judged, limit, offset)
-        count = self._store.rows(f"SELECT count(*) FROM ({_QUEUE})", search, judged)[0][0]
+        count = self._store.value(f"SELECT count(*) FROM ({_QUEUE})", search, judged)
         return count, [self.judged(_reading(row)) for row in rows]
 
     def stored(self, query: Query, version: str | None = None) -> Reading | None:
@@ -109,7 +109,7 @@ class Reviews:
     def others_with(self, query: Query) -> int:
         """How many answers give the same words about other options, or for another pick."""
         select = "SELECT count(*) FROM answers WHERE reason = ? AND key != ?"
-        return self._store.rows(select, query.text, query.answer_key)[0][0]
+        return self._store.value(select, query.text, query.answer_key)
 
     def add(
         self,

@@ -6,12 +6,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from pragpref.files.tables.output import write_choices, write_rows
-from pragpref.service.routes.shared import TheService, url_of
+from pragpref.service.routes.shared import BaseUrl, TheService
+from pragpref.service.storage.progress import option_names
 from pragpref.service.storage.records import Person, Survey
 
 router = APIRouter(prefix="/v1/export", tags=["Export"], default_response_class=Response)
@@ -29,7 +30,7 @@ def export_choices(extension: Extension, service: TheService) -> Response:
     """Every answer, with its time, condition and mentions, for `pragpref fit` as it is."""
 
     def rows() -> Iterator[dict[str, Any]]:
-        names, people = service.progress.option_names(), service.store.people()
+        names, people = option_names(service.store), service.store.people()
         conditions = {each.person: each.plan.condition for each in people if each.plan}
         for choice, seconds in service.store.choices():
             extras = {
@@ -59,11 +60,11 @@ def export_people(extension: Extension, service: TheService) -> Response:
 
 @router.get("/links.{extension}")
 def export_links(
-    extension: Extension, service: TheService, request: Request, batch: str | None = None
+    extension: Extension, service: TheService, base: BaseUrl, batch: str | None = None
 ) -> Response:
     """Each participant's own link, also if a panel sent them: all of them, or a batch's."""
     linked = (each for each in service.store.people(batch) if each.link)
-    rows = (_row(each, _LINKS, url=url_of(each.link, request)) for each in linked)
+    rows = (_row(each, _LINKS, url=f"{base}{each.link}") for each in linked)
     return _download(f"links.{extension}", lambda to: write_rows(rows, to, columns=_LINKS))
 
 

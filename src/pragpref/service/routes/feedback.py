@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field, StrictBool
 
 from pragpref.core.choice import Option
@@ -13,20 +13,13 @@ from pragpref.feedback.review import certainty
 from pragpref.feedback.statements import Statement, statements
 from pragpref.service.reasons.reviews import Reading
 from pragpref.service.routes.parse import InContext, Text, Words
-from pragpref.service.routes.shared import (
-    STORED_ONCE,
-    Problem,
-    Receipt,
-    TheService,
-    digest,
-    receipt,
-)
+from pragpref.service.routes.shared import Problem, TheService, digest, group, receipt, stores_once
 from pragpref.service.service import Service
+from pragpref.service.storage.progress import option_names
 from pragpref.service.storage.records import Id
 from pragpref.service.study.cards import CardLine, card_lines
-from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["Feedback"])
+router = group("Feedback")
 
 
 class Form(BaseModel):
@@ -101,8 +94,8 @@ async def read_statements(
     return await to_thread(lambda: _form(service.reviews.judged(reading), service))
 
 
-@router.post("/feedback", status_code=201, responses=STORED_ONCE)
-async def record_feedback(body: Feedback, service: TheService, response: Response) -> Receipt:
+@stores_once(router, "/feedback")
+async def record_feedback(body: Feedback, service: TheService) -> Response:
     """Record a verdict, which holds at once and is written to the feedback log."""
 
     def judge(shown: Reading) -> FeedbackEntry:
@@ -116,20 +109,20 @@ async def record_feedback(body: Feedback, service: TheService, response: Respons
     content = digest(body)
     id, reading = body.id or content, await service.reading(body.query(), body.version)
     new = await to_thread(service.reviews.add, id, content, reading, body.version, judge)
-    return receipt(id, new, response)
+    return receipt(id, new)
 
 
 def _form(reading: Reading, service: Service) -> Form:
     query, parse = reading.query, reading.parse
     options = list(map(dict, query.options))
-    names = service.progress.option_names(reading.person) if reading.person else {}
+    names = option_names(service.store, reading.person) if reading.person else {}
     corrected = parse.backend == "correction"
     return Form(
         text=query.text,
         options=options or None,
         chosen=query.chosen,
         names=names.get(f"{reading.person}/{reading.id}"),
-        facts=card_lines(options, service.schema, service.languages.get()) if options else [],
+        facts=card_lines(options, service.schema, service.study.languages.get()) if options else [],
         parse=parse,
         certainty=certainty(parse, query.text),
         caveat=None if corrected else service.parser.backend.caveat(query.text),

@@ -2,25 +2,25 @@
 
 from typing import Self
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Response
 from pydantic import BaseModel, Field, model_validator
 
 from pragpref.core.choice import Option
-from pragpref.service.routes.shared import UNKNOWN, Name, Problem, TheService, url_of
-from pragpref.service.service import Service
+from pragpref.service.routes.shared import (
+    UNKNOWN,
+    BaseUrl,
+    Name,
+    TheService,
+    group,
+    stored,
+    stores_once,
+)
 from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
-from pragpref.service.storage.links import made_up_name
-from pragpref.service.storage.records import (
-    BatchProgress,
-    PersonName,
-    Plan,
-)
+from pragpref.service.storage import links
+from pragpref.service.storage.records import BatchProgress, PersonName, Plan
 from pragpref.service.study.cards import CardLine, card_lines
-from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(
-    route_class=JsonRoute, prefix="/v1", tags=["Links"], responses={409: {"model": Problem}}
-)
+router = group("Links")
 
 _LISTED_OPTIONS = 200
 
@@ -71,54 +71,50 @@ class OfferedLanguage(BaseModel):
     prompt: str
 
 
-@router.post("/links", status_code=201)
-def create_link(body: NewLink, service: TheService, request: Request, response: Response) -> Link:
+@stores_once(router, "/links", Link)
+def create_link(body: NewLink, service: TheService, base: BaseUrl) -> Response:
     """A participant's link. Asking again for the same person and plan gives the same one.
 
     If theirs was revoked, they get a new one and go on where they were.
     """
-    name = body.person or made_up_name("p")
-    response.status_code = 201 if service.links.add_link(name, _plan(body, service)) else 200
-    return Link(person=name, url=url_of(service.store.person(name).link, request))
+    name = body.person or links.made_up_name("p")
+    new = links.add_link(service.store, name, service.study.checked(Plan.of(body)))
+    return stored(Link(person=name, url=f"{base}{service.store.person(name).link}"), new)
 
 
-@router.post("/links/batch", status_code=201)
-def create_links(
-    body: NewBatch, service: TheService, request: Request, response: Response
-) -> Batch:
+@stores_once(router, "/links/batch", Batch)
+def create_links(body: NewBatch, service: TheService, base: BaseUrl) -> Response:
     """Many links: all of them, or none."""
-    batch = body.batch or made_up_name("b")
+    batch = body.batch or links.made_up_name("b")
     names: list[str | None] = [*body.people] if body.people else [None] * (body.count or 0)
-    response.status_code = (
-        201 if service.links.add_batch(batch, names, _plan(body, service)) else 200
-    )
-    linked = (each for each in service.store.people(batch) if each.link)
-    links = [Link(person=each.person, url=url_of(each.link, request)) for each in linked]
-    return Batch(batch=batch, links=links)
+    new = links.add_batch(service.store, batch, names, service.study.checked(Plan.of(body)))
+    people = service.store.people(batch)
+    made = [Link(person=each.person, url=base + each.link) for each in people if each.link]
+    return stored(Batch(batch=batch, links=made), new)
 
 
 @router.get("/links/batch")
 def list_batches(service: TheService) -> list[BatchProgress]:
     """Each batch's progress."""
-    return service.links.batches()
+    return links.batches(service.store)
 
 
 @router.delete("/links/{person}", status_code=204, responses=UNKNOWN)
 def revoke_link(person: Name, service: TheService) -> None:
     """End a link. The answers that it gave stay."""
-    service.links.revoke(person=person)
+    links.revoke(service.store, "person", person)
 
 
 @router.delete("/links/batch/{batch}", status_code=204, responses=UNKNOWN)
 def revoke_links(batch: Name, service: TheService) -> None:
     """End a batch's links. The answers that they gave stay."""
-    service.links.revoke(batch=batch)
+    links.revoke(service.store, "batch", batch)
 
 
 @router.get("/options")
 def read_options(service: TheService) -> Offer:
     """The first 200 options of `--options`, in the data's units and as participants see them."""
-    catalogue = service.catalogue
+    catalogue = service.study.catalogue
     listed = catalogue.listed()[:_LISTED_OPTIONS]
     options = [each.option for each in listed]
     return Offer(
@@ -126,7 +122,7 @@ def read_options(service: TheService) -> Offer:
         count=catalogue.options and len(catalogue.options),
         names=[each.name for each in listed],
         options=options,
-        facts=card_lines(options, service.schema, service.languages.get()),
+        facts=card_lines(options, service.schema, service.study.languages.get()),
         left_out=catalogue.left_out()[:_LISTED_OPTIONS],
         most_questions={n: catalogue.most_questions(n) for n in range(2, MAX_SHOWN_OPTIONS + 1)},
     )
@@ -137,9 +133,5 @@ def list_languages(service: TheService) -> list[OfferedLanguage]:
     """The languages that a study can be in."""
     return [
         OfferedLanguage(tag=each.tag, name=each.locale.english_name, prompt=each.texts["prompt"])
-        for each in map(service.languages.get, service.languages.tags)
+        for each in map(service.study.languages.get, service.study.languages.tags)
     ]
-
-
-def _plan(body: Plan, service: Service) -> Plan:
-    return service.checked_plan(Plan(**body.model_dump(include=set(Plan.model_fields))))

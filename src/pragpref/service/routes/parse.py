@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
@@ -11,12 +11,11 @@ from pragpref.core.limits import MAX_OPTIONS, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
-from pragpref.service.routes.shared import Problem, TheService
+from pragpref.service.routes.shared import Problem, TheService, group
 from pragpref.service.settings import MAX_BATCH_TEXTS
 from pragpref.service.storage.records import Body, Chosen, Id
-from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["Parse"])
+router = group("Parse")
 
 Words = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 

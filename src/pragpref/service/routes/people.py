@@ -3,7 +3,7 @@
 from asyncio import to_thread
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
 from pydantic import BaseModel, Field, StrictInt
 
 from pragpref.core.choice import Option
@@ -12,13 +12,13 @@ from pragpref.core.parse import Mention
 from pragpref.files.surveys.choices import check_choice
 from pragpref.service.routes.parse import Words
 from pragpref.service.routes.shared import (
-    STORED_ONCE,
     UNKNOWN,
     Name,
-    Receipt,
     TheService,
     digest,
+    group,
     receipt,
+    stores_once,
 )
 from pragpref.service.settings import MAX_SHOWN_OPTIONS
 from pragpref.service.storage.records import (
@@ -32,9 +32,8 @@ from pragpref.service.storage.records import (
     Seconds,
     Selection,
 )
-from pragpref.service.web.bodies import JsonRoute
 
-router = APIRouter(route_class=JsonRoute, prefix="/v1", tags=["People"])
+router = group("People")
 
 
 class Options(Body):
@@ -79,13 +78,13 @@ class NextQuestion(BaseModel):
     names: list[str | None] | None = Field(None, description="If `--options` gave them any.")
 
 
-@router.post("/choices", status_code=201, responses=STORED_ONCE)
-async def record_choice(body: NewChoice, service: TheService, response: Response) -> Receipt:
+@stores_once(router, "/choices")
+async def record_choice(body: NewChoice, service: TheService) -> Response:
     """Store a choice or statement. It is on disk when this answers, and is parsed afterwards."""
     id = digest(body) if body.id is None else str(body.id)
     record = body.model_dump(exclude={"seconds"}) | {"id": id, "options": body.options or None}
     choice = check_choice(record, service.schema)
-    return receipt(id, await service.add_answer(choice, body.seconds), response)
+    return receipt(id, await service.add_answer(choice, body.seconds))
 
 
 @router.get("/people")
@@ -100,20 +99,13 @@ async def list_people(
 ) -> People:
     """Everyone's progress."""
     store = service.store
-    revision, counts, people = await to_thread(
-        lambda: (
-            store.revision(),
-            store.counts(),
-            store.newest(search, invited, last, answered_first),
-        )
-    )
-    error = service.reasons.error if counts.unparsed else None
+    revision, counts = await to_thread(store.revision), await to_thread(store.counts)
     return People(
         revision=revision,
         started=service.started,
-        people=people,
+        people=await to_thread(store.newest, search, invited, last, answered_first),
         counts=counts,
-        parser_error=error,
+        parser_error=service.reasons.error if counts.unparsed else None,
         parser_notes=service.reasons.notes(service.reviews.texts),
     )
 
@@ -144,4 +136,5 @@ async def next_question(
 @router.delete("/people/{person}", status_code=204, responses=UNKNOWN)
 async def delete_person(person: Name, service: TheService) -> None:
     """Erase a person's answers, link and survey, and the reasons that only they gave."""
-    await service.delete(person)
+    await to_thread(service.reviews.delete, person, service.reasons.forget)
+    service.modeller.forget()

@@ -4,18 +4,25 @@ import hashlib
 import json
 from typing import Annotated, Any
 
-from fastapi import Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from pragpref.service.service import Service
 from pragpref.service.storage.records import PersonName
+from pragpref.service.web.bodies import JsonRoute
 
 
 async def _service(request: Request) -> Service:
     return request.app.state.service
 
 
+async def _base_url(request: Request) -> str:
+    return str(request.base_url).rstrip("/")
+
+
 TheService = Annotated[Service, Depends(_service)]
+BaseUrl = Annotated[str, Depends(_base_url)]  # This service, as its caller reaches it.
 Name = Annotated[PersonName, Path()]
 
 
@@ -29,23 +36,30 @@ class Receipt(BaseModel):
 
 
 UNKNOWN: dict[int | str, dict[str, Any]] = {404: {"model": Problem}}
-STORED_ONCE: dict[int | str, dict[str, Any]] = {
-    200: {"model": Receipt, "description": "A repeat of what is stored."},
-    409: {"model": Problem, "description": "Something else is stored under this id."},
-}
 
 
-def receipt(id: str, new: bool, response: Response) -> Receipt:
-    response.status_code = 201 if new else 200
-    return Receipt(id=id, repeated=not new)
+def group(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(route_class=JsonRoute, prefix=f"/v1{prefix}", tags=[tag])
+
+
+def stores_once(router: APIRouter, path: str, reply: type[BaseModel] = Receipt) -> Any:
+    """Declares a POST whose repeat is harmless. Its handler answers with `stored` or `receipt`."""
+    others: dict[int | str, dict[str, Any]] = {
+        200: {"model": reply, "description": "A repeat of what is stored."},
+        409: {"model": Problem, "description": "Something else is stored under this id or name."},
+    }
+    return router.post(path, status_code=201, response_model=reply, responses=others)
+
+
+def stored(reply: BaseModel, new: bool) -> Response:
+    return JSONResponse(reply.model_dump(mode="json"), 201 if new else 200)
+
+
+def receipt(id: str, new: bool) -> Response:
+    return stored(Receipt(id=id, repeated=not new), new)
 
 
 def digest(content: BaseModel) -> str:
     """The id of a submission that came without one, so that its repeat is recognised."""
     written = json.dumps(content.model_dump(exclude={"id"}, exclude_none=True), sort_keys=True)
     return hashlib.sha256(written.encode()).hexdigest()[:20]
-
-
-def url_of(link: str | None, request: Request) -> str:
-    """A path on this service as its caller reaches it. A revoked link has none, and gives ""."""
-    return f"{str(request.base_url).rstrip('/')}{link}" if link else ""

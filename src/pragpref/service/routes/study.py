@@ -10,26 +10,24 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt
 
 from pragpref.core.errors import InputError, shown
 from pragpref.files.surveys.choices import check_choice
-from pragpref.service.errors import BadLink, Conflict, NoEntry
+from pragpref.service.errors import Conflict, Refusal
 from pragpref.service.routes.parse import Words
-from pragpref.service.routes.shared import STORED_ONCE, Problem, Receipt, TheService, receipt
+from pragpref.service.routes.shared import Problem, TheService, group, receipt, stores_once
 from pragpref.service.service import Service
 from pragpref.service.settings import MAX_QUESTIONS, MAX_SHOWN_OPTIONS
-from pragpref.service.storage.progress import STATEMENT_ID, answer_id
+from pragpref.service.storage import links, panels, progress
 from pragpref.service.storage.records import (
     Body,
     Id,
     PanelSettings,
-    Person,
-    Plan,
     Prose,
     Seconds,
+    Step,
     Survey,
 )
-from pragpref.service.study.steps import Progress, asked_facts, ending
-from pragpref.service.web.bodies import JsonRoute
+from pragpref.service.study.steps import Progress, ending
 
-router = APIRouter(route_class=JsonRoute, prefix="/v1/study", tags=["Study"])
+router = group("Study", "/study")
 page_router = APIRouter(include_in_schema=False)
 
 _LINK = HTTPBearer(scheme_name="link", description="What follows # or /join/ in a link.")
@@ -38,8 +36,6 @@ _PANEL_ID = re.compile(r"[\w.@+=:|/ -]{1,200}")
 
 Key = Annotated[HTTPAuthorizationCredentials, Depends(_LINK)]
 Side = Annotated[StrictInt, Field(ge=0, lt=MAX_SHOWN_OPTIONS)] | Literal["tie"]
-# The number of the open question, or one of the other steps.
-Step = int | Literal["consent", "statement", "survey", "done"]
 
 
 class Answer(Body):
@@ -77,27 +73,51 @@ class Place(BaseModel):
     consent: str | None
 
 
-def _participant(key: Key, service: TheService) -> Person:
-    if not (who := service.store.holder(key.credentials)):
-        raise no_entry(key.credentials, service)
-    if who.panel and who.status == "lapsed":
-        service.panels.retake(who.panel, who.person)
-    return who
+class Participant:
+    """The holder of a link, and their plan. As a dependency, it refuses any other key."""
+
+    def __init__(self, key: Key, service: TheService) -> None:
+        if not ((who := service.store.holder(key.credentials)) and who.plan):
+            raise _no_entry(key.credentials, service)
+        if who.panel and who.status == "lapsed":
+            panels.retake(service.store, who.panel, who.person)
+        self.record, self.name, self._store = who, who.person, service.store
+        self.plan = service.study.shortened(who.plan)
+
+    def open_step(self) -> Step | None:
+        """What they are to do next. If that is nothing, it records that they have finished."""
+        if self.record.finished:
+            return None
+        done = self._store.answer_ids(self.name) - {"consent", "survey"}
+        done |= {"consent"} if self.record.consented else set()
+        done |= {"survey"} if self.record.survey else set()
+        for step in self.plan.steps():
+            if progress.answer_id(step) not in done:
+                return step
+        progress.finish(self._store, self.name)
+        return None
+
+    def check_turn(self, step: Step) -> None:
+        """Refuse a step that the plan lacks, or that comes after the one that is open."""
+        if step not in (steps := self.plan.steps()):
+            raise InputError(f"this study asks for no {'ratings' if step == 'survey' else step}")
+        if self.open_step() in steps[: steps.index(step)]:
+            raise Conflict(f"the {step} comes after the last question")
 
 
 def _panel(key: Key, service: TheService) -> PanelSettings:
-    if not (panel := service.panels.at(key.credentials)):
-        raise no_entry(key.credentials, service)
+    if not (panel := panels.at(service.store, key.credentials)):
+        raise _no_entry(key.credentials, service)
     return panel
 
 
-def no_entry(key: str, service: Service) -> NoEntry:
-    if service.links.ended_language(key):
-        return NoEntry("this link was withdrawn by the researcher", "revoked")
-    return NoEntry("this link is not valid", "unknown")
+def _no_entry(key: str, service: Service) -> Refusal:
+    if links.ended_language(service.store, key):
+        return Refusal("this link was withdrawn by the researcher", "revoked", 401)
+    return Refusal("this link is not valid", "unknown", 401)
 
 
-Participant = Annotated[Person, Depends(_participant)]
+Who = Annotated[Participant, Depends()]
 
 
 @router.post("/join", responses={409: {"model": Problem, "description": "There is no place."}})
@@ -108,51 +128,39 @@ def join(
     panel_id = body.query.get(panel.id_parameter, "").strip()
     if not _PANEL_ID.fullmatch(panel_id):
         cause = f"this link lacks your {panel.id_parameter}; open it from the panel's site"
-        raise BadLink(cause, "no_id")
-    if panel.consent and body.agreed is False:
-        service.panels.count_refusal(panel.name)
-        key = None
-    else:
-        key = service.panels.join(panel.name, panel_id, body.browser, bool(body.agreed))
+        raise Refusal(cause, "no_id")
+    key = panels.join(service.store, panel.name, panel_id, body.browser, body.agreed)
     return Place(key=key, introduction=panel.introduction, consent=panel.consent)
 
 
 @router.get("")
-async def resume(who: Participant, service: TheService) -> Progress:
+async def resume(who: Who, service: TheService) -> Progress:
     """Where the participant stands. A question stays the same until it is answered."""
-    plan, step = _plan(who, service), await to_thread(_step, who, service)
-    wording = service.wording(plan)
-    progress = Progress(plan=plan, consent=step == "consent", statement=step == "statement")
-    if isinstance(step, int):
-        questions = await to_thread(service.progress.questions, who.person)
-        if not (options := questions.get(step)):
-            asked = [[each.option for each in question] for question in questions.values()]
-            new = await service.next_question(who.person, plan.selection, plan.options, asked)
-            options = await to_thread(service.progress.ask, who.person, step, new)
-        progress.question = wording.question(step, options)
-        if who.facts is None and not who.answers:
-            progress.facts = wording.facts(plan)
-    elif step == "survey":
-        progress.survey = wording.ratings()
-    elif step == "done" and who.panel and who.panel_id:
-        progress.completion = ending(await to_thread(service.panels.named, who.panel), who.panel_id)
-    return progress
+    plan, record, store = who.plan, who.record, service.store
+    if (step := await to_thread(who.open_step)) is None:
+        panel = await to_thread(panels.settings_of, store, record.panel) if record.panel else None
+        return Progress(plan=plan, completion=panel and ending(panel, record.panel_id or ""))
+    asked = await to_thread(progress.questions, store, who.name)
+    if isinstance(step, int) and step not in asked:
+        earlier = [[each.option for each in question] for question in asked.values()]
+        new = await service.next_question(who.name, plan.selection, plan.options, earlier)
+        asked[step] = await to_thread(progress.ask, store, who.name, step, new)
+    return service.study.progress(plan, step, asked, record.facts is None and not record.answers)
 
 
-@router.post("/consent", status_code=201, responses=STORED_ONCE)
-def consent(body: Consent, who: Participant, service: TheService, response: Response) -> Receipt:
+@stores_once(router, "/consent")
+def consent(body: Consent, who: Who, service: TheService) -> Response:
     """Agree to the plan's `consent`, or decline it."""
-    if not _plan(who, service).consent:
-        raise InputError("this study asks for no consent")
-    return receipt("consent", service.progress.add_consent(who.person, body.agreed), response)
+    who.check_turn("consent")
+    return receipt("consent", progress.add_consent(service.store, who.name, body.agreed))
 
 
-@router.post("/facts", status_code=201, responses=STORED_ONCE)
-def tell_facts(body: Facts, who: Participant, service: TheService, response: Response) -> Receipt:
+@stores_once(router, "/facts")
+def tell_facts(body: Facts, who: Who, service: TheService) -> Response:
     """Answer the questions about oneself. They then go with each of the person's answers."""
-    if who.facts is None and (who.answers or _step(who, service) == "consent"):
+    if who.record.facts is None and (who.record.answers or who.open_step() == "consent"):
         raise Conflict("facts come after the consent, and before the first answer")
-    asked = {fact.name: fact for fact in asked_facts(_plan(who, service), service.schema)}
+    asked = {fact.name: fact for fact in service.study.facts(who.plan)}
     for name in body.facts.keys() - asked.keys():
         raise InputError(f"this study does not ask for {shown(name)}")
     given = {
@@ -160,23 +168,19 @@ def tell_facts(body: Facts, who: Participant, service: TheService, response: Res
         for name, value in body.facts.items()
     }
     facts = service.checked_facts(given)
-    return receipt("facts", service.progress.add_form(who.person, "facts", facts), response)
+    return receipt("facts", progress.add_form(service.store, who.name, "facts", facts))
 
 
-@router.post("/answers", status_code=201, responses=STORED_ONCE)
-async def answer(
-    body: Answer, who: Participant, service: TheService, response: Response
-) -> Receipt:
+@stores_once(router, "/answers")
+async def answer(body: Answer, who: Who, service: TheService) -> Response:
     """Answer a question with what the participant's condition asks for."""
-    plan, id = _plan(who, service), answer_id(body.number)
-    options = (await to_thread(service.progress.questions, who.person)).get(body.number)
+    plan, id = who.plan, progress.answer_id(body.number)
+    options = (await to_thread(progress.questions, service.store, who.name)).get(body.number)
     if options is None:
         raise Conflict(f"question {body.number} has not been asked")
-    given = body.model_dump(include={"chosen", "feature_choices", "reason"})
-    given["options"] = [each.option for each in options]
-    choice = check_choice(
-        {"id": id, "person": who.person, "facts": who.facts} | given, service.schema
-    )
+    record = body.model_dump(include={"chosen", "feature_choices", "reason"})
+    record |= {"id": id, "person": who.name, "facts": who.record.facts}
+    choice = check_choice(record | {"options": [each.option for each in options]}, service.schema)
     if (plan.condition == "reason") != bool(choice.reason):
         raise InputError("this study takes no reason" if choice.reason else "give a reason")
     if plan.condition == "choice" and choice.feature_choices:
@@ -185,35 +189,27 @@ async def answer(
         raise InputError('this study does not offer "none of these"')
     new = await service.add_answer(choice, body.seconds)
     if body.number >= plan.questions:
-        await to_thread(_step, who, service)
-    return receipt(id, new, response)
+        await to_thread(who.open_step)
+    return receipt(id, new)
 
 
-@router.post("/statement", status_code=201, responses=STORED_ONCE)
-async def state(
-    body: Statement, who: Participant, service: TheService, response: Response
-) -> Receipt:
+@stores_once(router, "/statement")
+async def state(body: Statement, who: Who, service: TheService) -> Response:
     """Say how one decided, after the last question. It is stored as the person's statement."""
-    if not _plan(who, service).statement:
-        raise InputError("this study asks for no statement")
-    if await to_thread(_step, who, service) not in ("statement", "survey", "done"):
-        raise Conflict("the statement comes after the last question")
-    record = {"id": STATEMENT_ID, "person": who.person, "facts": who.facts, "reason": body.text}
+    await to_thread(who.check_turn, "statement")
+    record = {"id": "statement", "person": who.name, "facts": who.record.facts, "reason": body.text}
     new = await service.add_answer(check_choice(record, service.schema), body.seconds)
-    await to_thread(_step, who, service)
-    return receipt(STATEMENT_ID, new, response)
+    await to_thread(who.open_step)
+    return receipt("statement", new)
 
 
-@router.post("/survey", status_code=201, responses=STORED_ONCE)
-def rate(body: Survey, who: Participant, service: TheService, response: Response) -> Receipt:
+@stores_once(router, "/survey")
+def rate(body: Survey, who: Who, service: TheService) -> Response:
     """End the study with the four ratings."""
-    if not _plan(who, service).ratings:
-        raise InputError("this study asks for no ratings")
-    if _step(who, service) not in ("survey", "done"):
-        raise Conflict("the survey comes after the last question")
-    new = service.progress.add_form(who.person, "survey", body.model_dump())
-    service.progress.finish(who.person)
-    return receipt("survey", new, response)
+    who.check_turn("survey")
+    new = progress.add_form(service.store, who.name, "survey", body.model_dump())
+    progress.finish(service.store, who.name)
+    return receipt("survey", new)
 
 
 @page_router.get("/study/language")
@@ -225,33 +221,9 @@ def page_language(
     """The page's words: in the link's language or, if the link is unknown, in the browser's."""
     key = authorization.partition(" ")[2]
     holder = service.store.holder(key)
-    plan = holder.plan if holder else service.panels.at(key) or service.previews.get(key)
-    own = plan.language if plan else service.links.ended_language(key)
+    plan = holder.plan if holder else panels.at(service.store, key) or service.previews.get(key)
+    own = plan.language if plan else links.ended_language(service.store, key)
     accepted = re.findall(r"(?:^|,)\s*([a-zA-Z]{2,3})\b", accept_language)[:10]
-    language = service.languages.first_of(own, *accepted)
+    language = service.study.languages.first_of(own, *accepted)
     direction = language.locale.text_direction
     return {"tag": language.tag, "direction": direction, "texts": language.texts}
-
-
-def _plan(who: Person, service: Service) -> Plan:
-    assert who.plan
-    return service.shortened(who.plan)
-
-
-def _step(who: Person, service: Service) -> Step:
-    """What they are to do next. If that is nothing, it records that they have finished."""
-    plan = _plan(who, service)
-    if who.finished:
-        return "done"
-    if plan.consent and not who.consented:
-        return "consent"
-    answered = service.store.answer_ids(who.person)
-    for number in range(1, plan.questions + 1):
-        if answer_id(number) not in answered:
-            return number
-    if plan.statement and STATEMENT_ID not in answered:
-        return "statement"
-    if plan.ratings and not who.survey:
-        return "survey"
-    service.progress.finish(who.person)
-    return "done"

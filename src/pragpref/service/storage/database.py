@@ -55,6 +55,7 @@ class Database:
         self.path = path.resolve()
         self.schema = schema
         self._writing = threading.Lock()
+        self._writing_thread: int | None = None
         self._readers: deque[sqlite3.Connection] = deque()
         self._was_busy = self._needs_checkpoint = False
         self._opened = ExitStack()
@@ -74,18 +75,35 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """A change, which is on disk when the block ends, or else not made at all.
+        """Changes that are on disk when the outermost block ends, or else not made at all.
 
         Raises:
-            Unavailable: The file is locked or corrupt, or its disk is full.
+            Unavailable: From any query: the file is locked or corrupt, or its disk is full.
         """
-        with self._writing, _named_faults(), self._writer:
-            self._begin()
-            self._needs_checkpoint = True
+        if self._writing_thread == threading.get_ident():
             yield self._writer
+            return
+        with self._writing, _named_faults(), self._writer:
+            wait = _STILL_BUSY_MILLISECONDS if self._was_busy else _BUSY_MILLISECONDS
+            self._writer.execute(f"PRAGMA busy_timeout = {wait}")
+            self._was_busy = True
+            self._writer.execute("BEGIN IMMEDIATE")
+            self._was_busy, self._needs_checkpoint = False, True
+            self._writing_thread = threading.get_ident()
+            try:
+                yield self._writer
+            finally:
+                self._writing_thread = None
+
+    def change(self, statement: str, *parameters: object) -> bool:
+        """Run a statement that writes, and return whether it touched any row."""
+        with self.transaction() as writer:
+            return writer.execute(statement, parameters).rowcount > 0
 
     def rows(self, query: str, *parameters: object) -> list[Any]:
-        """The rows of a query that changes nothing. It raises as `transaction` does."""
+        """The rows of a query. Within a transaction, it sees that transaction's changes."""
+        if self._writing_thread == threading.get_ident():
+            return self._writer.execute(query, parameters).fetchall()
         with _named_faults():
             try:
                 reader = self._readers.pop()
@@ -95,6 +113,16 @@ class Database:
                 return reader.execute(query, parameters).fetchall()
             finally:
                 self._readers.append(reader)
+
+    def rows_of(self, person: str | None, query: str) -> list[Any]:
+        """The rows of a query whose condition `{whose}` picks one person, or for None everyone."""
+        if person is None:
+            return self.rows(query.format(whose="true"))
+        return self.rows(query.format(whose="person = ?1"), person)
+
+    def value(self, query: str, *parameters: object) -> Any:
+        """The first cell of a query's first row, or None."""
+        return next((row[0] for row in self.rows(query, *parameters)), None)
 
     def checkpoint(self, milliseconds: int = _STILL_BUSY_MILLISECONDS) -> None:
         """Move recent changes into the file itself, and empty SQLite's write-ahead log.
@@ -148,13 +176,6 @@ class Database:
         connection.row_factory = sqlite3.Row
         return connection
 
-    def _begin(self) -> None:
-        wait = _STILL_BUSY_MILLISECONDS if self._was_busy else _BUSY_MILLISECONDS
-        self._writer.execute(f"PRAGMA busy_timeout = {wait}")
-        self._was_busy = True
-        self._writer.execute("BEGIN IMMEDIATE")
-        self._was_busy = False
-
     def _migrate(self) -> None:
         owner, version, tables = self._writer.execute(
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
@@ -199,4 +220,4 @@ def _named_faults() -> Iterator[None]:
             raise
         cause, retry_after = _FAULTS[code]
         detail = str(error) if hasattr(error, "sqlite_errorcode") else "its text is garbled"
-        raise Unavailable(cause.format(detail), retry_after) from None
+        raise Unavailable(cause.format(detail), retry_after=retry_after) from None

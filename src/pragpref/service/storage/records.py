@@ -42,6 +42,7 @@ Seconds = Annotated[float, Field(ge=0, le=1e9, description="The time taken to an
 Condition = Literal["choice", "features", "reason"]
 Selection = Literal["random", "chosen"]
 Status = Literal["open", "finished", "declined", "lapsed", "revoked"]
+Step = int | Literal["consent", "statement", "survey"]  # A number is that of a question.
 Pick = StrictInt | Literal["tie"]
 Chosen = StrictInt | Literal["tie", "none"]
 Cap = Annotated[int, Field(ge=1, le=1_000_000, description="The most participants.")]
@@ -87,6 +88,18 @@ class Plan(Questionnaire):
         "reason", description="A choice only, with feature comparisons, or with a reason too."
     )
 
+    @staticmethod
+    def of(asked: Questionnaire, **more: Condition) -> "Plan":
+        """The fields of a larger body that make a plan."""
+        return Plan(**asked.model_dump(include=set(Plan.model_fields)), **more)
+
+    def steps(self) -> list[Step]:
+        """In the order in which a participant meets them."""
+        steps: list[Step] = ["consent"] if self.consent else []
+        steps += range(1, self.questions + 1)
+        steps += ["statement"] if self.statement else []
+        return [*steps, "survey"] if self.ratings else steps
+
 
 class Completion(Body):
     """What those who finish a panel's study are given."""
@@ -114,15 +127,12 @@ class PanelSettings(Questionnaire, Completion):
     idle_minutes: IdleMinutes = 30
     open: bool = Field(True, description="Whether newcomers are let in.")
 
-    def plan(self, condition: Condition) -> Plan:
-        asked = self.model_dump(include=set(Questionnaire.model_fields))
-        return Plan(condition=condition, **asked)
-
 
 class Panel(PanelSettings):
     """A panel's link, which is a path on this service, and how far its study has come."""
 
     link: str
+    url: str = Field(description="Give it to the panel, which must add the id to its query.")
     joined: dict[Condition, int] = Field(description="Those who hold a place.")
     finished: int = Field(description="Of those who hold a place.")
     lapsed: int

@@ -17,7 +17,7 @@ from pragpref.feedback.review import certainty
 from pragpref.service.errors import Conflict, Unavailable, Unknown
 from pragpref.service.storage import feedback
 from pragpref.service.storage.database import Database, query_of
-from pragpref.service.storage.links import end_links
+from pragpref.service.storage.links import replace_keys
 from pragpref.service.storage.progress import mark_seen
 from pragpref.service.storage.records import Counts, Person
 
@@ -45,7 +45,7 @@ _TOTALS = """
 """
 _FEEDBACK = """
     SELECT entry FROM feedback WHERE reach IN (
-        SELECT key FROM answers WHERE {0} UNION SELECT reason FROM answers WHERE {0}
+        SELECT key FROM answers WHERE {whose} UNION SELECT reason FROM answers WHERE {whose}
     ) ORDER BY time, rowid
 """
 # A person's values of a column, but for those that someone else's answer has too.
@@ -58,6 +58,7 @@ REVISE = "UPDATE service SET revision = revision + 1"
 _JSON_COLUMNS = "plan", "facts", "survey"
 
 CopyKind = Literal["log", "cache"]
+RememberedFlag = Literal["options", "languages"]
 
 
 class Store(Database):
@@ -65,7 +66,7 @@ class Store(Database):
 
     def revision(self) -> int:
         """A number that grows whenever `choices` would give something new."""
-        return self.rows("SELECT revision FROM service")[0][0]
+        return self.value("SELECT revision FROM service")
 
     def people(self, batch: str | None = None) -> list[Person]:
         return self._people("true") if batch is None else self._people("batch = ?", batch)
@@ -90,32 +91,29 @@ class Store(Database):
         return next(iter(self._people("link_key = ?", link_key)), None)
 
     def add_answer(self, choice: Choice, seconds: float | None) -> bool:
-        """Store an answer. Like each `add_` method, it returns False for a repeat."""
+        """Store an answer. It returns False for a repeat."""
         record = choice.model_dump_json(exclude_none=True, exclude={"id", "person"})
         waiting = bool(choice.reason) and choice.mask is None and choice.mentions is None
         key = Query.of(choice).answer_key if choice.reason else None
-        with self.transaction() as db:
+        with self.transaction():
             query = "SELECT choice FROM answers WHERE person = ? AND id = ?"
-            if earlier := db.execute(query, [choice.person, choice.id]).fetchone():
-                if json.loads(earlier["choice"]) != json.loads(record):
+            if earlier := self.value(query, choice.person, choice.id):
+                if json.loads(earlier) != json.loads(record):
                     raise Conflict(f"{shown(choice.id)} was already answered differently")
                 return False
-            db.execute("INSERT OR IGNORE INTO people (person) VALUES (?)", [choice.person])
-            db.execute(
-                "INSERT INTO answers (person, id, choice, reason, key, waiting, seconds) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [choice.person, choice.id, record, choice.reason, key, waiting, seconds],
+            self.change("INSERT OR IGNORE INTO people (person) VALUES (?)", choice.person)
+            query = """INSERT INTO answers (person, id, choice, reason, key, waiting, seconds)
+                VALUES (?, ?, ?, ?, ?, ?, ?)"""
+            self.change(
+                query, choice.person, choice.id, record, choice.reason, key, waiting, seconds
             )
-            mark_seen(db, str(choice.person))
-            db.execute(REVISE)
-            return True
+            mark_seen(self, str(choice.person))
+            return self.change(REVISE)
 
     def choices(self, name: str | None = None) -> Iterator[tuple[Choice, float | None]]:
         """One person's answers or everyone's, as a fit is to take them, and their seconds."""
-        where, *names = ("true",) if name is None else ("person = ?1", name)
-        entries = feedback.entries_in(self.rows(_FEEDBACK.format(where), *names))
-        verdicts = verdicts_of(entries, self.schema)
-        for row in self.rows(f"SELECT * FROM answers WHERE {where} ORDER BY position", *names):
+        verdicts = verdicts_of(feedback.entries_in(self.rows_of(name, _FEEDBACK)), self.schema)
+        for row in self.rows_of(name, "SELECT * FROM answers WHERE {whose} ORDER BY position"):
             choice, verdict = _choice(row), verdicts.get(row["key"], verdicts.get(row["reason"]))
             yield verdict.counted(choice, self.schema) if verdict else choice, row["seconds"]
 
@@ -124,34 +122,33 @@ class Store(Database):
 
     def unparsed(self, name: str | None = None) -> list[int]:
         """The positions of the answers that wait for a parse: one person's, or everyone's."""
-        query = "SELECT position FROM answers WHERE waiting"
-        rows = self.rows(query) if name is None else self.rows(f"{query} AND person = ?", name)
+        rows = self.rows_of(name, "SELECT position FROM answers WHERE waiting AND {whose}")
         return [row["position"] for row in rows]
 
     def query(self, position: int) -> Query | None:
         """What the parser is to be asked about an answer, unless that no longer waits."""
-        rows = self.rows("SELECT choice FROM answers WHERE position = ? AND waiting", position)
-        return query_of(rows[0]["choice"]) if rows else None
+        choice = self.value("SELECT choice FROM answers WHERE position = ? AND waiting", position)
+        return choice and query_of(choice)
 
     def set_parse(self, position: int, query: Query, parse: Parse) -> bool:
         """Store an answer's parse. False if its reason has meanwhile been deleted everywhere."""
-        with self.transaction() as db:
-            row = db.execute("SELECT choice FROM answers WHERE position = ?", [position]).fetchone()
-            # A deleted answer's position is used again.
-            if row is None or query_of(row["choice"]) != query:
-                held = db.execute("SELECT 1 FROM answers WHERE reason = ?", [query.text])
-                return held.fetchone() is not None
-            db.execute(
-                "UPDATE answers SET parse = ?, certainty = ?, waiting = 0 WHERE position = ?",
-                [parse.model_dump_json(), certainty(parse, query.text), position],
-            )
-            db.execute(REVISE)
-            return True
+        with self.transaction():
+            if self.query(position) != query:  # A deleted answer's position is used again.
+                return bool(self.value("SELECT 1 FROM answers WHERE reason = ?", query.text))
+            update = "UPDATE answers SET parse = ?, certainty = ?, waiting = 0 WHERE position = ?"
+            self.change(update, parse.model_dump_json(), certainty(parse, query.text), position)
+            return self.change(REVISE)
+
+    def remember(self, flag: RememberedFlag, given: object) -> None:
+        """Keep what a flag gave, so that a restart needn't give it again."""
+        self.change(f"UPDATE service SET {flag} = ?", json.dumps(given))
+
+    def remembered(self, flag: RememberedFlag) -> dict[str, Any]:
+        return json.loads(self.value(f"SELECT {flag} FROM service") or "{}")
 
     def note_copy(self, kind: CopyKind, path: Path) -> None:
         """Remember a place that reasons are written to, so that a deletion reaches it."""
-        with self.transaction() as db:
-            db.execute("INSERT OR IGNORE INTO copies VALUES (?, ?)", [kind, str(path.resolve())])
+        self.change("INSERT OR IGNORE INTO copies VALUES (?, ?)", kind, str(path.resolve()))
 
     def copies(self, kind: CopyKind) -> list[Path]:
         """Those of the noted places that exist."""
@@ -171,7 +168,7 @@ class Store(Database):
                 [value for (value,) in db.execute(_ONLY_THEIRS.format(column), [name])]
                 for column in ("key", "reason")
             )
-            end_links(db, "person = ?", [name])
+            replace_keys(self, "person = ?", name, None)
             db.execute("DELETE FROM people WHERE person = ?", [name])
             db.executemany("DELETE FROM vectors WHERE reason = ?", [(text,) for text in texts])
             db.execute(REVISE)

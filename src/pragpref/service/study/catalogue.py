@@ -1,6 +1,5 @@
 """The options that questions are made of: the operator's table, or else made-up ones."""
 
-import json
 import math
 import random
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import NamedOption, read_named_options
 from pragpref.rewards.random_options import every_option, option_key, random_options
 from pragpref.service.settings import MAX_QUESTIONS, ServiceSettings
-from pragpref.service.storage.database import Database
+from pragpref.service.storage.store import Store
 
 # A number may lie this share of its range outside it, and still be on that scale.
 _SLACK = 0.25
@@ -38,7 +37,7 @@ class Catalogue:
     ) -> None:
         self.source = source
         self._schema = schema
-        self._rows = list(named)
+        self.rows = list(named)
         self._named: dict[object, NamedOption] = {}
         for each in named:
             self._named.setdefault(option_key(each.option), each)
@@ -63,25 +62,19 @@ class Catalogue:
         return catalogue
 
     @classmethod
-    def remembered(cls, database: Database) -> "Catalogue":
+    def remembered(cls, store: Store) -> "Catalogue":
         """The options that were last given for this database, if any were.
 
         Raises:
             InputError: They no longer fit the schema's ranges.
         """
-        stored = json.loads(database.rows("SELECT options FROM service")[0][0] or "{}")
-        reader = OptionReader(database.schema)
+        stored, reader = store.remembered("options"), OptionReader(store.schema)
         try:
             named = [NamedOption(name, reader.read(each)) for name, each in stored.get("rows", ())]
         except ValueError as error:
             cause = f"the options of {stored['source']} no longer fit ({error}); give --options"
-            raise InputError(cause, source=database.path) from None
-        return cls(database.schema, named, stored.get("source"))
-
-    def remember(self, database: Database) -> None:
-        stored = json.dumps({"source": self.source, "rows": self._rows})
-        with database.transaction() as db:
-            db.execute("UPDATE service SET options = ?", [stored])
+            raise InputError(cause, source=store.path) from None
+        return cls(store.schema, named, stored.get("source"))
 
     @cached_property
     def options(self) -> list[Option] | None:
@@ -113,8 +106,8 @@ class Catalogue:
 
     def left_out(self) -> list[str]:
         """The names that are never shown, since an earlier row has the very same features."""
-        kept = self.named([each.option for each in self._rows])
-        pairs = zip(self._rows, kept, strict=True)
+        kept = self.named([each.option for each in self.rows])
+        pairs = zip(self.rows, kept, strict=True)
         return [row.name for row, first in pairs if row.name and row.name != first.name]
 
     def most_questions(self, size: int) -> int:

@@ -1,6 +1,5 @@
 """Participants' languages: the page's words, and how numbers and money are written."""
 
-import json
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,7 +17,6 @@ from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.schema import fold
 from pragpref.core.units import currency_symbol, with_unit
 from pragpref.files.tables.columns import listed
-from pragpref.service.storage.database import Database
 
 _SHIPPED = Path(__file__).parents[1] / "pages" / "languages"
 _MOST_BYTES = 1_000_000
@@ -75,7 +73,7 @@ class Languages:
     """The languages that ship, and the researcher's own files over them."""
 
     def __init__(self, own: Mapping[str, LanguageFile] | None = None) -> None:
-        self._own = dict(own or {})
+        self.own = dict(own or {})
         self._found: dict[str, Language] = {}
 
     @classmethod
@@ -94,20 +92,9 @@ class Languages:
             languages._check(tag, path)
         return languages
 
-    @classmethod
-    def remembered(cls, database: Database) -> "Languages":
-        """With the files that have been given for this database."""
-        return cls(json.loads(database.rows("SELECT languages FROM service")[0][0]))
-
-    def remember(self, database: Database) -> None:
-        """Add these files to the database's. None is dropped, as a link may be in its language."""
-        files = Languages.remembered(database)._own | self._own
-        with database.transaction() as db:
-            db.execute("UPDATE service SET languages = ?", [json.dumps(files)])
-
     @property
     def tags(self) -> list[str]:
-        return list(dict.fromkeys(["en", *_shipped(), *self._own]))
+        return list(dict.fromkeys(["en", *_shipped(), *self.own]))
 
     def get(self, tag: str = "en") -> Language:
         """A language by its tag. One with a region, such as `de-CH`, builds on `de`.
@@ -135,7 +122,7 @@ class Languages:
 
     def _files(self, locale: Locale) -> list[LanguageFile]:
         tags = dict.fromkeys([locale.language, _tag(locale)])
-        return [each[tag] for tag in tags for each in (_shipped(), self._own) if tag in each]
+        return [each[tag] for tag in tags for each in (_shipped(), self.own) if tag in each]
 
     def _check(self, tag: str, path: Path) -> None:
         english = _shipped()["en"]["texts"]

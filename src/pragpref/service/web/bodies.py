@@ -1,12 +1,11 @@
 """Reading a request's body: JSON, of a limited size."""
 
-from collections.abc import Callable, Coroutine
+from collections.abc import AsyncGenerator, Callable, Coroutine
 from typing import Any
 
 from fastapi import HTTPException, Request, Response
 from fastapi.routing import APIRoute
 from pydantic_core import from_json
-from starlette.types import Message
 
 from pragpref.service.settings import MAX_BODY_BYTES
 
@@ -18,24 +17,18 @@ class JsonRoute(APIRoute):
         handle = super().get_route_handler()
 
         async def handle_json(request: Request) -> Response:
-            return await handle(_JsonRequest(request))
+            return await handle(_JsonRequest(request.scope, request.receive))
 
         return handle_json
 
 
 class _JsonRequest(Request):
-    def __init__(self, request: Request) -> None:
+    async def stream(self) -> AsyncGenerator[bytes, None]:
+        _check_size(int(self.headers.get("content-length", 0)))
         received = 0
-
-        async def receive() -> Message:
-            nonlocal received
-            _check_size(int(request.headers.get("content-length", 0)))
-            message = await request.receive()
-            received += len(message.get("body", b""))
-            _check_size(received)
-            return message
-
-        super().__init__(request.scope, receive)
+        async for chunk in super().stream():
+            _check_size(received := received + len(chunk))
+            yield chunk
 
     async def json(self) -> Any:
         """Python's `json` would let NaN and lone surrogates in, and neither can be stored."""

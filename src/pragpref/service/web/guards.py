@@ -7,11 +7,11 @@ import time
 from limits import RateLimitItemPerMinute
 from limits.aio.storage import MemoryStorage
 from limits.aio.strategies import FixedWindowRateLimiter
-from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from pragpref.service.errors import Refusal
 from pragpref.service.settings import ServerSettings, is_loopback
+from pragpref.service.web.refusals import refuse
 
 Headers = dict[bytes, bytes]
 
@@ -53,13 +53,9 @@ class Guards:
             await send(message)
 
         try:
-            headers = dict(scope["headers"])
-            await self._admit(scope, headers)
-        except HTTPException as refusal:
-            response = JSONResponse(
-                {"detail": refusal.detail}, refusal.status_code, refusal.headers
-            )
-            return await response(scope, receive, send_safely)
+            await self._admit(scope, headers := dict(scope["headers"]))
+        except Refusal as refusal:
+            return await (await refuse(scope, refusal))(scope, receive, send_safely)
 
         # Every body is JSON, whatever `curl -d` calls it. Other sites' forms were refused above.
         scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
@@ -68,18 +64,18 @@ class Guards:
     async def _admit(self, scope: Scope, headers: Headers) -> None:
         path = scope["path"]
         if not self._token and not _is_local(headers):
-            raise HTTPException(403, "without a token, the service answers only at localhost")
+            raise Refusal("without a token, the service answers only at localhost", status=403)
         if path.startswith(_DATA_PATHS) and _is_cross_site(headers):
-            raise HTTPException(403, "requests from other sites are refused")
+            raise Refusal("requests from other sites are refused", status=403)
         if not await self._limiter.hit(self._limit, address := scope["client"][0]):
             ends = (await self._limiter.get_window_stats(self._limit, address)).reset_time
-            wait = {"Retry-After": str(max(math.ceil(ends - time.time()), 1))}
-            raise HTTPException(429, f"the limit is {self._limit.amount:,} requests a minute", wait)
+            cause = f"the limit is {self._limit.amount:,} requests a minute"
+            raise Refusal(cause, status=429, retry_after=max(math.ceil(ends - time.time()), 1))
         if self._token and path.startswith(_DATA_PATHS) and not path.startswith(_PARTICIPANT_PATHS):
             scheme, _, given = headers.get(b"authorization", b"").partition(b" ")
             if scheme.lower() != b"bearer" or not secrets.compare_digest(given, self._token):
                 advice = "send the service's token as `Authorization: Bearer TOKEN`"
-                raise HTTPException(401, advice, {"WWW-Authenticate": "Bearer"})
+                raise Refusal(advice, status=401)
 
 
 def _is_local(headers: Headers) -> bool:

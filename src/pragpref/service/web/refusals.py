@@ -5,26 +5,16 @@ import logging
 from collections.abc import Mapping
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 
 from pragpref.core.errors import InputError, RunStopped
-from pragpref.service.errors import BadLink, Conflict, NoEntry, TooSlow, Unavailable, Unknown
+from pragpref.service.errors import Refusal, Unavailable
 from pragpref.service.web.bodies import JsonRoute
 
 logger = logging.getLogger(__name__)
 
-_STATUSES = {
-    InputError: 422,
-    BadLink: 422,
-    NoEntry: 401,
-    Conflict: 409,
-    Unknown: 404,
-    RunStopped: 502,
-    Unavailable: 503,
-    TooSlow: 504,
-}
 # By pydantic's type of error. The others keep its own words.
 _WORDING = {
     "missing": "is missing",
@@ -47,28 +37,32 @@ _SHOWN_CHARACTERS = 1_000
 def refuse_clearly(app: FastAPI) -> None:
     """Answer each of the library's errors, and a body that can't be read, with its cause."""
     app.router.route_class = JsonRoute
-    for kind in (RequestValidationError, OSError, *_STATUSES):
-        app.add_exception_handler(kind, _refuse)
+    for kind in RequestValidationError, OSError, InputError, RunStopped, Refusal:
+        app.add_exception_handler(kind, refuse)
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def refuse(request: object, error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    if isinstance(refusal, Unavailable):
+        logger.error("%s", refusal)
+    headers = {"WWW-Authenticate": "Bearer"} if refusal.status == 401 else {}
+    headers |= {"Retry-After": str(refusal.retry_after)} if refusal.retry_after else {}
+    reply = {"detail": str(refusal)[:_SHOWN_CHARACTERS]}
+    reply |= {"code": refusal.code} if refusal.code else {}
+    return JSONResponse(reply, refusal.status, headers)
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, RequestValidationError):  # FastAPI would send the whole input back
+        return Refusal("; ".join(map(_worded, error.errors()[:_SHOWN_PROBLEMS])))
     if isinstance(error, OSError):  # of the feedback log, or an export's temporary file
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         cause = "the disk is full" if full else error.strerror or type(error).__name__
-        error = Unavailable(f"a file cannot be used: {cause}", _FULL_DISK_SECONDS if full else None)
-    headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NoEntry) else {}
-    if isinstance(error, Unavailable):
-        logger.error("%s", error)
-        headers = {"Retry-After": str(error.retry_after)} if error.retry_after else {}
-    if isinstance(error, RequestValidationError):  # FastAPI would send the whole input back
-        detail = "; ".join(map(_worded, error.errors()[:_SHOWN_PROBLEMS]))
-    else:
-        detail = str(error)
-    reply = {"detail": detail[:_SHOWN_CHARACTERS]}
-    if code := getattr(error, "code", None):
-        reply["code"] = code
-    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
-    return JSONResponse(reply, status, headers)
+        wait = _FULL_DISK_SECONDS if full else None
+        return Unavailable(f"a file cannot be used: {cause}", retry_after=wait)
+    return Refusal(str(error), status=502 if isinstance(error, RunStopped) else 422)
 
 
 def _worded(problem: Mapping[str, Any]) -> str:

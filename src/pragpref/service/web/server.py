@@ -3,6 +3,7 @@
 import gc
 import logging
 import socket
+from pathlib import Path
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -11,6 +12,8 @@ from pragpref.core.errors import InputError
 from pragpref.service.web.telemetry import log_as_json
 
 logger = logging.getLogger(__name__)
+
+PAGE_FILES = Path(__file__).parents[1] / "pages"
 
 
 def listening(host: str, port: int) -> socket.socket:
