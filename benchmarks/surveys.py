@@ -45,6 +45,7 @@ def split(path, folder):
 
 def run_ours(train, test, schema, folder):
     """As `run_bayesm`. The time is that of the two whole commands."""
+    folder = tempfile.mkdtemp(dir=folder)  # An earlier run's files would be kept as backups.
     Path(folder, "schema.yaml").write_text(dump_schema(schema))
     write_choices(train, schema, Path(folder, "train.jsonl"))
     unanswered = [choice.model_copy(update={"chosen": None}) for choice in test]
