@@ -25,7 +25,7 @@ from pragpref.pipeline import with_mentions
 from pragpref.rewards.bayes.evidence import REGRESSORS
 from pragpref.rewards.bayes.optimize import Step, maximize
 from pragpref.rewards.bayes.regression import SHIPPED, Fold
-from pragpref.rewards.bayes.training import trials
+from pragpref.rewards.bayes.training import fold_batches
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.people import by_person
 from pragpref.rewards.settings import FitSettings
@@ -46,7 +46,7 @@ def corpus(schema, pairs):
     model = fit_model(bare, schema, FitSettings(independent=True)).learner.model
     folds = [Fold(n, known, known, held_out) for n, (known, held_out) in enumerate(pairs)]
     weight = PICKS[schema.name] / sum(len(held_out) for _, held_out in pairs)
-    return [(weight, trial, model.units) for trial in trials(model, people, folds)]
+    return [(weight, trial, model.units) for trial in fold_batches(model, people, folds)]
 
 
 def flights(rng):

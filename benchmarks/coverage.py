@@ -75,7 +75,7 @@ def measure(truth, choices):
     model = fit_model(choices, numeric_schema(truth.shape[1]))
     covered = []
     for person, belief in model.posteriors(model.people):
-        low, high = belief.interval(np.eye(truth.shape[1])).T
+        _, low, high = belief.estimate()
         covered.append((low < truth[int(person)]) & (truth[int(person)] < high))
     fitted = np.array(list(model.vectors.values()))
     return np.mean(covered), np.square(fitted).sum() / (fitted * truth).sum()

@@ -111,7 +111,8 @@ def trial(count, tasks, markets, seed):
     choices = survey(people, tasks, rng)
     model = pragpref.fit(choices, SCHEMA)
     design, means = model.encoding, np.array(list(model.vectors.values()))
-    logit = pooled_logit(choices, design, weighted=True)
+    weights = np.array([model.survey_weight(person) for person in model.people])
+    logit = pooled_logit(list(model.answers.values()), design, weights)
     best, covered = oracle(choices, people, population), []
     errors = {name: [] for name in ("simulate", "posterior means", "pooled logit", "oracle")}
     for _ in range(markets):
@@ -120,7 +121,7 @@ def trial(count, tasks, markets, seed):
         estimates = (
             frame["share"].to_numpy(),
             np.average(softmax(means @ rows.T, axis=1), axis=0, weights=people[2]),
-            logit.probabilities(rows),
+            softmax(rows @ logit.coefficients),
             true_shares(best, options),
         )
         for found, estimate in zip(errors.values(), estimates, strict=True):

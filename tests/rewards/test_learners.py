@@ -53,7 +53,7 @@ def test_scores_are_linear_rewards_and_strangers_get_the_average(model):
 
 @pytest.mark.parametrize("person", ["0", "stranger", None])
 def test_it_gives_intervals_exactly_if_it_says_so(model, person):
-    assert model.posterior(person).weights.sum() == pytest.approx(1)
+    assert model.posterior(person).is_point != model.learner.has_intervals
     for each in model.weights(person):
         assert (each.low is not None) == model.learner.has_intervals
         assert each.low is None or each.low < each.weight < each.high

@@ -80,7 +80,8 @@ def test_ruling_pairs_out_never_loses_the_best(seed):
     def gains(pairs):
         first, second = (model.encoding.rows(side) for side in zip(*pairs, strict=True))
         belief = model.posterior("p")
-        return information_gain((first - second) @ belief.mean, belief.variance(first - second))
+        variances = np.var(belief.samples @ (first - second).T, axis=0)
+        return information_gain((first - second) @ belief.mean, variances)
 
     best = gains(combinations(pool, 2)).max()
     assert gains([next_question(model, "p", pool)])[0] == pytest.approx(best)

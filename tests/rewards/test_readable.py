@@ -18,7 +18,7 @@ MEAN = np.array([0, 2, 1, 1, 0, 0, -7.6, -5.0])
 
 def belief(deviation):
     samples = np.random.default_rng(1).normal(MEAN, deviation, (50_000, 8))
-    return PosteriorSamples(MEAN, samples, np.full(50_000, 1 / 50_000), log_scale_variance=0)
+    return PosteriorSamples(MEAN, samples, log_scale_variance=0)
 
 
 def stops(tradeoffs):

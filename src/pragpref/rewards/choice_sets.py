@@ -1,4 +1,4 @@
-"""Answers as choice sets, in each of which one alternative beats the others, in padded batches."""
+"""People's choice sets and feature comparisons as padded arrays, in batches."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,10 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.arrays import Array, Flags, Indices
+from pragpref.rewards.comparisons import MAX_PLACES, Comparisons
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.people import People
-from pragpref.rewards.stages import MAX_PLACES, NONE, stages
 from pragpref.rewards.terms import Terms
 
 _BATCH_CELLS = 400_000
@@ -40,10 +40,8 @@ class ChoiceSets(NamedTuple):
     position: Indices
 
 
-def batches(people: People, design: Design, room: int | None = None) -> Iterator[list[int]]:
+def batches(people: People, design: Design) -> Iterator[list[int]]:
     """The people's positions, in batches that are bounded in size and need little padding.
-
-    `room` is a further bound, on the sum over a batch's people of their rows and terms.
 
     Raises:
         InputError: There are over 2,500 terms, and someone has over 2,500 rows.
@@ -66,7 +64,6 @@ def batches(people: People, design: Design, room: int | None = None) -> Iterator
             slots != shapes[batch[0]][0]
             or padded + cells > _BATCH_CELLS
             or padded - filled > _PADDING_CELLS
-            or (room and (len(batch) + 1) * (slots * count + terms) > room)
         ):
             yield batch
             batch, filled = [], 0
@@ -95,15 +92,10 @@ def gather(people: People, terms: Terms, comparison_weight: float | None = None)
         comparison_weight: The log-odds of a feature comparison per unit of weight. With None,
             feature comparisons and ties are left out, so that only outright picks remain.
     """
-    design, choices = terms.design, [choice for answers in people for choice in answers]
-    alternatives = terms.rows([option for choice in choices for option in choice.options])
-    sizes = np.array([len(choice.options) for choice in choices], dtype=np.intp)
-    owner = np.repeat(np.arange(len(people)), list(map(len, people)))
-    entries = _entries(choices, design.none, ties=comparison_weight is not None)
-    choice_of, slot, winner, loser, tied, position = entries.T
-    starts = (sizes.cumsum() - sizes)[choice_of]
-    winner, loser = (np.where(each == NONE, NONE, starts + each) for each in (winner, loser))
-    person, rows = owner[choice_of], alternatives[winner] - alternatives[loser]
+    design = terms.design
+    found = Comparisons.of(people, design.none, ties=comparison_weight is not None)
+    rows = found.differences(terms.rows(found.options))
+    person, slot, tied, position = found.person, found.slot, found.tied, found.position
     if comparison_weight is not None:
         who, compared, level = feature_rows(people, design, terms.count)
         person, slot, tied = np.r_[person, who], np.r_[slot, 0 * who], np.r_[tied, level]
@@ -114,7 +106,7 @@ def gather(people: People, terms: Terms, comparison_weight: float | None = None)
     person, slot = person[order], slot[order]
     counts = np.bincount(person[slot == 0], minlength=len(people))
     number = (slot == 0).cumsum() - 1 - (counts.cumsum() - counts)[person]
-    slots = int(sizes.max(initial=2)) + design.none
+    slots = max(_shape(answers, design)[0] for answers in people)
     shape = (len(people), max(int(counts.max()), 1), slots if slots > 2 else 1)
     sets = ChoiceSets(
         np.zeros((*shape, terms.count)),
@@ -126,28 +118,6 @@ def gather(people: People, terms: Terms, comparison_weight: float | None = None)
     sets.rows[place], sets.losers[place] = rows[order], True
     sets.tied[person, number], sets.position[person, number] = tied[order], position[order]
     return sets
-
-
-def _entries(choices: Sequence[Choice], none: bool, ties: bool) -> Indices:
-    """A line per loser: its choice, its slot, the winner, itself, `tied` and `position`."""
-    alike = defaultdict(list)
-    for number, choice in enumerate(choices):
-        if ties or choice.chosen != "tie":
-            ranking = tuple(choice.ranking) if choice.ranking else ()
-            alike[len(choice.options), choice.chosen, ranking, choice.worst].append(number)
-    parts = [np.zeros((0, 6), dtype=np.intp)]
-    for answer, numbers in alike.items():
-        chosen = answer[1]
-        position = chosen if isinstance(chosen, int) else -1
-        lines = [
-            (slot, *pair, chosen == "tie", -1 if stage else position)
-            for stage, pairs in enumerate(stages(*answer, none))
-            for slot, pair in enumerate(pairs)
-        ]
-        if lines:
-            parts.append(np.c_[np.repeat(numbers, len(lines)), np.tile(lines, (len(numbers), 1))])
-    entries = np.concatenate(parts)
-    return entries[np.argsort(entries[:, 0], kind="stable")]
 
 
 def feature_rows(people: People, encoding: Encoding, terms: int) -> tuple[Indices, Array, Flags]:

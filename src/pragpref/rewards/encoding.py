@@ -32,8 +32,8 @@ class Encoding(BaseModel):
             if feature.range:
                 scaling[feature.name] = feature.range
             elif feature.type == "number":
-                seen = [float(option[feature.name]) for option in options] or [0.0]
-                low, high = min(seen), max(seen)
+                seen = np.fromiter(map(itemgetter(feature.name), options), float)
+                low, high = (seen.min(), seen.max()) if options else (0.0, 0.0)
                 scaling[feature.name] = (low, high if high > low else low + max(abs(low), 1.0))
         return cls(domain=schema, scaling=scaling)
 
@@ -68,15 +68,17 @@ class Encoding(BaseModel):
     def encode(self, options: Sequence[Option]) -> NDArray[np.float64]:
         """A matrix with a row per option."""
         matrix = np.zeros((len(options), len(self.columns)))
-        start = 0
-        for feature, cells in zip(self.domain.features, self._cells(options), strict=True):
-            if feature.values:
-                column_of = {value: start + n for n, value in enumerate(feature.values)}
-                matrix[np.arange(len(cells)), [column_of[str(cell)] for cell in cells]] = 1.0
-            else:
-                low, high = self.scaling.get(feature.name, (0.0, 1.0))
-                matrix[:, start] = (np.array(cells, dtype=float) - low) / (high - low)
-            start += len(feature.values) or 1
+        if plain := [feature.name for feature in self.domain.features if not feature.values]:
+            # One pass over the options is much quicker than one for each feature.
+            rows = map(itemgetter(*plain), options)
+            cells = np.fromiter(chain.from_iterable(rows) if plain[1:] else rows, float)
+            low, high = np.transpose([self.scaling.get(name, (0.0, 1.0)) for name in plain])
+            columns = [self.column_of[name, None] for name in plain]
+            matrix[:, columns] = (cells.reshape(-1, len(plain)) - low) / (high - low)
+        for feature in self.domain.features:
+            if column_of := {v: self.column_of[feature.name, v] for v in feature.values}:
+                values = map(itemgetter(feature.name), options)
+                matrix[np.arange(len(options)), [column_of[str(value)] for value in values]] = 1.0
         if not (near := abs(matrix) <= MAX_RANGES).all():
             row, column = np.argwhere(~near)[0]
             name = self.columns[column][0]
@@ -85,11 +87,3 @@ class Encoding(BaseModel):
                 f"{list(self.scaling.get(name, (0, 1)))}: check the value and its unit"
             )
         return matrix
-
-    def _cells(self, options: Sequence[Option]) -> list[Sequence[bool | float | str]]:
-        """Each feature's values. One pass over the options is much quicker than one a feature."""
-        names = self.domain.names
-        if len(names) == 1 or not options:
-            return [[option[name] for option in options] for name in names]
-        cells = list(chain.from_iterable(map(itemgetter(*names), options)))
-        return [cells[position :: len(names)] for position in range(len(names))]

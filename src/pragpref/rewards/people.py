@@ -1,8 +1,9 @@
 """People: their answers, their survey weights, and their facts as covariates."""
 
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,7 @@ ANONYMOUS = ""
 MAX_COVARIATES = 1_000
 # In standard deviations. An outlier would otherwise carry its weights far beyond anyone's.
 _MAX_COVARIATE = 5.0
+_SAMPLE_CELLS, _MIN_SAMPLED_PEOPLE = 4_000_000, 20
 
 
 def by_person(choices: Iterable[Choice]) -> dict[str, list[Choice]]:
@@ -30,6 +32,8 @@ def by_person(choices: Iterable[Choice]) -> dict[str, list[Choice]]:
 
 def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
     """Drop one person's augmented rows, which restate a source. One stands in for a missing one."""
+    if not any(choice.source is not None for choice in choices):
+        return list(choices)
     seen = {choice.id for choice in choices if choice.source is None}
     kept = []
     for choice in choices:
@@ -39,6 +43,34 @@ def independent_answers(choices: Sequence[Choice]) -> list[Choice]:
             seen.add(choice.source)
             kept.append(choice)
     return kept
+
+
+def sample_of(people: People, count: int, terms: int, seed: int = 0) -> list[list[Choice]]:
+    """Random people's independent answers: about `count`, or fewer if their rows are very large."""
+    rng, sample = random.Random(seed), []
+    shuffled = rng.sample(people, min(len(people), count))
+    sizes = [len(choice.options) or 1 for own in shuffled[:100] for choice in own] or [2]
+    left = max(min(count, int(_SAMPLE_CELLS * len(sizes) / (terms * sum(sizes)))), 100)
+    # However much each one answers, several people get in, and with their statements.
+    most = left // min(max(len(people), 1), _MIN_SAMPLED_PEOPLE)
+    for own in map(independent_answers, shuffled):
+        if len(own) > most:
+            own = sorted(own, key=lambda choice: rng.random() * bool(choice.options))[:most]
+        sample.append(own)
+        if (left := left - len(own)) <= 0:
+            break
+    return sample
+
+
+def by_task(picks: Sequence[Choice]) -> list[list[int]]:
+    """The positions of one person's picks, with repeats together: each gives the others away.
+
+    Someone who was only ever given one task has nothing else to predict, so their picks are apart.
+    """
+    tasks = defaultdict(list)
+    for position, choice in enumerate(picks):
+        tasks[frozenset(frozenset(option.items()) for option in choice.options)].append(position)
+    return list(tasks.values()) if len(tasks) > 1 else [[n] for n in range(len(picks))]
 
 
 def is_picked(choice: Choice) -> bool:
@@ -53,9 +85,17 @@ def best_of(choice: Choice) -> int | None:
     return choice.ranking[0] if choice.ranking else None
 
 
+def has_top_pick(choice: Choice) -> bool:
+    """Whether an option, or "none", was put above all the others."""
+    return choice.chosen == "none" or best_of(choice) is not None
+
+
 def facts_of(answers: Sequence[Choice]) -> Option:
     """A person's facts. Where their rows disagree, the latest counts."""
-    return {name: value for choice in answers for name, value in (choice.facts or {}).items()}
+    facts: Option = {}
+    for choice in answers:
+        facts.update(choice.facts or ())
+    return facts
 
 
 def survey_weight(answers: Sequence[Choice]) -> float:
@@ -108,12 +148,11 @@ def covariate_rows(people: People, covariates: Sequence[Covariate]) -> Array:
 
 
 def _raw(people: People, keys: Sequence[tuple[str | None, str | None]]) -> Array:
-    table = np.full((len(people), len(keys)), np.nan)
-    for row, answers in zip(table, people, strict=True):
-        facts = facts_of(answers)
-        for column, (fact, value) in enumerate(keys):
-            if fact is None and any(choice.weight is not None for choice in answers):
-                row[column] = survey_weight(answers)
-            elif fact in facts:
-                row[column] = facts[fact] if value is None else facts[fact] == value
-    return table
+    table = []
+    for answers in people:
+        facts: dict[str | None, Any] = dict(facts_of(answers).items())
+        if any(choice.weight is not None for choice in answers):
+            facts[None] = survey_weight(answers)
+        known = ((facts.get(fact), value) for fact, value in keys)
+        table.append([own == value if own and value else own for own, value in known])
+    return np.array(table, dtype=float).reshape(len(people), len(keys))  # None becomes NaN.

@@ -1,20 +1,73 @@
 """One logit for everyone, by maximum likelihood: the baseline that analysts know."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import softmax
 
-from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array
-from pragpref.rewards.choice_sets import ChoiceSets, batches, gather
+from pragpref.rewards.bayes.optimize import conjugate_gradients
+from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.design import Design
-from pragpref.rewards.terms import Terms
+from pragpref.rewards.people import People
 
 # Too faint to show in an estimate. It settles what choices cannot, such as a category's mean.
 _RIDGE = 1e-6
+_MAX_STEPS, _MAX_LOG_ODDS = 100, 500
+
+
+class Logit:
+    """The conditional logit of some choice sets, fitted by Newton's method.
+
+    Args:
+        sets: The choice sets.
+        rows: [options, terms], and last the row of any "none".
+        counts: [sets]: how much each set counts.
+        start: The weights to search from. By default, zeros.
+        tolerance: The search ends when a step promises less than this many nats.
+
+    Attributes:
+        weights: [terms]: those of greatest likelihood.
+        log_likelihoods: [sets]: under them.
+    """
+
+    def __init__(
+        self,
+        sets: Comparisons,
+        rows: Array,
+        counts: Array | None = None,
+        start: Array | None = None,
+        tolerance: float = 1e-8,
+    ) -> None:
+        self._differences = sets.differences(rows)
+        self._starts, self._set_of = sets.starts, sets.set_of
+        self._counts = np.ones(len(self._starts)) if counts is None else counts
+        reached = self._move_to(np.zeros(rows.shape[1]) if start is None else start)
+        squares = np.square(self._differences)
+        for _ in range(_MAX_STEPS):
+            weights, before = self.weights, reached
+            gradient = self._expected @ self._differences - _RIDGE * weights
+            diagonal = self._expected @ squares + _RIDGE
+            # Unlike a solve, this never forms the information, which is large with many terms.
+            step = conjugate_gradients(self.information_times, gradient, diagonal)
+            if gradient @ step < tolerance:
+                break
+            while (reached := self._move_to(weights + step)) < before:
+                step /= 2
+
+    def information_times(self, vectors: Array) -> Array:
+        """[..., terms] times the sum over sets of their rows' covariance under the chances."""
+        moves = vectors @ self._differences.T
+        moves -= np.add.reduceat(self._chances * moves, self._starts, axis=-1)[..., self._set_of]
+        return (self._expected * moves) @ self._differences + _RIDGE * vectors
+
+    def _move_to(self, weights: Array) -> float:
+        """Take these weights, and give their penalised log-likelihood."""
+        odds = np.exp(np.minimum(-self._differences @ weights, _MAX_LOG_ODDS))
+        totals = 1 + np.bincount(self._set_of, odds)
+        self.weights, self.log_likelihoods = weights, -np.log(totals)
+        self._chances = odds / totals[self._set_of]  # those of each pair's loser
+        self._expected = self._chances * self._counts[self._set_of]
+        return float(self._counts @ self.log_likelihoods - _RIDGE * weights @ weights / 2)
 
 
 class PooledLogit(NamedTuple):
@@ -22,58 +75,24 @@ class PooledLogit(NamedTuple):
 
     coefficients: Array
     log_likelihood: float
-    covariance: Array | None = None
-
-    def probabilities(self, alternatives: Array) -> Array:
-        """The chance of each of [..., alternatives, terms], such as `Design.offered` gives."""
-        return softmax(alternatives @ self.coefficients, axis=-1)
+    covariance: Array | None
 
 
 def pooled_logit(
-    choices: Sequence[Choice], design: Design, weighted: bool = False, errors: bool = False
+    people: People, design: Design, weights: Array | None = None, errors: bool = False
 ) -> PooledLogit:
     """Fit picks, rankings and best-worst answers. Ties, reasons and known signs are ignored.
 
     Args:
-        choices: Checked answers.
+        people: Each person's checked answers.
         design: From `Design.measured`, or a `bayes` model's `encoding`.
-        weighted: Whether each choice counts by its survey weight.
+        weights: How much each person counts. By default, once.
         errors: Whether to give the covariance too: the inverse of the information.
     """
-    alone, terms = [[choice] for choice in choices], Terms(design)
-    weights = np.array([c.weight if weighted and c.weight is not None else 1.0 for c in choices])
-    parts = [
-        (gather([alone[n] for n in batch], terms), weights[batch, None])
-        for batch in batches(alone, design)
-    ]
-
-    def loss(coefficients: Array) -> tuple[float, Array]:
-        value, gradient = _RIDGE * coefficients @ coefficients / 2, _RIDGE * coefficients
-        for (rows, losers, *_), counts in parts:
-            logits = np.where(losers, -rows @ coefficients, -np.inf)
-            losses = np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))
-            value += (counts * losses).sum()
-            gradient -= np.tensordot(
-                counts[..., None] * np.exp(logits - losses[..., None]), rows, 3
-            )
-        return float(value), gradient
-
-    start, options = np.zeros(len(design.terms)), {"ftol": 1e-13, "maxiter": 500, "maxcor": 30}
-    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options=options)
-    covariance = None
+    sets, scale = Comparisons.of(people, design.none), np.array(design.scale)
+    counts = (np.ones(len(people)) if weights is None else weights)[sets.person[sets.starts]]
+    fitted, covariance = Logit(sets, design.offered(sets.options) / scale, counts), None
     if errors:
-        information = sum(_information(*part, fitted.x) for part in parts)
-        covariance = np.linalg.inv(information + _RIDGE * np.eye(len(start)))
-        covariance = terms.coefficients(terms.coefficients(covariance).T)
-    log_likelihood = _RIDGE * fitted.x @ fitted.x / 2 - fitted.fun
-    return PooledLogit(terms.coefficients(fitted.x), log_likelihood, covariance)
-
-
-def _information(sets: ChoiceSets, counts: Array, coefficients: Array) -> Array:
-    """The sum over choice sets of their rows' covariance, under the alternatives' chances."""
-    rows = sets.rows
-    logits = np.where(sets.losers, -rows @ coefficients, -np.inf)
-    chances = np.exp(logits - np.logaddexp(0, np.logaddexp.reduce(logits, axis=2))[..., None])
-    weighted, means = chances[..., None] * rows, np.einsum("pcs,pcst->pct", chances, rows)
-    squares = np.tensordot(counts[..., None, None] * weighted, rows, ((0, 1, 2), (0, 1, 2)))
-    return squares - np.tensordot(counts[..., None] * means, means, ((0, 1), (0, 1)))
+        information = fitted.information_times(np.eye(len(scale)))
+        covariance = np.linalg.inv(information) / np.outer(scale, scale)
+    return PooledLogit(fitted.weights / scale, float(counts @ fitted.log_likelihoods), covariance)

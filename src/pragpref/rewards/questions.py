@@ -19,7 +19,6 @@ from pragpref.rewards.random_options import (
     random_options,
     random_question,
 )
-from pragpref.rewards.samples import PosteriorSamples
 
 _POOL = 300
 
@@ -58,7 +57,9 @@ def next_question(
     pool, asked = distinct_sample(candidates, _POOL, seed), list(asked)
     size, seen = min(size, len(pool)), asked_positions(pool, asked)
     options = model.encoding.rows(pool)
-    scores, covariance = options @ posterior.mean, _covariance(posterior, options)
+    centred = posterior.samples - posterior.samples.mean(axis=0)
+    scores = options @ posterior.mean
+    covariance = np.linalg.multi_dot([options, centred.T, centred, options.T]) / len(centred)
     variances = covariance.diagonal()
     margins = scores[:, None] - scores
     spreads = (variances[:, None] + variances - 2 * covariance).clip(min=0)
@@ -76,14 +77,6 @@ def next_question(
     if not taken:
         return random_question(model.schema, pool, seed, size=size, asked=asked)
     return tuple(pool[position] for position in sorted(taken))
-
-
-def _covariance(posterior: PosteriorSamples, options: Array) -> Array:
-    """Of the options' rewards. A pass over the draws is cheaper for the fewer of the two."""
-    count, terms = options.shape
-    if count <= terms:
-        return posterior.covariance(options)
-    return options @ posterior.covariance(np.eye(terms)) @ options.T
 
 
 def _best_pair(margins: Array, spreads: Array, allowed: Array) -> list[int]:

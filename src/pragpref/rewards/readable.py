@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,47 +14,23 @@ from pragpref.core.weights import Tradeoff, Weight
 from pragpref.files.tables.columns import listed
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design, Term
-from pragpref.rewards.samples import PosteriorSamples
+from pragpref.rewards.samples import QUANTILES, Estimate, PosteriorSamples
 
 # By feature and value.
 Quotes = dict[tuple[str, str | None], list[str]]
 
-QUANTILES = (0.05, 0.95)
 # Without intervals, a weight counts as zero below this share of the mean size of them all.
 _NEGLIGIBLE = 0.1
 _QUOTES = 5
 _MAX_STEP_LOG_ODDS = 20
 
 
-class Estimate(NamedTuple):
-    """Values, and the ends of their 90% intervals. NaN stands for what can't be said."""
-
-    value: Array
-    low: Array
-    high: Array
-
-    @classmethod
-    def within(cls, value: Array, draws: Array | None) -> "Estimate":
-        """The value, with the interval that [draws, results] give, if there are any."""
-        if draws is None:
-            return cls(value, *np.full((2, len(value)), np.nan))
-        return cls(value, *np.quantile(draws, QUANTILES, axis=0))
-
-
-def draws_of(posterior: PosteriorSamples) -> Array | None:
-    """The equally likely draws behind every interval of a weight or of its price."""
-    return None if posterior.is_point else posterior.draws(2 * len(posterior.weights))
-
-
 def describe_weights(
     posterior: PosteriorSamples, answers: Iterable[Choice], design: Design
 ) -> list[Weight]:
     """One weight per term, with intervals unless the posterior is a point."""
-    draws, said, weights = draws_of(posterior), quotes(answers), []
-    estimate = Estimate.within(
-        in_display_units(posterior.mean, design),
-        None if draws is None else in_display_units(draws, design),
-    )
+    said, weights = quotes(answers), []
+    estimate = posterior.estimate(lambda coefficients: in_display_units(coefficients, design))
     for term, span, weight, low, high in zip(design.terms, _spans(design), *estimate, strict=True):
         name = label = term_label(term, design)
         value = unit = None
@@ -163,7 +138,7 @@ def priced(
     `readable` takes coefficients to weights. All is NaN unless the price's weight surely has that
     sign, since a ratio could otherwise be anything.
     """
-    mean, draws = posterior.mean, draws_of(posterior)
+    mean, draws = posterior.mean, None if posterior.is_point else posterior.draws()
     if draws is None:
         clear = sign * mean[price] > _NEGLIGIBLE * abs(mean).mean()
     else:

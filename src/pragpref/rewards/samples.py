@@ -1,16 +1,36 @@
-"""A posterior as weighted samples, for predictions and intervals."""
+"""A posterior as samples, for predictions and intervals."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri
 
 from pragpref.rewards.arrays import Array
 
+QUANTILES = (0.05, 0.95)
 _MAX_CELLS = 4_000_000
+
+# From [..., terms] coefficients to [..., results].
+Statistic = Callable[[Array], Array]
+
+
+class Estimate(NamedTuple):
+    """Values, and the ends of their 90% intervals. NaN stands for what can't be said."""
+
+    value: Array
+    low: Array
+    high: Array
+
+    @classmethod
+    def within(cls, value: Array, draws: Array | None) -> Self:
+        """The value, with the interval that [draws, results] give, if there are any."""
+        if draws is None:
+            return cls(value, *np.full((2, len(value)), np.nan))
+        return cls(value, *np.quantile(draws, QUANTILES, axis=0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +40,6 @@ class PosteriorSamples:
     Attributes:
         mean: [terms].
         samples: [draws, terms].
-        weights: [draws]: each sample's probability.
         log_scale_variance: That of the log of a factor on all the coefficients at once. It widens
             their intervals, and leaves their signs and ratios alone.
         careless: The probability that the person does not choose by these coefficients at all.
@@ -28,48 +47,38 @@ class PosteriorSamples:
 
     mean: Array
     samples: Array
-    weights: Array
     log_scale_variance: float
-    careless: float = field(default=0.0, kw_only=True)
+    careless: float = 0.0
 
     @classmethod
     def point(cls, mean: Array) -> Self:
         """A posterior with no doubt in it."""
-        return cls(mean, mean[None], np.ones(1), 0.0)
+        return cls(mean, mean[None], 0.0)
 
     @property
     def is_point(self) -> bool:
         """Whether it is a single point, which gives no intervals."""
-        return len(self.weights) == 1
+        return len(self.samples) == 1
 
-    def draws(self, count: int, seed: int = 0) -> Array:
-        """[count, terms]: equally likely draws, with the uncertainty of the scale."""
-        rng = np.random.default_rng(seed)
-        evenly = (np.arange(count) + rng.random()) / count
-        taken = np.searchsorted(self.weights.cumsum(), evenly).clip(max=len(self.weights) - 1)
-        samples = rng.permutation(self.samples[taken])
+    def draws(self, count: int | None = None, seed: int = 0) -> Array:
+        """[count, terms], with the uncertainty of the scale. By default, each sample twice."""
+        rng, count = np.random.default_rng(seed), count or 2 * len(self.samples)
+        evenly = (np.arange(count) + rng.random()) / count * len(self.samples)
+        samples = rng.permutation(self.samples[evenly.astype(int)])
         return samples * log_normals(count, self.log_scale_variance, rng)[:, None]
 
-    def interval(self, directions: Array) -> Array:
-        """The 5th and 95th percentiles of each row's product with the weights, as [rows, 2]."""
-        return np.quantile(self.draws(2 * len(self.weights)) @ directions.T, [0.05, 0.95], axis=0).T
-
-    def covariance(self, directions: Array) -> Array:
-        """The covariance matrix of the rows' products with the weights."""
-        values = (self.samples - self.weights @ self.samples) @ directions.T
-        return values.T * self.weights @ values
-
-    def variance(self, directions: Array) -> Array:
-        """The variance of each row's product with the weights."""
-        return self.weights @ np.square((self.samples - self.weights @ self.samples) @ directions.T)
+    def estimate(self, statistic: Statistic = np.asarray) -> Estimate:
+        """A linear function of the coefficients, or by default themselves, with its interval."""
+        draws = None if self.is_point else statistic(self.draws())
+        return Estimate.within(statistic(self.mean), draws)
 
     def probabilities(self, tasks: Array) -> Array:
         """For [tasks, alternatives, terms], each alternative's chance of being picked."""
-        if len(tasks) > 1 and tasks[..., 0].size * len(self.weights) > _MAX_CELLS:
+        if len(tasks) > 1 and tasks[..., 0].size * len(self.samples) > _MAX_CELLS:
             return np.concatenate([self.probabilities(half) for half in np.array_split(tasks, 2)])
         scores = tasks @ self.samples.T
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        chances: Array = np.matvec(odds, self.weights / odds.sum(axis=1))
+        chances: Array = np.matvec(odds, 1 / odds.sum(axis=1)) / len(self.samples)
         return (1 - self.careless) * chances + self.careless / tasks.shape[1]
 
 

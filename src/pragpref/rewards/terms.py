@@ -16,9 +16,9 @@ from pragpref.core.parse import Mention
 from pragpref.rewards.arrays import Array, Flags, Indices
 from pragpref.rewards.design import Design
 
-# How far all of an ordered category's extra steps wander, as a share of its line's rise.
-_WANDER = 0.5
-_FEW = 100
+# The standard deviation of the sum of an ordered category's extra steps, over that of its line.
+_STEP_DEVIATION = 0.5
+_MAX_CORRELATED = 100
 _DIRECTIONS = {"more": 1.0, "less": -1.0, "positive": 1.0, "negative": -1.0}
 
 
@@ -47,7 +47,7 @@ class Terms:
             self.better[own] = self.signs[own]
             self.better[first] = _DIRECTIONS.get(feature.sign or feature.better or "", 0)
             if feature.ordered and (steps := len(feature.values) - 1):
-                levels = np.tri(steps + 1) * _WANDER / math.sqrt(steps)
+                levels = np.tri(steps + 1) * _STEP_DEVIATION / math.sqrt(steps)
                 levels[:, 0] = np.linspace(0, 1, steps + 1)
                 self._ordered.append((own, levels - levels.mean(axis=0)))
                 self.is_step[first + 1 : own.stop] = True
@@ -67,7 +67,7 @@ class Terms:
     def few_valued(self) -> Flags:
         """All the weights, or else up to 100, from the smallest groups."""
         sizes = np.bincount(self.groups)[self.groups]
-        return sizes < (np.sort(sizes)[_FEW] if len(sizes) > _FEW else np.inf)
+        return sizes < (np.sort(sizes)[_MAX_CORRELATED] if len(sizes) > _MAX_CORRELATED else np.inf)
 
     @cached_property
     def correlated(self) -> Flags:

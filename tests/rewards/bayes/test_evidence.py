@@ -52,13 +52,13 @@ def test_a_category_value_moves_alone():
 def test_saying_it_a_hundred_times_is_not_a_hundred_witnesses():
     wish = answer([CHEAP] * 2, mentions=said("price", "less"))
     once, often = (fit_model([wish] * count, SCHEMA).posterior() for count in (1, 100))
-    assert often.variance(np.eye(5))[PRICE] > 0.4 * once.variance(np.eye(5))[PRICE]
+    assert often.samples[:, PRICE].var() > 0.4 * once.samples[:, PRICE].var()
 
 
 def sizes(*mentions):
     """The root mean square of each weight, for someone who gave only this statement."""
     posterior = fit_model([Choice(mentions=mentions)], SCHEMA).posterior()
-    return np.sqrt(posterior.weights @ posterior.samples**2)
+    return np.sqrt(np.mean(posterior.samples**2, axis=0))
 
 
 def test_what_comes_first_comes_again_or_is_stressed_matters_more():
@@ -137,7 +137,7 @@ def test_a_tie_narrows_the_margin_and_favours_neither():
     gap = np.subtract(*fit_model([], SCHEMA).encoding.encode([CHEAP, DEAR]))[None]
     before, after = (fit_model(each, SCHEMA).posterior() for each in ([], [answer(chosen="tie")]))
     assert after.mean == pytest.approx(0)
-    assert after.variance(gap) < before.variance(gap) / 4
+    assert np.var(after.samples @ gap.T) < np.var(before.samples @ gap.T) / 4
 
 
 def test_feature_comparisons_give_signs_however_small_the_gap():

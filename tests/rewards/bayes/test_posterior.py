@@ -62,7 +62,7 @@ def test_the_posterior_and_the_evidence_agree_with_brute_force_integration(answe
     mean = np.average(draws, 0, mass)
     deviation = np.average((draws - mean) ** 2, 0, mass) ** 0.5
     assert found.mean[0] / unit == pytest.approx(mean / unit, abs=0.06)
-    assert found.sample(NORMALS[:4].T)[0].std(axis=0) == pytest.approx(deviation, rel=0.1)
+    assert next(found.sample(NORMALS[:4].T)).std(axis=0) == pytest.approx(deviation, rel=0.1)
     assert found.log_evidence()[0] == pytest.approx(np.log(mass.mean()), abs=0.1)
 
 
@@ -156,7 +156,7 @@ def test_a_person_gets_the_same_result_from_the_space_of_rows_and_that_of_weight
         for people in ([few], [few, many])
     )
     assert alone.mean == pytest.approx(padded.mean, abs=0.03)
-    assert alone.variance(np.eye(12)) == pytest.approx(padded.variance(np.eye(12)), rel=0.03)
+    assert alone.samples.var(axis=0) == pytest.approx(padded.samples.var(axis=0), rel=0.03)
 
 
 @pytest.mark.parametrize(("answers", "options", "reasons"), [(15, 2, 0), (8, 4, 0), (15, 2, 1)])
@@ -165,7 +165,7 @@ def test_90_percent_intervals_cover_85_to_95(answers, options, reasons):
     model = fit_model(simulate(truth, answers, options=options, reasons=reasons), numeric_schema(5))
     covered = []
     for person, belief in model.posteriors(model.people):
-        low, high = belief.interval(np.eye(5)).T
+        _, low, high = belief.estimate()
         covered += list((low < truth[int(person)]) & (truth[int(person)] < high))
     assert 0.85 <= np.mean(covered) <= 0.95
 

@@ -10,12 +10,11 @@ import numpy as np
 from pragpref.core.choice import Option
 from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis.attributes import attributes
-from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
-from pragpref.rewards.analysis.holdout import has_top_pick
 from pragpref.rewards.analysis.shapes import better_shapes_of
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.people import best_of, independent_answers, is_picked
+from pragpref.rewards.people import best_of, has_top_pick, independent_answers, is_picked, sample_of
 
 # With fewer picks, it is no surprise that a feature has not yet varied, and words may speak for it.
 _MIN_PICKS = 20
@@ -29,9 +28,9 @@ def cautions(model: RewardModel) -> list[str]:
     """A sentence for each thing about the survey that would make a figure mislead."""
     untested = untested_features(model)
     notes = [untested_note(untested)] if untested else []
-    if tangled := collinear_features(model):
+    if collinear := collinear_features(model):
         notes.append(
-            f"{listed(tangled)} move together in this survey, so the choices can't tell their "
+            f"{listed(collinear)} move together in this survey, so the choices can't tell their "
             "weights apart. Quote them only as a whole, or leave one out of the schema."
         )
     notes += filter(None, [dominant_weights_note(model)])
@@ -81,8 +80,8 @@ def collinear_features(model: RewardModel) -> list[str]:
     design = model.encoding
     if design.width > _MAX_COLUMNS:
         return []
-    sets = Comparisons.of(sample_of(list(model.answers.values()), _SAMPLED_PICKS))
-    differences = sets.differences(design.encode(sets.options))[sets.present]
+    sets = Comparisons.of(sample_of(list(model.answers.values()), _SAMPLED_PICKS, design.width))
+    differences = sets.differences(design.encode(sets.options))
     products, bases, owners = differences.T @ differences, [], []
     for name, _, columns in attributes(design):
         # A category's columns always sum to one, so each feature gives a basis of its own.

@@ -1,7 +1,7 @@
 """Any function of the coefficients, for each person or on average, with 90% intervals."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +10,14 @@ from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.segments import Segment, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Estimate, in_display_units
-from pragpref.rewards.samples import PosteriorSamples, log_normals, normal_quantiles
-
-# From [draws, terms] to [draws, results].
-Statistic = Callable[[Array], Array]
+from pragpref.rewards.readable import in_display_units
+from pragpref.rewards.samples import (
+    Estimate,
+    PosteriorSamples,
+    Statistic,
+    log_normals,
+    normal_quantiles,
+)
 
 _REPLICATES = 400
 # However little the picks show, the prior keeps a variance within about this share of itself.
@@ -24,7 +27,7 @@ _MAX_SPREAD_ERROR = 2.0
 def each_person(model: RewardModel, statistic: Statistic) -> Iterator[tuple[str, Estimate]]:
     """Each person's posterior mean of the statistic, in no particular order."""
     for person, posterior in model.posteriors(model.people):
-        value = posterior.weights @ statistic(posterior.samples)
+        value = statistic(posterior.samples).mean(axis=0)
         draws = None if posterior.is_point else statistic(posterior.draws(_REPLICATES))
         yield person, Estimate.within(value, draws)
 
@@ -50,12 +53,12 @@ def averages(
             memberships[person].append((position, share))
     errors = []
     if intervals and model.learner.has_intervals:
-        stretches = _stretches(model)
-        errors = [_shared_error(group.model, stretches) for group in groups]
+        spreads = _spread_factors(model)
+        errors = [_shared_error(group.model, spreads) for group in groups]
     size = statistic(model.average[None]).shape[1]
     values, replicates = np.zeros((len(groups), size)), np.zeros((len(errors), _REPLICATES, size))
     for seed, (person, posterior) in enumerate(model.posteriors(model.people), 1):
-        value = posterior.weights @ statistic(posterior.samples)
+        value = statistic(posterior.samples).mean(axis=0)
         own = _unscaled(posterior).draws(_REPLICATES, seed) if errors else None
         for position, share in memberships[person]:
             values[position] += share * value
@@ -87,23 +90,23 @@ def spread_errors(model: RewardModel) -> list[tuple[list[int], float]]:
     return errors
 
 
-def _stretches(model: RewardModel) -> Array:
+def _spread_factors(model: RewardModel) -> Array:
     """[replicates, terms]: draws of a factor on people's distances from the mean."""
-    stretches, rng = np.ones((_REPLICATES, len(model.average))), np.random.default_rng([0, 2])
+    spreads, rng = np.ones((_REPLICATES, len(model.average))), np.random.default_rng([0, 2])
     for terms, error in spread_errors(model):
         variances = 1 + error * rng.permutation(normal_quantiles(_REPLICATES))
-        stretches[:, terms] = np.sqrt(variances.clip(min=0))[:, None]
-    return stretches
+        spreads[:, terms] = np.sqrt(variances.clip(min=0))[:, None]
+    return spreads
 
 
-def _shared_error(model: RewardModel, stretches: Array) -> tuple[Array, Array]:
+def _shared_error(model: RewardModel, spreads: Array) -> tuple[Array, Array]:
     """Draws of what is wrong for all these people at once: a factor, and then a shift."""
     posterior = model.posterior()
     # Seed 0 orders the errors of the mean, and 1 and up each person's draws.
     scales = log_normals(_REPLICATES, posterior.log_scale_variance, np.random.default_rng([0, 1]))
     # One person's own posterior is already all the error in their mean.
     means = _unscaled(posterior).draws(_REPLICATES) if model.people[1:] else posterior.mean
-    return scales[:, None] * stretches, scales[:, None] * (means - stretches * posterior.mean)
+    return scales[:, None] * spreads, scales[:, None] * (means - spreads * posterior.mean)
 
 
 def _unscaled(posterior: PosteriorSamples) -> PosteriorSamples:

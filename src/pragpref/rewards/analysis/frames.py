@@ -12,7 +12,7 @@ from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.diagnostics import untested_features, untested_note
 from pragpref.rewards.analysis.segments import PERSON, Segment
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Estimate
+from pragpref.rewards.samples import Estimate
 
 Columns = Mapping[str, Any]
 

@@ -13,14 +13,14 @@ from scipy.special import logsumexp
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, fold
-from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
 from pragpref.rewards.analysis.diagnostics import careless_people
 from pragpref.rewards.analysis.mixture import Factors, Likelihood, Mixture
 from pragpref.rewards.analysis.segments import ModelSource, opened
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.people import is_picked
+from pragpref.rewards.people import independent_answers, is_picked
 
 MAX_GROUPS, MIN_PEOPLE = 8, 20
 _DESCRIPTION = "Groups found from the answers"
@@ -134,7 +134,7 @@ def _basis(model: RewardModel, people: Sequence[str]) -> Array:
     weights = np.array([model.vectors[person] for person in people]) * scale
     basis = (np.linalg.svd(weights, full_matrices=False)[2][:_MAX_DIRECTIONS] / scale).T
     sets, rows = _sets(model, people, basis)
-    differences = sets.differences(rows)[sets.present]
+    differences = sets.differences(rows)
     sizes, axes = np.linalg.eigh(differences.T @ differences / len(differences))
     if not (seen := sizes > max(1e-6 * sizes[-1], 1e-12)).any():
         raise InputError("the options never differ, so there is nothing to group people by")
@@ -147,8 +147,9 @@ def _likelihood(model: RewardModel, people: Sequence[str], basis: Array) -> Like
 
 def _sets(model: RewardModel, people: Sequence[str], basis: Array) -> tuple[Comparisons, Array]:
     """These people's choice sets, and their options' rows in the basis."""
-    design = model.encoding
-    picks = [sample_of([model.answers[person]], _MAX_PICKS)[0] for person in people]
+    design, rng = model.encoding, random.Random(0)
+    picks = [list(filter(is_picked, independent_answers(model.answers[each]))) for each in people]
+    picks = [rng.sample(own, min(len(own), _MAX_PICKS)) for own in picks]
     sets, step = Comparisons.of(picks, design.none), 1 + 1_000_000 // len(basis)
     starts = range(0, len(sets.options), step)
     rows = [design.rows(sets.options[start : start + step]) @ basis for start in starts]

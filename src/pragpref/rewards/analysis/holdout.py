@@ -1,7 +1,6 @@
 """Which answers to hold out. It imports little, since the command line builds flags from it."""
 
 import random
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import Literal, Self
@@ -10,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
-from pragpref.rewards.people import best_of
+from pragpref.rewards.people import by_task, has_top_pick
 
 MIN_PICKS = 10
 
@@ -65,23 +64,10 @@ class Holdout(BaseModel):
             rng.shuffle(units)
         else:  # A person's picks stay together, so that dealing them out spreads them over folds.
             answers = list(chain.from_iterable(people))
-            tasks = [_by_task(each, answers) for each in rng.sample(picks, len(picks))]
+            tasks = [
+                [[each[n] for n in task] for task in by_task([answers[n] for n in each])]
+                for each in rng.sample(picks, len(picks))
+            ]
             units = [task for each in tasks for task in rng.sample(each, len(each))]
         folds = range(min(self.folds, len(units)))
         return [{n for unit in units[fold :: self.folds] for n in unit} for fold in folds]
-
-
-def _by_task(picks: list[int], answers: Sequence[Choice]) -> list[list[int]]:
-    """One person's picks, with the repeats of a task together, since each gives the others away.
-
-    Someone who was only ever given one task has nothing else to predict, so their picks are apart.
-    """
-    tasks = defaultdict(list)
-    for n in picks:
-        tasks[frozenset(tuple(option.values()) for option in answers[n].options)].append(n)
-    return list(tasks.values()) if len(tasks) > 1 else [[n] for n in picks]
-
-
-def has_top_pick(choice: Choice) -> bool:
-    """Whether an option, or "none", was put above all the others."""
-    return choice.chosen == "none" or best_of(choice) is not None

@@ -15,7 +15,7 @@ from pragpref.rewards.analysis.segments import Segment
 from pragpref.rewards.design import Design
 from pragpref.rewards.people import independent_answers, is_picked
 from pragpref.rewards.pooled import pooled_logit
-from pragpref.rewards.readable import QUANTILES, Estimate
+from pragpref.rewards.samples import QUANTILES, Estimate
 
 # The ridge leaves a weight that no choice bears on with an error of 1,000 standard units.
 _UNIDENTIFIED = 100.0
@@ -33,15 +33,12 @@ def pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Colum
     # The weights' scale is arbitrary. At a mean of 1 the log-likelihood counts each choice once.
     given = np.array([model.survey_weight(person) for person in model.people])
     scaled = given / given.mean() if given.any() else np.ones(len(given))
-    choices = [
-        choice.model_copy(update={"weight": float(weight)})
-        for person, weight in zip(model.people, scaled, strict=True)
-        for choice in filter(is_picked, independent_answers(model.answers[person]))
-    ]
+    people = [list(filter(is_picked, independent_answers(own))) for own in model.answers.values()]
+    choices = [choice for own in people for choice in own]
     if not choices:
         raise InputError(f"a pooled logit takes picks, and {shown(group.name)} made none")
     design = Design.measured(model.encoding, choices)
-    fitted = pooled_logit(choices, design, weighted=True, errors=True)
+    fitted = pooled_logit(people, design, scaled, errors=True)
     assert fitted.covariance is not None
     contrasts = Contrasts(design, base)
     mapping = contrasts(np.eye(len(design.terms)))

@@ -15,11 +15,13 @@ import numpy as np
 from scipy.cluster.vq import kmeans
 from scipy.special import logsumexp, softmax
 
-from pragpref.rewards.analysis.comparisons import Comparisons
 from pragpref.rewards.arrays import Array, Flags
+from pragpref.rewards.comparisons import Comparisons
 
 _ROUNDS, _STEPS_A_ROUND, _MAX_STEPS = 15, 4, 100
 _FITTING_DRAWS, _SCORING_DRAWS = 32, 64
+# A logit on a random sample of the alternatives has the same weights (McFadden 1978).
+_MAX_LOSERS = 12
 # Both keep the algebra well posed. They are in units in which options differ by about 1.
 _LEAST_VARIANCE, _MEAN_PRECISION = 1e-3, 0.1
 
@@ -93,8 +95,12 @@ class Likelihood:
     """Some people's picks, each of whom made at least one."""
 
     def __init__(self, sets: Comparisons, rows: Array) -> None:
-        self._sets, self._differences = sets, sets.differences(rows)
-        self._starts = np.flatnonzero(np.diff(sets.people, prepend=-1))
+        shuffled = np.lexsort((np.random.default_rng(0).random(len(sets.slot)), sets.set_of))
+        kept, self._people = sets.slot < _MAX_LOSERS, sets.person[sets.starts]
+        self._present = np.arange(sets.slot[kept].max() + 1) < np.bincount(sets.set_of)[:, None]
+        self._differences = np.zeros((*self._present.shape, rows.shape[1]))  # [sets, losers, size]
+        self._differences[self._present] = sets.differences(rows)[shuffled[kept]]
+        self._starts = np.flatnonzero(np.diff(self._people, prepend=-1))
 
     def approximate(self, single: Mixture | None = None) -> tuple[Factors, Mixture]:
         """The factors under a mixture of one group, which is fitted too unless it is given.
@@ -134,7 +140,11 @@ class Likelihood:
         return logs
 
     def _at(self, draws: Array) -> tuple[Array, Array]:
-        return self._sets.log_likelihoods(self._differences @ draws[self._sets.people])
+        """Under each of people's draws: each set's log-likelihood, and each loser's chance."""
+        margins = self._differences @ draws[self._people]
+        odds = np.exp(-margins.clip(min=-50)) * self._present[..., None]
+        totals = 1 + odds.sum(axis=1)
+        return -np.log(totals), odds / totals[:, None]
 
 
 def _draws(means: Array, covariances: Array, count: int) -> Array:

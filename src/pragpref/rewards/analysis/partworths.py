@@ -14,7 +14,6 @@ from pragpref.rewards.analysis.logit import pooled_table
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
-from pragpref.rewards.readable import Estimate, draws_of
 
 
 def weights(
@@ -50,13 +49,8 @@ def weights(
         groups = segments(model, by)
         return frames.by_segment(groups, (pooled_table(group, base) for group in groups))
     contrasts = Contrasts(model.encoding, base)
-
-    def estimate(mean: Array, draws: Array | None) -> Estimate:
-        return Estimate.within(contrasts(mean), None if draws is None else contrasts(draws))
-
     if by == PERSON:
-        posteriors = model.posteriors(model.people)
-        own = ((name, estimate(model.vectors[name], draws_of(each))) for name, each in posteriors)
+        own = ((name, each.estimate(contrasts)) for name, each in model.posteriors(model.people))
         frame = frames.by_person(model, contrasts.names, own, person_fits(model))
         return frames.without_untested(frame, model)
 
@@ -70,7 +64,7 @@ def weights(
         mean = group.model.average
         table = {
             **contrasts.labels,
-            **frames.estimated("weight", estimate(mean, draws_of(group.model.posterior()))),
+            **frames.estimated("weight", group.model.posterior().estimate(contrasts)),
             "sd": np.sqrt((second - first**2).clip(min=0)),
             "positive": positive.clip(max=1),
         }

@@ -5,7 +5,6 @@ A shape wins if it predicts the picks better by a margin that matters, and by fa
 extra weights and the differences among people could account for.
 """
 
-import math
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
@@ -14,12 +13,13 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Feature, Schema
 from pragpref.core.units import currency_symbol
-from pragpref.rewards.analysis.comparisons import Comparisons, sample_of
 from pragpref.rewards.analysis.scores import standard_error
-from pragpref.rewards.arrays import Array
+from pragpref.rewards.arrays import Array, Indices
+from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.people import People, by_person
+from pragpref.rewards.people import People, by_person, is_picked, sample_of
+from pragpref.rewards.pooled import Logit
 
 Shape = Literal["diminishing", "ideal-point", "levels"]
 
@@ -27,7 +27,7 @@ _MIN_PICKS, _MAX_PICKS = 60, 3_000
 _MAX_COLUMNS, _MAX_LEVELS = 250, 8
 # The least gain that counts: in log-likelihood a pick, and in standard errors.
 _MIN_GAIN, _MIN_ERRORS = 0.005, 2.5
-_RIDGE = 1e-3
+_TOLERANCE = 0.05  # of each fit, in nats
 _DESCRIPTIONS = {
     "diminishing": "diminishing returns (`shape: diminishing`)",
     "ideal-point": "an ideal point (`shape: ideal-point`)",
@@ -61,17 +61,20 @@ def better_shapes(choices: Iterable[Choice], schema: Schema) -> list[BetterShape
 def better_shapes_of(people: People, schema: Schema) -> list[BetterShape]:
     """`better_shapes`, for answers that are already grouped by person."""
     lines = [each for each in schema.features if each.type == "number" and each.shape == "linear"]
-    if not lines or sum(len(each.values) or 1 for each in schema.features) > _MAX_COLUMNS:
+    width = sum(len(each.values) or 1 for each in schema.features)
+    if not lines or width > _MAX_COLUMNS:
         return []
-    sample = sample_of(people, _MAX_PICKS)
+    sample = [list(filter(is_picked, own)) for own in sample_of(people, _MAX_PICKS, width)]
     sets = Comparisons.of(sample)
-    if len(sets.people) < _MIN_PICKS:
+    owners = sets.person[sets.starts]
+    if len(owners) < _MIN_PICKS:
         return []
     design = Design.measured(Encoding.of(schema, sets.options), [c for own in sample for c in own])
     if len(design.terms) > _MAX_COLUMNS:
         return []
     rows, found = design.rows(sets.options), []
-    weights, straight = _fit_logit(sets, rows, np.zeros(rows.shape[1]))
+    linear = Logit(sets, rows, tolerance=_TOLERANCE)
+    weights, straight = linear.weights, linear.log_likelihoods
     for feature in lines:
         column = design.column_of[feature.name, None]
         rest = rows @ weights - rows[:, column] * weights[column]
@@ -79,9 +82,9 @@ def better_shapes_of(people: People, schema: Schema) -> list[BetterShape]:
         best, best_size, best_fit = None, 1, straight
         for shape, columns in _candidates(feature, numbers).items():
             start = np.eye(1 + columns.shape[1])[0]
-            fitted, fit = _fit_logit(sets, np.c_[rest, columns], start)
-            peaks = shape != "ideal-point" or fitted[-1] < 0
-            if peaks and _beats(fit - best_fit, columns.shape[1] - best_size, sets):
+            fitted = Logit(sets, np.c_[rest, columns], start=start, tolerance=_TOLERANCE)
+            fit, peaks = fitted.log_likelihoods, shape != "ideal-point" or fitted.weights[-1] < 0
+            if peaks and _beats(fit - best_fit, columns.shape[1] - best_size, owners):
                 best, best_size, best_fit = shape, columns.shape[1], fit
         if best:
             found.append(BetterShape(feature.name, best, float((best_fit - straight).mean())))
@@ -105,30 +108,7 @@ def _candidates(feature: Feature, numbers: Array) -> dict[Shape, Array]:
     return shapes
 
 
-def _beats(gains: Array, extra_weights: int, sets: Comparisons) -> bool:
+def _beats(gains: Array, extra_weights: int, owners: Indices) -> bool:
     # Each extra weight gains about 1 more on the picks that it was fitted to than on new ones.
     gain = gains.mean() - extra_weights / len(gains)
-    return bool(gain > max(_MIN_GAIN, _MIN_ERRORS * standard_error(gains, sets.people)))
-
-
-def _fit_logit(sets: Comparisons, rows: Array, weights: Array) -> tuple[Array, Array]:
-    """Newton's method from `weights`. It gives the best weights, and each set's log-likelihood."""
-    differences = sets.differences(rows)
-    flat, best = differences.reshape(-1, len(weights)), -math.inf
-    step, fit = np.zeros(len(weights)), np.zeros(len(differences))
-    for _ in range(30):
-        tried = weights + step
-        likelihoods, chances = sets.log_likelihoods(differences @ tried[:, None])
-        if (gain := likelihoods.sum() - _RIDGE * tried @ tried / 2 - best) < -0.01:
-            step /= 2
-            continue
-        weights, fit = tried, likelihoods[:, 0]
-        best = fit.sum() - _RIDGE * weights @ weights / 2
-        if gain < 0.05:
-            break
-        weighted = chances * differences
-        means = weighted.sum(axis=1)
-        information = weighted.reshape(flat.shape).T @ flat - means.T @ means
-        gradient = means.sum(axis=0) - _RIDGE * weights
-        step = np.linalg.solve(information + _RIDGE * np.eye(len(weights)), gradient)
-    return weights, fit
+    return bool(gain > max(_MIN_GAIN, _MIN_ERRORS * standard_error(gains, owners)))

@@ -13,7 +13,7 @@ from pragpref.core.errors import InputError, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.estimates import Statistic, averages, each_person
+from pragpref.rewards.analysis.estimates import averages, each_person
 from pragpref.rewards.analysis.markets import (
     NONE,
     Market,
@@ -26,6 +26,7 @@ from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segm
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.samples import Statistic
 
 Rule = Literal["logit", "first-choice"]
 

@@ -12,8 +12,8 @@ from pragpref.core.units import amount
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import QUANTILES, describe_weights, step_of
-from pragpref.rewards.samples import PosteriorSamples
+from pragpref.rewards.readable import describe_weights, step_of
+from pragpref.rewards.samples import QUANTILES, PosteriorSamples
 
 Result = TypeVar("Result", Weight, Tradeoff)
 

@@ -1,4 +1,4 @@
-"""Cross-validation of a fit, beside its twin without reasons, a pooled logit and guessing."""
+"""Cross-validation of a fit, beside the same without reasons, a pooled logit and guessing."""
 
 import math
 import random
@@ -12,7 +12,7 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.schema import Schema
-from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout, has_top_pick
+from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout
 from pragpref.rewards.analysis.scores import (
     Outcomes,
     Predictor,
@@ -26,7 +26,15 @@ from pragpref.rewards.design import Design
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.people import ANONYMOUS, best_of, by_person, independent_answers, is_picked
+from pragpref.rewards.people import (
+    ANONYMOUS,
+    best_of,
+    by_person,
+    has_top_pick,
+    independent_answers,
+    is_picked,
+    sample_of,
+)
 from pragpref.rewards.pooled import pooled_logit
 from pragpref.rewards.reason_check import ReasonCheck, Row
 from pragpref.rewards.settings import FitSettings, Method
@@ -35,7 +43,7 @@ POOLED, GUESSING = Predictor("pooled logit"), Predictor("guessing")
 # The fit without reasons, from half of each person's choices. It shows what a choice is worth.
 _HALVED = Predictor("halved")
 _WITH_REASONS: dict[Method, Method] = {"rlhf": "prag-rlhf", "fp": "prag-fp"}
-# A quick validation costs a few fits of this many answers at most, whatever the survey's size.
+# A quick validation costs a few fits of about this many answers, whatever the survey's size.
 _QUICK_ANSWERS, _QUICK_PICKS = 10_000, 1_500
 # The learning curve is followed until the choices have been multiplied by this, and no further.
 _MAX_EXTRAPOLATION = 4.0
@@ -59,15 +67,10 @@ def quick_validation(
     vectors: ReasonVectors | None = None,
 ) -> Validation | None:
     """The default holdout, on a sample of a large survey. None with too few picks to hold out."""
-    people = list(map(independent_answers, by_person(choices).values()))
+    people = list(by_person(choices).values())
     if sum(map(len, people)) > _QUICK_ANSWERS:
-        random.Random(settings.seed).shuffle(people)
-    before = accumulate(map(len, people), initial=0)
-    answers = [
-        choice
-        for own, used in zip(people, before, strict=False)
-        for choice in own[: max(_QUICK_ANSWERS - used, 0)]
-    ]
+        people = sample_of(people, _QUICK_ANSWERS, len(schema.features), settings.seed)
+    answers = [choice for own in people for choice in independent_answers(own)]
     if sum(best_of(choice) is not None for choice in answers) < MIN_PICKS:
         return None
     return cross_validate(answers, schema, settings, Holdout(), vectors, _QUICK_PICKS)
@@ -148,16 +151,16 @@ def cross_validate(
 def _check(
     outcomes: Outcomes, owners: list[str], known: Array, schema: Schema, settings: FitSettings
 ) -> ReasonCheck:
-    """Compare the twins. `known` is how many choices stood behind each held-out pick.
+    """Compare the two fits. `known` is how many choices stood behind each held-out pick.
 
     Without reasons, the score after n choices a person is close to a - b log(n + c), with c half
     the number of features. The fit to half of the choices gives b. The reasons are worth the
     further choices that would gain as much along that curve.
     """
-    twins = sorted(list(outcomes)[:2], key=lambda who: who.reasons)
-    without, given = (outcomes[who] for who in twins)
+    both = sorted(list(outcomes)[:2], key=lambda who: who.reasons)
+    without, given = (outcomes[who] for who in both)
     by_loss = settings.method == "bayes"
-    halved, plain, told = (
+    halved, plain, informed = (
         each[1] if by_loss else -each[0] for each in (outcomes[_HALVED], without, given)
     )
     check = ReasonCheck(
@@ -166,7 +169,7 @@ def _check(
         hit_rate=(without[0].mean(), given[0].mean()),
         log_loss=(without[1].mean(), given[1].mean()),
         measure="log_loss" if by_loss else "hit_rate",
-        standard_error=standard_error(plain - told, owners),
+        standard_error=standard_error(plain - informed, owners),
     )
     if check.verdict != "helped" or not known.any():
         return check
@@ -182,13 +185,13 @@ def _check(
 
 
 def _fits(settings: FitSettings, reasons: bool) -> dict[Predictor, FitSettings]:
-    """The fit that was asked for, and then its twin on the other side of the reasons."""
+    """The fit that was asked for, and then its counterpart with or without the reasons."""
     method = settings.method
     if not reasons:
         return {Predictor(method): settings}
-    if twin := _WITH_REASONS.get(method):
-        with_reasons = settings.model_copy(update={"method": twin})
-        return {Predictor(method): settings, Predictor(twin, reasons=True): with_reasons}
+    if counterpart := _WITH_REASONS.get(method):
+        with_reasons = settings.model_copy(update={"method": counterpart})
+        return {Predictor(method): settings, Predictor(counterpart, reasons=True): with_reasons}
     return dict.fromkeys(
         [Predictor(method, True), Predictor(f"{method} without reasons")], settings
     )
@@ -216,11 +219,9 @@ def _pooled(
     kept: Sequence[Choice], tested: Sequence[Choice], design: Design, none: bool
 ) -> list[list[float]]:
     kept = [choice for choice in kept if none or choice.chosen != "none" or choice.ranking]
-    if (
-        design.plain
-    ):  # The paper's methods ignore the schema's shapes, and the pooled logit doesn't.
+    if design.plain:  # The paper's methods ignore the schema's shapes, and this logit doesn't.
         design = Design.measured(design, kept)
-    coefficients = pooled_logit(kept, design).coefficients
+    coefficients = pooled_logit([kept], design).coefficients
     rewards = design.rows([option for choice in tested for option in choice.options]) @ coefficients
     declined = [float(design.none_row() @ coefficients)] if none else []
     ends = list(accumulate((len(choice.options) for choice in tested), initial=0))

@@ -13,8 +13,8 @@ from pragpref.rewards.analysis.contrasts import Contrasts
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import Estimate, price_feature, price_ratios, priced
-from pragpref.rewards.samples import PosteriorSamples
+from pragpref.rewards.readable import price_feature, price_ratios, priced
+from pragpref.rewards.samples import Estimate, PosteriorSamples
 
 _log = logging.getLogger(__name__)
 

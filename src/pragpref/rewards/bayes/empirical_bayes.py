@@ -14,13 +14,13 @@ from scipy.special import expit
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.bayes import careless
 from pragpref.rewards.bayes.optimize import Parameters, Step, conjugate_gradients, maximize
-from pragpref.rewards.bayes.population import BETTER, Batch, Population, log_scale_variance
+from pragpref.rewards.bayes.population import BETTER_MEAN, Batch, Population, log_scale_variance
 from pragpref.rewards.bayes.posterior import summed_information
 from pragpref.rewards.bayes.prior import Gradients
 from pragpref.rewards.terms import Terms
 
 _FACTORS = 4
-_IDLE_DEVIATION = 0.02  # of the usual s
+_NULL_DEVIATION = 0.02  # the s of a feature with no effect, as a share of the usual s
 # One pick from each person says next to nothing of tau, or of s, which is in default scales here.
 _MOST_ATTENTION, _MOST_DEVIATION = 1.5, 4.0
 _LARGE = 8  # values of a category
@@ -64,7 +64,7 @@ class _Search:
         family = np.where(np.bincount(terms.groups)[terms.groups] > _LARGE, terms.groups, -1)
         self._families = np.equal.outer(family, np.unique(family)).astype(float)
         self._usual_attention = default.attention[0]
-        self._usual_better, self._precision = BETTER * default.scale, np.ones(terms.count)
+        self._usual_better, self._precision = BETTER_MEAN * default.scale, np.ones(terms.count)
         self._most_deviation = _MOST_DEVIATION * default.scale
         # s is presumed smaller where most people agree on the direction. So it is in a large
         # category, where few meet a value twice, and their tastes can't be told from noise.
@@ -169,10 +169,9 @@ class _Search:
         # Newton's step holds only near the present margins. Features that go together can move
         # those far, even if no one weight moves much.
         both = np.c_[change[0], population.effects[0]]
-        moves, sizes = np.sum(
-            [np.square(p.sets.rows @ both).sum((0, 1, 2)) for p in self._posteriors], 0
-        )
-        noise = 3 * sum(int(posterior.sets.losers.sum()) for posterior in self._posteriors)
+        margins = np.vstack([p.sets.rows.reshape(-1, len(both)) @ both for p in self._posteriors])
+        moves, sizes = (margins.T @ margins).diagonal()
+        noise = 3 * sum(np.count_nonzero(posterior.sets.losers) for posterior in self._posteriors)
         too_far = max(2 * abs(change).max() / scale, 4 * math.sqrt(moves / (sizes + noise + 1)))
         return Step(gradient, change / max(1, too_far))
 
@@ -189,9 +188,9 @@ class _Search:
         squares, precision = population.effects[0] ** 2, self.careful @ information
         signal = squares.mean() * precision
         log_odds = (np.log1p(signal) - squares * precision * signal / (1 + signal)) / 2
-        idle = expit(np.bincount(groups, log_odds) - math.log(4)) ** 2
+        null = expit(np.bincount(groups, log_odds) - math.log(4)) ** 2
         return _tied_step(
-            at["log_deviation"] - np.log(self._usual_deviation * _IDLE_DEVIATION**idle),
+            at["log_deviation"] - np.log(self._usual_deviation * _NULL_DEVIATION**null),
             np.bincount(groups, slopes),
             np.bincount(groups, 2 * self.careful @ (information * variances) ** 2),
             tie=4.0,

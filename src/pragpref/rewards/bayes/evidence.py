@@ -32,26 +32,35 @@ class Regressor(NamedTuple):
     shipped: float
 
 
-# `python -m benchmarks.calibrate` fits the shipped values. docs/model.md defines the regressors.
+# `python -m benchmarks.calibrate` fits the shipped values.
 REGRESSORS = {
+    # The person mentioned anything. These two apply to all their weights.
     "spoke": Regressor("size", "emphasis", 0.0),
     "spoke_spread": Regressor("spread", "emphasis", -0.2),
-    "named": Regressor("size", "emphasis", 0.0),
-    "repeats": Regressor("size", "emphasis", 0.5),
+    "named": Regressor("size", "emphasis", 0.0),  # The feature is named at all.
+    "repeats": Regressor("size", "emphasis", 0.5),  # The log of how often it comes up in one text.
+    # 1 over its place among the features named, averaged over the texts.
     "place": Regressor("size", "emphasis", 0.7),
-    "in_statement": Regressor("size", "emphasis", 1.6),
+    "in_statement": Regressor("size", "emphasis", 1.6),  # It is named in a statement.
+    # It is never named, while the reasons keep naming the same others.
     "neglected": Regressor("size", "emphasis", -0.5),
-    "masked_out": Regressor("size", "emphasis", -2.5),
+    "masked_out": Regressor("size", "emphasis", -2.5),  # Masks leave it out.
+    # 1 for `strong` and -1 for `weak`, which is how "size over yard" counts.
     "strength": Regressor("size", "stance", 0.4),
-    "dismissed": Regressor("size", "stance", -0.5),
-    "direction": Regressor("shift", "direction", 0.7),
+    "dismissed": Regressor("size", "stance", -0.5),  # It is called irrelevant.
+    "direction": Regressor("shift", "direction", 0.7),  # Votes for `more`, minus those for `less`.
+    # The same: times the strength, beside other mentions, and with a stated amount.
     "direction_strength": Regressor("shift", "direction", 0.1),
     "direction_in_list": Regressor("shift", "direction", 0.4),
     "direction_of_amount": Regressor("shift", "direction", -0.3),
-    "direction_spread": Regressor("spread", "direction", -1.1),
+    "direction_spread": Regressor("spread", "direction", -1.1),  # A direction was given.
+    # How the pick stands out on the features that its reason names without a direction.
     "lead_of_pick": Regressor("shift", "pick", 0.5),
+    # How it stands out on the others. This takes back what the pick alone would say of them.
     "lead_of_unnamed": Regressor("shift", "pick", -0.8),
+    # With options and no pick, how the option that the words fit best stands out.
     "lead_of_described": Regressor("shift", "options", 1.1),
+    # What the sentences mean (see `wording.py`), beside a pick and apart from one.
     "wording": Regressor("shift", "wording", 1.0),
     "wording_apart": Regressor("shift", "apart", 1.0),
 }

@@ -22,10 +22,10 @@ from pragpref.rewards.samples import PosteriorSamples, standard_normals
 from pragpref.rewards.settings import FitSettings
 
 _DRAWS, _WIDE_DRAWS, _WIDE = 1024, 256, 500
-_DRAW_CELLS = 2_000_000
 # `update` fits the population again once there are this many times the picks that it came from.
 _OUTGROWN = 1.5
-# Picks hardly show how much more consistent than most a person is, which would scale all weights.
+# Some people choose more consistently than others, which scales all their weights. Picks hardly
+# show that factor, so each person's intervals allow for this variance in its log.
 _LOG_CARE_VARIANCE = 0.08
 
 _log = logging.getLogger(__name__)
@@ -92,8 +92,7 @@ class BayesLearner:
     def posteriors(
         self, people: People, weights: Array, draws: int | None = None
     ) -> Iterator[tuple[int, PosteriorSamples]]:
-        room = _DRAW_CELLS // len(self._normals(draws))
-        for batch, posterior, _ in self.model.posteriors(people, room):
+        for batch, posterior, _ in self.model.posteriors(people):
             yield from zip(batch, self._sampled(posterior, weights[batch], draws), strict=True)
 
     def average(self, people: People, mean: Array) -> PosteriorSamples:
@@ -110,15 +109,16 @@ class BayesLearner:
         errors = normals / np.sqrt(share * diagonal + vague)
         block = share * summed_information(posteriors, columns) + vague * np.eye(columns.sum())
         errors[:, columns] = normals[:, columns] @ np.linalg.inv(np.linalg.cholesky(block))
-        return self._samples(mean, mean + model.terms.coefficients(errors))
+        samples = mean + model.terms.coefficients(errors)
+        return PosteriorSamples(mean, samples, model.population.log_scale_variance)
 
     def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> PosteriorSamples:
         population, terms = self.model.population, self.model.terms
         shift = covariate_rows([asked], self.model.covariates)[0, 1:] @ population.effects[1:]
         centre = mean + terms.coefficients(shift)
         [(_, posterior, _)] = self.model.posteriors([[]])
-        spread = terms.coefficients(posterior.sample(self._normals())[0] - posterior.mean)
-        return self._samples(centre, centre + spread)
+        spread = terms.coefficients(next(posterior.sample(self._normals())) - posterior.mean)
+        return PosteriorSamples(centre, centre + spread, population.log_scale_variance)
 
     def state(self) -> dict[str, Any]:
         return write_state(self.model)
@@ -143,15 +143,9 @@ class BayesLearner:
     def _sampled(
         self, posterior: Posterior, means: Array, draws: int | None = None
     ) -> Iterator[PosteriorSamples]:
-        model, terms = self.model, self.model.terms
-        samples = terms.coefficients(terms.bounded(posterior.sample(self._normals(draws))))
-        care = _LOG_CARE_VARIANCE * model.population.uncertainty.any()  # 0 unless people are pooled
-        for mean, own, careless in zip(means, samples, model.careless(posterior), strict=True):
-            yield self._samples(mean, own, careless, care)
-
-    def _samples(
-        self, mean: Array, samples: Array, careless: float = 0.0, care: float = 0.0
-    ) -> PosteriorSamples:
-        weights = np.full(len(samples), 1 / len(samples))
-        variance = self.model.population.log_scale_variance + care
-        return PosteriorSamples(mean, samples, weights, variance, careless=careless)
+        population, terms = self.model.population, self.model.terms
+        pooled = population.uncertainty.any()
+        variance = population.log_scale_variance + _LOG_CARE_VARIANCE * pooled
+        samples, careless = posterior.sample(self._normals(draws)), self.model.careless(posterior)
+        for mean, own, chance in zip(means, samples, careless, strict=True):
+            yield PosteriorSamples(mean, terms.coefficients(terms.bounded(own)), variance, chance)

@@ -75,20 +75,17 @@ class Model:
         return Link(base, self.evidence(people), self.units, self.regression.vector).prior
 
     def posteriors(
-        self, people: People, room: int | None = None, words: bool = True
+        self, people: People, words: bool = True
     ) -> Iterator[tuple[list[int], Posterior, Flags]]:
         """Batches of positions, with their posterior and whose converged.
 
-        `room` is as for `batches`. Without `words`, the prior is that from facts alone.
+        Without `words`, the prior is that from facts alone.
         """
-        for batch in batches(people, self.terms.design, room):
+        for batch in batches(people, self.terms.design):
             own = [people[person] for person in batch]
             posterior = Posterior(self.choice_sets(own))
-            yield (
-                batch,
-                posterior,
-                posterior.run_ep(self.prior(own) if words else self.base_prior(own)),
-            )
+            converged = posterior.run_ep(self.prior(own) if words else self.base_prior(own))
+            yield batch, posterior, converged
 
     def careless(self, posterior: Posterior) -> Array:
         """[people]: the probability that each picked at random or by position."""

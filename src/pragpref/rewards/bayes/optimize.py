@@ -10,7 +10,7 @@ from pragpref.rewards.arrays import Array
 MAX_STEPS = 200
 _MOMENTUM = 0.8
 # The search ends when a step promises less than this many nats. Past 25 steps it is usually
-# creeping along a ridge on which predictions hardly differ, so it is let off with more.
+# creeping along a ridge on which predictions hardly differ, so the tolerance then grows.
 _TOLERANCE, _PATIENCE, _MAX_TOLERANCE = 0.05, 25, 1.0
 
 Parameters = dict[str, Array]

@@ -17,7 +17,7 @@ from pragpref.rewards.terms import Terms
 _USUAL_SCALE, _MAX_USUAL_MARGIN = 3.0, 4.5
 _USUAL_ATTENTION = 0.7
 # The prior mean of a weight that has a `better`, as a share of the scale.
-BETTER = 0.6
+BETTER_MEAN = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,7 @@ def default_population(sample: Sequence[Batch], terms: Terms) -> Population:
     length = math.sqrt(squares / max(sum(int(each.losers.sum()) for each in sets), 1))
     scale = _MAX_USUAL_MARGIN / max(length, _MAX_USUAL_MARGIN / _USUAL_SCALE)
     scale *= math.exp(-(_USUAL_ATTENTION**2) / 2)  # Attention adds to the root mean square.
-    mean = scale * BETTER * terms.better
+    mean = scale * BETTER_MEAN * terms.better
     return Population(
         effects=mean[None],
         deviation=np.sqrt(scale**2 - mean**2) * (terms.signs == 0),

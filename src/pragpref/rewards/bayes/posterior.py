@@ -10,7 +10,7 @@ cavity times factor. Every site here is in one dimension:
   It has one site for its density, and one for each loser's noise to be below e plus its margin.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ Who = Indices | slice
 class _Gaussian(NamedTuple):
     """The product of all the sites. With B the basis, it is kept for u = B w."""
 
-    own: Normal  # the stand-in for the prior of the own parts, as [people, terms]
+    own: Normal  # the approximation to the prior of the own parts, as [people, terms]
     prior_mean: Array  # u0
     kernel: Array  # K, the prior's covariance
     rows: Array  # each site's direction, centred within its set
@@ -159,16 +159,17 @@ class Posterior:
 
         normals = standard_normals(_EVIDENCE_DRAWS, size, 0)
         draws = fit.mean[..., None] + _cholesky(fit.covariance) @ normals.T
-        margins = (self._rows.reshape(people, -1, size) @ draws).reshape(*losers.shape, -1)
-        odds = np.exp(np.minimum(-margins, 50), dtype=np.float32)
-        exact = -np.log1p(odds.sum(axis=2, where=losers[..., None]))
+        # These are the largest arrays of a fit, and sampling is far rougher than single precision.
+        rows = self._rows.astype(np.float32).reshape(people, -1, size)
+        margins = (rows @ draws.astype(np.float32)).reshape(*losers.shape, -1)
+        exact = -np.log1p(np.vecmat(losers, np.exp(-margins.clip(min=-50))))
         exact[tied] = -np.square(margins[tied]).sum(axis=1) / (2 * TIE_VARIANCE)
         sites = ((fit.natural_mean[..., None] - fit.precision @ draws / 2) * draws).sum(axis=1)
         ratios = np.logaddexp.reduce(exact.sum(axis=1) - sites, axis=1) - np.log(_EVIDENCE_DRAWS)
         return total / 2 + own.sum(axis=1) + ratios
 
-    def sample(self, normals: Array) -> Array:
-        """[people, draws, terms] from standard normal [draws, terms + factors].
+    def sample(self, normals: Array) -> Iterator[Array]:
+        """Each person's [draws, terms], from standard normal [draws, terms + factors].
 
         In the space of rows, a centred draw x of the prior, whose covariance is Σ, becomes
         x - Σ Bᵀ S (R (R + I)ᵀ)⁻¹ Sᵀ B x, where S Sᵀ = P and R Rᵀ = I + Sᵀ K S (Andrews 1968).
@@ -176,20 +177,21 @@ class Posterior:
         fit, basis, loadings = self._fit, self._basis, self.prior.loadings
         terms, identity = loadings.shape[1], np.eye(fit.mean.shape[1])
         if basis is None:
-            return self.mean[:, None] + normals[:, :terms] @ _cholesky(fit.covariance).mT
+            for mean, root in zip(self.mean, _cholesky(fit.covariance), strict=True):
+                yield mean + normals[:, :terms] @ root.T
+            return
         root = _cholesky(fit.precision)
         inner = np.linalg.cholesky(identity + root.mT @ fit.kernel @ root)
         gain = root @ np.linalg.solve(inner @ (inner + identity).mT, root.mT)
         cross = basis * fit.own.variance[:, None] + basis @ loadings @ loadings.mT
-        draws = normals[:, :terms] * np.sqrt(fit.own.variance)[:, None]
-        draws += normals[:, terms:] @ loadings.mT
-        draws -= draws @ basis.mT @ (gain @ cross)
-        return draws + self.mean[:, None]
+        for person, (mean, variance) in enumerate(zip(self.mean, fit.own.variance, strict=True)):
+            draws = normals[:, :terms] * np.sqrt(variance) + normals[:, terms:] @ loadings[person].T
+            yield mean + draws - draws @ basis[person].T @ (gain[person] @ cross[person])
 
     def _combine(self, who: Who) -> _Gaussian:
         """The product of these people's sites, with that of the prior refitted first."""
         prior = Prior(*(each[who] for each in self.prior))
-        own = Tilted(prior, Sites(*(each[who] for each in self._messages))).stand_in()
+        own = Tilted(prior, Sites(*(each[who] for each in self._messages))).matched_normal()
         basis, rows = None if self._basis is None else self._basis[who], self._rows[who]
         if basis is None:
             start, factors = own.mean, prior.loadings
@@ -201,7 +203,7 @@ class Posterior:
 
         precision, natural_mean = (each[who] for each in self._sites)
         if rows.shape[2] > 1:  # Integrating e out centres the rows of its set.
-            rows = rows - (precision / precision.sum(axis=2, keepdims=True))[:, :, None] @ rows
+            rows = rows - (precision / _by_set(precision))[:, :, None] @ rows
         people, size = len(rows), rows.shape[3]
         rows = rows.reshape(people, -1, size)
         p = (rows * precision.reshape(people, -1, 1)).mT @ rows
@@ -225,9 +227,9 @@ class Posterior:
         variance = np.einsum("prs,prs->pr", fit.rows @ fit.covariance, fit.rows).reshape(mean.shape)
         variance, blended = variance.clip(min=0), np.zeros(0)
         if mean.shape[2] > 1:
-            total = precision.sum(axis=2, keepdims=True)
-            mean += natural_mean.sum(axis=2, keepdims=True) / total
-            unknown = (precision * variance).sum(axis=2) / total[..., 0]
+            total = _by_set(precision)
+            mean += _by_set(natural_mean) / total
+            unknown = (_by_set(precision * variance) / total)[..., 0]
             share = unknown / (unknown + _KNOWN_VARIANCE)
             rate = np.exp((variance[..., 0] / 2 - mean[..., 0]).clip(-6, 2))
             blended = np.array([share, rate, rate - 1 + rate * mean[..., 0]])
@@ -285,6 +287,11 @@ def summed_information(posteriors: Sequence[Posterior], columns: Flags) -> Array
     """The sum of all these people's H, among some of the terms."""
     chosen = np.equal.outer(range(len(columns)), np.flatnonzero(columns)).astype(float)
     return np.sum([each.information_times(chosen).sum(axis=0) for each in posteriors], 0)[columns]
+
+
+def _by_set(values: Array) -> Array:
+    """[people, sets, 1]: the sums over slots. NumPy's `sum` is slow along so short an axis."""
+    return values @ np.ones((values.shape[2], 1))
 
 
 def _site(slope: Array, curvature: Array, cavity: Normal) -> Sites:

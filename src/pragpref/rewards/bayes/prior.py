@@ -19,7 +19,7 @@ _NODES, _NODE_WEIGHTS = (each[:, None, None] for each in np.polynomial.hermite_e
 _NODE_WEIGHTS = _NODE_WEIGHTS / _NODE_WEIGHTS.sum()
 # A node stands for the values around it, so it has a standard deviation of this times tau m.
 _NODE_WIDTH = 0.35
-# The stand-in's variance is at most this many times the posterior's. It could be infinite.
+# The matched normal's variance is at most this many times the posterior's. It could be infinite.
 _MAX_WIDENING = 5.0
 
 
@@ -31,7 +31,7 @@ class Normal(NamedTuple):
 
 
 class Sites(NamedTuple):
-    """Gaussian stand-ins for likelihood terms: exp(natural_mean u - precision u² / 2)."""
+    """Gaussian approximations to likelihood terms: exp(natural_mean u - precision u² / 2)."""
 
     precision: Array
     natural_mean: Array
@@ -86,7 +86,7 @@ class Tilted:
         """The log of the site's expectation under the prior."""
         return np.logaddexp.reduce(self._logs, axis=0)
 
-    def stand_in(self) -> Normal:
+    def matched_normal(self) -> Normal:
         """The normal prior that would give the same posterior mean and variance."""
         (p, h), (m, v) = self._message, self._nodes
         means = m + v * self._slope

@@ -13,7 +13,6 @@ The coefficients are those that best predict picks, from words that were not sai
 
 import math
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, product
@@ -29,7 +28,7 @@ from pragpref.rewards.bayes.optimize import Parameters, Step, maximize
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.prior import Gradients, Prior
 from pragpref.rewards.bayes.wording import Worded
-from pragpref.rewards.people import is_picked
+from pragpref.rewards.people import by_task, is_picked
 from pragpref.rewards.settings import FitSettings
 
 SHIPPED = np.array([each.shipped for each in REGRESSORS.values()])
@@ -117,7 +116,7 @@ class Fold(NamedTuple):
     held_out: list[Choice]
 
 
-class Trial(NamedTuple):
+class FoldBatch(NamedTuple):
     """A batch of folds. A fold's objective is log Z(known and held out) - log Z(known).
 
     Attributes:
@@ -150,11 +149,8 @@ def folds_of(person: int, answers: Sequence[Choice], rng: random.Random) -> Iter
 
     Such a reason would give the pick away. A statement is about no task, so it is always known.
     """
-    picks, tasks = list(filter(is_picked, answers)), defaultdict(list)
-    for choice in picks:
-        tasks[frozenset(frozenset(option.items()) for option in choice.options)].append(choice)
-    # Someone who was only ever given one task has nothing else to predict, so each pick is apart.
-    groups = list(tasks.values()) if len(tasks) > 1 else [[choice] for choice in picks]
+    picks = list(filter(is_picked, answers))
+    groups = [[picks[n] for n in task] for task in by_task(picks)]
     explained = [group for group in groups if any(map(has_words, group))]
     unexplained = [choice for group in groups if not any(map(has_words, group)) for choice in group]
     others = [choice for choice in answers if not is_picked(choice)]
@@ -183,7 +179,7 @@ def fixed_coefficients(settings: FitSettings) -> Array:
     return fixed
 
 
-def contradiction(own: Sequence[Trial], units: Array) -> float:
+def misfit_to_own_picks(own: Sequence[FoldBatch], units: Array) -> float:
     """How much worse picks fit their own reasons than no words, in nats, or else 0.
 
     A reason that fits its pick proves nothing, since it was given afterwards. But reasons that go
@@ -191,35 +187,36 @@ def contradiction(own: Sequence[Trial], units: Array) -> float:
     """
     tried = SHIPPED * ~np.isin(_FAMILIES, ["pick", "wording"])  # They are made from the picks.
     # The slope half way is close to the rise over the whole way.
-    for trial in [*own] * 3:
-        trial.scores(units, tried / 2)
-    return max(0.0, -sum(float((trial.scores(units, tried / 2) @ tried).sum()) for trial in own))
+    for batch in [*own] * 3:
+        batch.scores(units, tried / 2)
+    return max(0.0, -sum(float((batch.scores(units, tried / 2) @ tried).sum()) for batch in own))
 
 
 def learn_coefficients(
-    trials: Sequence[Trial], units: Array, fixed: Array, doubt: float
+    batches: Sequence[FoldBatch], units: Array, fixed: Array, misfit: float
 ) -> tuple[Array, bool]:
     """The posterior mean of the coefficients, and whether the search for it converged.
 
-    `fixed` is from `fixed_coefficients`, and `doubt` from `contradiction`.
+    `fixed` is from `fixed_coefficients`, and `misfit` from `misfit_to_own_picks`.
     Each step takes the objective to second order, with the outer products of the folds' gradients
     as its information (Berndt, Hall, Hall and Hausman 1974), and goes to `posterior_mean`.
     """
     free = np.isnan(fixed)
-    if not trials:
-        return np.where(free, posterior_mean(0 * SHIPPED, np.diag(0 * SHIPPED), doubt), fixed), True
+    if not batches:
+        prior_mean = posterior_mean(0 * SHIPPED, np.diag(0 * SHIPPED), misfit)
+        return np.where(free, prior_mean, fixed), True
     # The second order is exact where it is taken, so useless words show best from 0.
     start = np.nan_to_num(fixed)
-    for trial in trials:
+    for batch in batches:
         for _ in range(2):
-            trial.scores(units, start)
+            batch.scores(units, start)
 
     def steps_at(at: Parameters) -> dict[str, Step]:
         here = at["coefficients"]
-        scores = free * np.concatenate([trial.scores(units, here) for trial in trials])
+        scores = free * np.concatenate([batch.scores(units, here) for batch in batches])
         information = scores.T @ scores
         natural_mean = scores.sum(axis=0) + information @ here
-        change = free * (posterior_mean(natural_mean, information, doubt) - here)
+        change = free * (posterior_mean(natural_mean, information, misfit) - here)
         gradient = information @ change + change / _OWN_DEVIATION**2
         return {"coefficients": Step(gradient, change.clip(-0.5, 0.5))}
 
@@ -227,10 +224,10 @@ def learn_coefficients(
     return found["coefficients"], converged
 
 
-def posterior_mean(natural_mean: Array, information: Array, doubt: float) -> Array:
+def posterior_mean(natural_mean: Array, information: Array, misfit: float) -> Array:
     """That of the coefficients b, if the log-likelihood is h·b - bᵀ I b / 2.
 
-    It is averaged over which families are useless, with `doubt` added to the log-odds that all are.
+    It is averaged over which families are useless. `misfit` adds to the log-odds that all are.
     With the others' prior N(m, C), and r = h - I m, the mean is m + (1 + C I)⁻¹ C r, and the log
     evidence is h·m - (mᵀ I m - rᵀ (1 + C I)⁻¹ C r + log det(1 + C I)) / 2.
     """
@@ -246,5 +243,5 @@ def posterior_mean(natural_mean: Array, information: Array, doubt: float) -> Arr
     evidence = np.vecdot(means, natural_mean + residuals) + np.vecdot(residuals, moves)
     evidence = (evidence - np.linalg.slogdet(systems)[1]) / 2
     prior = np.log(np.where(useful, 1 - _USELESS, _USELESS)).sum(axis=1)
-    prior -= doubt * useful.any(axis=1)
+    prior -= misfit * useful.any(axis=1)
     return softmax(evidence + prior) @ (means + moves)

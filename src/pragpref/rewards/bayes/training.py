@@ -3,7 +3,6 @@
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -12,33 +11,28 @@ from pragpref.rewards.bayes.careless import position_is_arbitrary
 from pragpref.rewards.bayes.empirical_bayes import learn_population
 from pragpref.rewards.bayes.evidence import COLUMNS, REGRESSORS, has_mentions, regressors
 from pragpref.rewards.bayes.model import Model
-from pragpref.rewards.bayes.population import (
-    Batch,
-    default_population,
-    learn_scale,
-)
+from pragpref.rewards.bayes.population import Batch, default_population, learn_scale
 from pragpref.rewards.bayes.posterior import Posterior
 from pragpref.rewards.bayes.regression import (
     INTERCEPTS,
     Fold,
+    FoldBatch,
     Regression,
-    Trial,
-    contradiction,
     fixed_coefficients,
     folds_of,
     has_words,
     learn_coefficients,
+    misfit_to_own_picks,
 )
 from pragpref.rewards.bayes.wording import Wording
 from pragpref.rewards.choice_sets import batches, gather
 from pragpref.rewards.design import Design
 from pragpref.rewards.learner import ReasonVectors
-from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates
+from pragpref.rewards.people import People, covariate_rows, is_picked, measure_covariates, sample_of
 from pragpref.rewards.settings import FitSettings
 from pragpref.rewards.terms import Terms
 
-# What people share is learned from a random sample: more would cost time and change little.
-_SAMPLE_ANSWERS, _SAMPLE_CELLS, _MIN_SAMPLED_PEOPLE = 12_000, 4_000_000, 20
+_SAMPLE_ANSWERS = 12_000
 # With this many picks, the population's mean has half of what people's words say on average.
 _PICKS_FOR_HALF = 200
 # Reasons that go against their own picks show among this many people.
@@ -77,10 +71,8 @@ def train(
 
         wording, people = learn_wording(model, people, sample, vectors)
         model = replace(model, wording=wording)
-    speakers = [own for own in people if any(map(has_words, own))]
-    return _with_regression(
-        model, sampled(speakers, design, settings.seed), settings, pooled
-    ), people
+    speakers = sampled([own for own in people if any(map(has_words, own))], design, settings.seed)
+    return _with_regression(model, speakers, settings, pooled), people
 
 
 def _with_regression(model: Model, speakers: People, settings: FitSettings, pooled: bool) -> Model:
@@ -93,23 +85,24 @@ def _with_regression(model: Model, speakers: People, settings: FitSettings, pool
         centres = {name: means[:, n] for name, n in COLUMNS.items() if means[:, n].any()}
     model = replace(model, regression=Regression({}, centres))
 
-    rng, folds, room = random.Random(settings.seed), [], _SAMPLE_ANSWERS
+    rng, folds, left = random.Random(settings.seed), [], _SAMPLE_ANSWERS
     for person, answers in enumerate(speakers):
-        if room > 0:
+        if left > 0:
             folds += (more := list(folds_of(person, answers, rng)))
-            room -= len(more) * len(answers)
+            left -= len(more) * len(answers)
     own = [
         Fold(person, answers, [], list(answers))
         for person, answers in enumerate(speakers[:_MAX_CHECKED])
         if any(is_picked(choice) and has_words(choice) for choice in answers)
     ]
-    doubt = contradiction(trials(model, speakers[:_MAX_CHECKED], own), model.units)
-    found, converged = learn_coefficients(trials(model, speakers, folds), model.units, fixed, doubt)
+    misfit = misfit_to_own_picks(fold_batches(model, speakers[:_MAX_CHECKED], own), model.units)
+    held_out = fold_batches(model, speakers, folds)
+    found, converged = learn_coefficients(held_out, model.units, fixed, misfit)
     coefficients = dict(zip(REGRESSORS, found.tolist(), strict=True))
     return replace(model, regression=Regression(coefficients, centres, converged))
 
 
-def trials(model: Model, people: People, folds: Sequence[Fold]) -> list[Trial]:
+def fold_batches(model: Model, people: People, folds: Sequence[Fold]) -> list[FoldBatch]:
     """These people's folds in batches, under the model's population."""
     careful, slopes = np.ones(len(people)), np.zeros((len(people), model.terms.count))
     if folds and model.population.uncertainty.any():
@@ -124,7 +117,7 @@ def trials(model: Model, people: People, folds: Sequence[Fold]) -> list[Trial]:
         base = base._replace(mean=base.mean - model.population.uncertainty * slopes[who])
         known = model.choice_sets([fold.known for fold in own])
         found.append(
-            Trial(
+            FoldBatch(
                 Posterior(model.choice_sets([fold.known + fold.held_out for fold in own])),
                 Posterior(known) if known.losers.any() else None,
                 base,
@@ -146,19 +139,5 @@ def count_picks(people: People) -> int:
 
 
 def sampled(people: People, design: Design, seed: int) -> People:
-    """Random people, with about 12,000 answers in all, or fewer if each is large."""
-    rng = random.Random(seed)
-    shuffled = rng.sample(people, min(len(people), _SAMPLE_ANSWERS))
-    sizes = [len(choice.options) or 1 for own in shuffled[:100] for choice in own] or [2]
-    cells = len(design.terms) * sum(sizes) / len(sizes)
-    room = max(min(_SAMPLE_ANSWERS, int(_SAMPLE_CELLS / cells)), 100)
-    # However much each one answers, several people get in, and with their statements.
-    most = room // min(max(len(people), 1), _MIN_SAMPLED_PEOPLE)
-    before = accumulate((min(len(own), most) for own in shuffled), initial=0)
-    return [
-        own
-        if len(own) <= most
-        else sorted(own, key=lambda c: rng.random() * bool(c.options))[:most]
-        for own, used in zip(shuffled, before, strict=False)
-        if used < room
-    ]
+    """Those from whom to learn what people share. More would cost time and change little."""
+    return sample_of(people, _SAMPLE_ANSWERS, len(design.terms), seed)

@@ -3,6 +3,11 @@
 A reason shifts the mean of its speaker's weights. Each sentence is scored, by its vector and its
 words, for how much it wants something, and that goes to the columns that it is about. Each column
 also has its own linear reading of the reason's mean vector.
+
+With v the unit vector of sentence j, h its hashed word counts, and a_jk the softmax share in which
+it is about column k, a reason of n sentences shifts column k by
+
+    Σ_j a_jk (θ0 + θv·v_j + θh·h_j) / max(1, Σ_j a_jk) + θk·Σ_j v_j / √n
 """
 
 import re

@@ -9,11 +9,11 @@ import torch
 from torch import Tensor
 
 from pragpref.core.choice import Choice, Option
+from pragpref.rewards.comparisons import exploded_logit
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, compared_positions, masks_to_augment
 from pragpref.rewards.paper.losses import swappable_features
 from pragpref.rewards.people import People, best_of
-from pragpref.rewards.stages import stages
 
 
 class _Row(NamedTuple):
@@ -87,8 +87,9 @@ class Pairs(NamedTuple):
 def _rows(choice: Choice, mask: list[int] | None) -> Iterator[_Row]:
     count, tie = len(choice.options), choice.chosen == "tie"
     preferences: dict[tuple[int, int], float] = {}
-    for stage in stages(count, choice.chosen, choice.ranking or (), choice.worst, none=False):
-        preferences |= (_preference(*pair, tie) for pair in stage)
+    answer = choice.chosen, choice.ranking or (), choice.worst
+    for pairs in exploded_logit(count, *answer, none=False):
+        preferences |= (_preference(*pair, tie) for pair in pairs)
     features: dict[tuple[int, int], dict[str, float]] = defaultdict(dict)
     for name, pick in (choice.feature_choices or {}).items():
         for lead, other in compared_positions(pick, count):
