@@ -24,7 +24,7 @@ from pragpref.parsing.references import references
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 from pragpref.rewards.people import is_picked
-from pragpref.rewards.settings import FitSettings
+from pragpref.rewards.settings import FitSettings, Method
 
 if TYPE_CHECKING:
     from pragpref.rating.rate import Ask
@@ -33,8 +33,6 @@ if TYPE_CHECKING:
     from pragpref.rewards.model import RewardModel
 
 logger = logging.getLogger(__name__)
-
-NOTHING_TO_RATE = "there is nothing to rate: its options are not texts, or have every feature"
 
 _FAILURES_SHOWN = 5
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n+")
@@ -63,7 +61,7 @@ def with_mentions(
 
 
 def with_text_mentions(read: TextChoices, parser: Parser) -> list[Choice]:
-    """As `with_mentions`, for options that are texts and have no ratings yet."""
+    """As `with_mentions`, for options that may be texts with no ratings yet."""
     if not read.winner_first:
         return with_mentions(read.choices, parser)
     # The order that the rater saw is lost, so what is said of "A" has no known direction.
@@ -153,6 +151,7 @@ def rate(
     *,
     parser: Parser | None = None,
     reading: ReadOptions | None = None,
+    ask: "Ask | None" = None,
 ) -> list[Choice]:
     """Choices among texts, with their reasons parsed and each text's value on each feature.
 
@@ -162,6 +161,7 @@ def rate(
         parser: What reads the reasons. If it asks an LLM, that rates the texts too. Otherwise,
             heads are trained on these choices, and rate each without having seen its vote.
         reading: How to read the source, where the defaults don't fit.
+        ask: How an LLM's questions get their answers, if not at once. `--batch` uses it.
 
     Returns:
         The choices, in order. One with a text that an LLM fails on is left out, with a warning.
@@ -170,10 +170,12 @@ def rate(
         InputError: The choices can't be read, or have nothing to rate or to learn from.
         RunStopped: The encoder can't be loaded, or the LLM can answer nothing.
     """
-    rated, rater = prepared(choices, load_schema(schema), parser, reading)
-    if rater is None:
-        raise InputError(NOTHING_TO_RATE, source=_name_of(choices))
-    return rated
+    schema = load_schema(schema)
+    read = read_any_choices(choices, schema, reading)
+    if not read.unrated:
+        cause = "there is nothing to rate: its options are not texts, or have every feature"
+        raise InputError(cause, source=_name_of(choices))
+    return _parsed_and_rated(read, schema, parser, ask=ask)[0]
 
 
 def prepared(
@@ -181,22 +183,13 @@ def prepared(
     schema: Schema,
     parser: Parser | None,
     reading: ReadOptions | None,
+    method: Method = "bayes",
     *,
-    parse: bool = True,
     keep_extra: bool = False,
-    ask: "Ask | None" = None,
 ) -> tuple[list[Choice], Rater | None]:
     """The source's choices, parsed and, if they are texts, rated; and the rater of those."""
     read = read_any_choices(source, schema, reading, keep_extra=keep_extra)
-    if not read.are_texts:
-        return with_mentions(
-            read.choices, _parser_for(schema, parser)
-        ) if parse else read.choices, None
-    from pragpref.rating.rate import learn_ratings
-
-    parser = _parser_for(schema, parser)
-    choices = _parsed_texts(read, parser)
-    return learn_ratings(choices, read.unrated, parser, ask) if read.unrated else (choices, None)
+    return _parsed_and_rated(read, schema, parser, method)
 
 
 def fit(
@@ -228,12 +221,13 @@ def fit(
         InputError: There are no choices, they can't be read or pass a limit, or a setting is bad.
     """
     from pragpref.rewards.analysis.diagnostics import cautions
-    from pragpref.rewards.fitting import fit_model
 
     schema = load_schema(schema)
     checked = checked_settings(FitSettings, **settings)
-    parse = bool(report) or checked.method not in ("rlhf", "fp")
-    answers, rater = prepared(choices, schema, parser, reading, parse=parse)
+    read = read_any_choices(choices, schema, reading)
+    answers, rater = read.choices, None
+    if read.are_texts or report or checked.method not in ("rlhf", "fp"):  # Those need no reasons.
+        answers, rater = _parsed_and_rated(read, schema, parser, checked.method)
     if not any(choice.is_answered for choice in answers):
         cause = "no row has an answer; if a column holds them, give --chosen-column"
         raise InputError(
@@ -241,10 +235,9 @@ def fit(
         )
     if not any(choice.chosen == "tie" or is_picked(choice) for choice in answers):
         logger.warning("No row says what was chosen. If a column does, give --chosen-column.")
-    answers = for_method(answers, rater, schema, checked)
     vectors = _vectors_for(checked, answers, parser)
     with without_gc():
-        model = _with_rater(fit_model(answers, schema, checked, vectors), rater, answers)
+        model = _fitted(answers, schema, checked, vectors, rater)
         for caution in cautions(model):
             logger.warning("%s", caution)
         if checked.method == "bayes" and (vectors or any(c.mentions or c.mask for c in answers)):
@@ -281,9 +274,7 @@ def update(
         InputError: The choices can't be read, or don't fit the model.
     """
     read, vectors = read_any_choices(choices, model.schema, reading), None
-    reader = _parser_for(model.schema, parser)
-    answers = _parsed_texts(read, reader) if read.are_texts else with_mentions(read.choices, reader)
-    answers = _rated_for(model, answers, read.unrated, parser)
+    answers, _ = _parsed_and_rated(read, model.schema, parser, model.settings.method, model)
     if model.encoder and parser and parser.encoder == model.encoder:
         vectors = reason_vectors(answers, parser)
     elif model.encoder and any(choice.reason for choice in answers):
@@ -322,7 +313,11 @@ def rank(
     if not isinstance(model, RewardModel):
         model = RewardModel.load(os.fspath(model))
     read = read_any_choices(choices, model.schema, reading, every_row=True)
-    asked = _rated_for(model, read.choices, read.unrated, parser)
+    asked = read.choices
+    if read.unrated:
+        from pragpref.rating.rate import rate_as_model
+
+        asked = rate_as_model(asked, read.unrated, model, parser)
     people = dict.fromkeys(choice.person for choice in asked if choice.person and choice.options)
     if strangers := [person for person in people if person not in model.vectors]:
         logger.warning("Not in the model, so given the average weights: %s", listed(strangers))
@@ -383,18 +378,16 @@ def run_validation(
 ) -> "Validation":
     """The work of `validate`, with all of its results."""
     from pragpref.rewards.analysis.validation import cross_validate
-    from pragpref.rewards.fitting import fit_model
 
     schema = load_schema(schema)
-    answers, rater = prepared(choices, schema, parser, reading)
-    answers = for_method(answers, rater, schema, settings)
+    answers, rater = prepared(choices, schema, parser, reading, settings.method)
     vectors = _vectors_for(settings, answers, parser)
     with without_gc():
         validation = cross_validate(answers, schema, settings, holdout, vectors)
     if report:
         from pragpref.rewards.analysis.report import write_report
 
-        model = _with_rater(fit_model(answers, schema, settings, vectors), rater, answers)
+        model = _fitted(answers, schema, settings, vectors, rater)
         write_report(model, report, validation=validation)
     return validation
 
@@ -402,12 +395,10 @@ def run_validation(
 def for_method(
     answers: list[Choice], rater: Rater | None, schema: Schema, settings: FitSettings
 ) -> list[Choice]:
-    """Among texts, the reasons are the feature comparisons that `fp` and `prag-fp` need."""
-    if not (rater and settings.method in ("fp", "prag-fp")):
-        return answers
-    from pragpref.rating.rate import with_feature_choices
+    """As `pragpref.rating.rate.for_method`."""
+    from pragpref.rating import rate
 
-    return with_feature_choices(answers, rater, schema)
+    return rate.for_method(answers, rater, schema, settings.method)
 
 
 def _vectors_for(
@@ -417,41 +408,40 @@ def _vectors_for(
     return reason_vectors(answers, parser) if parser and worded else None
 
 
-def _parser_for(schema: Schema, parser: Parser | None) -> Parser:
+def _parsed_and_rated(
+    read: TextChoices,
+    schema: Schema,
+    parser: Parser | None,
+    method: Method = "bayes",
+    model: "RewardModel | None" = None,
+    ask: "Ask | None" = None,
+) -> tuple[list[Choice], Rater | None]:
     if parser and parser.schema.names != schema.names:
         raise InputError(f"the parser is for other features, those of {parser.schema.name}")
-    return parser or Parser(schema)
+    parser = parser or Parser(schema)
+    read = read._replace(choices=with_text_mentions(read, parser))
+    if not read.are_texts:
+        return read.choices, None
+    from pragpref.rating.rate import rate_texts
+
+    return rate_texts(read, parser, method, model, ask)
 
 
-def _parsed_texts(read: TextChoices, parser: Parser) -> list[Choice]:
-    from pragpref.rating.rate import with_sides_shuffled
+def _fitted(
+    answers: list[Choice],
+    schema: Schema,
+    settings: FitSettings,
+    vectors: "ReasonVectors | None",
+    rater: Rater | None,
+) -> "RewardModel":
+    from pragpref.rewards.fitting import fit_model
 
-    parsed = with_text_mentions(read, parser)
-    return with_sides_shuffled(parsed) if read.winner_first else parsed
-
-
-def _with_rater(model: "RewardModel", rater: Rater | None, rated: list[Choice]) -> "RewardModel":
+    model = fit_model(answers, schema, settings, vectors)
     if rater is None:
         return model
-    from pragpref.rating.findings import text_findings
+    from pragpref.rating.findings import with_findings
 
-    findings = text_findings(rated, rater, model)
-    return replace(model, rater=rater.model_copy(update={"findings": findings}))
-
-
-def _rated_for(
-    model: "RewardModel", choices: list[Choice], unrated: list[str], parser: Parser | None
-) -> list[Choice]:
-    """The choices with the values that they lack, from the model's own rater."""
-    if not unrated:
-        return choices
-    from pragpref.rating.rate import apply_ratings
-
-    known = [*model.rater.measured, *model.rater.rated] if model.rater else []
-    if not model.rater or (lacking := [name for name in unrated if name not in known]):
-        names = listed(lacking if model.rater else unrated)
-        raise InputError(f"the options lack {names}, which the model was given and can't rate")
-    return apply_ratings(choices, model.rater, parser)
+    return with_findings(model, rater, answers)
 
 
 def _name_of(source: Source) -> object:

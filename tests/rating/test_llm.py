@@ -67,6 +67,14 @@ def test_ratings_follow_the_schema_and_a_failed_text_is_reported(cli, llm, rows,
     assert written[0]["options"][0].items() >= {"rudeness": 9, "evidence": 9}.items()
 
 
+def test_nothing_is_paid_for_when_there_is_nothing_to_rate(cli, llm, schema, saved):
+    options = [dict.fromkeys(["rudeness", "evidence", "length"], n) for n in (0, 1)]
+    rows = saved([{"options": options, "chosen": 0, "reason": "The other is rude"}])
+    result = cli("rate", rows, "--schema", schema, *flags(llm))
+    assert (result.returncode, len(llm.seen)) == (2, 0)
+    assert "nothing to rate" in result.stderr
+
+
 def test_the_cap_covers_rating(cli, llm, rows, schema, saved):
     llm.fault = rate
     prices = ["--input-price", 10, "--output-price", 10, "--max-cost", 0.1]

@@ -91,6 +91,12 @@ def test_reasons_are_the_feature_comparisons(votes, schema):
     assert first.feature_choices == {cited: "AB".index(rows[0]["winner"])}
 
 
+def test_new_votes_get_their_feature_comparisons_too(votes, schema):
+    model = pragpref.fit(votes(30), schema, method="fp")
+    updated = pragpref.update(model, [row | {"rater": "new"} for row in votes(5, seed=1)])
+    assert all(choice.feature_choices for choice in updated.answers["new"])
+
+
 def test_validation_never_sees_a_vote_through_the_ratings(votes, schema):
     """Every text is unique, so heads could learn these random winners by heart."""
     rng = random.Random(0)

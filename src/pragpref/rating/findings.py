@@ -1,6 +1,7 @@
 """Checking the ratings against the reasons, and measuring how much of a reward is length."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +18,8 @@ _STANDARD_ERRORS = 1.645  # One-sided, at 95%.
 _EXCERPT = 300
 
 
-def text_findings(choices: Sequence[Choice], rater: Rater, model: RewardModel) -> TextFindings:
-    """The findings for the rated choices that `model` was fitted to."""
+def with_findings(model: RewardModel, rater: Rater, choices: Sequence[Choice]) -> RewardModel:
+    """The model with its rater, and the findings for the rated choices that it was fitted to."""
     schema, corpus = model.schema, Corpus.of(choices)
     votes = Votes.of(choices, corpus)
     pairs = [
@@ -48,11 +49,12 @@ def text_findings(choices: Sequence[Choice], rater: Rater, model: RewardModel) -
             checks.append(check.model_copy(update={"trusted": trusted, "example": example}))
     rows = model.encoding.rows([option for pair in pairs for option in pair])
     rewards = rows @ np.mean(list(model.vectors.values()), axis=0)
-    return TextFindings(
+    findings = TextFindings(
         checks=checks,
         length_share=_shared_variance(rewards[::2] - rewards[1::2], length_leads),
         length_cited=next((each.cited for each in checks if each.feature == LENGTH.name), None),
     )
+    return replace(model, rater=rater.model_copy(update={"findings": findings}))
 
 
 def _check(name: str, leads: Array, length_leads: Array, cited: NDArray[np.bool_]) -> RatingCheck:

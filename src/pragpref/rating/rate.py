@@ -12,6 +12,8 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, RunStopped
 from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema, fold
+from pragpref.files.tables.columns import listed
+from pragpref.files.text_choices import TextChoices
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.parser import Parser
 from pragpref.rating import heads
@@ -22,6 +24,7 @@ from pragpref.rating.votes import Array, Corpus, Votes, comparisons
 if TYPE_CHECKING:
     from pragpref.parsing.llm.call import Llm
     from pragpref.parsing.llm.prompt import Question
+    from pragpref.rewards.model import RewardModel
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +32,40 @@ logger = logging.getLogger(__name__)
 Ask = Callable[["Llm[Any]", list["Question"]], list[Any]]
 
 
-def learn_ratings(
+def rate_texts(
+    read: TextChoices,
+    parser: Parser,
+    method: str,
+    model: "RewardModel | None" = None,
+    ask: Ask | None = None,
+) -> tuple[list[Choice], Rater | None]:
+    """Parsed choices among texts as `method` is to fit them, and their rater if they need one.
+
+    The rater is that of the `model` which they are to be added to, or else a new one.
+    """
+    choices, rater = read.choices, model.rater if model else None
+    if read.winner_first:  # Raters who always picked the first option would seem careless.
+        draw = random.Random(0)
+        choices = [_turned(choice) if draw.random() < 0.5 else choice for choice in choices]
+    if read.unrated and model:
+        choices = rate_as_model(choices, read.unrated, model, parser)
+    elif read.unrated:
+        choices, rater = _learn_ratings(choices, read.unrated, parser, ask)
+    return for_method(choices, rater, parser.schema, method), rater
+
+
+def rate_as_model(
+    choices: Sequence[Choice], unrated: Sequence[str], model: "RewardModel", parser: Parser | None
+) -> list[Choice]:
+    """As `apply_ratings` with the model's rater, or an InputError if that lacks a feature."""
+    known = model.rater.measured + model.rater.rated if model.rater else []
+    if (lacking := [name for name in unrated if name not in known]) or not model.rater:
+        cause = f"the options lack {listed(lacking)}, which the model was given and can't rate"
+        raise InputError(cause)
+    return apply_ratings(choices, model.rater, parser)
+
+
+def _learn_ratings(
     choices: Sequence[Choice], unrated: Sequence[str], parser: Parser, ask: Ask | None = None
 ) -> tuple[list[Choice], Rater]:
     """Rate the texts of parsed choices, and give the rater that will rate new ones alike.
@@ -92,8 +128,12 @@ def apply_ratings(
     return _filled(choices, corpus, rater, [ratings[texts] for texts in corpus.of_choice], inputs)
 
 
-def with_feature_choices(choices: Sequence[Choice], rater: Rater, schema: Schema) -> list[Choice]:
-    """The choices with the feature comparisons that their reasons imply, for `fp` and `prag-fp`."""
+def for_method(
+    choices: list[Choice], rater: Rater | None, schema: Schema, method: str
+) -> list[Choice]:
+    """Among texts, the reasons are the feature comparisons that `fp` and `prag-fp` need."""
+    if not rater or method not in ("fp", "prag-fp"):
+        return choices
     features, implied = {*rater.measured, *rater.rated}, []
     for choice in choices:
         cited = zip(schema.names, choice.relevance(schema) or (), strict=False)
@@ -104,12 +144,6 @@ def with_feature_choices(choices: Sequence[Choice], rater: Rater, schema: Schema
             )
         implied.append(choice)
     return implied
-
-
-def with_sides_shuffled(choices: Sequence[Choice]) -> list[Choice]:
-    """Half of the pairs turned round. With every winner first, all raters would seem careless."""
-    draw = random.Random(0)
-    return [_turned(choice) if draw.random() < 0.5 else choice for choice in choices]
 
 
 def _turned(choice: Choice) -> Choice:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from pragpref import pipeline
+from pragpref.cli.analysis_output import check_tables
 from pragpref.cli.batch_flags import BatchFlags
 from pragpref.cli.flags import ChoicesArgument, OutputFlag, SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
@@ -13,7 +14,7 @@ from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
-from pragpref.files.tables.output import format_of, write_choices
+from pragpref.files.tables.output import write_choices
 from pragpref.files.writing import check_outputs
 
 if TYPE_CHECKING:
@@ -30,16 +31,13 @@ def rate(
     output: OutputFlag = None,
 ) -> None:
     """Give each option that is a text a value on each feature. `fit` and `rank` do this too."""
-    if output:
-        format_of(output)
+    check_tables(output)
     check_outputs(output, inputs=[choices, schema])
     with flags.open(load_schema(schema)) as parser, watching(parser):
         if batches.used and not parser.backend.metered:
             raise InputError("the batch API needs an LLM: give --backend and --model")
         ask = partial(_through_batches, batches) if batches.used else None
-        rated, rater = pipeline.prepared(choices, parser.schema, parser, reading, ask=ask)
-    if rater is None:
-        raise InputError(pipeline.NOTHING_TO_RATE, source=choices)
+        rated = pipeline.rate(choices, parser.schema, parser=parser, reading=reading, ask=ask)
     write_choices(rated, parser.schema, output)
     exit_if_any_failed(parser)
 
