@@ -167,6 +167,8 @@ class AnswerReader(NamedTuple):
         """The position of the option that a cell names, or a ValueError about `what`."""
         if is_blank(cell):
             return None
+        if type(cell) is int and self.base == 0 and 0 <= cell < len(labels) and not self.codes:
+            return cell
         code = code_of(cell)
         if (meaning := self.codes.get(code)) in MEANINGS:
             return MEANINGS[meaning]

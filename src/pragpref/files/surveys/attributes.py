@@ -1,20 +1,19 @@
 """An option's values, checked against the schema and put in its spelling."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from pydantic_core import SchemaValidator, ValidationError, core_schema
+from pydantic_core import ValidationError
 
-from pragpref.core.choice import Option
+from pragpref.core.choice import Choice, Option
 from pragpref.core.errors import shown
-from pragpref.core.limits import MAX_RANGES
 from pragpref.core.schema import Feature, Schema
 from pragpref.files.options import ReadOptions
+from pragpref.files.surveys.clean import bounds, choice_validator, option_validator
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
 from pragpref.files.tables.columns import listed, words_of
-from pragpref.files.tables.numbers import LARGEST, NumberReader, as_quantity, unit_key
+from pragpref.files.tables.numbers import NumberReader, as_quantity, unit_key
 from pragpref.files.tables.table import Table
 
 
@@ -41,28 +40,6 @@ def _squashed(name: str) -> str:
     return words_of(name).replace("_", "")
 
 
-def _bounds(feature: Feature) -> tuple[float, float]:
-    """What a number must lie between for a fit to take it."""
-    if not feature.range:
-        return -LARGEST, LARGEST
-    low, high = feature.range
-    reach = MAX_RANGES * (high - low)
-    return max(low - reach, -LARGEST), min(low + reach, LARGEST)
-
-
-def _clean_form(feature: Feature) -> core_schema.CoreSchema:
-    if feature.type == "number":
-        least, most = _bounds(feature)
-        return core_schema.float_schema(strict=True, gt=least, lt=most, allow_inf_nan=False)
-    values = list(feature.values)
-    return core_schema.literal_schema(values) if values else core_schema.bool_schema()
-
-
-def _clean_object(features: Iterable[Feature], **settings: Any) -> core_schema.CoreSchema:
-    fields = {each.name: core_schema.typed_dict_field(_clean_form(each)) for each in features}
-    return core_schema.typed_dict_schema(fields, **settings)
-
-
 class OptionReader:
     """Reads the options of one file."""
 
@@ -78,12 +55,11 @@ class OptionReader:
             if column.role == "feature" and column.name in schema.by_name and not column.option:
                 self._names.setdefault(_squashed(header), column.name)
         self._keys = lru_cache(maxsize=256)(self._find_keys)
-        # Most values are in the schema's spelling already, and are checked in one call.
-        option = _clean_object(schema.features)
-        facts = _clean_object(schema.facts, total=False, extra_behavior="forbid")
-        self._read_clean: Callable[[Any], Option] = SchemaValidator(option).validate_python
-        self._read_clean_list = SchemaValidator(core_schema.list_schema(option)).validate_python
-        self._read_clean_facts = SchemaValidator(facts).validate_python
+        self._read_clean = option_validator(schema)
+
+    @cached_property
+    def clean_choice(self) -> Callable[[Mapping[str, Any] | str], Choice | None]:
+        return choice_validator(self.schema)
 
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
@@ -105,7 +81,6 @@ class OptionReader:
 
     def read(self, written: Any, *, exclusive: bool = True) -> Option:
         """The option with every feature, or a ValueError. Other keys are left out."""
-        option: Option
         try:
             option = self._read_clean(written)
         except ValidationError:
@@ -115,16 +90,6 @@ class OptionReader:
             if count != 1:
                 raise ValueError(f"one {group} of {listed(members)} must be true, not {count}")
         return option
-
-    def read_all(self, written: Sequence[Any], *, exclusive: bool = True) -> list[Option]:
-        """As `read`, for each of a choice's options."""
-        if not (exclusive and self.schema.exclusive):
-            try:
-                options: list[Option] = self._read_clean_list(written)
-                return options
-            except ValidationError:
-                pass
-        return [self.read(option, exclusive=exclusive) for option in written]
 
     def _read_written(self, written: Any) -> Option:
         if not isinstance(written, Mapping):
@@ -147,8 +112,6 @@ class OptionReader:
         """A person's facts. One that is missing or can't be read is unknown, and no fault."""
         if not self._facts or not isinstance(written, Mapping):
             return None
-        with suppress(ValidationError):
-            return self._read_clean_facts(written) or None
         facts = {}
         for key, cell in written.items():
             if fact := self.fact_of(str(key)):
@@ -171,7 +134,7 @@ class OptionReader:
         """A cell's value, or a ValueError that completes the sentence "The cell is …, "."""
         if feature.type == "number":
             number = self.numbers.read(feature, cell)
-            least, most = _bounds(feature)
+            least, most = bounds(feature)
             if not least < number < most:
                 raise ValueError("too far outside its range: check the value and its unit")
             return number

@@ -1,11 +1,14 @@
 """What can be read from a file of choices, but is probably not what its author meant."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import shown
-from pragpref.core.schema import Feature, Schema
+from pragpref.core.schema import Schema
 from pragpref.files.surveys.records import Record
 from pragpref.files.tables.table import Table
 
@@ -40,7 +43,8 @@ def warn_of_repeats(count: int, table: Table) -> None:
 
 def drop_foreign_sources(records: Sequence[Record], table: Table) -> None:
     """Drop a survey's own `source`, such as "email": it would mark all its rows as augmented."""
-    sourced = [each for each in records if "source" in each.fields and each.text("source")]
+    sourced = [each for each in records if each.fields.get("source") is not None]
+    sourced = [each for each in sourced if each.text("source")]
     if not sourced:
         return
     originals = {
@@ -64,41 +68,27 @@ def drop_foreign_sources(records: Sequence[Record], table: Table) -> None:
 
 def warn_of_far_values(choices: Sequence[Choice], schema: Schema, table: Table) -> None:
     """A value far from the rest is a typo or in other units, and distorts every weight."""
-    # Every option has the features in the schema's order.
-    columns = zip(
-        *(option.values() for choice in choices for option in choice.options), strict=True
-    )
-    for feature, values in zip(schema.features, columns, strict=False):
-        if feature.type != "number" or not (usual := _usual(values, feature)):
+    options = [option for choice in choices for option in choice.options]
+    numbers = [feature for feature in schema.features if feature.type == "number"]
+    if not (options and numbers):
+        return
+    cells = map(itemgetter(*(feature.name for feature in numbers)), options)
+    matrix = np.fromiter(cells, (float, (len(numbers),)), len(options))
+    for feature, values in zip(numbers, matrix.T, strict=True):
+        sample = np.sort(values[:: len(values) // _SAMPLE_VALUES + 1])
+        low, high = feature.range or (sample[len(sample) // 10], sample[-1 - len(sample) // 10])
+        if not feature.range and (len(values) < _FEWEST_VALUES or high == low):
             continue
-        for value in sorted({min(values), max(values)}):
-            if not usual.low - usual.reach <= value <= usual.high + usual.reach:
+        reach = (high - low) * (1 if feature.range else _FAR_SPREADS)
+        for value in sorted({values.min(), values.max()}):
+            if not low - reach <= value <= high + reach:
                 choice = next(c for c in choices for o in c.options if o[feature.name] == value)
                 owner = f" of {shown(choice.person)}" if choice.person else ""
                 table.warn(
-                    f"{feature.name} reaches {value}, far outside {usual.name} {usual.low:g} to "
-                    f"{usual.high:g}, in choice {shown(choice.id)}{owner}"
+                    f"{feature.name} reaches {value}, far outside its "
+                    f"{'range' if feature.range else 'usual'} {low:g} to {high:g}, "
+                    f"in choice {shown(choice.id)}{owner}"
                 )
-
-
-class _Usual(NamedTuple):
-    """Where a number's values belong, and how far past that they may lie."""
-
-    name: str
-    low: float
-    high: float
-    reach: float
-
-
-def _usual(values: Sequence[Any], feature: Feature) -> _Usual | None:
-    if feature.range:
-        low, high = feature.range
-        return _Usual("its range", low, high, high - low)
-    if len(values) < _FEWEST_VALUES:
-        return None
-    sample = sorted(values[:: len(values) // _SAMPLE_VALUES + 1])
-    low, high = sample[len(sample) // 10], sample[-1 - len(sample) // 10]
-    return _Usual("its usual", low, high, _FAR_SPREADS * (high - low)) if high > low else None
 
 
 def with_facts_shared(choices: list[Choice], table: Table) -> list[Choice]:

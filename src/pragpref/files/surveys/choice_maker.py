@@ -1,31 +1,20 @@
 """The `Choice` that a record makes under a schema."""
 
-import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from statistics import median_low
-from string import ascii_lowercase
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from pragpref.core.choice import Choice, Option
-from pragpref.core.errors import explain, shown
+from pragpref.core.errors import InputError, explain, shown
 from pragpref.core.limits import MAX_OPTIONS
-from pragpref.core.parse import Mention
+from pragpref.core.schema import Schema
 from pragpref.files.surveys.answers import AnswerReader, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.records import PARSE_FIELDS, PLAIN_FIELDS, Record, options_of
+from pragpref.files.surveys.records import PARSE_FIELDS, Record, options_of
 from pragpref.files.tables.cells import as_mask, as_text, is_blank, is_missing
-from pragpref.files.tables.columns import (
-    is_name,
-    label_of,
-)
-
-_SIDE = re.compile(r"\b(left|right|middle)\b", re.IGNORECASE)
-_MENTIONS = TypeAdapter(list[Mention])
 
 
 class RowError(ValueError):
@@ -43,42 +32,57 @@ class ChoiceMaker:
         self,
         values: OptionReader,
         records: Sequence[Record],
-        base: int = 0,
+        base: int | None = 0,
         *,
         keep_extra: bool = False,
     ) -> None:
         self._values, self._records, self._keep_extra = values, records, keep_extra
         cells = {c for r in records if type(c := r.fields.get("chosen")) is str}
         self._positions = AnswerReader(0, nouns=option_nouns(cells, [values.schema.name]))
-        self._written = self._positions._replace(base=base)
-        # An option with no more keys than this has nothing but features.
-        self._clean_keys = 0 if keep_extra else len(values.schema.features)
+        self._written = self._positions._replace(base=base or 0)
         self._typical = cache(self._find_typical)
 
-    def choice(self, record: Record, default_id: str | None) -> Choice:
+    def each(self, source: str | None) -> Iterator[tuple[Record, Choice | InputError]]:
+        """Each record with its choice or its fault, but for tasks that offered only one option."""
+        for position, record in enumerate(self._records, 1):
+            if record.labels is not None and len(record.labels) < 2 and not record.fault:
+                continue
+            try:
+                choice = record.choice or self.choice(record)
+                yield (
+                    record,
+                    choice if choice.id else choice.model_copy(update={"id": str(position)}),
+                )
+            except ValueError as error:
+                row = error.number if isinstance(error, RowError) else record.rows[0]
+                yield record, InputError(explain(error), source=source, row=row)
+
+    def choice(self, record: Record) -> Choice:
         """The choice, or a ValueError."""
         if record.fault:
             raise RowError(*record.fault)
-        given = record.fields
-        picks = self._written if record.labels is None else self._positions
-        reason = as_text(given.get("reason")).replace("\r\n", "\n")
+        given, values = record.fields, self._values
+        if record.labels and (clean := values.clean_choice(given)):
+            return clean
         options = self._options(record)
-        chosen = given.get("chosen")
-        if not (type(chosen) is int and picks.base == 0 and 0 <= chosen < len(options)):
-            chosen = picks.pick("chosen", chosen, [""] * len(options))
-        fields: dict[str, Any] = {
-            "id": as_text(given.get("id")).strip() or default_id,
-            "person": as_text(given.get("person")).strip() or None,
-            "options": options,
-            "chosen": chosen,
-            "reason": reason if reason.strip() else None,
-        }
-        if not PLAIN_FIELDS.issuperset(given):
-            fields |= self._other_picks(given, picks, len(options), chosen)
-            fields |= self._other_fields(record, reason)
-        if options and (record.labels or max(map(len, given["options"])) > self._clean_keys):
-            fields |= self._beyond_features(record, fields.get("labels"))
-        return Choice.model_validate(fields)
+        reason = as_text(given.get("reason")).replace("\r\n", "\n")
+        fields = {name: record.text(name) or None for name in ("id", "person", "source")}
+        choice = Choice(
+            **fields,
+            **self._picks(record, len(options)),
+            **_parse(record, values.schema),
+            **self._beyond_features(record),
+            options=options,
+            reason=reason if reason.strip() else None,
+            weight=values.weight(given.get("weight")),
+            facts=values.facts(given.get("facts")),
+        )
+        try:
+            mentions = choice.mentions and [each.checked(values.schema) for each in choice.mentions]
+        except ValueError as error:
+            raise ValueError(f"mentions: {error}") from None
+        same = mentions == choice.mentions
+        return choice if same else choice.model_copy(update={"mentions": mentions})
 
     def _options(self, record: Record) -> list[Option]:
         written = record.fields.get("options") or []
@@ -88,11 +92,10 @@ class ChoiceMaker:
             return []
         if not 2 <= len(written) <= MAX_OPTIONS:
             raise ValueError(f"a choice has 2 to {MAX_OPTIONS:,} options, not {len(written):,}")
-        exclusive = "source" not in record.fields or not record.text("source")
-        try:
-            return self._values.read_all(written, exclusive=exclusive)
-        except ValueError:
-            options = []
+        exclusive = not record.text("source")
+        with suppress(ValueError):
+            return [self._values.read(option, exclusive=exclusive) for option in written]
+        options = []
         for at, option in enumerate(self._with_unshown(written)):
             try:
                 options.append(self._values.read(option, exclusive=exclusive))
@@ -136,10 +139,11 @@ class ChoiceMaker:
             return median_low(values)
         return Counter(values).most_common(1)[0][0] if values else None
 
-    def _other_picks(
-        self, given: Mapping[str, Any], picks: AnswerReader, count: int, chosen: Any
-    ) -> dict[str, Any]:
-        labels, fields = [""] * count, dict[str, Any]()
+    def _picks(self, record: Record, count: int) -> dict[str, Any]:
+        given, labels = record.fields, [""] * count
+        picks = self._written if record.labels is None else self._positions
+        chosen = picks.pick("chosen", given.get("chosen"), labels)
+        fields: dict[str, Any] = {"chosen": chosen}
         if given.get("ranking") and (ranking := picks.ranking(given["ranking"], labels)):
             fields |= {"ranking": ranking, "chosen": ranking[0] if chosen is None else chosen}
         if isinstance(worst := picks.pick("worst", given.get("worst"), labels), int):
@@ -155,53 +159,27 @@ class ChoiceMaker:
                 fields.setdefault("feature_choices", {})[name] = pick
         return fields
 
-    def _other_fields(self, record: Record, reason: str) -> dict[str, Any]:
-        given, schema = record.fields, self._values.schema
-        fields: dict[str, Any] = {
-            "source": record.text("source") or None,
-            "weight": self._values.weight(given.get("weight")),
-            "facts": self._values.facts(given.get("facts")),
-        }
-        if isinstance(labels := given.get("labels"), list) and len(labels) == len(given["options"]):
-            fields["labels"] = list(map(as_text, labels))
-        if self._keep_extra:
-            fields["extra"] = given.get("extra") or None
-            fields["option_extra"] = own if any(own := given.get("option_extra") or ()) else None
-        mask, mentions, status = map(given.get, PARSE_FIELDS)
-        mask = None if is_blank(mask) else as_mask(mask, schema)
-        # A parse that failed, or had no text to read, gives neither a mask nor mentions.
-        silent = status == "ok" and not (reason.strip() or mentions or any(mask or ()))
-        if silent or (status == "failed" and mask is None):
-            return fields
-        try:
-            parsed = None if is_blank(mentions) else _MENTIONS.validate_python(mentions)
-            return fields | {
-                "mask": mask,
-                "mentions": parsed and [m.checked(schema) for m in parsed],
-            }
-        except ValueError as error:
-            raise ValueError(f"mentions: {explain(error)}") from None
-
-    def _beyond_features(self, record: Record, labels: list[str] | None) -> dict[str, Any]:
-        """What the options were called and, on request, their keys that aren't features."""
-        options, name_of = record.fields["options"], self._values.name_of
-        if record.labels is not None:
-            # Sides count only for a reason that speaks of them, so that others stay cached.
-            sided = bool(_SIDE.search(record.text("reason")))
-            return {"labels": labels or _telling(tuple(record.labels), sided)}
-        names = [as_text(option.get("name")).strip() for option in options]
-        fields: dict[str, Any] = {"labels": labels or (names if all(names) else None)}
-        if self._keep_extra:
-            own = [{k: v for k, v in option.items() if not name_of(str(k))} for option in options]
-            fields["option_extra"] = own if any(own) else record.fields.get("option_extra")
-        return fields
+    def _beyond_features(self, record: Record) -> dict[str, Any]:
+        """What the options were called and, on request, the keys that nothing reads."""
+        given, name_of = record.fields, self._values.name_of
+        options, labels = given.get("options") or [], given.get("labels")
+        if isinstance(labels, list) and len(labels) == len(options):
+            labels = list(map(as_text, labels))
+        else:
+            names = [as_text(each.get("name")).strip() for each in options if not name_of("name")]
+            labels = names if names and all(names) else None
+        if not self._keep_extra:
+            return {"labels": labels}
+        own = [{k: v for k, v in option.items() if not name_of(str(k))} for option in options]
+        kept = next((each for each in (own, given.get("option_extra")) if any(each or ())), None)
+        return {"labels": labels, "extra": given.get("extra") or None, "option_extra": kept}
 
 
-@lru_cache(maxsize=1024)
-def _telling(names: tuple[str, ...], sided: bool) -> list[str] | None:
-    """A table's names for the options, unless they only say where each stands."""
-    labels = list(map(label_of, names))
-    lettered = all(len(label) == 1 and label in ascii_lowercase for label in labels)
-    other_letters = lettered and "".join(labels) != ascii_lowercase[: len(labels)]
-    telling = other_letters or any(map(is_name, labels)) or (sided and "left" in labels)
-    return list(names) if telling and all(names) else None
+def _parse(record: Record, schema: Schema) -> dict[str, Any]:
+    """The mask and the mentions. A parse that failed, or had no text to read, gives neither."""
+    mask, mentions, status = map(record.fields.get, PARSE_FIELDS)
+    mask = None if is_blank(mask) else as_mask(mask, schema)
+    silent = status == "ok" and not (record.text("reason") or mentions or any(mask or ()))
+    if silent or (status == "failed" and mask is None):
+        return {}
+    return {"mask": mask, "mentions": None if is_blank(mentions) else mentions}

@@ -1,6 +1,6 @@
 """Reading choices, and checking them against a schema."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pragpref.core.choice import Choice
@@ -16,7 +16,7 @@ from pragpref.files.surveys.checks import (
     with_facts_shared,
     without_repeats,
 )
-from pragpref.files.surveys.choice_maker import ChoiceMaker, RowError
+from pragpref.files.surveys.choice_maker import ChoiceMaker
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.statements import as_statements
 from pragpref.files.tables.rows import Source, open_table
@@ -54,7 +54,7 @@ def read_choices(
     schema, reading = load_schema(schema), reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
     values = OptionReader(schema)
-    records, flat = split_nested(table.rows, reading, values, keep_extra)
+    records, flat = split_nested(table, reading, values, keep_extra)
     records = records if every_row else without_repeats(records, table)
     values.numbers = numbers_of(options_of(records), values, table, reading)
     if flat:
@@ -89,7 +89,8 @@ def checked_choices(
     """The choices and, for records that make none, why: just the first, unless skipping."""
     drop_foreign_sources(records, table)
     choices, faults = [], []
-    for _, made in each_choice(records, values, table, reading, keep_extra=keep_extra):
+    maker = ChoiceMaker(values, records, reading.chosen_base, keep_extra=keep_extra)
+    for _, made in maker.each(table.name):
         if not isinstance(made, InputError):
             choices.append(made)
             continue
@@ -101,26 +102,6 @@ def checked_choices(
     for name, cause in values.unread_facts.items():
         table.warn(f"{name} is taken as unknown where it can't be read, as where it is {cause}")
     return with_facts_shared(choices, table), faults
-
-
-def each_choice(
-    records: Sequence[Record],
-    values: OptionReader,
-    table: Table,
-    reading: ReadOptions,
-    *,
-    keep_extra: bool = False,
-) -> Iterator[tuple[Record, Choice | InputError]]:
-    """Each record with its choice or its fault, but for tasks that offered only one option."""
-    maker = ChoiceMaker(values, records, reading.chosen_base or 0, keep_extra=keep_extra)
-    for position, record in enumerate(records, 1):
-        if record.labels is not None and len(record.labels) < 2 and not record.fault:
-            continue
-        try:
-            yield record, maker.choice(record, str(position))
-        except ValueError as error:
-            row = error.number if isinstance(error, RowError) else record.rows[0]
-            yield record, InputError(explain(error), source=table.name, row=row)
 
 
 def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
@@ -139,7 +120,7 @@ def check_choice(record: Mapping[str, Any], schema: Schema) -> Choice:
     values = OptionReader(schema)
     written = Record([1], {**record, "options": record.get("options") or []})
     try:
-        choice = ChoiceMaker(values, [written]).choice(written, None)
+        choice = ChoiceMaker(values, [written]).choice(written)
     except ValueError as error:
         raise InputError(explain(error)) from None
     for name, cause in values.unread_facts.items():
@@ -154,16 +135,20 @@ def count_line(choices: Sequence[Choice]) -> str:
     """
     people = {choice.person for choice in choices if choice.is_answered}
     tasks = [choice for choice in choices if choice.options and choice.person in people]
+    # Most tasks have just a pick, and are of none of these kinds.
+    others = [t for t in tasks if type(t.chosen) is not int or t.ranking or t.worst is not None]
     kinds = {
-        "none of these": sum(task.chosen == "none" for task in tasks),
-        "tied": sum(task.chosen == "tie" for task in tasks),
-        "ranked": sum(len(task.ranking or ()) > (task.chosen == "none") for task in tasks),
-        "with a worst": sum(task.worst is not None for task in tasks),
-        "unanswered": sum(t.chosen is None and t.worst is None and not t.ranking for t in tasks),
+        "none of these": sum(task.chosen == "none" for task in others),
+        "tied": sum(task.chosen == "tie" for task in others),
+        "ranked": sum(len(task.ranking or ()) > (task.chosen == "none") for task in others),
+        "with a worst": sum(task.worst is not None for task in others),
+        "unanswered": sum(t.chosen is None and t.worst is None and not t.ranking for t in others),
     }
     details = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
     line = f"{_counted(len(people), 'person', 'people')}, {_counted(len(tasks), 'choice')}"
     line += f" ({details})" if details else ""
+    if len(tasks) == len(choices):
+        return line
     if statements := sum(choice.is_statement for choice in choices):
         line += f", {_counted(statements, 'statement')}"
     if silent := len({choice.person for choice in choices} - people):

@@ -11,7 +11,7 @@ from pragpref.core.schema import Schema
 from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader, numbers_of
-from pragpref.files.surveys.choices import each_choice
+from pragpref.files.surveys.choice_maker import ChoiceMaker
 from pragpref.files.surveys.records import PARSE_FIELDS, Record, options_of, split_nested
 from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.table import Row, Table
@@ -76,7 +76,7 @@ class ContextReader:
         """The block's rows, but for those of a choice that may go on in the next block."""
         values, reading = self._values, self._reading
         rows = (row for row in block if self._kind_of(tuple(row.values)))
-        records, flat = split_nested(rows, reading, values)
+        records, flat = split_nested(Table(None, rows), reading, values)
         values.numbers = numbers_of(options_of(records), values, self._quiet, reading)
         survey = self._survey
         with suppress(InputError):  # Columns that are named after features may be labels.
@@ -91,10 +91,10 @@ class ContextReader:
             return []
         self._survey = survey
         for record in records:  # An earlier parse is about to be replaced.
-            for name in PARSE_FIELDS:
+            for name in () if record.choice else PARSE_FIELDS:
                 record.fields.pop(name, None)
         contexts: dict[int, Context] = {}
-        for record, made in each_choice(records, values, self._quiet, reading):
+        for record, made in ChoiceMaker(values, records, reading.chosen_base).each(None):
             if not isinstance(made, InputError):
                 chosen = made.chosen if isinstance(made.chosen, int) else None
                 contexts |= dict.fromkeys(

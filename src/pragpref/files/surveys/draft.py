@@ -52,7 +52,7 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
     """What a source's columns suggest, or an InputError that names what to decide."""
     reading = reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
-    records, flat = split_nested(table.rows, reading, None)
+    records, flat = split_nested(table, reading, None)
     if not any(record.fields["options"] for record in records) and not flat:
         raise InputError("found no options, and so no features", source=table.name)
     try:

@@ -1,9 +1,11 @@
 """A table's records, given the role of each column. Nothing here guesses a role."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import compress
+from string import ascii_lowercase
 from typing import Any
 
 import polars as pl
@@ -26,9 +28,10 @@ from pragpref.files.surveys.records import PARSE_FIELDS, RECORD_FIELDS, Record, 
 from pragpref.files.surveys.sheet import Sheet, frame, mapped, only
 from pragpref.files.surveys.task_answers import Offer, TaskAnswer, read_answer
 from pragpref.files.tables.cells import is_missing
-from pragpref.files.tables.columns import find_column, words_of
+from pragpref.files.tables.columns import find_column, is_name, label_of, words_of
 from pragpref.files.tables.jsons import unpacked
 
+_SIDE = re.compile(r"\b(left|right|middle)\b", re.IGNORECASE)
 _NAMED: tuple[Role, ...] = ("feature", "fact", "comparison")
 _TEXTS: tuple[Role, ...] = ("reason", "statement")
 _SINGLE: tuple[Role, ...] = ("answer", "worst", "rank", "weight", "alternative", "follow_up")
@@ -124,6 +127,9 @@ class TableReader:
                 kept, picks = answer
                 labels = list(compress(names[task], kept))
                 fields |= picks | {"options": list(compress(options[start:end], kept))}
+                # Sides count only for a reason that speaks of them, so that others stay cached.
+                sided = bool(_SIDE.search(fields["reason"] or ""))
+                fields["labels"] = fields.get("labels") or _telling(tuple(labels), sided)
                 if extras:
                     own = list(compress(extras[1][start:end], kept))
                     fields |= {"extra": extras[0][task], "option_extra": own}
@@ -388,6 +394,16 @@ def marks_own_rows(variable: Variable, survey: Survey) -> bool:
 def is_partly_parsed(survey: Survey, headers: Sequence[str]) -> bool:
     """Whether a row holds `parse`'s output for one of several texts, with no sign of which."""
     return len(survey.having("reason", "statement")) > 1 and set(PARSE_FIELDS) <= set(headers)
+
+
+@lru_cache(maxsize=1024)
+def _telling(names: tuple[str, ...], sided: bool) -> list[str] | None:
+    """A table's names for the options, unless they only say where each stands."""
+    labels = list(map(label_of, names))
+    lettered = all(len(label) == 1 and label in ascii_lowercase for label in labels)
+    other_letters = lettered and "".join(labels) != ascii_lowercase[: len(labels)]
+    telling = other_letters or any(map(is_name, labels)) or (sided and "left" in labels)
+    return list(names) if telling and all(names) else None
 
 
 def _all_are(test: Callable[[str], bool], columns: Iterable[pl.Series]) -> pl.Series:

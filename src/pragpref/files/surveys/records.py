@@ -8,19 +8,15 @@ from typing import Any, NamedTuple
 from pragpref.core.choice import Choice
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
+from pragpref.files.surveys.clean import FIELDS
 from pragpref.files.tables.cells import as_text, is_blank
-from pragpref.files.tables.columns import (
-    find_column,
-    find_comparisons,
-    find_roles,
-)
-from pragpref.files.tables.table import Row
+from pragpref.files.tables.columns import find_column, find_comparisons, find_roles
+from pragpref.files.tables.table import Row, Table
 
 PARSE_FIELDS = ("mask", "mentions", "status")
 # Fields of our own records, which are read by their names in any table.
 RECORD_FIELDS = (*PARSE_FIELDS, "feature_choices", "source", "facts", "labels")
 _OWN_NAMES = ("ranking", "worst", "weight", "facts", "labels", "extra", "option_extra")
-PLAIN_FIELDS = frozenset(("id", "person", "options", "chosen", "reason"))
 
 
 class Record(NamedTuple):
@@ -31,12 +27,14 @@ class Record(NamedTuple):
         fields: As a `Choice` has them, with the values as they were written.
         labels: What a table calls each option. Its picks are positions already. None otherwise.
         fault: The row and the cause, if its rows don't make a choice.
+        choice: Its choice, if it was clean as it came. `fields` are then that choice's own.
     """
 
     rows: Sequence[int]
     fields: dict[str, Any]
     labels: Sequence[str] | None = None
     fault: tuple[int, str] | None = None
+    choice: Choice | None = None
 
     def text(self, field: str) -> str:
         return as_text(self.fields.get(field)).strip()
@@ -54,39 +52,49 @@ def extra_key(name: str) -> str:
 
 
 def split_nested(
-    rows: Iterable[Row], reading: ReadOptions, values: OptionReader | None, keep_extra: bool = False
+    table: Table, reading: ReadOptions, values: OptionReader | None, keep_extra: bool = False
 ) -> tuple[list[Record], list[Row]]:
     """The records of the rows that hold their options or are statements, and the other rows."""
     keys_of = lru_cache(maxsize=256)(lambda keys: _find_keys(keys, reading, values))
+    clean = values.clean_choice if values and not reading.chosen_base else lambda _: None
 
-    def record_of(row: Row, keys: _Keys) -> Record | None:
-        fields = _fields(row.values, keys)
-        if fields and keep_extra and keys.unknown:
+    # Flags, and facts that are named like our fields, give those fields other meanings.
+    literal = keys_of(FIELDS).plain and not reading.rename
+    records: list[Record] = []
+
+    def take(number: int, written: Mapping[str, Any] | str) -> bool:
+        if choice := clean(written):
+            records.append(Record((number,), vars(choice), None, None, choice))
+        return choice is not None
+
+    def add(row: Row, keys: _Keys) -> bool:
+        if not (fields := _fields(row.values, keys)):
+            return False
+        if keep_extra and keys.unknown:
             fields["extra"] = {extra_key(key): row.values[key] for key in keys.unknown}
-        return Record((row.number,), fields) if fields else None
+        if not (taken := take(row.number, fields)):
+            records.append(Record((row.number,), fields))
+        # After a clean row, the next is probably clean too, and is checked as it is decoded.
+        table.takes_line = take if taken and literal and keys.plain else None
+        return True
 
-    records, flat = [], []
-    for row in rows:
+    flat = []
+    for row in table.rows:
         keys = keys_of(tuple(row.values))
-        if keys.plain and row.values["options"]:
-            records.append(Record((row.number,), dict(row.values)))
-        elif keys.nests and (record := record_of(row, keys)):
-            records.append(record)
-        else:
+        if not (keys.nests and add(row, keys)):
             flat.append(row)
     # Among rows that hold their options, a statement may have keys of the user's own too.
     shapes = [keys_of(tuple(row.values)) for row in flat] if records else []
     if shapes and all(keys.spoken for keys in shapes):
-        found = list(map(record_of, flat, shapes))
-        records = sorted([*records, *filter(None, found)], key=lambda each: each.rows[0])
-        flat = [row for row, record in zip(flat, found, strict=True) if not record]
+        flat = [row for row, keys in zip(flat, shapes, strict=True) if not add(row, keys)]
+        records.sort(key=lambda each: each.rows[0])
     return records, flat
 
 
 class _Keys(NamedTuple):
     """What a row's keys hold: its `fields`, and the members of `objects` such as `facts`.
 
-    The row is `plain` if it has only the commonest fields, under our names, and `spoken` if it has
+    The row is `plain` if it has only fields, under our names, and `spoken` if it has
     a text and no sign of an option. It `nests` if it is no row of a wide or a long table.
     """
 
@@ -111,7 +119,7 @@ def _find_keys(keys: tuple[str, ...], reading: ReadOptions, values: OptionReader
     known = {*fields.values(), *comparisons.values(), *facts.values()}
     unknown = [key for key in keys if key not in known]
     objects = {"feature_choices": comparisons, "facts": facts}
-    plain = "options" in keys and fields == {k: k for k in keys} and PLAIN_FIELDS.issuperset(keys)
+    plain = fields == {key: key for key in keys} and not facts
     spoken = "reason" in fields and not (values and any(map(values.may_describe, unknown)))
     bare = spoken and "person" in fields and {"backend", "confidence", "error"}.issuperset(unknown)
     nests = bare or "options" in fields or "rejected" in fields

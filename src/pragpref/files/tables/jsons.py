@@ -1,33 +1,74 @@
 """Rows from JSON and JSON Lines."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
+from pydantic_core import from_json
+
 from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_NESTING
-from pragpref.files.tables.decoding import whole_lines
 from pragpref.files.tables.table import Table
 
-# NaN is how pandas and Python write a missing value.
-_DECODER = json.JSONDecoder(parse_constant=lambda _: None, strict=False)
-_WRAPPERS = ("data", "rows", "records", "items", "choices", "texts")
-_NOT_SPACE = re.compile(r"\S")
 TOO_DEEP = f"it is nested deeper than the limit of {MAX_NESTING} levels"
 
+_WRAPPERS = ("data", "rows", "records", "items", "choices", "texts")
+_TOKEN = re.compile(
+    r'(?s)(?P<string>"(?:[^"\\]++|\\.)*+"?)|(?P<missing>NaN|-?Infinity)|[}\]](?=\s*[{\[])'
+)
+_IN_A_STRING = re.compile(
+    r"(?i)\\\\|\\ud[89ab]..\\ud[c-f]..|(?P<half>\\ud[89a-f]..)|(?P<control>[\0-\x1f])"
+)
+_PLACE = re.compile(r"(.*) at line (\d+) column (\d+)")
 
-def load_json(text: str) -> Any:
-    """One JSON value within the nesting limit, or a ValueError."""
+
+def load_json(text: str, deepest: int = MAX_NESTING) -> Any:
+    """One JSON value within the nesting limit, or a ValueError for `json_error`."""
     try:
-        value = _DECODER.decode(text)
-    except RecursionError:
-        raise ValueError(TOO_DEEP) from None
-    if text.count("{") + text.count("[") > MAX_NESTING:
-        _check_nesting(value)
+        value = from_json(text, allow_inf_nan=False)
+    except (ValueError, TypeError):  # The latter is for a text that UTF-8 cannot hold.
+        value = from_json(_TOKEN.sub(_standard, text).encode(errors="replace"), allow_inf_nan=False)
+    if text.count("{") + text.count("[") > deepest:
+        _check_nesting(value, deepest)
     return value
+
+
+def _standard(token: re.Match[str]) -> str:
+    """Standard JSON for what programs write that isn't quite.
+
+    That is NaN for a missing value, a raw tab or half an emoji in a string, and objects that follow
+    each other with no comma.
+    """
+
+    def escaped(found: re.Match[str]) -> str:
+        if found["control"]:
+            return f"\\u{ord(found[0]):04x}"
+        return "\\ufffd" if found["half"] else found[0]
+
+    if token["string"]:
+        return _IN_A_STRING.sub(escaped, token[0])
+    return "null" if token["missing"] else f"{token[0]},"
+
+
+def _check_nesting(value: Any, deepest: int) -> None:
+    level = [value]
+    for _ in range(deepest + 1):
+        nested = [item for item in level if isinstance(item, dict | list)]
+        if not nested:
+            return
+        level = list(chain(*(item.values() if isinstance(item, dict) else item for item in nested)))
+    raise ValueError(TOO_DEEP)
+
+
+def json_error(error: ValueError, name: object, first_line: int = 1) -> InputError:
+    """The error for a text that starts on this line of its file."""
+    if not (found := _PLACE.fullmatch(str(error))):
+        return InputError(str(error), source=name, row=first_line or None)
+    cause = f"this is not valid JSON: {found[1]} at column {found[3]}"
+    row = first_line + int(found[2]) - 1
+    return InputError(TOO_DEEP if "recursion" in cause else cause, source=name, row=row)
 
 
 def unpacked(cell: Any) -> Any:
@@ -36,23 +77,6 @@ def unpacked(cell: Any) -> Any:
         if isinstance(cell, str) and cell.startswith(("[", "{")):
             return load_json(cell)
     return cell
-
-
-def _check_nesting(value: Any) -> None:
-    level = [value]
-    for _ in range(MAX_NESTING + 1):
-        nested = [item for item in level if isinstance(item, dict | list)]
-        if not nested:
-            return
-        level = list(chain(*(item.values() if isinstance(item, dict) else item for item in nested)))
-    raise ValueError(TOO_DEEP)
-
-
-def json_error(error: ValueError, name: object, line: int | None = None) -> InputError:
-    if not isinstance(error, json.JSONDecodeError):
-        return InputError(str(error), source=name, row=line)
-    cause = f"this is not valid JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-    return InputError(cause, source=name, row=line or error.lineno)
 
 
 def is_json_lines(head: str) -> bool:
@@ -65,8 +89,8 @@ def is_json_lines(head: str) -> bool:
 
 
 def json_lines(lines: Iterable[str], table: Table) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(whole_lines(lines, str(table.name)), 1):
-        if line := line.strip():
+    for number, line in enumerate(lines, 1):
+        if not (table.takes_line and table.takes_line(number, line)) and (line := line.strip()):
             try:
                 yield number, load_json(line)
             except ValueError as error:
@@ -75,19 +99,12 @@ def json_lines(lines: Iterable[str], table: Table) -> Iterator[tuple[int, Any]]:
 
 def json_document(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any]]:
     """The items of an array, or objects one after another, as `jq` prints them."""
-    text, end = "".join(lines), 0
-    values = []
     try:
-        while start := _NOT_SPACE.search(text, end):
-            value, end = _DECODER.raw_decode(text, start.start())
-            _check_nesting(value)
-            rows = _rows_in(value)
-            values += [value] if rows is None else rows
-    except RecursionError:
-        raise InputError(TOO_DEEP, source=name) from None
+        values = load_json("".join(chain(["[\n"], lines, ["]"])), MAX_NESTING + 1)
     except ValueError as error:
-        raise json_error(error, name) from None
-    return enumerate(values, 1)
+        raise json_error(error, name, first_line=0) from None
+    each = ([value] if (rows := _rows_in(value)) is None else rows for value in values)
+    return enumerate(chain.from_iterable(each), 1)
 
 
 def _rows_in(value: Any) -> list[Any] | None:

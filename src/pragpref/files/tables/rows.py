@@ -186,7 +186,7 @@ def _from_text(
         whole = kind == "json" or re.match(r"\s*(\[|\{\s*[\r\n])", head)
         if whole and not jsons.is_json_lines(head):
             return jsons.json_document(lines, name)
-        return jsons.json_lines(lines, table)
+        return jsons.json_lines(whole_lines(lines, name), table)
     lines = whole_lines(lines, name)
     if kind == "lines":
         return ((n, line.strip()) for n, line in enumerate(lines, 1) if line.strip())

@@ -27,6 +27,8 @@ class Table:
 
     `wording` has each column's question, where the file gives it apart from the header.
     `holds_choices` is set once a row comes as a `Choice`, which means just what it says.
+    While `takes_line` is set, it is offered each line of JSON Lines, with its number, before that
+    is decoded. A line that it takes gives no row.
     """
 
     name: str | None
@@ -37,6 +39,7 @@ class Table:
     skip_invalid: bool = False
     wording: dict[str, str] = field(default_factory=dict)
     holds_choices: bool = False
+    takes_line: Callable[[int, str], bool] | None = None
     _skipped: int = 0
 
     def warn(self, cause: str) -> None:
