@@ -44,9 +44,7 @@ def main(half: str = "held-out", *flags: str) -> int:
     outcomes: dict[str, Counter[str]] = defaultdict(Counter)
     for name in MAPS:
         with Map(data_file(f"maps/{name}.osm.pbf")) as atlas:
-            pairs, _ = TargetMap(atlas.index).moved(
-                pairs_of(row._replace(german="") for row in rows)
-            )
+            pairs = TargetMap(atlas.index).moved(pairs_of(row._replace(german="") for row in rows))
             for pair, answer in zip(pairs, atlas.ask_many(p.english for p in pairs), strict=True):
                 outcome = "refused"
                 if answer.result:

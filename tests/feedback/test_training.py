@@ -13,7 +13,7 @@ from pragpref.feedback.objectives import reweighted
 from pragpref.feedback.response import ChoiceTrainer
 from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.supervised import LabelTrainer
-from pragpref.feedback.ticks import Ticks
+from pragpref.feedback.ticks import bandit_log
 from pragpref.feedback.training import train_parser
 from pragpref.parsing.decisions import digest
 from pragpref.parsing.learned.network import log_probs_of
@@ -66,7 +66,7 @@ def log_trainer(unsure, entries):
 @pytest.mark.parametrize("objective", get_args(LogObjective))
 def test_every_log_objective_favours_what_was_ticked_right(unsure, entries, log_trainer, objective):
     inputs = unsure.gather([entry.text for entry in entries]).inputs
-    ticks = Ticks.of(entries, unsure.schema)
+    ticks = bandit_log(entries, unsure.schema)
     trained = log_trainer.learn(TrainSettings(objective=objective, steps=12, rate=0.05))
     before, after = (
         reweighted(log_probs_of(network(inputs), ticks.shown), ticks.rewards)

@@ -6,10 +6,9 @@ import torch
 from pragpref import TrainSettings
 from pragpref.datasets.nlmaps import Row
 from pragpref.experiments.maps import feedback, supervised, translation
+from pragpref.experiments.maps.candidates import Candidate
 from pragpref.experiments.maps.corpus import TargetMap, answer_f1, pairs_of
-from pragpref.maps import MapTrainSettings
-from pragpref.maps.translation.candidates import Candidate
-from pragpref.maps.translation.reranker import Lists, Reranker, tuned_on_log
+from pragpref.experiments.maps.reranker import Lists, Reranker, tuned_on_log
 
 KINDS = {"pub": "Kneipen", "cafe": "Cafés", "pharmacy": "Apotheken", "zoo": "Zoos"}
 FRAMES = {
@@ -42,6 +41,11 @@ def target(town):
     return TargetMap(town.index)
 
 
+@pytest.fixture(autouse=True)
+def translator(monkeypatch):
+    monkeypatch.setattr(translation, "translate", translate)
+
+
 def translate(sources):
     """A translator that prefers to get the question word wrong."""
     words = {german: kind for kind, german in KINDS.items()}
@@ -67,8 +71,8 @@ def test_answer_f1_counts_an_empty_answer_against_recall_only():
 
 
 def test_moving_renames_both_sides_and_keeps_what_has_an_answer(target):
-    kept, tried = target.moved(DEV)
-    assert (len(kept), tried) == (12, 16)
+    kept = target.moved(DEV)
+    assert (len(kept), len(DEV)) == (12, 16)
     assert (kept[0].english, kept[0].german) == (
         "how many pub in Elmwick",
         "wie viele Kneipen in Elmwick",
@@ -84,24 +88,20 @@ def test_placeholders_carry_over_to_new_names(tmp_path):
 
 
 def test_every_objective_runs_from_the_same_start(target):
-    report = feedback.run_feedback(
-        TRAIN, DEV, target, seeds=1, pairs=6, settings=MapTrainSettings(steps=2)
-    )
-    assert len(means(report)) == 8
+    report = feedback.run_feedback(TRAIN, DEV, target, seeds=1, pairs=6, steps=2)
+    assert len(means(report, 2)) == 8
     assert report.details["kept"] == 72
 
 
 def test_answers_tune_the_translation(target):
     english = [*corpus(["Ashby"] * 12, " now"), *corpus(["Ashby"] * 12, " then")]
-    bilingual = target.moved(TRAIN)[0]
-    report = translation.run_german(
-        bilingual, english, target, translate, seeds=1, epochs=15, steps=50
-    )
+    bilingual = target.moved(TRAIN)
+    report = translation.run_german(bilingual, english, target, seeds=1, epochs=15, steps=50)
     assert means(report)[translation.TUNED] > 90 > 50 > means(report)[translation.START]
 
 
 def test_logs_tune_the_translation(target):
-    report = translation.run_logs(target.moved(TRAIN)[0], translate, seeds=1, steps=5)
+    report = translation.run_logs(target.moved(TRAIN), seeds=1, steps=5)
     assert means(report, 1)["ips+r, stochastic log"] > 10
     assert means(report, 1)["cdr, stochastic log"] > 10
 

@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from pathlib import Path
 
@@ -125,9 +126,9 @@ def test_ticks_map_back_to_tokens(town):
         ("end", True),
     ]
     shown = Example(reading.question, reading.tokens)
-    assert objectives.Ticked(shown, [True, False, None, True]).token_ticks == [
-        *[True] * 3, *[False] * 3, None, True, True,
-    ]  # fmt: skip
+    assert objectives.token_ticks(shown, [True, False, None, True]) == pytest.approx(
+        [1, 1, 1, 0, 0, 0, math.nan, 1, 1], nan_ok=True
+    )
     assert entry.verdict(reading) is False
     assert entry.verdict(town.ask("how many pubs are within 300 m of Kumo").reading) is None
     assert map_entry("q", reading, [True, None, None, None]).verdict(reading) is True
@@ -137,8 +138,10 @@ def test_ticks_map_back_to_tokens(town):
 def test_each_objective_raises_a_parse_that_was_ticked_right(town, name):
     model, question = town.reader.model, town.reader.mask("the pubs")
     second = Example(question, model.search([question], 2)[0][1].tokens)
-    ticked = objectives.Ticked(second, [True] * len(statements(second.tokens, question.fills)))
-    trained = ascend(model, 1, objectives.counterfactual([ticked], name), MapTrainSettings(steps=2))
+    ticks = [True] * len(statements(second.tokens, question.fills))
+    trained = ascend(
+        model, 1, objectives.counterfactual([second], [ticks], name), MapTrainSettings(steps=2)
+    )
     with torch.no_grad():
         assert trained.log_probs([second]).sum() > model.log_probs([second]).sum()
 
@@ -154,7 +157,7 @@ def test_a_log_of_format_1_reads():
         ([{"text": "a", "query": "query("}], None, "row 1: not a valid query"),
         ([{"text": "a"}], None, "row 1: a row needs `text` and `query`"),
         ([{"text": "pubs", "query": None}], None, "too few"),
-        ([], "ramp", "ramp does not learn from pairs"),
+        ([], "ramp", "ramp does not fit this feedback, which takes: likelihood"),
     ],
 )
 def test_bad_feedback_is_named(town, rows, objective, cause):

@@ -3,18 +3,16 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.core.parse import Parse, stances_of
 from pragpref.core.schema import Schema
 from pragpref.datasets.flightpref import Game, flights_schema, load_games
-from pragpref.experiments.feedback_report import CEILING, WEAK, Outcome, Run, feedback_report
-from pragpref.experiments.report import Report
+from pragpref.experiments.report import Estimate, Plot, Report, Table, gains_table
 from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackEntry, feedback_entry
 from pragpref.feedback.response import ChoiceTrainer
@@ -28,7 +26,11 @@ from pragpref.parsing.learned.reader import Learned
 from pragpref.parsing.learned.stance_layer import StanceLayer
 from pragpref.parsing.learned.storage import TAGGERS
 from pragpref.parsing.tools.scoring import Labelled
+from pragpref.rewards.arrays import Array
 
+_WEAK, _CEILING = "weak parser", "the log's full labels"
+_MEASURES = ("stance F1", "right choices")
+_FAMILIES = ("counterfactual", "response-based")
 _START_LABELS = 50
 _VALIDATION_EVERY = 5
 _RATES = (0.003, 0.02, 0.1)
@@ -70,7 +72,7 @@ class _Rounds:
         ]
         return cls(choices, labelled_rounds(games, split))
 
-    def scores(self, parsers: Sequence[Learned]) -> NDArray[np.float64]:
+    def scores(self, parsers: Sequence[Learned]) -> Array:
         """Stance F1 and the share of right choices, for each of some parsers of one start."""
         schema, gatherer = parsers[0].schema, parsers[0].gatherer
         if gatherer not in self._evidence:
@@ -92,17 +94,26 @@ def run_feedback(
     validation = _Rounds.of([g for g in train if g.index % _VALIDATION_EVERY == 1], "train")
     pool = _Rounds.of([g for g in train if g.index % _VALIDATION_EVERY != 1], "train")
     exam = _Rounds.of(load_games("dev")[:games], "dev") if on_dev else validation
-    outcomes = {}
+    tables, panels, chosen = [], [], {}
     for title, start in _starts().items():
-        trained: dict[Run | str, list[Learned]] = defaultdict(list)
-        rates: dict[Run, float] = {}
+        trained: dict[str, list[Learned]] = defaultdict(list)
+        rates: dict[str, float] = {}
         for seed in range(seeds):
             settings = TrainSettings(seed=seed, steps=steps)
             for run, parser in _train(start, pool, validation, settings, rates).items():
                 trained[run].append(parser)
-        merits = {run: validation.scores(trained[run])[:, run.measure].mean() for run in rates}
-        scores = {run: exam.scores(parsers) for run, parsers in trained.items()}
-        outcomes[title] = Outcome(scores, merits, rates)
+        table = _table(title, {run: exam.scores(each) for run, each in trained.items()}, rates)
+        tables.append(table)
+        merits = {run: validation.scores(trained[run])[:, _family(run)].mean() for run in rates}
+        for at, (family, measure) in enumerate(zip(_FAMILIES, _MEASURES, strict=True)):
+            best = max((run for run in rates if _family(run) == at), key=merits.__getitem__)
+            chosen[f"{title}, {family}"] = [best, *table.rows[best][2:4]]
+            gains = table.column(f"gain in {measure}")
+            panels.append(replace(gains, title=f"{title.capitalize()}: {measure}"))
+    columns = ["objective", *table.columns[2:4]]
+    tables.append(
+        Table("The objectives chosen on validation games", columns, chosen, "start, family")
+    )
     sizes = {
         "seeds": seeds,
         "steps": steps,
@@ -112,7 +123,29 @@ def run_feedback(
         "log_entries": len(pool.labelled) - _START_LABELS,
         "all_choices": len(pool.choices),
     }
-    return feedback_report(outcomes, sizes)
+    note = (
+        "A weak parser has bare feature names and {start_labels} labels. Ticks are simulated from "
+        "model-labelled stances, on {log_entries} utterances outside the dev and validation games. "
+        "The same games have {all_choices} real choices. ± is the standard error over {seeds} "
+        "seeds, which are all scored on the same {scored_rounds} {split} rounds."
+    )
+    plot = Plot("feedback", "gain over the weak parser", panels, per_row=2)
+    return Report("feedback", tables, [plot], [note.format(**sizes)], sizes)
+
+
+def _family(run: str) -> int:
+    """Also the measure that the run is tuned for, since choices may not look at labels."""
+    return int(run.endswith("choices"))
+
+
+def _table(start: str, scores: dict[str, Array], rates: dict[str, float]) -> Table:
+    gains = {run: Estimate.of((scores[run] - scores[_WEAK])[:, _family(run)]) for run in rates}
+    idle = "; ".join(run for run, gain in gains.items() if gain.mean <= (gain.se or 0))
+    note = f"No gain beyond the standard error: {idle}." if idle else "Every objective helps."
+    table = gains_table(
+        f"Learning from feedback: {start}", _MEASURES, scores, "objective, feedback"
+    )
+    return replace(table, note=note).beside("rate", {run: str(rates[run]) for run in rates})
 
 
 def _starts() -> dict[str, Learned]:
@@ -134,8 +167,8 @@ def _train(
     pool: _Rounds,
     validation: _Rounds,
     settings: TrainSettings,
-    rates: dict[Run, float],
-) -> dict[Run | str, Learned]:
+    rates: dict[str, float],
+) -> dict[str, Learned]:
     """One seed's weak parser, and what each run makes of it. The first seed fills in `rates`."""
     rows = random.Random(settings.seed).sample(pool.labelled, len(pool.labelled))
     first, logged = rows[:_START_LABELS], rows[_START_LABELS:]
@@ -148,18 +181,19 @@ def _train(
         ChoiceTrainer(weak, [choice for choice in pool.choices if choice.id in ids]),
         ChoiceTrainer(weak, pool.choices),
     ]
-    trained: dict[Run | str, Learned] = {WEAK: weak}
+    trained = {_WEAK: weak}
     for trainer, (feedback, objectives) in zip(trainers, _OBJECTIVES.items(), strict=True):
-        for run in (Run(objective, feedback) for objective in objectives):
+        for objective in objectives:
+            run = f"{objective}, {feedback}"
             tried = [rates[run]] if run in rates else _RATES
-            changes = ({"objective": run.objective, "rate": rate} for rate in tried)
+            changes = ({"objective": objective, "rate": rate} for rate in tried)
             parsers = [
                 weak.with_network(trainer.learn(settings.model_copy(update=change)))
                 for change in changes
             ]
-            best = 0 if run in rates else int(validation.scores(parsers)[:, run.measure].argmax())
+            best = 0 if run in rates else int(validation.scores(parsers)[:, _family(run)].argmax())
             rates[run], trained[run] = tried[best], parsers[best]
-    return trained | {CEILING: weak.with_network(LabelTrainer(weak, logged).learn(settings))}
+    return trained | {_CEILING: weak.with_network(LabelTrainer(weak, logged).learn(settings))}
 
 
 def _ticked(

@@ -11,24 +11,15 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse, mask_of
 from pragpref.datasets.flightpref import Game, Split, flights_schema, load_eval_sets, load_games
-from pragpref.experiments.protocol import (
-    SAME_EVIDENCE,
-    Array,
-    Draws,
-    Scores,
-    Task,
-    changed,
-    curves,
-    differences,
-    keeping,
-    shuffled,
-    with_rows,
-)
+from pragpref.experiments import protocol
+from pragpref.experiments.protocol import Draws, Task, changed, keeping, shuffled
 from pragpref.experiments.report import Plot, Report
 from pragpref.parsing.parser import Parser
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.methods import PAPER_METHODS
 
+_TITLES = ("Held-out accuracy on untied pairs", "The paper's metric: sigmoid(R(best flight))")
 # The authors' stored results, on their ten games and their own test pairs.
 _AUTHORS_ACCURACY = {
     "authors' rlhf": {1: 0.593, 3: 0.649, 5: 0.682, 10: 0.678},
@@ -40,7 +31,7 @@ _AUTHORS_METRIC = {
 }
 _BAYES = "bayes, features and reasons"
 _PAIRS = [
-    *SAME_EVIDENCE,
+    *protocol.SAME_EVIDENCE,
     ("bayes, features", "ridge"),
     (_BAYES, "ridge"),
     ("bayes, reasons", "bayes, choices"),
@@ -64,9 +55,8 @@ def drawn_games(split: Split, count: int, data_dir: Path | None = None) -> list[
 
 def numbered_games(indices: Sequence[int], data_dir: Path | None = None) -> list[Game]:
     """The games at these positions of train.json."""
-    games = {
-        game.index: game for game in load_games("train", data_dir) + load_games("dev", data_dir)
-    }
+    everyone = load_games("train", data_dir) + load_games("dev", data_dir)
+    games = {game.index: game for game in everyone}
     for index in indices:
         if index not in games:
             raise InputError(f"there is no game {index}; they run from 0 to {len(games) - 1}")
@@ -96,21 +86,40 @@ def run_flights(
     masked = changed(oracle, lambda reward, _: {"mask": masks[reward]})
     worded = _with_words(keeping(oracle, "feature_choices"), said)
 
-    results = task.run_with_bayes(dict.fromkeys(PAPER_METHODS, masked))
-    results["bayes, reasons"] = task.run("bayes", keeping(worded, "mentions"))
-    results[_BAYES] = task.run("bayes", worded)
-    results["bayes, shuffled reasons"] = task.run("bayes", keeping(shuffled(worded), "mentions"))
-    results["ridge"] = task.run("ridge", oracle)
-    for method in ("prag-rlhf", "prag-fp"):
-        results[f"{method}, true masks"] = task.run(method, oracle)
-        results[f"{method}, shuffled masks"] = task.run(method, shuffled(masked))
-    details: dict[str, object] = {
-        "backend": parser.settings.backend,
-        "games": [game.index for game in games],
-        "seeds": seeds,
-        "unparsed": sum(parse.status == "failed" for parse in parses.values()),
+    runs = protocol.with_bayes(dict.fromkeys(PAPER_METHODS, masked)) | {
+        "bayes, reasons": keeping(worded, "mentions"),
+        _BAYES: worded,
+        "bayes, shuffled reasons": keeping(shuffled(worded), "mentions"),
+        "ridge": oracle,
     }
-    return _report(results, budgets, details)
+    for method in ("prag-rlhf", "prag-fp"):
+        runs |= {f"{method}, true masks": oracle, f"{method}, shuffled masks": shuffled(masked)}
+    results, quoted = task.compare(runs), (_AUTHORS_ACCURACY, _AUTHORS_METRIC)
+    tables = protocol.curves(results, budgets, _by_game, _TITLES, quoted)
+    fits = sum(results[method].accuracy.size for method in PAPER_METHODS)
+    seconds = sum(results[method].seconds for method in PAPER_METHODS)
+    return Report(
+        "flights",
+        tables=[*tables, protocol.differences(results, _PAIRS, {"difference": _by_game})],
+        plots=[Plot("flights", "score", [table.only(_PLOTTED) for table in tables])],
+        notes=[
+            "± is one standard error across games. Feature comparisons are the oracle's.",
+            "The authors' figures are for their own ten games and test pairs.",
+            f"The {fits:,} fits of the paper's four methods took {seconds:.1f} s.",
+        ],
+        details={
+            "backend": parser.settings.backend,
+            "games": [game.index for game in games],
+            "seeds": seeds,
+            "unparsed": sum(parse.status == "failed" for parse in parses.values()),
+            "main_fits": fits,
+            "main_fit_seconds": seconds,
+        },
+    )
+
+
+def _by_game(scores: Array) -> Array:
+    return scores.mean(axis=1)
 
 
 def flights_task(games: Sequence[Game], budgets: Sequence[int], data_dir: Path | None) -> Task:
@@ -151,37 +160,3 @@ def _with_words(draws: Draws, said: Sequence[list[Mention] | None]) -> Draws:
         [[first.model_copy(update={"mentions": mentions}), *rest] for first, *rest in seeds]
         for seeds, mentions in zip(draws, said, strict=True)
     ]
-
-
-def _by_game(scores: Array) -> Array:
-    return scores.mean(axis=1)
-
-
-def _report(
-    results: dict[str, Scores], budgets: Sequence[int], details: dict[str, object]
-) -> Report:
-    accuracy = curves(
-        "Held-out accuracy on untied pairs",
-        budgets,
-        {label: _by_game(scores.accuracy) for label, scores in results.items()},
-        _AUTHORS_ACCURACY,
-    )
-    metric = curves(
-        "The paper's metric: sigmoid(R(best flight))",
-        budgets,
-        {label: _by_game(scores.paper_metric) for label, scores in results.items()},
-        _AUTHORS_METRIC,
-    )
-    fits = sum(results[method].accuracy.size for method in PAPER_METHODS)
-    seconds = sum(results[method].seconds for method in PAPER_METHODS)
-    return Report(
-        "flights",
-        tables=[accuracy, metric, differences(results, _PAIRS, {"difference": _by_game})],
-        plots=[Plot("flights", "score", [with_rows(t, _PLOTTED) for t in (accuracy, metric)])],
-        notes=[
-            "± is one standard error across games. Feature comparisons are the oracle's.",
-            "The authors' figures are for their own ten games and test pairs.",
-            f"The {fits:,} fits of the paper's four methods took {seconds:.1f} s.",
-        ],
-        details=details | {"main_fits": fits, "main_fit_seconds": seconds},
-    )

@@ -6,19 +6,16 @@ from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.datasets.flightpref import Split, flights_schema, load_eval_sets, load_games
+from pragpref.experiments.protocol import fit_bayes
 from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import with_mentions
-from pragpref.rewards.fitting import fit_model
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.people import by_person
-
-Array = NDArray[np.float64]
-Fit = Callable[[Sequence[Sequence[Choice]]], Array]
 
 _PUBLISHED = 0.591
 _ROUNDS_SHOWN = 5
@@ -51,37 +48,27 @@ def run_language(parser: Parser, split: Split = "dev") -> Report:
     speakers, sets = load_speakers(parser, split), load_eval_sets()
     scores = {name: score_rounds(speakers, sets, shown) for name, shown in EVIDENCE.items()}
     scores["shuffled words and choices"] = score_rounds(_shuffled(speakers), sets)
-    scored = ~np.isnan(scores[_BASELINE])
-    oracles = {
-        f"oracle that knows {known} of the weights": np.where(
-            scored, [[_oracle(speaker.weights, sets, known)] for speaker in speakers], np.nan
-        )
-        for known in _ORACLES
+    baseline = scores[_BASELINE]
+    scored = ~np.isnan(baseline)
+    oracles = {}
+    for known in _ORACLES:
+        by_game = [[_oracle(speaker.weights, sets, known)] for speaker in speakers]
+        oracles[f"oracle that knows {known} of the weights"] = np.where(scored, by_game, np.nan)
+    rows = {
+        name: [over_rounds(own), None if name == _BASELINE else over_rounds(own - baseline)]
+        for name, own in (scores | oracles).items()
     }
     overall = Table(
         f"Best of three held-out flights, {split} games",
         ["accuracy", f"gain over {_BASELINE}"],
-        {
-            name: [
-                over_rounds(rows),
-                None if name == _BASELINE else over_rounds(rows - scores[_BASELINE]),
-            ]
-            for name, rows in (scores | oracles).items()
-        },
+        rows,
         across="evidence",
         note=f"{scored.sum():,} rounds of {len(speakers)} games; standard errors are by game. "
         "An oracle knows randomly chosen weights, and takes the others as zero.",
     )
     rounds = range(min(_ROUNDS_SHOWN, scored.shape[1]))
-    by_round = Table(
-        "After each round",
-        [number + 1 for number in rounds],
-        {
-            name: [Estimate.of(rows[scored[:, n], n]) for n in rounds]
-            for name, rows in scores.items()
-        },
-        across="round",
-    )
+    rows = {name: [Estimate.of(s[scored[:, n], n]) for n in rounds] for name, s in scores.items()}
+    by_round = Table("After each round", [number + 1 for number in rounds], rows, across="round")
     return Report(
         "language",
         [overall, by_round],
@@ -110,16 +97,8 @@ def load_speakers(parser: Parser, split: Split) -> list[Speaker]:
     ]
 
 
-def _plain_fit(people: Sequence[Sequence[Choice]]) -> Array:
-    model = fit_model([choice for answers in people for choice in answers], flights_schema())
-    return np.array(list(model.vectors.values()))
-
-
 def score_rounds(
-    speakers: Sequence[Speaker],
-    sets: Array,
-    shown: Callable[[Choice], Choice] = lambda choice: choice,
-    fit: Fit = _plain_fit,
+    speakers: Sequence[Speaker], sets: Array, shown: Callable[[Choice], Choice] = lambda each: each
 ) -> Array:
     """Accuracy as [games, rounds], NaN past a game's end.
 
@@ -129,7 +108,7 @@ def score_rounds(
     people = [list(map(shown, speaker.answers)) for speaker in speakers]
     scores = np.full((len(people), max(map(len, people))), np.nan)
     for number in range(scores.shape[1]):
-        learned = fit([answers[: number + 1] for answers in people])
+        learned = fit_bayes([answers[: number + 1] for answers in people], flights_schema())
         for game, speaker in enumerate(speakers):
             if number < len(speaker.answers):
                 scores[game, number] = _accuracy(learned[game, None], speaker.weights, sets)

@@ -9,18 +9,8 @@ import numpy as np
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.datasets.mushrooms import all_mushrooms, mushroom_rewards, mushrooms_schema
-from pragpref.experiments.protocol import (
-    SAME_EVIDENCE,
-    Draws,
-    Scores,
-    Task,
-    Units,
-    curves,
-    differences,
-    keeping,
-    shuffled,
-    with_rows,
-)
+from pragpref.experiments import protocol
+from pragpref.experiments.protocol import Draws, Quoted, Scores, Task, Units, keeping, shuffled
 from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.methods import PAPER_METHODS
@@ -32,11 +22,11 @@ SPARSITIES: dict[str, Units] = {
     "6 of 6": lambda scores: scores[0:2].mean(axis=0),
 }
 VIEWS: dict[str, Units] = {"all rewards": lambda scores: scores.mean(axis=0)} | SPARSITIES
+_MEASURES = ("Held-out accuracy", "The paper's metric")
 _HELD_OUT_PAIRS = 3000
 _BETAS = (0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0)
 _SWEPT_BUDGETS = 4
 
-Quoted = Mapping[str, Mapping[int, float]]
 # The authors' stored results on their metric.
 _AUTHORS: dict[str, Quoted] = {
     "1 of 6": {
@@ -53,7 +43,7 @@ _AUTHORS: dict[str, Quoted] = {
     },
 }
 _PAIRS = [
-    *SAME_EVIDENCE,
+    *protocol.SAME_EVIDENCE,
     ("bayes, masks", "bayes, choices"),
     ("bayes, shuffled masks", "bayes, choices"),
     ("prag-rlhf", "rlhf"),
@@ -73,17 +63,16 @@ def run_mushrooms(*, seeds: int, budgets: Sequence[int], noise: float = 0) -> Re
         [_draw(task, reward, seed, noise) for seed in range(seeds)]
         for reward in range(len(task.truths))
     ]
-    results = task.run_with_bayes(dict.fromkeys(PAPER_METHODS, draws))
-    wrong_masks = keeping(shuffled(draws), "mask")
-    for method in ("prag-rlhf", "bayes"):
-        results[f"{method}, shuffled masks"] = task.run(method, wrong_masks)
+    runs = protocol.with_bayes(dict.fromkeys(PAPER_METHODS, draws))
+    controls = ("prag-rlhf, shuffled masks", "bayes, shuffled masks")
+    results = task.compare(runs | dict.fromkeys(controls, keeping(shuffled(draws), "mask")))
     tables = curves_by_sparsity(results, budgets, _AUTHORS)
     sweep = _beta_sweep(replace(task, budgets=budgets[:_SWEPT_BUDGETS]), draws)
     return Report(
         "mushrooms",
-        tables=[*tables, sweep, differences(results, _PAIRS, VIEWS)],
+        tables=[*tables, sweep, protocol.differences(results, _PAIRS, VIEWS)],
         plots=[
-            Plot("mushrooms", "score", [with_rows(table, _PLOTTED) for table in tables]),
+            Plot("mushrooms", "score", [table.only(_PLOTTED) for table in tables]),
             Plot("mushrooms-beta", "held-out accuracy", [sweep]),
         ],
         notes=[
@@ -107,14 +96,11 @@ def curves_by_sparsity(
     results: Mapping[str, Scores], budgets: Sequence[int], quoted: Mapping[str, Quoted]
 ) -> list[Table]:
     """Held-out accuracy for each sparsity, then the paper's metric beside any quoted figures."""
-    accuracy, metric = [], []
+    tables = []
     for name, units in SPARSITIES.items():
-        measured = {label: units(scores.accuracy) for label, scores in results.items()}
-        accuracy.append(curves(f"Held-out accuracy: {name} features matter", budgets, measured))
-        measured = {label: units(scores.paper_metric) for label, scores in results.items()}
-        title = f"The paper's metric: {name} features matter"
-        metric.append(curves(title, budgets, measured, quoted.get(name)))
-    return accuracy + metric
+        titles = [f"{each}: {name} features matter" for each in _MEASURES]
+        tables += protocol.curves(results, budgets, units, titles, ({}, quoted.get(name, {})))
+    return tables[::2] + tables[1::2]
 
 
 def _draw(task: Task, reward: int, seed: int, noise: float) -> list[Choice]:
@@ -124,19 +110,13 @@ def _draw(task: Task, reward: int, seed: int, noise: float) -> list[Choice]:
     def noisy(pick: object) -> object:
         return 1 - pick if isinstance(pick, int) and flips.random() < noise else pick
 
-    mushrooms = all_mushrooms()
-    answers = (task.oracle(reward, pairs.sample(mushrooms, 2)) for _ in range(max(task.budgets)))
-    return [
-        answer.model_copy(
-            update={
-                "chosen": noisy(answer.chosen),
-                "feature_choices": {
-                    name: noisy(pick) for name, pick in (answer.feature_choices or {}).items()
-                },
-            }
-        )
-        for answer in answers
-    ]
+    answers, mushrooms = [], all_mushrooms()
+    for _ in range(max(task.budgets)):
+        true = task.oracle(reward, pairs.sample(mushrooms, 2))
+        chosen = noisy(true.chosen)
+        picks = {name: noisy(pick) for name, pick in (true.feature_choices or {}).items()}
+        answers.append(true.model_copy(update={"chosen": chosen, "feature_choices": picks}))
+    return answers
 
 
 def _beta_sweep(task: Task, draws: Draws) -> Table:

@@ -6,17 +6,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import expit
+from torch import Tensor
 
 from pragpref.core.choice import Choice, Option, Pick
-from pragpref.experiments.baseline import fit_ridge
-from pragpref.experiments.report import Cell, Estimate, Table
+from pragpref.core.schema import Schema
+from pragpref.experiments.report import Cell, Estimate, Table, estimates
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.paper.methods import fit_paper
+from pragpref.rewards.paper.losses import joint_loss
+from pragpref.rewards.paper.methods import fit_paper, minimise
+from pragpref.rewards.paper.pairs import Pairs
 
-Array = NDArray[np.float64]
 # For each true reward and each seed, comparisons in the order drawn. A budget takes the first few.
 Draws = list[list[list[Choice]]]
 
@@ -77,23 +79,18 @@ class Task:
         groups = [drawn[:size] for seeds in draws for drawn in seeds for size in self.budgets]
         if method == "bayes":
             # It pools the people of a fit, so a fit gets only one run of each true reward.
-            runs = len(groups) // len(draws)
-            weights = np.stack([self._fit_bayes(groups[run::runs]) for run in range(runs)], axis=1)
+            runs, schema = len(groups) // len(draws), self.encoding.domain
+            weights = np.stack([fit_bayes(groups[n::runs], schema) for n in range(runs)], axis=1)
         elif method == "ridge":
-            weights = fit_ridge(groups, self.encoding)
+            weights = self._fit_ridge(groups)
         else:
             weights = fit_paper(groups, self.encoding, method, beta=beta).weights
-        seconds = time.perf_counter() - started
-        return self.score(
-            weights.reshape(len(draws), len(draws[0]), len(self.budgets), -1), seconds
-        )
+        weights = weights.reshape(len(draws), len(draws[0]), len(self.budgets), -1)
+        return self.score(weights, time.perf_counter() - started)
 
-    def run_with_bayes(self, draws: Mapping[str, Draws]) -> dict[str, Scores]:
-        """Each of the paper's methods on its draws, and `bayes` on the very same evidence."""
-        evidence = {method: keeping(draws[method], *EVIDENCE[method][0]) for method in draws}
-        return {method: self.run(method, given) for method, given in evidence.items()} | {
-            EVIDENCE[method][1]: self.run("bayes", given) for method, given in evidence.items()
-        }
+    def compare(self, runs: Mapping[str, Draws]) -> dict[str, Scores]:
+        """Each run's scores. Its label begins with its method, as in "bayes, masks"."""
+        return {label: self.run(label.partition(",")[0], draws) for label, draws in runs.items()}
 
     def score(self, weights: Array, seconds: float = 0) -> Scores:
         """Accuracy on the pairs that the truth does not tie, and sigmoid(R(best option))."""
@@ -107,13 +104,32 @@ class Task:
             paper_metric.append(expit(learned @ best.T).mean(axis=-1))
         return Scores(np.array(accuracy), np.array(paper_metric), seconds)
 
-    def _fit_bayes(self, people: Sequence[Sequence[Choice]]) -> Array:
-        choices = [
-            choice.model_copy(update={"person": str(person)})
-            for person, answers in enumerate(people)
-            for choice in answers
-        ]
-        return np.array(list(fit_model(choices, self.encoding.domain).vectors.values()))
+    def _fit_ridge(self, people: Sequence[Sequence[Choice]]) -> Array:
+        """The baseline: ridge Bradley-Terry, with feature comparisons as extra rows."""
+        pairs = Pairs.of(people, self.encoding)
+
+        def loss(weights: Tensor) -> Tensor:
+            # At a beta of one half, twice the joint loss counts each comparison once.
+            rewards, given = pairs.rewards(weights), pairs.feature_preferences
+            return 2 * joint_loss(*rewards, pairs.preferences, feature_preferences=given).sum()
+
+        return minimise(loss, (len(people), len(self.encoding.columns)))[0].numpy()
+
+
+def fit_bayes(people: Sequence[Sequence[Choice]], schema: Schema) -> Array:
+    """Everyone's weights from one plain fit, as [people, columns]."""
+    choices = [
+        choice.model_copy(update={"person": str(person)})
+        for person, answers in enumerate(people)
+        for choice in answers
+    ]
+    return np.array(list(fit_model(choices, schema).vectors.values()))
+
+
+def with_bayes(draws: Mapping[str, Draws]) -> dict[str, Draws]:
+    """Runs of each of the paper's methods on its draws, and of `bayes` on the same evidence."""
+    evidence = {method: keeping(draws[method], *EVIDENCE[method][0]) for method in draws}
+    return evidence | {EVIDENCE[method][1]: given for method, given in evidence.items()}
 
 
 def _signs(margins: Array) -> Array:
@@ -157,21 +173,25 @@ def shuffled(draws: Draws) -> Draws:
 
 # Reduces [rewards, seeds, budgets] to [independent units, budgets], for standard errors.
 Units = Callable[[Array], Array]
+Quoted = Mapping[str, Mapping[int, float]]
 
 
 def curves(
-    title: str,
+    results: Mapping[str, Scores],
     budgets: Sequence[int],
-    measured: Mapping[str, Array],
-    quoted: Mapping[str, Mapping[int, float]] | None = None,
-) -> Table:
-    """A row per method from its [units, budgets] scores, then figures quoted by budget."""
-    rows: dict[str, Sequence[Cell]] = {
-        label: [Estimate.of(column) for column in scores.T] for label, scores in measured.items()
-    }
-    for label, figures in (quoted or {}).items():
-        rows[label] = [figures.get(budget) for budget in budgets]
-    return Table(title, budgets, rows, across="comparisons")
+    units: Units,
+    titles: Sequence[str],
+    quoted: Sequence[Quoted],
+) -> list[Table]:
+    """A table for each of the two measures: a row per run, then the figures quoted by budget."""
+    tables = []
+    for title, others, measure in zip(titles, quoted, Scores._fields, strict=False):
+        rows: dict[str, Sequence[Cell]] = {
+            label: estimates(units(getattr(scores, measure))) for label, scores in results.items()
+        }
+        rows |= {label: list(map(figures.get, budgets)) for label, figures in others.items()}
+        tables.append(Table(title, budgets, rows, across="comparisons"))
+    return tables
 
 
 def differences(
@@ -185,12 +205,5 @@ def differences(
         ]
         for first, second in pairs
     }
-    return Table(
-        "Paired differences in held-out accuracy, averaged over budgets", list(views), rows
-    )
-
-
-def with_rows(table: Table, labels: Iterable[str]) -> Table:
-    """The table cut to those of the labels that it has, for a plot that stays readable."""
-    rows = {label: table.rows[label] for label in labels if label in table.rows}
-    return Table(table.title, table.columns, rows, table.across)
+    title = "Paired differences in held-out accuracy, averaged over budgets"
+    return Table(title, list(views), rows)

@@ -4,25 +4,31 @@ Each case is fitted as `fit` does it, with its reasons and without, and scored o
 choices. Their own reasons are never seen.
 """
 
+import logging
 import math
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from pragpref.core.choice import Choice
-from pragpref.datasets.camping import ITEMS, Camper
+from pragpref.core.schema import Schema
+from pragpref.datasets.accounts import load_accounts
+from pragpref.datasets.camping import CAMPING, ITEMS, Camper, load_campers
 from pragpref.experiments.report import Estimate, Plot, Report, Table
+from pragpref.files.resources import Folders
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import reason_vectors, sentences_of, with_mentions
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.people import by_person
+
+logger = logging.getLogger(__name__)
 
 # The campers whose answers all go into the fit. The rest are scored.
 FITTED_CAMPERS = 1_000
@@ -60,6 +66,23 @@ class Comparison(NamedTuple):
         if self.given[1].mean() < losses[-1]:
             return f"over {counts[-1]}"
         return f"{np.interp(-self.given[1].mean(), -losses, counts):.0f}"
+
+
+def run_reasons(open_parser: Callable[[Schema], Parser]) -> Report:
+    """Score the campers, and each other corpus that the data folder has."""
+    corpora = [(CAMPING, camping_cases(load_campers()))]
+    for name in ("homes.csv", "events.csv", "lotteries.jsonl"):
+        if (path := Folders().data_dir / "reasons" / name).is_file():
+            schema, answers = load_accounts(path)
+            cases_of = halved_cases if path.stem == "lotteries" else account_cases
+            corpora.append((schema, cases_of(path.stem, answers)))
+        else:
+            logger.warning("The %s are left out, since there is no %s", path.stem, path)
+    results: dict[str, Comparison] = {}
+    for schema, cases in corpora:
+        with open_parser(schema) as parser:
+            results.update(_comparisons(cases, parser))
+    return _report(results, parser.settings.backend)
 
 
 def account_cases(name: str, answers: Sequence[Choice]) -> dict[str, Case]:
@@ -112,7 +135,7 @@ def halved_cases(name: str, choices: Sequence[Choice]) -> dict[str, Case]:
     return {name: case, f"{name}, shuffled reasons": _shuffled(case)}
 
 
-def run_cases(cases: Mapping[str, Case], parser: Parser) -> Iterator[tuple[str, Comparison]]:
+def _comparisons(cases: Mapping[str, Case], parser: Parser) -> Iterator[tuple[str, Comparison]]:
     """Each case's scores. They share the parser's schema."""
     schema = parser.schema
     vectors = reason_vectors([each for case in cases.values() for each in case.fitted], parser)
@@ -128,9 +151,7 @@ def run_cases(cases: Mapping[str, Case], parser: Parser) -> Iterator[tuple[str, 
         yield name, Comparison(more[0], given, more)
 
 
-def reasons_report(results: Mapping[str, Comparison], backend: str) -> Report:
-    """The tables and the plot."""
-
+def _report(results: Mapping[str, Comparison], backend: str) -> Report:
     def compared(title: str, measure: int) -> Table:
         rows = {
             name: [Estimate.of(each[measure]) for each in (given - without, given, without)]

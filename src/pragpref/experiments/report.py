@@ -2,8 +2,8 @@
 
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import cycle
 from pathlib import Path
 from textwrap import fill
@@ -43,6 +43,11 @@ class Estimate:
 Cell = Estimate | float | str | None
 
 
+def estimates(samples: ArrayLike) -> list[Estimate]:
+    """One for each column of [independent units, columns]."""
+    return [Estimate.of(column) for column in np.transpose(samples)]
+
+
 @dataclass(frozen=True)
 class Table:
     """Named rows with one cell per column. `across` says what the columns are."""
@@ -52,6 +57,32 @@ class Table:
     rows: Mapping[str, Sequence[Cell]]
     across: str = ""
     note: str = ""
+
+    def only(self, labels: Iterable[str]) -> Self:
+        """With just those of the rows that it has, for a plot that stays readable."""
+        return replace(self, rows={each: self.rows[each] for each in labels if each in self.rows})
+
+    def column(self, name: str) -> Self:
+        """With just one column, and the rows that have a figure in it."""
+        at = self.columns.index(name)
+        rows = {label: [cells[at]] for label, cells in self.rows.items() if cells[at] is not None}
+        return replace(self, columns=[name], rows=rows)
+
+    def beside(self, name: str, cells: Mapping[str, Cell]) -> Self:
+        """With one more column, which is empty in the rows that `cells` leaves out."""
+        rows = {label: [*own, cells.get(label)] for label, own in self.rows.items()}
+        return replace(self, columns=[*self.columns, name], rows=rows)
+
+
+def gains_table(
+    title: str, measures: Sequence[str], scores: Mapping[str, ArrayLike], across: str = ""
+) -> Table:
+    """Each run's [seeds, measures] scores, and its gains over the first run with the same seed."""
+    (first, start), *others = scores.items()
+    rows: dict[str, list[Cell]] = {first: [*estimates(start), *(None for _ in measures)]}
+    for label, own in others:
+        rows[label] = [*estimates(own), *estimates(np.subtract(own, start))]
+    return Table(title, [*measures, *(f"gain in {each}" for each in measures)], rows, across)
 
 
 @dataclass(frozen=True)

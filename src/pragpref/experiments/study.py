@@ -8,17 +8,9 @@ from scipy.stats import ttest_ind
 
 from pragpref.core.choice import Choice
 from pragpref.datasets.study import QUESTIONS, Condition, load_study
+from pragpref.experiments import protocol
 from pragpref.experiments.mushrooms import VIEWS, curves_by_sparsity, mushrooms_task
-from pragpref.experiments.protocol import (
-    SAME_EVIDENCE,
-    Draws,
-    Task,
-    changed,
-    differences,
-    keeping,
-    shuffled,
-    with_rows,
-)
+from pragpref.experiments.protocol import SAME_EVIDENCE, Draws, Task, changed, keeping, shuffled
 from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
 from pragpref.parsing.parser import Parser
 
@@ -70,22 +62,22 @@ def run_study(
         "prag-rlhf": worded,
         "prag-fp": with_oracle(worded, "feature_choices"),
     }
-    results = {
-        _RELABELLED.get(label, label): s for label, s in task.run_with_bayes(evidence).items()
+    runs = {_RELABELLED.get(k, k): v for k, v in protocol.with_bayes(evidence).items()}
+    runs |= {
+        _SAME_PEOPLE: worded,
+        "prag-rlhf, true masks": with_oracle(worded, "mask"),
+        "prag-rlhf, shuffled masks": shuffled(worded),
+        _BAYES_SAME_PEOPLE: keeping(worded),
+        "bayes, reasons": keeping(worded, "mentions"),
+        "bayes, shuffled reasons": keeping(shuffled(worded), "mentions"),
     }
-    results |= {
-        _SAME_PEOPLE: task.run("rlhf", worded),
-        "prag-rlhf, true masks": task.run("prag-rlhf", with_oracle(worded, "mask")),
-        "prag-rlhf, shuffled masks": task.run("prag-rlhf", shuffled(worded)),
-        _BAYES_SAME_PEOPLE: task.run("bayes", keeping(worded)),
-        "bayes, reasons": task.run("bayes", keeping(worded, "mentions")),
-        "bayes, shuffled reasons": task.run("bayes", keeping(shuffled(worded), "mentions")),
-    }
+    results = task.compare(runs)
     tables = curves_by_sparsity(results, budgets, {})
+    differences = protocol.differences(results, _PAIRS, VIEWS)
     return Report(
         "study",
-        tables=[*tables, differences(results, _PAIRS, VIEWS), _survey(study), _counts(study, task)],
-        plots=[Plot("study", "score", [with_rows(table, _PLOTTED) for table in tables])],
+        tables=[*tables, differences, _survey(study), _counts(study, task)],
+        plots=[Plot("study", "score", [table.only(_PLOTTED) for table in tables])],
         notes=[
             "± is one standard error across draws from these participants, not across new people.",
             "rlhf, fp and their bayes rows use the answers of the first two conditions. "
@@ -134,9 +126,8 @@ def _counts(study: Mapping[str, Condition], task: Task) -> Table:
     rows: dict[str, Sequence[Cell]] = {
         kind: [condition.counts.get(kind) for condition in study.values()] for kind in kinds
     }
-    rows["agreement with the reward, on untied pairs"] = [
-        _agreement(condition, task) for condition in study.values()
-    ]
+    agreements = [_agreement(condition, task) for condition in study.values()]
+    rows["agreement with the reward, on untied pairs"] = agreements
     return Table("The participants' answers", list(study), rows)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,9 +11,10 @@ from torch import Tensor
 
 from pragpref.core.parse import Parse
 from pragpref.core.schema import Schema
-from pragpref.feedback import objectives
+from pragpref.feedback.bandit import BanditLog
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
-from pragpref.feedback.ticks import Ticks, decisions, judged_entries, repeats, verdict
+from pragpref.feedback.objectives import effective_sample_size
+from pragpref.feedback.ticks import bandit_log, decisions, judged_entries, repeats, verdict
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.parser import Parser
 
@@ -105,51 +106,41 @@ def _bounds(pairs: list[tuple[FeedbackEntry, Parse]]) -> Estimate:
 
 
 def _reweighted(pairs: list[tuple[FeedbackEntry, Parse]], schema: Schema) -> list[Estimate]:
-    ticks = Ticks.of([entry for entry, _ in pairs], schema)
-    rewards, logged = ticks.rewards.double(), ticks.logged.double().sum(1, keepdim=True)
-    # The candidate is deterministic: π is 1 for its own parse, and 0 for any other.
-    policy = torch.tensor([[repeats(*pair)] for pair in pairs]).double().log()
-    size = objectives.effective_sample_size(policy, logged).item()
-    if not size:
-        return []
+    ticks = bandit_log([entry for entry, _ in pairs], schema)
     own = decisions((parse.mentions for _, parse in pairs), schema)
-    predicted, expected = (_predicted_rewards(ticks, each) for each in (ticks.shown, own))
-
-    def robust(rows: Tensor, controlled: bool) -> Tensor:
-        scale = objectives.control_scale(rewards[rows], predicted[rows]) if controlled else 1.0
-        return objectives.doubly_robust(
-            policy[rows], rewards[rows], predicted[rows], expected[rows], logged[rows], scale
-        )
-
-    estimators: dict[str, Callable[[Tensor], Tensor]] = {
-        "ips": lambda rows: objectives.ips(policy[rows], rewards[rows], logged[rows]),
-        "ips+r": lambda rows: objectives.reweighted(policy[rows], rewards[rows], logged[rows]),
-        "dr": lambda rows: robust(rows, controlled=False),
-        "cdr": lambda rows: robust(rows, controlled=True),
-    }
+    # Here a whole parse is one token, with two choices: the parse shown, and another of the
+    # candidate's own. The candidate is deterministic, so π is 1 for one of them.
+    log = BanditLog(
+        shown=torch.zeros(len(pairs), 1, dtype=torch.long),
+        ticks=ticks.rewards.double()[:, None],
+        logged=ticks.logged.double().sum(1, keepdim=True),
+        chances=torch.stack([_predicted(ticks, each) for each in (ticks.shown, own)], 1)[:, None],
+    )
+    policy = torch.eye(2).double()[[int(not repeats(*pair)) for pair in pairs]][:, None].log()
+    if not (size := effective_sample_size(policy[..., 0], log.logged).item()):
+        return []
     # Mean ρ is 1 in expectation. A shortfall is the candidate's parses that were never drawn.
-    unexplored = max(0.0, 1 - (policy - logged).exp().mean().item())
-    texts = [entry.text for entry, _ in pairs]
-    estimates = []
-    for name, estimator in estimators.items():
-        value = estimator(torch.arange(len(pairs))).item()
+    unexplored = max(0.0, 1 - (policy[..., 0] - log.logged).exp().mean().item())
+    estimates, texts = [], [entry.text for entry, _ in pairs]
+    for name in ("ips", "ips+r", "dr", "cdr"):
+        value = _clipped(log.value(name, policy).item())
         # The bootstrap alone would be certain of a log whose rewards are all alike.
-        ends = [*_bootstrap(estimator, texts), *_wilson(_clipped(value), size)]
+        ends = [*_bootstrap(name, log, policy, texts), *_wilson(value, size)]
         low, high = _clipped(min(ends) - unexplored), _clipped(max(ends) + unexplored)
-        estimates.append(Estimate(name, _clipped(value), low, high, size))
+        estimates.append(Estimate(name, value, low, high, size))
     return estimates
 
 
-def _predicted_rewards(ticks: Ticks, parses: Tensor) -> Tensor:
+def _predicted(log: BanditLog, parses: Tensor) -> Tensor:
     """δ̂, from how often each feature's decision was ticked right, with Laplace's smoothing."""
     empty = torch.zeros(len(DECISIONS), parses.shape[1], dtype=torch.float64)
     right, judged = (
-        empty.scatter_add(0, ticks.shown, each.double()) for each in (ticks.right, ticks.judged)
+        empty.scatter_add(0, log.shown, each.double()) for each in (log.ticks == 1, log.ticks >= 0)
     )
-    return ticks.joint(((right + 1) / (judged + 2)).gather(0, parses))
+    return log.joint(((right + 1) / (judged + 2)).gather(0, parses))
 
 
-def _bootstrap(estimator: Callable[[Tensor], Tensor], texts: list[str]) -> list[float]:
+def _bootstrap(name: str, log: BanditLog, policy: Tensor, texts: list[str]) -> list[float]:
     """A percentile interval. A text's entries are resampled together, as they are alike."""
     numbers = {text: number for number, text in enumerate(dict.fromkeys(texts))}
     owners = torch.tensor([numbers[text] for text in texts])
@@ -157,8 +148,8 @@ def _bootstrap(estimator: Callable[[Tensor], Tensor], texts: list[str]) -> list[
     values = []
     for _ in range(_RESAMPLES):
         drawn = torch.randint(len(numbers), (len(numbers),), generator=generator)
-        copies = drawn.bincount(minlength=len(numbers))[owners]
-        values.append(estimator(torch.repeat_interleave(copies)))
+        rows = torch.repeat_interleave(drawn.bincount(minlength=len(numbers))[owners])
+        values.append(BanditLog(*(each[rows] for each in log)).value(name, policy[rows]))
     return torch.stack(values).nanquantile(torch.tensor([0.025, 0.975]).double()).tolist()
 
 

@@ -94,20 +94,6 @@ def ramp_tokens(
     return ramp(hope * differs, fear * (differs if fear_differs is None else fear_differs), margin)
 
 
-def from_ticks(name: str, log_probs: Tensor, right: Tensor, wrong: Tensor) -> Tensor:
-    """The objective of this name for a deterministic log, from the tokens ticked right and wrong.
-
-    It is one of dpm, dpm+r, b2s, dpm+t and dpm+t+wrong. An output's reward is 1 if none is wrong.
-    """
-    if name in ("dpm+t", "dpm+t+wrong"):
-        value = dpm_tokens(log_probs, right)
-        return value if name == "dpm+t" else value + wrong_tokens(log_probs, wrong)
-    rewards = (~wrong.any(-1)).float()
-    if name == "b2s":
-        return bandit_to_supervised(log_probs, rewards)
-    return dpm(log_probs, rewards) if name == "dpm" else reweighted(log_probs, rewards)
-
-
 def effective_sample_size(log_probs: Tensor, logged: Tensor | None = None) -> Tensor:
     """(Σρ)² / Σρ²: how many entries an estimate rests on. 0 if π gives none of them a chance."""
     return _shares(log_probs, logged).square().sum().reciprocal().nan_to_num(nan=0.0)

@@ -1,4 +1,4 @@
-"""Minibatch ascent on an objective, which learning from ticks and from choices share."""
+"""What the training of any parser shares: which texts are held out, and minibatch ascent."""
 
 import copy
 from collections.abc import Callable
@@ -9,21 +9,28 @@ from torch import Tensor
 from torch.nn.utils import parameters_to_vector
 
 from pragpref.feedback.settings import TrainSettings
+from pragpref.parsing.decisions import digest
+
+HELD_OUT_ONE_IN = 5
 
 Network = TypeVar("Network", bound=torch.nn.Module)
+# The value to maximise, from the network, a batch's positions and the number of the step.
+Objective = Callable[[Network, Tensor, int], Tensor]
+
+
+def is_held_out(text: str, seen: set[int]) -> bool:
+    """By its digest, so that a text stays on its side in every run. `seen` ones were trained on."""
+    return digest(text) % HELD_OUT_ONE_IN == 0 and digest(text) not in seen
 
 
 def ascend(
     start: Network,
     size: int,
-    objective: Callable[[Network, Tensor, int], Tensor],
+    objective: Objective[Network],
     settings: TrainSettings,
     batch_size: int = 128,
 ) -> Network:
-    """Train a copy of `start`. The objective takes the network, a batch's positions and the step.
-
-    The anchor to the start is a prior: it weighs less the more examples there are.
-    """
+    """Train a copy of `start`. The anchor to it is a prior, so it weighs less with more data."""
     network = copy.deepcopy(start)
     origin = parameters_to_vector(start.parameters()).detach()
     optimiser = torch.optim.Adam(network.parameters(), lr=settings.rate, maximize=True)

@@ -72,18 +72,13 @@ def hope_and_fear(policy: Tensor, margins: Tensor) -> tuple[Tensor, Tensor, Tens
 def _likeliest(policy: Tensor) -> Tensor:
     """[texts, beam, features], likeliest first. Decisions are independent, so the beam is exact."""
     scores = policy.new_zeros(len(policy), 1)
-    steps = []
+    parses = torch.zeros(len(policy), 1, 0, dtype=torch.long)
     for options in policy.unbind(1):
         extended = (scores[..., None] + options[:, None]).flatten(1)
         scores, kept = extended.topk(min(_BEAM, extended.shape[1]))
-        steps.append(kept)
-    place = torch.arange(scores.shape[1]).expand_as(scores)
-    backwards = []
-    for kept in reversed(steps):
-        step = kept.gather(1, place)
-        backwards.append(step % len(DECISIONS))
-        place = step // len(DECISIONS)
-    return torch.stack(backwards[::-1], dim=-1)
+        parents = parses[torch.arange(len(policy))[:, None], kept // len(DECISIONS)]
+        parses = torch.cat([parents, kept[..., None] % len(DECISIONS)], 2)
+    return parses
 
 
 def _margins(

@@ -1,8 +1,11 @@
 """How a parser is trained. The flags of `pragpref feedback train` are made from these fields."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from pragpref.core.errors import InputError
 
 LogObjective = Literal[
     "dpm", "dpm+r", "dpm+osl", "dc", "cdc",
@@ -26,3 +29,10 @@ class TrainSettings(BaseModel):
     steps: int = Field(300, ge=1, description="Minibatches to train on.")
     margin: float = Field(5.0, gt=0, description="The lead of hope over fear at which Ramp stops.")
     seed: int = Field(0, ge=0, lt=2**63, description="Seeds the minibatches.")
+
+    def objective_among(self, names: Sequence[str]) -> str:
+        """The objective, which is by default the last of those that fit some kind of feedback."""
+        if self.objective not in (None, *names):
+            fitting = ", ".join(names)
+            raise InputError(f"{self.objective} does not fit this feedback, which takes: {fitting}")
+        return self.objective or names[-1]

@@ -1,8 +1,8 @@
 """What a log's ticks say: as tensors for the objectives, and as verdicts on other parses."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
@@ -10,6 +10,7 @@ from torch import Tensor
 from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse, stances_of
 from pragpref.core.schema import Schema
+from pragpref.feedback.bandit import BanditLog
 from pragpref.feedback.log import FeedbackEntry, FeedbackLog
 from pragpref.feedback.statements import gist
 from pragpref.parsing.decisions import decisions_of
@@ -28,48 +29,13 @@ def judged_entries(log: FeedbackLog | str | Path, schema: Schema) -> list[Feedba
     return entries
 
 
-class Ticks(NamedTuple):
-    """Each tensor is [entries, features]. An unticked decision is neither right nor wrong."""
-
-    shown: Tensor
-    right: Tensor
-    wrong: Tensor
-    logged: Tensor  # The log of the propensity, and 0 where there is no tick.
-    corrected: Tensor
-    corrections: Tensor
-
-    @classmethod
-    def of(cls, entries: Sequence[FeedbackEntry], schema: Schema) -> Self:
-        def table(cell: Callable[[FeedbackEntry, str], float]) -> Tensor:
-            return torch.tensor([[cell(each, name) for name in schema.names] for each in entries])
-
-        fixes = ([m for group in each.corrections.values() for m in group] for each in entries)
-        return cls(
-            shown=decisions((each.parse.mentions for each in entries), schema),
-            right=table(lambda each, name: each.ticks.get(name) is True),
-            wrong=table(lambda each, name: each.ticks.get(name) is False),
-            logged=table(
-                lambda each, name: each.propensity[name] if name in each.ticks else 1.0
-            ).log(),
-            corrected=table(lambda each, name: name in each.corrections),
-            corrections=decisions(fixes, schema),
-        )
-
-    @property
-    def judged(self) -> Tensor:
-        return self.right | self.wrong
-
-    @property
-    def rewards(self) -> Tensor:
-        """δ for each entry: 1 if every statement that was judged is right."""
-        return (~self.wrong.any(1)).float()
-
-    def select(self, entries: Tensor) -> "Ticks":
-        return Ticks(*(tensor[entries] for tensor in self))
-
-    def joint(self, chances: Tensor) -> Tensor:
-        """From the chance that each decision is right, the chance that all the judged ones are."""
-        return torch.where(self.judged, chances, 1.0).prod(1)
+def bandit_log(entries: Sequence[FeedbackEntry], schema: Schema) -> BanditLog:
+    """The entries as tensors. Each feature's decision is one token."""
+    names = schema.names
+    ticks = [[float(each.ticks.get(name, math.nan)) for name in names] for each in entries]
+    drawn = [[each.propensity[n] if n in each.ticks else 1.0 for n in names] for each in entries]
+    shown = decisions((each.parse.mentions for each in entries), schema)
+    return BanditLog(shown, torch.tensor(ticks), torch.tensor(drawn).log())
 
 
 def decisions(parses: Iterable[Sequence[Mention]], schema: Schema) -> Tensor:

@@ -11,6 +11,7 @@ from pragpref.core.errors import InputError
 from pragpref.core.limits import MAX_TEXT_CHARACTERS
 from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackLog
+from pragpref.feedback.optimize import is_held_out
 from pragpref.feedback.response import ChoiceTrainer
 from pragpref.feedback.settings import TrainSettings
 from pragpref.feedback.supervised import LabelTrainer
@@ -25,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 Feedback = FeedbackLog | Sequence[Labelled] | Sequence[Choice]
 Trainer = LabelTrainer | LogTrainer | ChoiceTrainer
-_HELD_OUT_ONE_IN = 5
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,8 @@ def train_parser(
         if isinstance(feedback, FeedbackLog | str | Path)
         else feedback
     )
-    trainer, examples = _usable(given, settings)
+    trainer, examples = _usable(given)
+    objective = settings.objective_among(trainer.objectives)
     replaces = holds_parser(folder)
     incumbent = Learned(schema, folder) if replaces else None
     parser = incumbent if incumbent and not start else Learned(schema, start)
@@ -88,7 +89,11 @@ def train_parser(
         cause = "a parser of format 1 can be used but not trained further; train into a new folder"
         raise InputError(cause, source=start or folder)
 
-    training, held_out = _split(examples, parser.seen | incumbent.seen)
+    seen = parser.seen | incumbent.seen
+    training = [each for each in examples if not is_held_out(_text(each), seen)]
+    held_out = [each for each in examples if is_held_out(_text(each), seen)]
+    if not training:
+        training, held_out = held_out, []
     trained = parser.with_network(trainer(parser, training).learn(settings))
     trained.seen = parser.seen | {digest(_text(each)) for each in training}
     before = after = None
@@ -101,11 +106,10 @@ def train_parser(
     saved = force or (not replaces if before is None or after is None else after >= before)
     if saved:
         trained.save(folder)
-    objective = settings.objective or trainer.objectives[-1]
     return Training(objective, len(training), len(held_out), trainer.measure, before, after, saved)
 
 
-def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Trainer], list[Any]]:
+def _usable(examples: Sequence[Any]) -> tuple[type[Trainer], list[Any]]:
     """The examples that can teach something, and the trainer that takes their kind."""
     usable = [
         each
@@ -119,23 +123,7 @@ def _usable(examples: Sequence[Any], settings: TrainSettings) -> tuple[type[Trai
     if not usable:
         raise InputError("there is nothing to train on: no text has a label or a choice")
     trainers: dict[type, type[Trainer]] = {Labelled: LabelTrainer, Choice: ChoiceTrainer}
-    trainer = trainers.get(type(usable[0]), LogTrainer)
-    if settings.objective and settings.objective not in trainer.objectives:
-        raise InputError(
-            f"the objective {settings.objective} does not fit this kind of feedback, "
-            f"which takes: {', '.join(trainer.objectives)}"
-        )
-    return trainer, usable
-
-
-def _split(examples: list[Any], seen: set[int]) -> tuple[list[Any], list[Any]]:
-    """Hold out by the text's digest, so that a text stays on its side from one run to the next."""
-    training: list[Any] = []
-    held_out: list[Any] = []
-    for each in examples:
-        number = digest(_text(each))
-        (training if number % _HELD_OUT_ONE_IN or number in seen else held_out).append(each)
-    return (training, held_out) if training else (held_out, [])
+    return trainers.get(type(usable[0]), LogTrainer), usable
 
 
 def _text(example: Any) -> str:

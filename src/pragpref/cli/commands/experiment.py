@@ -1,28 +1,48 @@
 """`pragpref experiment`: rerun the papers' experiments."""
 
 import re
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+from rich.console import Console
 
-from pragpref.cli.commands import experiment_maps
-from pragpref.cli.commands.experiment_feedback import feedback
-from pragpref.cli.commands.experiment_language import language
-from pragpref.cli.commands.experiment_reasons import reasons
-from pragpref.cli.experiment_output import RESULTS, ResultsFlag, publish
+from pragpref.cli.console import err, out
 from pragpref.cli.flags import with_flag_groups
 from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
 from pragpref.core.errors import InputError, shown
+from pragpref.core.schema import Schema
+from pragpref.parsing.parser import Parser
+
+if TYPE_CHECKING:
+    from pragpref.experiments.report import Report
 
 app = typer.Typer(
     help="Rerun an experiment. Each prints tables, and writes JSON and plots.", no_args_is_help=True
 )
 
 _MAX_BUDGET = 1000
+_PIPED_WIDTH = 170
+RESULTS = Path("results")
+ResultsFlag = Annotated[
+    Path,
+    typer.Option("--output", "-o", file_okay=False, help="The folder for the JSON and the plots."),
+]
 SeedsFlag = Annotated[int, typer.Option(min=1, max=1000, help="Independent draws for each reward.")]
 BudgetsFlag = Annotated[str, typer.Option(help="Numbers of comparisons to learn from.")]
+RunsFlag = Annotated[int, typer.Option(min=1, max=100, help="Independent runs.")]
+EpochsFlag = Annotated[int, typer.Option(min=1, help="The parser's passes over its pairs.")]
+StepsFlag = Annotated[int, typer.Option(min=1, help="Minibatches in each run.")]
+SampleFlag = Annotated[
+    int | None, typer.Option(min=40, help="Use only this many rows of each file, for a quick run.")
+]
+ScoredFlag = Annotated[
+    Literal["dev", "validation"],
+    typer.Option(help="Score on dev to report, or on a part of train to tune."),
+]
 
 
 @app.command()
@@ -47,10 +67,8 @@ def flights(
     from pragpref.experiments.flights import drawn_games, numbered_games, run_flights
 
     played = numbered_games(_numbers(games, "--games")) if games else drawn_games(split, game_count)
-    with parser.open(flights_schema(), corrected=False) as reader, watching(reader, bar=False):
-        report = run_flights(played, reader, seeds=seeds, budgets=sizes)
-    publish(report, folder)
-    exit_if_any_failed(reader)
+    run = partial(run_flights, played, seeds=seeds, budgets=sizes)
+    _with_parser(parser, flights_schema(), run, folder)
 
 
 @app.command()
@@ -66,7 +84,7 @@ def mushrooms(
     sizes = _budgets(budgets)
     from pragpref.experiments.mushrooms import run_mushrooms
 
-    publish(run_mushrooms(seeds=seeds, budgets=sizes, noise=noise), folder)
+    _publish(run_mushrooms(seeds=seeds, budgets=sizes, noise=noise), folder)
 
 
 @app.command()
@@ -82,17 +100,110 @@ def study(
     from pragpref.datasets.mushrooms import mushrooms_schema
     from pragpref.experiments.study import run_study
 
-    with parser.open(mushrooms_schema(), corrected=False) as reader, watching(reader, bar=False):
-        report = run_study(reader, seeds=seeds, budgets=sizes)
-    publish(report, folder)
-    exit_if_any_failed(reader)
+    _with_parser(parser, mushrooms_schema(), partial(run_study, seeds=seeds, budgets=sizes), folder)
 
 
-app.command()(with_flag_groups(language))
-app.command()(with_flag_groups(reasons))
-app.command()(with_flag_groups(feedback))
-for command in experiment_maps.COMMANDS:
-    app.command()(command)
+@app.command()
+@with_flag_groups
+def language(
+    parser: ParserFlags,
+    split: Annotated[
+        Literal["dev", "eval"], typer.Option(help="Which FlightPref games to score.")
+    ] = "dev",
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Lin et al.'s protocol on FlightPref: rewards from words, from choices and from both."""
+    from pragpref.datasets.flightpref import flights_schema
+    from pragpref.experiments.language import run_language
+
+    _with_parser(parser, flights_schema(), partial(run_language, split=split), folder)
+
+
+@app.command()
+@with_flag_groups
+def reasons(parser: ParserFlags, folder: ResultsFlag = RESULTS) -> None:
+    """Whether real reasons help, and misleading ones do harm: homes, events, camping, lotteries."""
+    from pragpref.experiments.reasons import run_reasons
+
+    _publish(run_reasons(partial(parser.open, corrected=False)), folder)
+
+
+@app.command()
+def feedback(
+    seeds: RunsFlag = 5,
+    steps: StepsFlag = 100,
+    game_count: Annotated[
+        int | None, typer.Option(min=80, help="Use only each split's first games.")
+    ] = None,
+    split: ScoredFlag = "dev",
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Lawrence's objectives: a weak parser learns from simulated ticks and from real choices."""
+    from pragpref.experiments.feedback import run_feedback
+
+    report = run_feedback(seeds=seeds, steps=steps, games=game_count, on_dev=split == "dev")
+    _publish(report, folder)
+
+
+@app.command()
+def maps_supervised(
+    seeds: RunsFlag = 3,
+    epochs: EpochsFlag = 4,
+    sample: SampleFlag = None,
+    split: ScoredFlag = "dev",
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Map questions: exact match on NLmaps, with and without placeholders for names."""
+    from pragpref.experiments.maps.corpus import split_pairs
+    from pragpref.experiments.maps.supervised import run_supervised
+
+    _publish(run_supervised(*split_pairs(split, sample), seeds, epochs), folder)
+
+
+@app.command()
+def maps_feedback(
+    seeds: RunsFlag = 3,
+    pairs: Annotated[int, typer.Option(min=1, help="The pairs that the start learns from.")] = 2000,
+    steps: StepsFlag = 400,
+    sample: SampleFlag = None,
+    split: ScoredFlag = "dev",
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Map questions: a weak parser learns from gold answers, and from simulated ticks."""
+    from pragpref.experiments.maps.corpus import TargetMap, split_pairs
+    from pragpref.experiments.maps.feedback import run_feedback
+
+    _publish(run_feedback(*split_pairs(split, sample), TargetMap(), seeds, pairs, steps), folder)
+
+
+@app.command()
+def maps_german(
+    seeds: RunsFlag = 5,
+    epochs: EpochsFlag = 4,
+    steps: StepsFlag = 50,
+    sample: SampleFlag = None,
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Map questions: German through a translation model, which is tuned on the answers."""
+    from pragpref.experiments.maps.corpus import TargetMap, split_pairs
+    from pragpref.experiments.maps.translation import run_german
+
+    target, english = TargetMap(), split_pairs("dev", sample)[0]
+    _publish(run_german(target.bilingual(sample), english, target, seeds, epochs, steps), folder)
+
+
+@app.command()
+def maps_translation(
+    seeds: RunsFlag = 5,
+    steps: StepsFlag = 50,
+    sample: SampleFlag = None,
+    folder: ResultsFlag = RESULTS,
+) -> None:
+    """Map questions: translation learns from stochastic and from deterministic logs."""
+    from pragpref.experiments.maps.corpus import TargetMap
+    from pragpref.experiments.maps.translation import run_logs
+
+    _publish(run_logs(TargetMap().bilingual(sample), seeds, steps), folder)
 
 
 @app.command()
@@ -102,7 +213,7 @@ def texts(
     votes: Annotated[
         str, typer.Option(help="Numbers of votes to learn from.")
     ] = "50,200,1000,5000",
-    seeds: Annotated[int, typer.Option(min=1, max=100, help="Independent draws of the votes.")] = 3,
+    seeds: RunsFlag = 3,
     folder: ResultsFlag = RESULTS,
 ) -> None:
     """Options that are texts: which argument convinces, with no schema given."""
@@ -113,7 +224,21 @@ def texts(
     from pragpref.experiments.texts import run_texts
 
     opened = partial(parser.open, corrected=False)
-    publish(run_texts(load_arguments(), opened, sizes, seeds), folder)
+    _publish(run_texts(load_arguments(), opened, sizes, seeds), folder)
+
+
+def _with_parser(
+    flags: ParserFlags, schema: Schema, run: Callable[[Parser], "Report"], folder: Path
+) -> None:
+    with flags.open(schema, corrected=False) as parser, watching(parser, bar=False):
+        report = run(parser)
+    _publish(report, folder)
+    exit_if_any_failed(parser)
+
+
+def _publish(report: "Report", folder: Path) -> None:
+    (out if out.is_terminal else Console(width=_PIPED_WIDTH)).print(report)
+    err.print(f"Wrote {', '.join(map(str, report.write(folder)))}")
 
 
 def _numbers(text: str, flag: str) -> list[int]:

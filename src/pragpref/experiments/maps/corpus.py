@@ -1,16 +1,17 @@
 """NLmaps as the parser reads it: with placeholders for names, and moved to a map that we have."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from statistics import mean
 from typing import Any
 
 from pragpref.datasets.downloads import data_file
-from pragpref.datasets.nlmaps import Row
+from pragpref.datasets.nlmaps import Row, version_1, version_2
 from pragpref.maps.answers import same_answer
 from pragpref.maps.language.terms import Term, keyval, normalised, parse_query, term
-from pragpref.maps.language.tokens import query_of, tokens_of
+from pragpref.maps.language.tokens import query_of, tag_token, tokens_of
 from pragpref.maps.osm.executor import TooManyParts, execute, matching, selected
 from pragpref.maps.osm.index import MapIndex
 from pragpref.maps.osm.landmarks import ADMINISTRATIVE, ANY_KIND
@@ -20,6 +21,7 @@ from pragpref.maps.words.spans import AREA, NAME, PLAIN, Span
 from pragpref.maps.words.text import folded_words, squashed, words_in
 
 MAP = "maps/liechtenstein.osm.pbf"
+BEAM = 2
 _AREAS = 12
 _DRAWS = 3
 
@@ -33,16 +35,22 @@ class Pair:
     @property
     def names(self) -> dict[str, str]:
         """Each name in the query, and whether it is an AREA's or another place's."""
-        holders = (each for each in self.query.walk() if each.head in ("area", "nwr"))
-        return {
-            name: AREA if holder.head == "area" else NAME
-            for holder in holders
-            for name in _names_in(holder)
-        }
+        holders = _holders(self.query)
+        return {n: AREA if h.head == "area" else NAME for h in holders for n in _names_in(h)}
+
+    def labels(self, text: str) -> list[str]:
+        """For each word, the type of the query's name that it is part of, or PLAIN."""
+        words, names = [word.folded for word in words_in(text)], self.names
+        labels = [PLAIN] * len(words)
+        for name in sorted(names, key=len, reverse=True):
+            for first, last in _occurrences(words, name):
+                if set(labels[first:last]) == {PLAIN}:
+                    labels[first:last] = [names[name]] * (last - first)
+        return labels
 
     def example(self) -> Example:
         """With a placeholder for each name that the English question spells as the query does."""
-        question = with_placeholders(self.english, name_labels(self.english, self.names))
+        question = with_placeholders(self.english, self.labels(self.english))
         return Example(question, question.abstracted(tokens_of(self.query)))
 
 
@@ -50,15 +58,14 @@ def pairs_of(rows: Iterable[Row]) -> list[Pair]:
     return [Pair(row.english, normalised(parse_query(row.query)), row.german) for row in rows]
 
 
-def name_labels(text: str, names: Mapping[str, str]) -> list[str]:
-    """For each word, the type of the name that it is part of, or PLAIN."""
-    words = [word.folded for word in words_in(text)]
-    labels = [PLAIN] * len(words)
-    for name in sorted(names, key=len, reverse=True):
-        for first, last in _occurrences(words, name):
-            if set(labels[first:last]) == {PLAIN}:
-                labels[first:last] = [names[name]] * (last - first)
-    return labels
+def split_pairs(split: str, sample: int | None) -> tuple[list[Pair], list[Pair]]:
+    """Version 2's pairs to train on, and to score: its dev set, or else an eighth of the others."""
+    train, dev = version_2("train"), version_2("dev")
+    for rows in (train, dev):
+        random.Random(0).shuffle(rows)
+    if split == "validation":
+        dev, train = train[: len(train) // 8], train[len(train) // 8 :]
+    return pairs_of(train[:sample]), pairs_of(dev[:sample])
 
 
 def with_placeholders(text: str, labels: Sequence[str]) -> Masked:
@@ -71,18 +78,15 @@ def with_placeholders(text: str, labels: Sequence[str]) -> Masked:
     return masked(spans)
 
 
-def exact_match(model: Model, questions: Sequence[Masked], pairs: Sequence[Pair]) -> float:
+def exact_match(parses: Sequence[Sequence[str]], pairs: Sequence[Pair]) -> float:
     """The share of parses that equal the gold query, but for case and punctuation in names."""
-    parses = map(Masked.filled, questions, best_parses(model, questions))
-    golds = (tokens_of(pair.query) for pair in pairs)
-    return sum(map(list.__eq__, map(comparable, parses), map(comparable, golds))) / len(pairs)
+    golds = (comparable(tokens_of(pair.query)) for pair in pairs)
+    return mean(comparable(parse) == gold for parse, gold in zip(parses, golds, strict=True))
 
 
-def best_parses(model: Model, questions: Sequence[Masked]) -> list[tuple[str, ...]]:
-    return [
-        beam[0].tokens if beam else tuple(tokens_of(None))
-        for beam in model.search(questions, 2, 1.0)
-    ]
+def filled_parses(model: Model, questions: Sequence[Masked]) -> list[list[str]]:
+    """Each question's likeliest query, with its names put back."""
+    return list(map(Masked.filled, questions, model.parses(questions, BEAM)))
 
 
 def answer_f1(answers: Sequence[Any], golds: Sequence[Any]) -> float:
@@ -96,25 +100,26 @@ class TargetMap:
 
     def __init__(self, index: MapIndex | None = None) -> None:
         self._index = index or MapIndex(data_file(MAP))
-        self._spelt = {squashed(name): name for name in self._index.values("name")}
+        names = [tag_token(keyval("name", name)) for name in self._index.values("name")]
+        self._spelt = dict(zip(comparable(names), names, strict=True))
         self._places, self._answer = cache(self._places_in), cache(self._answer_to)
         ids = matching([ADMINISTRATIVE, keyval("name", "*")], self._index)
-        areas = {
-            each.tags["name"] for each in self._index.places(ids[self._index.dimensions[ids] == 2])
-        }
+        outlined = self._index.places(ids[self._index.dimensions[ids] == 2])
+        areas = {each.tags["name"] for each in outlined}
         self._areas = sorted(areas, key=lambda name: (-len(self._places(name, ())), name))[:_AREAS]
 
-    def moved(self, pairs: Iterable[Pair], most: int | None = None) -> tuple[list[Pair], int]:
-        """The pairs that have an answer under this map's names, and how many were tried."""
-        kept, tried, rng = [], 0, random.Random(0)
+    def moved(self, pairs: Iterable[Pair]) -> list[Pair]:
+        """The pairs that have an answer under this map's names."""
+        kept, rng = [], random.Random(0)
         for pair in pairs:
-            tried += 1
             draws = filter(None, (self._draw(pair, rng) for _ in range(_DRAWS)))
             if found := next((each for each in draws if self.gold(each) is not None), None):
                 kept.append(found)
-            if len(kept) == most:
-                break
-        return kept, tried
+        return kept
+
+    def bilingual(self, sample: int | None) -> list[Pair]:
+        """Version 1's pairs, which have German too, moved to this map."""
+        return self.moved(pairs_of(version_1()[:sample]))
 
     def gold(self, pair: Pair) -> Any:
         return self.answer(tokens_of(pair.query))
@@ -124,18 +129,10 @@ class TargetMap:
         return self._answer(tuple(comparable(tokens)))
 
     def _answer_to(self, tokens: tuple[str, ...]) -> Any:
-        def respelt(each: Term) -> Term:
-            is_name = each.head == "keyval" and each.strings[0] == "name"
-            return (
-                keyval("name", self._spelt.get(each.strings[1], each.strings[1]))
-                if is_name
-                else each
-            )
-
-        if not (query := query_of(tokens)):
+        if not (query := query_of(self._spelt.get(token, token) for token in tokens)):
             return None
         try:
-            result = execute(query.rewritten(respelt), self._index)
+            result = execute(query, self._index)
         except TooManyParts:
             return None
         return None if result.is_empty else result.answer
@@ -150,14 +147,9 @@ class TargetMap:
     def _draw(self, pair: Pair, rng: random.Random) -> Pair | None:
         area, query = rng.choice(self._areas), pair.query
         texts = [pair.english, pair.german]
-        holders = [
-            each for each in query.walk() if each.head in ("area", "nwr") and _names_in(each)
-        ]
-        for holder in dict.fromkeys(holders):
+        for holder in dict.fromkeys(_holders(query)):
             old, *more = _names_in(holder)
-            others = (
-                () if holder.head == "area" else tuple(t for t in holder.terms if not _names_in(t))
-            )
+            others = tuple(t for t in holder.terms if holder.head == "nwr" and not _names_in(t))
             choices = [area] if holder.head == "area" else self._places(area, others)
             if more or not choices:
                 return None
@@ -166,11 +158,15 @@ class TargetMap:
             if None in renamed:
                 return None
             texts = [each or "" for each in renamed]
-            kept = (keyval("name", new) if _names_in(each) else each for each in holder.terms)
-            query = query.replaced(
-                holder, term(holder.head, *(kept if others else [keyval("name", new)]))
-            )
+            name = keyval("name", new)
+            terms = [name if _names_in(t) else t for t in holder.terms] if others else [name]
+            query = query.replaced(holder, term(holder.head, *terms))
         return Pair(texts[0], query, texts[1])
+
+
+def _holders(query: Term) -> list[Term]:
+    """The areas and selections that have a name."""
+    return [each for each in query.walk() if each.head in ("area", "nwr") and _names_in(each)]
 
 
 def _names_in(holder: Term) -> list[str]:

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
-from pragpref.maps.parser.model import batches_by_length
-from pragpref.maps.words.masking import Masked
+from pragpref.maps.learning.supervised import batches_by_length
 from pragpref.maps.words.spans import AREA, NAME, PLAIN
 from pragpref.maps.words.text import words_in
 
@@ -56,9 +55,8 @@ class NameTagger(nn.Module):
         return [[_LABELS[label] for label in found[at]] for at in range(len(texts))]
 
     def _batches(self, texts: Sequence[str]) -> list[tuple[list[int], Tensor]]:
-        words = list(map(words_in, texts))
         rows = [
-            [(self._numbers.get(w.folded, 2), int(w.is_capitalised)) for w in row] for row in words
+            [(self._numbers.get(word.folded, 2), int(word.is_capitalised)) for word in words]
+            for words in map(words_in, texts)
         ]
-        batches = batches_by_length([Masked(("",) * len(row), {}) for row in rows], 64)
-        return [(batch, torch.tensor([rows[at] for at in batch])) for batch in batches]
+        return [(b, torch.tensor([rows[at] for at in b])) for b in batches_by_length(rows, 64)]

@@ -4,7 +4,6 @@ Both experiments cross-validate: each question is scored by a reranker that was 
 """
 
 import random
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -13,26 +12,19 @@ import sacrebleu
 import torch
 from torch import Tensor
 
-from pragpref.experiments.maps.corpus import (
-    Pair,
-    TargetMap,
-    answer_f1,
-    best_parses,
-    name_labels,
-    with_placeholders,
-)
-from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
-from pragpref.feedback.settings import TrainSettings
+from pragpref.experiments.maps import corpus
+from pragpref.experiments.maps.candidates import translate
+from pragpref.experiments.maps.corpus import Pair, TargetMap, answer_f1
+from pragpref.experiments.maps.reranker import Lists, Reranker, tuned_on_log, tuned_on_outcomes
+from pragpref.experiments.report import Plot, Report, gains_table
+from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.maps.answers import same_answer
 from pragpref.maps.learning.supervised import train_new
-from pragpref.maps.translation.candidates import Candidate
-from pragpref.maps.translation.reranker import Lists, Reranker, tuned_on_log, tuned_on_outcomes
-
-Translator = Callable[[Sequence[str]], list[list[Candidate]]]
 
 START = "the translation model's best"
 TUNED = "tuned by the ramp loss"
-LOGS = {"stochastic": ("ips+r", "cdr"), "deterministic": ("dpm+r", "cdc")}
+_LOGS: dict[LogObjective, str] = {"ips+r": "stochastic", "cdr": "stochastic"}
+_LOGS |= {"dpm+r": "deterministic", "cdc": "deterministic"}
 _FOLDS = 4
 
 
@@ -40,8 +32,6 @@ def run_german(
     bilingual: Sequence[Pair],
     english: Sequence[Pair],
     target: TargetMap,
-    translate: Translator,
-    *,
     seeds: int,
     epochs: int,
     steps: int,
@@ -55,12 +45,12 @@ def run_german(
     candidates, golds = translate(sources), list(map(target.gold, bilingual))
     rows = zip(bilingual, candidates, strict=True)
     questions = [
-        with_placeholders(text, name_labels(text, pair.names))
+        corpus.with_placeholders(text, pair.labels(text))
         for pair, row in rows
         for text in (pair.english, *(each.text for each in row))
     ]
-    parses = zip(questions, best_parses(parser, questions), strict=True)
-    flat, width = [target.answer(q.filled(tokens)) for q, tokens in parses], len(candidates[0]) + 1
+    flat = list(map(target.answer, corpus.filled_parses(parser, questions)))
+    width = len(candidates[0]) + 1
     answers = [flat[first + 1 : first + width] for first in range(0, len(flat), width)]
     marks = zip(answers, golds, strict=True)
     is_right = torch.tensor([[same_answer(each, gold) for each in row] for row, gold in marks])
@@ -70,9 +60,8 @@ def run_german(
         return 100 * answer_f1(list(map(list.__getitem__, answers, choices.tolist())), golds)
 
     def tune(rows: Tensor, seed: int) -> Reranker:
-        return tuned_on_outcomes(
-            lists.select(rows), is_right[rows], TrainSettings(steps=steps, seed=seed)
-        )
+        settings = TrainSettings(steps=steps, seed=seed)
+        return tuned_on_outcomes(lists.select(rows), is_right[rows], settings)
 
     scores = {
         START: [f1(lists.scores.argmax(1))],
@@ -88,7 +77,7 @@ def run_german(
     return _report("maps-german", "German questions", "answer F1", scores, note, sizes)
 
 
-def run_logs(bilingual: Sequence[Pair], translate: Translator, *, seeds: int, steps: int) -> Report:
+def run_logs(bilingual: Sequence[Pair], seeds: int, steps: int) -> Report:
     sources, references = [pair.german for pair in bilingual], [pair.english for pair in bilingual]
     candidates = translate(sources)
     lists, rows = Lists.of(sources, candidates), list(zip(candidates, references, strict=True))
@@ -101,21 +90,17 @@ def run_logs(bilingual: Sequence[Pair], translate: Translator, *, seeds: int, st
         texts = [row[choice].text for row, choice in zip(candidates, choices, strict=True)]
         return float(sacrebleu.corpus_bleu(texts, [references]).score)
 
-    def tune(rows: Tensor, seed: int, log: str, objective: str) -> Reranker:
+    def tune(rows: Tensor, seed: int, log: str, objective: LogObjective) -> Reranker:
         policy, generator = Reranker()(lists.select(rows)), torch.Generator().manual_seed(seed)
         drawn = policy.exp().multinomial(1, generator=generator)[:, 0]
         shown = drawn if log == "stochastic" else policy.argmax(1)
-        settings = TrainSettings.model_validate(
-            {"objective": objective, "steps": steps, "seed": seed}
-        )
+        settings = TrainSettings(objective=objective, steps=steps, seed=seed)
         return tuned_on_log(lists.select(rows), shown, rewards[rows, shown], settings)
 
-    scores = defaultdict(list, {START: [bleu(lists.scores.argmax(1))]})
-    for log, names in LOGS.items():
-        for name in names:
-            for seed in range(seeds):
-                choices = _cross_validated(lists, partial(tune, log=log, objective=name), seed)
-                scores[f"{name}, {log} log"].append(bleu(choices))
+    scores = {START: [bleu(lists.scores.argmax(1))]}
+    for name, log in _LOGS.items():
+        own = partial(tune, log=log, objective=name)
+        scores[f"{name}, {log} log"] = [bleu(_cross_validated(lists, own, s)) for s in range(seeds)]
     scores["ceiling: the best of each list"] = [bleu(rewards.argmax(1))]
     note = (
         "{questions} questions of version 1. A log holds one translation of each, whose reward is "
@@ -143,10 +128,6 @@ def _report(
     note: str,
     sizes: dict[str, int],
 ) -> Report:
-    rows: dict[str, list[Cell]] = {
-        label: [Estimate.of(values), Estimate.of(np.subtract(values, scores[START]))]
-        for label, values in scores.items()
-    }
-    table = Table(title, [measure, "gain"], rows)
+    table = gains_table(title, [measure], {run: np.c_[each] for run, each in scores.items()})
     note += f" {_FOLDS}-fold cross-validation; ± is the standard error over {{seeds}} seeds."
     return Report(name, [table], [Plot(name, measure, [table])], [note.format(**sizes)], sizes)

@@ -1,19 +1,21 @@
 """The three kinds of feedback, each as an objective over a minibatch, for `feedback.optimize`."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 from torch.nn.utils.rnn import pad_sequence
 
-from pragpref.feedback.objectives import from_ticks, one_step_late, ramp, ramp_tokens
-from pragpref.maps.parser.model import Example, Hypothesis, Model, batches_by_length
+from pragpref.feedback.bandit import BanditLog
+from pragpref.feedback.objectives import ramp, ramp_tokens
+from pragpref.feedback.optimize import Objective
+from pragpref.maps.parser.model import Example, Hypothesis, Model
 from pragpref.maps.statements import statements
 from pragpref.maps.words.masking import Masked
 
-Objective = Callable[[Model, Tensor, int], Tensor]
 # Whether these tokens give the right answer to the question at this position.
 Judge = Callable[[int, tuple[str, ...]], bool]
 
@@ -21,31 +23,16 @@ BATCH_SIZE = 32
 _BEAM = 16
 _NARROW_BEAM = 2
 _STEPS_PER_SNAPSHOT = 100
-_SNAPSHOT_BATCH = 256
 
 
-class Ticked(NamedTuple):
-    """A parse that was shown, and a tick for each of its statements. None is no tick."""
-
-    shown: Example
-    ticks: Sequence[bool | None]
-
-    @property
-    def token_ticks(self) -> list[bool | None]:
-        # The ticks on a question's further parts come last, and have no tokens here.
-        said = statements(self.shown.tokens, self.shown.question.fills)
-        pairs = zip(said, self.ticks[: len(said)], strict=True)
-        return [tick for statement, tick in pairs for _ in statement.positions]
-
-
-def likelihood(examples: Sequence[Example]) -> Objective:
+def likelihood(examples: Sequence[Example]) -> Objective[Model]:
     """Supervised learning, from questions with their queries."""
     return lambda model, batch, _: model.log_probs([examples[at] for at in batch]).sum(1).mean()
 
 
 def with_rehearsal(
-    objective: Objective, known: Callable[[], Sequence[Example]], weight: float
-) -> Objective:
+    objective: Objective[Model], known: Callable[[], Sequence[Example]], weight: float
+) -> Objective[Model]:
     """Adds the likelihood of a few `known` pairs to each step, so that they are not forgotten."""
 
     def rehearsing(model: Model, batch: Tensor, step: int) -> Tensor:
@@ -56,7 +43,7 @@ def with_rehearsal(
 
 def response_based(
     questions: Sequence[Masked], judge: Judge, name: str, margin: float
-) -> Objective:
+) -> Objective[Model]:
     """Ramp or Ramp+T. Hope is the likeliest parse whose answer is right, and fear the likeliest
     whose answer is wrong. A question that lacks either in the beam is skipped.
     """
@@ -90,36 +77,30 @@ def response_based(
     return objective
 
 
-def counterfactual(log: Sequence[Ticked], name: str) -> Objective:
-    """An objective for a deterministic log. Tokens that nobody judged are left out."""
-    ticks = [each.token_ticks for each in log]
-    right, wrong = (_marks([[t is mark for t in row] for row in ticks]) for mark in (True, False))
-    snapshot = torch.empty(0)
+def counterfactual(
+    shown: Sequence[Example], ticks: Sequence[Sequence[bool | None]], name: str
+) -> Objective[Model]:
+    """An objective for a deterministic log, from a tick or None for each parse's statements."""
+    rows = [torch.tensor(token_ticks(*each)) for each in zip(shown, ticks, strict=True)]
+    marks = pad_sequence(rows, batch_first=True, padding_value=math.nan)
+    log = BanditLog(torch.zeros_like(marks, dtype=torch.long), marks, torch.zeros_like(marks))
 
-    def judged(model: Model, batch: list[int]) -> tuple[Tensor, Tensor, Tensor]:
-        log_probs = model.log_probs([log[at].shown for at in batch])
-        is_right, is_wrong = (each[batch, : log_probs.shape[1]] for each in (right, wrong))
-        return log_probs * (is_right | is_wrong), is_right, is_wrong
+    def policy(model: Model, batch: Tensor) -> Tensor:
+        """Only the tokens that were shown are needed, so each is its position's one choice."""
+        log_probs = model.log_probs([shown[at] for at in batch])
+        return pad(log_probs, (0, marks.shape[1] - log_probs.shape[1]))[..., None]
 
-    def objective(model: Model, batch: Tensor, step: int) -> Tensor:
-        nonlocal snapshot
-        value = from_ticks(name.removesuffix("+osl"), *judged(model, batch.tolist()))
-        if not name.endswith("+osl"):
-            return value
-        if step % _STEPS_PER_SNAPSHOT == 0:
-            with torch.no_grad():
-                batches = batches_by_length([each.shown.question for each in log], _SNAPSHOT_BATCH)
-                snapshot = torch.cat([judged(model, each)[0].sum(1, True) for each in batches])
-        return one_step_late(value, snapshot)
+    return log.objective(name, policy, _STEPS_PER_SNAPSHOT)
 
-    return objective
+
+def token_ticks(shown: Example, ticks: Sequence[bool | None]) -> list[float]:
+    """Each token gets its statement's tick. Those on a question's further parts have no tokens."""
+    pairs = zip(statements(shown.tokens, shown.question.fills), ticks, strict=False)
+    return [math.nan if t is None else float(t) for said, t in pairs for _ in said.positions]
 
 
 def _only_in(examples: list[Example], others: list[Example]) -> Tensor:
     """Marks the tokens of each parse that its counterpart lacks."""
     pairs = zip(examples, others, strict=True)
-    return _marks([[token not in other.tokens for token in each.tokens] for each, other in pairs])
-
-
-def _marks(rows: list[list[bool]]) -> Tensor:
-    return pad_sequence(list(map(torch.tensor, rows)), batch_first=True)
+    marks = ([token not in other.tokens for token in each.tokens] for each, other in pairs)
+    return pad_sequence(list(map(torch.tensor, marks)), batch_first=True)

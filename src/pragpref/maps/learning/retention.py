@@ -9,12 +9,10 @@ import torch
 
 from pragpref.files.resources import DATA
 from pragpref.maps.asking import Map
-from pragpref.maps.language.tokens import END, NO_QUERY
 from pragpref.maps.osm.index import DEMO
 from pragpref.maps.parser.generator import generate
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader
-from pragpref.maps.words.masking import Masked
 
 _REHEARSED = 16  # Of each sort, in each minibatch.
 _UNREHEARSED, _UNREHEARSED_SEED = 1_000, 2**63  # Above any seed that a user can give.
@@ -33,7 +31,7 @@ class Retention:
         self._texts = [line for line in lines if not line.startswith("#")]
         with TemporaryDirectory() as folder, Map(DEMO, cache_dir=folder) as town:
             questions = list(map(OfflineReader(old, town.names).mask, self._texts))
-        self._common = list(map(Example, questions, _parses(old, questions)))
+        self._common = list(map(Example, questions, old.parses(questions)))
         drawn = list(islice(generate(_UNREHEARSED_SEED), _UNREHEARSED))
         lost = _lost(old, drawn)
         self._unrehearsed = [each for at, each in enumerate(drawn) if at not in lost]
@@ -70,11 +68,7 @@ class Retention:
         return None
 
 
-def _parses(model: Model, questions: list[Masked]) -> list[tuple[str, ...]]:
-    return [beam[0].tokens if beam else (NO_QUERY, END) for beam in model.search(questions, 1)]
-
-
 def _lost(model: Model, examples: list[Example]) -> list[int]:
     """The positions of the examples that the parser gets wrong."""
-    parses = _parses(model, [each.question for each in examples])
+    parses = model.parses([each.question for each in examples])
     return [at for at, each in enumerate(examples) if parses[at] != tuple(each.tokens)]

@@ -1,15 +1,15 @@
 """Training a new parser on pairs of a question and its query, by maximum likelihood."""
 
 import random
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence, Sized
 from itertools import islice
 
 import torch
 
 from pragpref.maps.language.tokens import class_of
 from pragpref.maps.parser.generator import generate, plain_words
-from pragpref.maps.parser.model import Example, Model, batches_by_length
+from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.words.masking import is_placeholder
 
 _PACKAGED_WIDTH = 160
@@ -46,7 +46,7 @@ def train_new(
         t for t, n in emitted.items() if n >= rarest or class_of(t) != "tag" or is_placeholder(t)
     ]
     rng, order = random.Random(seed), list(examples)
-    steps = epochs * len(batches_by_length([each.question for each in order], batch_size))
+    steps = epochs * len(batches_by_length([each.question.words for each in order], batch_size))
     with torch.random.fork_rng():
         torch.manual_seed(seed)
         model = Model(sorted({*known, *words}), sorted(tokens), width, dropout).train()
@@ -56,7 +56,7 @@ def train_new(
         )
         for _ in range(epochs):
             rng.shuffle(order)
-            batches = batches_by_length([each.question for each in order], batch_size)
+            batches = batches_by_length([each.question.words for each in order], batch_size)
             rng.shuffle(batches)
             for batch in batches:
                 optimiser.zero_grad()
@@ -65,6 +65,15 @@ def train_new(
                 optimiser.step()
                 schedule.step()
     return model.eval()
+
+
+def batches_by_length(texts: Sequence[Sized], size: int) -> list[list[int]]:
+    """Positions, in batches whose texts are equally long and so need no padding."""
+    groups = defaultdict(list)
+    for position, text in enumerate(texts):
+        groups[len(text)].append(position)
+    ordered = (groups[length] for length in sorted(groups))
+    return [group[at : at + size] for group in ordered for at in range(0, len(group), size)]
 
 
 def build_packaged(examples: int, seed: int = 0) -> Model:

@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 from pragpref.core.errors import InputError
 from pragpref.feedback.estimators import Estimate, bounds
-from pragpref.feedback.optimize import ascend
+from pragpref.feedback.optimize import HELD_OUT_ONE_IN, Objective, ascend, is_held_out
 from pragpref.feedback.settings import ChoiceObjective
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source
@@ -33,7 +33,6 @@ from pragpref.parsing.decisions import digest
 
 _OBJECTIVES = {"pairs": ("likelihood",), "answers": get_args(ChoiceObjective)}
 _OBJECTIVES["log"] = get_args(TickObjective)
-_HELD_OUT_ONE_IN = 5
 # A one-sided sign test on the held-out questions must reach this level, which takes 5 gains.
 _SIGNIFICANCE = 0.05
 _FEWEST_GAINS = math.ceil(-math.log2(_SIGNIFICANCE))
@@ -89,9 +88,7 @@ def train_map_parser(
         InputError: A row is not valid, there are too few, or the objective doesn't fit the kind.
     """
     output, settings = Path(output), settings or MapTrainSettings()
-    name = settings.objective or _OBJECTIVES[kind][-1]
-    if name not in _OBJECTIVES[kind]:
-        raise InputError(f"{name} does not learn from {kind}; use {', '.join(_OBJECTIVES[kind])}")
+    name = settings.objective_among(_OBJECTIVES[kind])
     old = load_model(output if output.exists() else PACKAGED)
     cases = read_cases(feedback, kind, options)
     taught, held_out = _split(cases, old.seen, 1 if force else _FEWEST_GAINS)
@@ -112,18 +109,11 @@ def train_map_parser(
 
 
 def _split(cases: list[Case], seen: set[int], fewest: int) -> tuple[list[Case], list[Case]]:
-    """Hold out by the question's digest, so that it stays on its side from one run to the next.
-
-    A held-out question counts once, with its latest feedback.
-    """
-    taught, held_out = [], {}
-    for case in cases:
-        if digest(case[0]) % _HELD_OUT_ONE_IN or digest(case[0]) in seen:
-            taught.append(case)
-        else:
-            held_out[squashed(case[0])] = case
+    """A held-out question counts once, with its latest feedback."""
+    taught = [case for case in cases if not is_held_out(case[0], seen)]
+    held_out = {squashed(case[0]): case for case in cases if is_held_out(case[0], seen)}
     if len(held_out) < fewest or not taught:
-        more = max(fewest - len(held_out), 1) * _HELD_OUT_ONE_IN
+        more = max(fewest - len(held_out), 1) * HELD_OUT_ONE_IN
         raise InputError(
             f"{len(cases)} questions are too few to tell whether training helps: {len(held_out)} "
             f"would be held out, and {fewest} must be. Tick or add about {more} more, "
@@ -137,7 +127,7 @@ def _weak_evidence(before: list[float], after: list[float]) -> str | None:
     losses = sum(new < old for old, new in zip(before, after, strict=True))
     if gains and binomtest(gains, gains + losses, alternative="greater").pvalue < _SIGNIFICANCE:
         return None
-    more = max(_FEWEST_GAINS + 2 * losses - gains, 1) * _HELD_OUT_ONE_IN
+    more = max(_FEWEST_GAINS + 2 * losses - gains, 1) * HELD_OUT_ONE_IN
     return (
         f"It is better on {gains} held-out questions and worse on {losses}, which could be chance. "
         f"That takes about {more} more questions that the parser gets wrong."
@@ -146,7 +136,7 @@ def _weak_evidence(before: list[float], after: list[float]) -> str | None:
 
 def _start_and_objective(
     atlas: Map, old: Model, cases: list[Case], kind: Kind, name: str, margin: float
-) -> tuple[Model, objectives.Objective]:
+) -> tuple[Model, Objective[Model]]:
     """The parser to start from, which knows the feedback's new words, and what to maximise."""
     if kind == "answers":
         start = old.grown(_words_behind_answers(atlas, old, cases), [])
@@ -168,8 +158,8 @@ def _start_and_objective(
     start = old.grown(words, sorted({token for each in examples for token in each.tokens}))
     if kind == "pairs":
         return start, objectives.likelihood(examples)
-    ticks = ([tick for _, tick in entry.statement_ticks] for _, entry in cases)
-    return start, objectives.counterfactual(list(map(objectives.Ticked, examples, ticks)), name)
+    ticks = [[tick for _, tick in entry.statement_ticks] for _, entry in cases]
+    return start, objectives.counterfactual(examples, ticks, name)
 
 
 def _first_part(question: Masked, tokens: Sequence[str]) -> list[str]:

@@ -1,14 +1,12 @@
 """The network with its vocabularies: a distribution over the valid queries for a question."""
 
-import copy
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 
-from pragpref.maps.language.tokens import END, START, class_of, transitions
+from pragpref.maps.language.tokens import END, NO_QUERY, START, class_of, transitions
 from pragpref.maps.parser.network import Network
 from pragpref.maps.words.masking import Masked, is_placeholder
 
@@ -62,7 +60,7 @@ class Model(torch.nn.Module):
         with torch.random.fork_rng():
             torch.manual_seed(0)
             grown = type(self)([*self.words, *words], [*self.tokens, *tokens], self.network.width)
-        grown.seen = copy.copy(self.seen)
+        grown.seen = set(self.seen)
         with torch.no_grad():
             grown.network.output.bias.fill_(-3)
             for new, old in zip(grown.parameters(), self.parameters(), strict=True):
@@ -83,11 +81,13 @@ class Model(torch.nn.Module):
         for column in targets.T[:-1]:
             states.append(self._next[states[-1], column])
         allowed = (self._next >= 0)[torch.stack(states, 1)] & usable[:, None]
-        return (
-            logits.masked_fill(~allowed, _NEVER)
-            .log_softmax(-1)
-            .gather(2, targets[..., None])[..., 0]
-        )
+        log_probs = logits.masked_fill(~allowed, _NEVER).log_softmax(-1)
+        return log_probs.gather(2, targets[..., None])[..., 0]
+
+    def parses(self, questions: Sequence[Masked], beam: int = 1) -> list[tuple[str, ...]]:
+        """The likeliest query that `search` finds for each question."""
+        beams = self.search(questions, beam, 1.0)
+        return [each[0].tokens if each else (NO_QUERY, END) for each in beams]
 
     def search(
         self, questions: Sequence[Masked], beam: int, spread: float = -_NEVER / 2
@@ -96,14 +96,9 @@ class Model(torch.nn.Module):
 
         It waits for no query whose log-probability is more than `spread` below the best one's.
         """
-        if 0 < len(questions) <= _SEARCHED_AT_ONCE:
-            return self._search(questions, beam, spread)
-        found: list[list[Hypothesis]] = [[] for _ in questions]
-        for batch in batches_by_length(questions, _SEARCHED_AT_ONCE):
-            beams = self._search([questions[i] for i in batch], beam, spread)
-            for position, best in zip(batch, beams, strict=True):
-                found[position] = best
-        return found
+        starts = range(0, len(questions), _SEARCHED_AT_ONCE)
+        batches = (questions[start : start + _SEARCHED_AT_ONCE] for start in starts)
+        return [found for batch in batches for found in self._search(batch, beam, spread)]
 
     @torch.inference_mode()
     def _search(
@@ -129,15 +124,14 @@ class Model(torch.nn.Module):
             if ((tokens == 0) | (scores < scores[:, :1] - spread).flatten()).all():
                 break
         names = list(self.tokens)
+        beams = zip(paths[:, 1:].view(*scores.shape, -1).tolist(), scores.tolist(), strict=True)
         return [
             [
                 Hypothesis(tuple(names[token] for token in path[: path.index(0) + 1]), score)
-                for path, score in zip(*pair, strict=True)
-                if path[-1] == 0 and score > max(pair[1][0] - spread, _NEVER / 2)
+                for path, score in zip(own_paths, own_scores, strict=True)
+                if path[-1] == 0 and score > max(own_scores[0] - spread, _NEVER / 2)
             ]
-            for pair in zip(
-                paths[:, 1:].view(*scores.shape, -1).tolist(), scores.tolist(), strict=True
-            )
+            for own_paths, own_scores in beams
         ]
 
     def _inputs(self, questions: Sequence[Masked]) -> tuple[Tensor, Tensor]:
@@ -147,25 +141,9 @@ class Model(torch.nn.Module):
             [[self.words.get(w, unseen) for w in each.words or [""]] for each in questions]
         )
         usable = self._literal.repeat(len(questions), 1)
-        rows, columns = [], []
         for row, question in enumerate(questions):
-            offered = [self.tokens[token] for token in question.fills if token in self.tokens]
-            rows += [row] * len(offered)
-            columns += offered
-        usable[rows, columns] = True
+            usable[row, [self.tokens[t] for t in question.fills if t in self.tokens]] = True
         return words, usable
-
-
-def batches_by_length(questions: Sequence[Masked], size: int) -> list[list[int]]:
-    """Positions, in batches whose questions are equally long and so need no padding."""
-
-    def length(position: int) -> int:
-        return len(questions[position].words)
-
-    groups = (
-        list(group) for _, group in groupby(sorted(range(len(questions)), key=length), length)
-    )
-    return [group[start : start + size] for group in groups for start in range(0, len(group), size)]
 
 
 def _numbered(items: Iterable[str]) -> dict[str, int]:

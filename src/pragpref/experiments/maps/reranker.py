@@ -9,10 +9,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from pragpref.feedback import objectives
+from pragpref.experiments.maps.candidates import Candidate
+from pragpref.feedback.bandit import BanditLog
+from pragpref.feedback.objectives import ramp
 from pragpref.feedback.optimize import ascend
 from pragpref.feedback.settings import TrainSettings
-from pragpref.maps.translation.candidates import Candidate
 from pragpref.maps.words.text import folded_words
 
 _BUCKETS = 2**15
@@ -49,9 +50,8 @@ class Reranker(nn.Module):
     def forward(self, lists: Lists) -> Tensor:
         """Each candidate's log-probability within its list."""
         learnt = self.weights.index_select(0, lists.features.flatten()).view_as(lists.features)
-        return (_SCORE_WEIGHT * lists.scores + (learnt * (lists.features > 0)).sum(2)).log_softmax(
-            1
-        )
+        scores = _SCORE_WEIGHT * lists.scores + (learnt * (lists.features > 0)).sum(2)
+        return scores.log_softmax(1)
 
 
 def tuned_on_outcomes(lists: Lists, is_right: Tensor, settings: TrainSettings) -> Reranker:
@@ -63,7 +63,7 @@ def tuned_on_outcomes(lists: Lists, is_right: Tensor, settings: TrainSettings) -
         hope, fear = (
             policy.masked_fill(other, -torch.inf).amax(1, True) for other in (~right, right)
         )
-        return objectives.ramp(hope, fear, settings.margin)
+        return ramp(hope, fear, settings.margin)
 
     return ascend(Reranker(), len(useful), objective, settings) if len(useful) else Reranker()
 
@@ -74,26 +74,13 @@ def tuned_on_log(lists: Lists, shown: Tensor, rewards: Tensor, settings: TrainSe
     The objective is ips+r or cdr if the start's choice was sampled, and else dpm+r or cdc.
     """
     start, shown = Reranker(), shown[:, None]
-    is_sampled = settings.objective in ("ips+r", "cdr")
-    logged = start(lists).detach().gather(1, shown) * is_sampled
-    is_robust = settings.objective in ("cdr", "cdc")
-    estimates = (
-        _reward_model(lists, shown, rewards) if is_robust else torch.zeros_like(lists.scores)
-    )
-    predicted = estimates.gather(1, shown)[:, 0]
-    scale = objectives.control_scale(rewards, predicted)
+    chances = _reward_model(lists, shown, rewards)[:, None]
+    log = BanditLog(shown, rewards[:, None], start(lists).detach().gather(1, shown), chances)
 
-    def objective(reranker: Reranker, batch: Tensor, _: int) -> Tensor:
-        policy = reranker(lists.select(batch))
-        log_probs = policy.gather(1, shown[batch])
-        if not is_robust:
-            return objectives.reweighted(log_probs, rewards[batch], logged[batch])
-        expected = (policy.exp() * estimates[batch]).sum(1)
-        return objectives.doubly_robust(
-            log_probs, rewards[batch], predicted[batch], expected, logged[batch], scale
-        )
+    def policy(reranker: Reranker, batch: Tensor) -> Tensor:
+        return reranker.forward(lists.select(batch))[:, None]  # A translation is one token.
 
-    return ascend(start, len(rewards), objective, settings)
+    return ascend(start, len(rewards), log.objective(str(settings.objective), policy), settings)
 
 
 def _features(source: str, translation: str) -> Tensor:

@@ -1,1 +1,0 @@
-"""Translating German questions, and adapting the translation from feedback."""
