@@ -358,13 +358,13 @@ def validate(
     Raises:
         InputError: The choices can't be read or are too few, or a setting is bad.
     """
-    from pragpref.rewards.analysis.frames import like
+    from pragpref.rewards.analysis.frames import frame_like
 
     held = checked_settings(Holdout, holdout=holdout, folds=folds, last=last)
     checked = checked_settings(FitSettings, **settings)
     validation = run_validation(choices, schema, checked, held, parser, reading, report)
-    scores = like(choices, validation.scores)
-    return (scores, like(choices, validation.calibration)) if calibration else scores
+    scores = frame_like(choices, validation.scores)
+    return (scores, frame_like(choices, validation.calibration)) if calibration else scores
 
 
 def run_validation(

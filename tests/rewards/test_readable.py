@@ -8,7 +8,8 @@ from pragpref.core.parse import Mention
 from pragpref.core.schema import Schema
 from pragpref.files.schemas import load_schema
 from pragpref.rewards.fitting import fit_model
-from pragpref.rewards.readable import describe_tradeoffs, describe_weights, step_of
+from pragpref.rewards.prices import describe_tradeoffs
+from pragpref.rewards.readable import describe_weights, quotes, step_of
 from pragpref.rewards.samples import PosteriorSamples
 
 FLIGHTS = fit_model([], load_schema("flights")).encoding
@@ -28,7 +29,7 @@ def stops(tradeoffs):
 def test_weights_are_in_display_units_with_their_quotes():
     mentions = [Mention(feature="price", stance="less", quote=q) for q in ("low", "cheap", "cheap")]
     answer = Choice(options=[{}, {}], mentions=mentions)
-    weights = describe_weights(belief(1), [answer], FLIGHTS)
+    weights = describe_weights(belief(1), FLIGHTS, quotes([answer]))
     price = weights[-1]
     assert (price.weight, price.low, price.high) == pytest.approx(
         (-0.05, -0.0664, -0.0336), abs=5e-4
@@ -64,7 +65,7 @@ def test_any_number_can_be_the_currency():
 
 
 def test_a_step_is_small_enough_to_picture_where_choices_turn_on_a_sliver_of_the_range():
-    price = describe_weights(PosteriorSamples.point(MEAN), [], FLIGHTS)[-1]
+    price = describe_weights(PosteriorSamples.point(MEAN), FLIGHTS)[-1]
     assert step_of(price) == 10
     assert step_of(price.model_copy(update={"span": 4e6})) == 100
 

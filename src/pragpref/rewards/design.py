@@ -90,6 +90,14 @@ class Design(Encoding):
                 terms += [Term("interaction", both) for both in product(*map(self._own, pair))]
         return terms + [Term("none", ())] * self.none
 
+    def label(self, term: Term) -> str:
+        """Such as `price`, `brand: acme`, `price²`, `price × brand: acme` or `none of these`."""
+        names = [
+            self.domain.by_name[name].label + (f": {value}" if value else "")
+            for name, value in (self.columns[column] for column in term.columns)
+        ]
+        return f"{names[0]}²" if term.kind == "curvature" else " × ".join(names) or "none of these"
+
     def is_numeric(self, term: Term) -> bool:
         """Whether a number enters the term, so that its size depends on a unit."""
         return any(self.columns[column][0] in self.scaling for column in term.columns)

@@ -1,19 +1,34 @@
 """Options as vectors on a common scale, so that a weight means the same for any unit."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from pragpref.core.choice import Option
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, shown
 from pragpref.core.limits import MAX_RANGES
-from pragpref.core.schema import Schema, Span
+from pragpref.core.schema import Feature, Schema, Span, fold
+from pragpref.files.tables.columns import listed
+
+
+class Attribute(NamedTuple):
+    """A feature or, with no `feature`, an exclusive group, which is a category of booleans.
+
+    Attributes:
+        name: The feature's or the group's.
+        feature: None for a group.
+        columns: The encoding's column for each value or member, or else for None alone.
+    """
+
+    name: str
+    feature: Feature | None
+    columns: Mapping[str | None, int]
 
 
 class Encoding(BaseModel):
@@ -59,6 +74,28 @@ class Encoding(BaseModel):
     def owners(self) -> list[int]:
         """For each column, the position of its feature in the schema."""
         return [self.positions[name] for name, _ in self.columns]
+
+    @cached_property
+    def attributes(self) -> list[Attribute]:
+        """Features as an analyst counts them. A group stands where its first member does."""
+        groups, found = self.domain.exclusive, {}
+        group_of = {member: name for name, members in groups.items() for member in members}
+        for feature in self.domain.features:
+            if group := group_of.get(feature.name):
+                members = ((name, self.column_of[name, None]) for name in groups[group])
+                found[True, group] = Attribute(group, None, dict(members))
+            else:
+                values = {v: self.column_of[feature.name, v] for v in feature.values or [None]}
+                found[False, feature.name] = Attribute(feature.name, feature, values)
+        return list(found.values())
+
+    def attribute(self, written: str) -> Attribute:
+        """The one that was meant, whatever its case and spacing, or an InputError."""
+        for attribute in self.attributes:
+            if fold(attribute.name) == fold(written):
+                return attribute
+        names = listed(attribute.name for attribute in self.attributes)
+        raise InputError(f"the model has no feature {shown(written)}; it has {names}")
 
     def display_span(self, name: str) -> float:
         """What a column's step from 0 to 1 comes to, in the units that people speak in."""

@@ -21,7 +21,8 @@ from pragpref.rewards.design import Design
 from pragpref.rewards.learner import Learner, ReasonVectors
 from pragpref.rewards.model_file import Stored, read_model, write_model
 from pragpref.rewards.people import ANONYMOUS, by_person, facts_of, survey_weight
-from pragpref.rewards.readable import describe_tradeoffs, describe_weights
+from pragpref.rewards.prices import describe_tradeoffs
+from pragpref.rewards.readable import describe_weights, quotes
 from pragpref.rewards.reason_check import ReasonCheck
 from pragpref.rewards.samples import PosteriorSamples
 from pragpref.rewards.settings import FitSettings
@@ -83,6 +84,11 @@ class RewardModel:
     @property
     def people(self) -> list[str]:
         return list(self.vectors)
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        """Everyone's answers."""
+        return list(chain.from_iterable(self.answers.values()))
 
     @property
     def encoder(self) -> str | None:
@@ -178,9 +184,8 @@ class RewardModel:
         Returns:
             One per number, boolean and category value, and then any further terms.
         """
-        everyone = chain.from_iterable(self.answers.values())
-        answers = everyone if person is None else self.answers.get(person, [])
-        return describe_weights(self.posterior(person), answers, self.encoding)
+        answers = self.choices if person is None else self.answers.get(person, [])
+        return describe_weights(self.posterior(person), self.encoding, quotes(answers))
 
     def tradeoffs(self, person: str | None = None, against: str | None = None) -> list[Tradeoff]:
         """What each feature is worth in the number `against`: by default, one in a currency.

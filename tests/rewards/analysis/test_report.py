@@ -1,5 +1,6 @@
 """The HTML report, in a real browser too, and the terminal summary."""
 
+import re
 import shutil
 import subprocess
 
@@ -42,7 +43,7 @@ def test_the_page_is_self_contained_and_shows_markup_as_text(method, tmp_path):
     assert "On 10 held-out choices" in page
     assert "<svg" in page
     assert "&lt;script&gt;" in page
-    assert not any(outside in page for outside in ("<script", "src=", "href=", "url("))
+    assert not re.search(r'<script|src=|href=(?!"#)|url\((?!#)', page)
 
 
 @pytest.mark.parametrize(
@@ -52,6 +53,19 @@ def test_one_answer_on_one_feature_makes_a_page_that_says_what_it_lacks(feature,
     choice = {"options": [{"size": 0}, {"size": 1}], "chosen": 1}
     pragpref.fit([choice], {"features": [{"name": "size", **feature}]}, report="r.html")
     assert "can't be tested" in (tmp_path / "r.html").read_text()
+
+
+def test_a_categorys_values_stay_text_in_the_sweeps_picture(tmp_path, recwarn):
+    values = ["</svg><script>", "日本"]
+    choice = {"options": [{"kind": each} for each in values], "chosen": 1}
+    schema = {"features": [{"name": "kind", "type": "category", "values": values}]}
+    model = pragpref.fit([choice], schema)
+    shares = pragpref.simulate(model, choice["options"], sweep="kind")
+    pragpref.write_report(model, "r.html", shares=shares)
+    picture = (tmp_path / "r.html").read_text().partition("<figure>")[2].partition("</svg>")[0]
+    assert "&lt;/svg&gt;&lt;script&gt;" in picture
+    assert "日本" in picture
+    assert not recwarn
 
 
 def test_the_page_fits_a_phone_and_prints_every_person(small, market, tmp_path):
@@ -88,3 +102,16 @@ def test_the_summary_prints_no_markup_or_control_characters():
     text = printed(pragpref.fit(with_markup(CHOICES[:10]), SCHEMA))
     assert "1<script>[bold]x" in text
     assert "\x1b" not in text
+
+
+def test_the_summary_and_the_page_say_where_an_ideal_point_is(tmp_path):
+    sizes = np.random.default_rng(0).integers(0, 11, (200, 2)).tolist()
+    choices = [
+        {"options": [{"size": a}, {"size": b}], "chosen": int(abs(b - 6) < abs(a - 6))}
+        for a, b in sizes
+    ]
+    schema = {"features": [{"name": "size", "type": "number", "shape": "ideal-point"}]}
+    model = pragpref.fit(choices, schema, report="r.html")
+    for text in (printed(model), (tmp_path / "r.html").read_text()):
+        peak = re.search(r"size is best at about (\d+(\.\d+)?)", text)[1]
+        assert float(peak) == pytest.approx(6, abs=0.3)

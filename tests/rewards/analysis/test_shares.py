@@ -6,7 +6,7 @@ import pragpref
 from benchmarks.shares import TARGET_POINTS, chances, true_shares
 from pragpref import Choice, InputError
 from pragpref.files.resources import DATA
-from pragpref.rewards.analysis.curves import curves
+from pragpref.rewards.analysis.frames import curves
 
 
 def test_shares_are_within_two_points_of_the_true_ones(kettles, market):
@@ -65,7 +65,7 @@ def test_any_kind_of_feature_sweeps_and_plots(small, market, tmp_path, feature, 
 def test_a_crowded_sweep_keeps_the_varied_option_and_the_largest(small, market):
     crowd = [market[0] | {"name": f"at {price}", "price": price} for price in range(80, 20, -5)]
     drawn = curves(pragpref.simulate(small, crowd, sweep="litres", option="at 75"))
-    assert [curve.option for curve in drawn] == [f"at {n}" for n in (75, 50, 45, 40, 35, 30, 25)]
+    assert list(drawn) == [f"at {n}" for n in (75, 50, 45, 40, 35, 30, 25)]
 
 
 def test_an_exclusive_group_sweeps_as_a_category():

@@ -21,6 +21,6 @@ def test_a_narrow_lead_among_many_values_is_not_a_headline(values, low, shown, m
         high=110 - low,
         text="lead",
     )
-    model = SimpleNamespace(encoding=SimpleNamespace(domain=schema), tradeoffs=lambda *_: [lead])
+    model = SimpleNamespace(schema=schema, rater=None, tradeoffs=lambda *_: [lead])
     monkeypatch.setattr(summary, "tested", lambda results, _: results)
     assert summary.surest_tradeoffs(model, None) == ["lead"] * shown

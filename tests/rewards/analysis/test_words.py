@@ -67,6 +67,16 @@ def test_a_report_shows_no_individual_unless_asked(cli, model):
     assert not list(Path().glob("*.bak*"))
 
 
+def test_fit_quotes_no_individual_unless_asked_and_counts_statements_apart(cli, model):
+    pragpref.write_choices(model.choices, SCHEMA, "c.jsonl")
+    Path("s.yaml").write_text(pragpref.dump_schema(SCHEMA))
+    for flags in ([], ["--individuals"]):
+        said = cli("fit", "c.jsonl", "--schema", "s.yaml", "-o", "m.json", *flags).stdout
+        assert ("my ex" in said) == bool(flags)
+        assert "Cheap" in said
+        assert "8 answers and 4 statements from 8 people" in said
+
+
 @pytest.mark.parametrize("name", ["r.html", "p.png", "p.svg", "p.pdf"])
 def test_a_report_or_plot_replaces_only_its_own_kind(model, name):
     Path(name).write_text("my own work")

@@ -45,8 +45,8 @@ def fit(
     from pragpref.rewards.analysis.summary import summary
 
     model.save(output)
-    err.print(count_line([choice for own in model.answers.values() for choice in own]))
-    out.print(summary(model))
+    err.print(count_line(model.choices))
+    out.print(summary(model, individuals))
     if model.check:
         out.print(str(model.check), soft_wrap=True)
     elif training.method.startswith("prag-"):

@@ -34,7 +34,7 @@ def validate(
     report: ReportFlag = None,
 ) -> None:
     """Score a fit on held-out choices, beside guessing, a pooled logit and one without reasons."""
-    from pragpref.rewards.analysis.frames import like
+    from pragpref.rewards.analysis.frames import frame_like
     from pragpref.rewards.analysis.terminal import validation_tables
 
     check_tables(output, calibration)
@@ -43,7 +43,7 @@ def validate(
         result = pipeline.run_validation(
             choices, parser.schema, training, held, parser, reading, report
         )
-    scores, bins = like(None, result.scores), like(None, result.calibration)
+    scores, bins = frame_like(None, result.scores), frame_like(None, result.calibration)
     err.print(f"{scores['choices'][0]:,} held-out choices: {held}.")
     deliver(scores, output, lambda: validation_tables(scores, bins))
     err.print(result.check.headline if result.check else "There are no reasons to test.")

@@ -1,27 +1,24 @@
 """The report's charts, as positions in percent, so that they fit any width."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from pragpref.core.units import amount
 from pragpref.core.weights import Weight
-from pragpref.rewards.analysis.curves import COLOURS, curves, dodged, level_label
 from pragpref.rewards.analysis.frames import split_segments
+from pragpref.rewards.analysis.levels import level_label
 from pragpref.rewards.analysis.segments import Segment
-from pragpref.rewards.analysis.summary import cells, round_steps, tested, weightiest
-from pragpref.rewards.analysis.terminal import Row, interval, percent, term_name
+from pragpref.rewards.analysis.summary import cells, tested, weightiest
+from pragpref.rewards.analysis.terminal import Rounding, Row, interval, term_name
 from pragpref.rewards.analysis.validation import Validation
+from pragpref.rewards.contrasts import Contrasts
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.readable import Quotes
 
 _BARS_SHOWN = 60
 _SEGMENTS_SHOWN = 12
 _Z80 = 1.2816
-_TICK_GAP = 27  # percent, which keeps labels apart on a phone
-_NAME_GAP = 19  # lets each of five values have its name
 
 
 class Bar(NamedTuple):
@@ -64,55 +61,53 @@ def weight_bars(
     return _placed(bars, len(every[_BARS_SHOWN:]))
 
 
-def importance_bars(frame: pl.DataFrame) -> Chart:
-    """The most important first."""
-    column = "score" if "score" in frame.columns else "importance"
-    terms = _by_term(frame.drop_nulls(column))
-    terms.sort(key=lambda rows: -rows[0][column])
-    if column == "score":
-        return _chart(terms, column, "{:.1f}".format, lambda row: row["value"])
-    return _chart(terms, column, percent, term_name)
+def estimate_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
+    """Importances or scores from the largest down, or prices or shares in their own order.
+
+    A result that is blank for everyone is left out, and so is a base value.
+    """
+    shown = Rounding(frame, model)
+    column = shown.column
+    terms = [rows for rows in _by_term(shown.frame) if rows[0][column] is not None]
+    if column == "wtp":
+        terms = [rows for rows in terms if rows[0]["versus"] != (rows[0]["value"] or "")]
+    elif column != "share":
+        terms.sort(key=lambda rows: -rows[0][column])
+    bars = [
+        Bar(
+            f"{row['segment']} ({row['people']:,})" if position else shown.label(row),
+            "unclear" if row[column] is None else shown.write(row[column]),
+            interval(row, shown.write),
+            (row["low"], row[column], row["high"]),
+            minor=position > 0,
+        )
+        for rows in terms[:_BARS_SHOWN]
+        for position, row in enumerate(rows)
+    ]
+    return _placed(bars, len(terms[_BARS_SHOWN:]))
 
 
-def open_end_rows(frame: pl.DataFrame, said: Quotes) -> list[dict[str, Any]]:
-    """The most important feature first, each with its segments' rows and its commonest words."""
+def open_end_rows(
+    frame: pl.DataFrame, model: RewardModel, said: Quotes
+) -> list[tuple[str, list[Row], list[str]]]:
+    """From the most important feature down: its name, its segments' rows and its quotes."""
     terms = _by_term(frame.filter(pl.col("value").is_null()))
     terms.sort(key=lambda rows: -(rows[0]["importance"] or 0))
     return [
-        {"label": term_name(rows[0]), "rows": rows, "quotes": said.get((rows[0]["feature"], None))}
+        (term_name(rows[0], 1, model.untrusted), rows, said.get((rows[0]["feature"], None), []))
         for rows in terms[:_BARS_SHOWN]
     ]
-
-
-def worth_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
-    """A number is priced for the same round step as its weight. Empty if nothing has a price."""
-    unit, steps = model.schema.by_name[frame["against"][0]].unit, round_steps(model)
-    step = pl.col("feature").replace_strict(steps, default=1.0)
-    terms = _by_term(frame.with_columns(pl.col("wtp", "low", "high") * step))
-    terms = [rows for rows in terms if rows[0]["wtp"] is not None]
-    terms = [
-        rows for rows in terms if rows[0]["value"] is None or rows[0]["value"] != rows[0]["versus"]
-    ]
-
-    def label(row: Row) -> str:
-        return term_name(row, steps.get(row["feature"], 1.0))
-
-    return _chart(terms, "wtp", lambda number: amount(number, unit), label)
 
 
 def spread_bars(frame: pl.DataFrame, model: RewardModel) -> Chart:
     """From `weights`: where 8 in 10 people's weights would lie, if they spread in a bell curve."""
     bars = []
-    spans = [each.span for each in model.weights()]
-    for row, span in zip(frame.to_dicts(), spans, strict=True):
+    for row, span in zip(frame.to_dicts(), Contrasts(model.encoding).spans, strict=True):
         if row["sd"] is not None:
             ends = [(row["weight"] + side * _Z80 * row["sd"]) * span for side in (-1, 0, 1)]
-            bars.append(Bar(term_name(row | {"unit": None}), f"{row['positive']:.0%}", "", ends))
+            label = term_name(row | {"unit": None}, 1, model.untrusted)
+            bars.append(Bar(label, f"{row['positive']:.0%}", "", ends))
     return _placed(bars[:_BARS_SHOWN], len(bars[_BARS_SHOWN:]))
-
-
-def share_bars(frame: pl.DataFrame) -> Chart:
-    return _chart(_by_term(frame), "share", percent, lambda row: row["option"])
 
 
 def calibration_bars(validation: Validation) -> Chart:
@@ -128,68 +123,22 @@ def calibration_bars(validation: Validation) -> Chart:
 
 
 def sweep_chart(frame: pl.DataFrame, model: RewardModel) -> dict[str, Any]:
-    """Everyone's curves on axes from 0 to 100, and the varied option's shares by segment."""
+    """Everyone's curves, and the varied option's shares by segment."""
+    from pragpref.rewards.analysis.plots import sweep_svg  # matplotlib is slow to import.
+
     feature, varied = frame["feature"][0], frame["varied"][0]
-    lines = curves(split_segments(frame)[0])
-    first, top = lines[0], math.ceil(5 * max(max(line.highs) for line in lines)) / 5
-    left, width = first.places[0], first.places[-1] - first.places[0] or 1
-    if not first.ordered:
-        left, width = -0.4, len(first.places) - 0.2
-
-    def across(places: list[float]) -> list[float]:
-        return [round(4 + 92 * (place - left) / width, 2) for place in places]
-
-    def points(number: int, shares: Iterable[float]) -> list[tuple[float, float]]:
-        xs = across(first.places if first.ordered else dodged(first.places, number, len(lines)))
-        return [(x, round(100 - 100 * share / top, 2)) for x, share in zip(xs, shares, strict=True)]
-
-    def label(row: Row) -> str:
-        return level_label(row["value"], feature, model.schema)
-
-    ticks: list[tuple[float, str]] = []
-    for x, level in zip(across(first.places), first.levels, strict=True):
-        if not ticks or x - ticks[-1][0] >= (_TICK_GAP if first.ordered else _NAME_GAP):
-            ticks.append((x, label({"value": level})))
-    return {
-        "feature": feature.replace("_", " "),
-        "varied": varied,
-        "ordered": first.ordered,
-        "ticks": ticks,
-        "grid": [(100 - 25 * n, f"{top * n / 4:.0%}") for n in range(5)],
-        "curves": [
-            (
-                line.option,
-                colour,
-                points(n, line.shares),
-                points(n, line.lows) + points(n, line.highs)[::-1],
-            )
-            for n, (line, colour) in enumerate(zip(lines, COLOURS, strict=False))
-        ],
-        "bars": _chart(_by_term(frame.filter(option=varied)), "share", percent, label),
-    }
+    svg, colours = sweep_svg(frame, model.schema)
+    own = frame.filter(option=varied)
+    labels = [level_label(level, feature, model.schema) for level in own["value"]]
+    bars = estimate_bars(own.with_columns(option=pl.Series(labels)), model)
+    feature = feature.replace("_", " ")
+    return {"feature": feature, "varied": varied, "svg": svg, "colours": colours, "bars": bars}
 
 
 def _by_term(frame: pl.DataFrame) -> list[list[Row]]:
     """For each result, everyone's row and then each segment's."""
     tables = (part.to_dicts() for part in split_segments(frame)[: 1 + _SEGMENTS_SHOWN])
     return list(map(list, zip(*tables, strict=True)))
-
-
-def _chart(
-    terms: list[list[Row]], column: str, write: Callable[[float], str], label: Callable[[Row], str]
-) -> Chart:
-    bars = [
-        Bar(
-            f"{row['segment']} ({row['people']:,})" if position else label(row),
-            "unclear" if row[column] is None else write(row[column]),
-            interval(row, write),
-            (row["low"], row[column], row["high"]),
-            minor=position > 0,
-        )
-        for rows in terms[:_BARS_SHOWN]
-        for position, row in enumerate(rows)
-    ]
-    return _placed(bars, len(terms[_BARS_SHOWN:]))
 
 
 def _placed(bars: list[Bar], hidden: int) -> Chart:

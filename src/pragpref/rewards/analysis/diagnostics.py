@@ -9,7 +9,6 @@ import numpy as np
 
 from pragpref.core.choice import Option
 from pragpref.files.tables.columns import listed
-from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.shapes import better_shapes_of
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.comparisons import Comparisons
@@ -47,7 +46,7 @@ def untested_features(model: RewardModel) -> list[str]:
     """
 
     def tasks() -> Iterator[list[Option]]:
-        return (c.options for own in model.answers.values() for c in own if is_picked(c))
+        return (choice.options for choice in model.choices if is_picked(choice))
 
     first = list(islice(tasks(), _MIN_PICKS))
     if len(first) < _MIN_PICKS:
@@ -62,7 +61,7 @@ def untested_features(model: RewardModel) -> list[str]:
 
     return [
         name
-        for name, feature, columns in attributes(model.encoding)
+        for name, feature, columns in model.encoding.attributes
         if not any(map(varies, [name] if feature else map(str, columns)))
     ]
 
@@ -83,7 +82,7 @@ def collinear_features(model: RewardModel) -> list[str]:
     sets = Comparisons.of(sample_of(list(model.answers.values()), _SAMPLED_PICKS, design.width))
     differences = sets.differences(design.encode(sets.options))
     products, bases, owners = differences.T @ differences, [], []
-    for name, _, columns in attributes(design):
+    for name, _, columns in design.attributes:
         # A category's columns always sum to one, so each feature gives a basis of its own.
         own = list(columns.values())
         sizes, axes = np.linalg.eigh(products[np.ix_(own, own)])

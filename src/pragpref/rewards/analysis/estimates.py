@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.segments import Segment, segments
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.contrasts import Contrasts
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import in_display_units
 from pragpref.rewards.samples import (
     Estimate,
     PosteriorSamples,
@@ -78,11 +77,12 @@ def spread_errors(model: RewardModel) -> list[tuple[list[int], float]]:
     if len(model.people) < 2 or model.settings.independent:
         return []
     design, shares = model.encoding, segments(model, None)[0].shares
+    contrasts = Contrasts(design)
     estimates = np.array(list(model.vectors.values())) - model.average
-    shown = shares @ in_display_units(estimates, design) ** 2
-    whole = in_display_units(model.learner.newcomer(model.average).samples, design).var(axis=0)
+    shown = shares @ contrasts(estimates) ** 2
+    whole = contrasts(model.learner.newcomer(model.average).samples).var(axis=0)
     errors = []
-    for attribute in attributes(design):
+    for attribute in design.attributes:
         terms = list(attribute.columns.values())
         reliability = min(shown[terms].sum() / max(whole[terms].sum(), 1e-300), 1)
         information = reliability**2 * max(len(terms) - 1, 1) / (2 * shares @ shares)

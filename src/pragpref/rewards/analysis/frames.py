@@ -3,18 +3,21 @@
 import logging
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.diagnostics import untested_features, untested_note
-from pragpref.rewards.analysis.segments import PERSON, Segment
+from pragpref.rewards.analysis.estimates import averages, each_person
+from pragpref.rewards.analysis.segments import PERSON, Segment, segments
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.samples import Estimate
+from pragpref.rewards.samples import Estimate, Statistic
 
 Columns = Mapping[str, Any]
+
+_OTHER_CURVES = 6
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +41,17 @@ def split_segments(frame: pl.DataFrame) -> list[pl.DataFrame]:
     return frame.partition_by("segment") if "segment" in frame.columns else [frame]
 
 
-def by_person(
+def curves(sweep: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """One segment's sweep by option: the one that varies, and the six with the most share."""
+    if sweep["value"].dtype.is_numeric():
+        sweep = sweep.sort("value", maintain_order=True)
+    found = {own["option"][0]: own for own in sweep.partition_by("option")}
+    varied = {sweep["varied"][0]: found.pop(sweep["varied"][0])}
+    largest = nlargest(_OTHER_CURVES, found, key=lambda name: max(found[name]["share"]))
+    return varied | {name: own for name, own in found.items() if name in largest}
+
+
+def per_person(
     model: RewardModel,
     names: Sequence[str],
     estimates: Iterable[tuple[str, Estimate]],
@@ -68,6 +81,17 @@ def by_person(
     return _frame(unique)
 
 
+def averaged(
+    model: RewardModel, by: str | None, statistic: Statistic, name: str, labels: Columns
+) -> pl.DataFrame:
+    """A statistic's table by segment or by person. The last of its `labels` names each result."""
+    if by == PERSON:
+        return per_person(model, list(labels.values())[-1], each_person(model, statistic))
+    groups = segments(model, by)
+    tables = ({**labels, **estimated(name, each)} for each in averages(groups, statistic))
+    return by_segment(groups, tables)
+
+
 def without_untested(frame: pl.DataFrame, model: RewardModel) -> pl.DataFrame:
     """The table with blanks, and a warning, for the features that the picks say nothing of."""
     if not (names := untested_features(model)):
@@ -76,14 +100,14 @@ def without_untested(frame: pl.DataFrame, model: RewardModel) -> pl.DataFrame:
     if frame.columns[0] != PERSON:
         tested = ~pl.col("feature").is_in(names)
         return frame.with_columns(pl.when(tested).then(pl.col(pl.Float64)).name.keep())
-    values = (each for each in attributes(model.encoding) if each.name in names)
+    values = (each for each in model.encoding.attributes if each.name in names)
     terms = [f"{name}: {value}" for name, _, columns in values for value in columns if value]
     columns = {f"{term}{end}" for term in names + terms for end in ("", "_low", "_high")}
     blank = pl.lit(None, pl.Float64)
     return frame.with_columns(blank.alias(column) for column in frame.columns if column in columns)
 
 
-def like(source: object, table: pl.DataFrame | list[dict[str, Any]]) -> Any:
+def frame_like(source: object, table: pl.DataFrame | list[dict[str, Any]]) -> Any:
     """The table as a frame of pandas if `source` is one, and otherwise of polars."""
     frame = pl.DataFrame(table).cast({pl.Null: pl.Float64})
     if type(source).__module__.partition(".")[0] == "pandas":

@@ -9,18 +9,13 @@ from scipy.linalg import pinvh
 from scipy.special import chdtrc, expit, ndtr
 
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.attributes import (
-    Attribute,
-    Level,
-    attributes,
-    levels_shown,
-    range_of,
-)
 from pragpref.rewards.analysis.diagnostics import untested_features
 from pragpref.rewards.analysis.estimates import averages, each_person, spread_errors
+from pragpref.rewards.analysis.levels import Level, levels_shown, range_of
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
+from pragpref.rewards.encoding import Attribute
 from pragpref.rewards.model import RewardModel
 
 _CURVE_POINTS = 21
@@ -55,15 +50,15 @@ def importance(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
 
 def is_item_list(model: RewardModel) -> bool:
     """Whether each option is just one item from a list, as in MaxDiff."""
-    first, *others = attributes(model.encoding)
+    first, *others = model.encoding.attributes
     return not others and len(first.columns) > 1
 
 
 def feature_importance(model: RewardModel, by: str | None, intervals: bool = True) -> pl.DataFrame:
     """`importance`, by feature even for a list of items. Without `intervals` it is quicker."""
-    shown, known = levels_shown(model), attributes(model.encoding)
+    shown, known = levels_shown(model), model.encoding.attributes
     if model.rater:  # Texts have no set levels, and one odd text would decide a whole range.
-        options = [each for own in model.answers.values() for c in own for each in c.options]
+        options = [each for choice in model.choices for each in choice.options]
         for name in model.encoding.scaling if options else ():
             values = np.array([option[name] for option in options])
             shown[name] = {values.mean() - values.std(), values.mean() + values.std()}
@@ -77,7 +72,7 @@ def feature_importance(model: RewardModel, by: str | None, intervals: bool = Tru
         return ranges / ranges.sum(axis=1, keepdims=True)
 
     if by == PERSON:
-        frame = frames.by_person(model, names, each_person(model, shares))
+        frame = frames.per_person(model, names, each_person(model, shares))
     else:
         groups = segments(model, by)
         tables = []
@@ -116,8 +111,8 @@ def _may_not_matter(
 
 def _item_scores(model: RewardModel, by: str | None) -> pl.DataFrame:
     """Each item's chance of being best in a task of average rivals, scaled to add up to 100."""
-    [(name, _, columns)] = attributes(model.encoding)
-    sizes = [len(c.options) for own in model.answers.values() for c in own if c.options] or [2]
+    [(name, _, columns)] = model.encoding.attributes
+    sizes = [len(choice.options) for choice in model.choices if choice.options] or [2]
     rivals, items = statistics.mode(sizes) - 1, list(map(str, columns))
 
     def scores(coefficients: Array) -> Array:
@@ -125,11 +120,7 @@ def _item_scores(model: RewardModel, by: str | None) -> pl.DataFrame:
         chances = expit(rewards - rewards.mean(axis=1, keepdims=True) - np.log(rivals))
         return 100 * chances / chances.sum(axis=1, keepdims=True)
 
-    if by == PERSON:
-        return frames.by_person(model, items, each_person(model, scores))
-    groups = segments(model, by)
-    tables = (frames.estimated("score", each) for each in averages(groups, scores))
-    return frames.by_segment(groups, ({"feature": name, "value": items, **t} for t in tables))
+    return frames.averaged(model, by, scores, "score", {"feature": name, "value": items})
 
 
 def _rewards(

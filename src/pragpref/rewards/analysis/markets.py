@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import InputError, shown
@@ -14,8 +14,14 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import read_named_options
 from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
-from pragpref.rewards.analysis.attributes import Level, find_attribute, levels_shown, range_of
-from pragpref.rewards.analysis.curves import from_display, level_label, to_display
+from pragpref.rewards.analysis.levels import (
+    Level,
+    from_display,
+    level_label,
+    levels_shown,
+    range_of,
+    to_display,
+)
 from pragpref.rewards.model import RewardModel
 
 NONE = "none"
@@ -30,15 +36,6 @@ class CheckedMarket(Market):
     """What `read_market` returns, and takes back as it is. Its numbers are in the data's units."""
 
     written_in_display_units = False
-
-
-class Sweep(NamedTuple):
-    """The markets in which one option's feature takes each of some values, in display units."""
-
-    feature: str
-    option: str
-    values: list[Level]
-    markets: list[Market]
 
 
 def read_market(
@@ -97,13 +94,16 @@ def swept(
     feature: str,
     values: Iterable[Any] | None,
     option: str | None,
-) -> Sweep:
+) -> tuple[str, str, dict[Level, Market]]:
     """Vary a feature of the named option, or the first, over `values` or the levels shown.
+
+    Returns:
+        The names of the feature and the option, and the market at each value in display units.
 
     Raises:
         InputError: There is no such feature, value or option, or the sweep is too large.
     """
-    name, known, columns = find_attribute(model.encoding, feature)
+    name, known, columns = model.encoding.attribute(feature)
     varied = next(iter(market)) if option is None else _find_option(market, option)
     schema, display = model.schema, market.written_in_display_units
     if values is None and known and known.type == "number":
@@ -130,13 +130,9 @@ def swept(
         changes = [_from_display(each, schema) for each in changes]
     markets = {}
     for change in changes:
-        level = (
-            to_display(change[name], name, schema)
-            if known
-            else max(members, key=change.__getitem__)
-        )
-        markets[level] = market | {varied: market[varied] | change}
-    return Sweep(name, varied, list(markets), list(markets.values()))
+        level = change[name] if known else max(members, key=change.__getitem__)
+        markets[to_display(level, name, schema)] = market | {varied: market[varied] | change}
+    return name, varied, markets
 
 
 def extrapolations(markets: Sequence[Market], model: RewardModel) -> list[str]:

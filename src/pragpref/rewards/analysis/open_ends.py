@@ -10,7 +10,6 @@ import polars as pl
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.attributes import attributes
 from pragpref.rewards.analysis.importances import feature_importance
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.model import RewardModel
@@ -41,22 +40,22 @@ def open_ends(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
     model = opened(model)
     if by == PERSON:
         raise InputError("the open ends are coded for everyone or by a fact, and not by person")
-    if not has_words(model):
+    if not has_mentions(model):
         raise InputError("the model has no parsed reasons to code")
     importances = feature_importance(model, by, intervals=False)
     return beside_importance(coded(segments(model, by)), importances)
 
 
-def has_words(model: RewardModel) -> bool:
+def has_mentions(model: RewardModel) -> bool:
     """Whether anyone's reason names a feature."""
-    return any(choice.mentions or choice.mask for own in model.answers.values() for choice in own)
+    return any(choice.mentions or choice.mask for choice in model.choices)
 
 
 def coded(groups: Sequence[Segment]) -> pl.DataFrame:
     """`open_ends` without the importances, for these segments."""
     model = groups[0].model
     topics: dict[Topic, Topic] = {}
-    for name, feature, columns in attributes(model.encoding):
+    for name, feature, columns in model.encoding.attributes:
         for value in dict.fromkeys([None, *columns]):
             topics[(name, value) if feature or not value else (value, None)] = name, value
     said = {

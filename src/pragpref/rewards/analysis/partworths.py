@@ -1,19 +1,31 @@
 """A model's weights as a table: on average, by segment or for each person."""
 
+import logging
 from collections.abc import Mapping
+from itertools import compress
+from statistics import NormalDist
 
 import numpy as np
 import polars as pl
 
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, shown
+from pragpref.files.tables.columns import listed
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.contrasts import Contrasts
 from pragpref.rewards.analysis.diagnostics import person_fits
 from pragpref.rewards.analysis.estimates import averages
-from pragpref.rewards.analysis.logit import pooled_table
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
 from pragpref.rewards.arrays import Array
+from pragpref.rewards.contrasts import Contrasts
 from pragpref.rewards.design import Design
+from pragpref.rewards.people import independent_answers, is_picked
+from pragpref.rewards.pooled import pooled_logit
+from pragpref.rewards.readable import ideal_points
+from pragpref.rewards.samples import QUANTILES, Estimate
+
+# The ridge leaves a weight that no choice bears on with an error of 1,000 standard units.
+_UNIDENTIFIED = 100.0
+
+_log = logging.getLogger(__name__)
 
 
 def weights(
@@ -47,11 +59,11 @@ def weights(
         if by == PERSON:
             raise InputError("a pooled logit is for everyone or by a fact, and not by person")
         groups = segments(model, by)
-        return frames.by_segment(groups, (pooled_table(group, base) for group in groups))
+        return frames.by_segment(groups, (_pooled_table(group, base) for group in groups))
     contrasts = Contrasts(model.encoding, base)
     if by == PERSON:
         own = ((name, each.estimate(contrasts)) for name, each in model.posteriors(model.people))
-        frame = frames.by_person(model, contrasts.names, own, person_fits(model))
+        frame = frames.per_person(model, contrasts.names, own, person_fits(model))
         return frames.without_untested(frame, model)
 
     def moments(coefficients: Array) -> Array:
@@ -70,17 +82,47 @@ def weights(
         }
         if len(group.model.people) == 1:  # The moments are then of doubt, and not of people.
             table["sd"] = table["positive"] = np.full(len(mean), np.nan)
-        tables.append(table | _ideal_points(mean, model.encoding))
+        if any(term.kind == "curvature" for term in model.encoding.terms):
+            peaks = ideal_points(mean, model.encoding)
+            table["ideal"] = np.array([peaks.get(name, np.nan) for name in contrasts.names])
+        tables.append(table)
     return frames.without_untested(frames.by_segment(groups, tables), model)
 
 
-def _ideal_points(mean: Array, design: Design) -> dict[str, Array]:
-    """Where the mean reward peaks, on the row of each number that has a curvature."""
-    ideal = np.full(len(mean), np.nan)
-    for position, (kind, columns) in enumerate(design.terms):
-        if kind == "curvature" and mean[position] < 0:
-            name = design.columns[columns[0]][0]
-            peak = design.centre[columns[0]] - mean[columns[0]] / (2 * mean[position])
-            low, high = design.scaling[name]
-            ideal[columns[0]] = design.domain.by_name[name].to_display(low + peak * (high - low))
-    return {"ideal": ideal} if any(term.kind == "curvature" for term in design.terms) else {}
+def _pooled_table(group: Segment, base: Mapping[str, str] | None) -> frames.Columns:
+    """One logit for a segment's answers, by maximum likelihood and with classical errors.
+
+    Raises:
+        InputError: The segment made no pick.
+    """
+    model = group.model
+    # The weights' scale is arbitrary. At a mean of 1 the log-likelihood counts each choice once.
+    given = np.array([model.survey_weight(person) for person in model.people])
+    scaled = given / given.mean() if given.any() else np.ones(len(given))
+    people = [list(filter(is_picked, independent_answers(own))) for own in model.answers.values()]
+    choices = [choice for own in people for choice in own]
+    if not choices:
+        raise InputError(f"a pooled logit takes picks, and {shown(group.name)} made none")
+    design = Design.measured(model.encoding, choices)
+    fitted = pooled_logit(people, design, scaled, errors=True)
+    assert fitted.covariance is not None
+    contrasts = Contrasts(design, base)
+    mapping = contrasts(np.eye(len(design.terms)))
+    # Unequal weights leave fewer people, in effect (Kish 1965).
+    variances = (mapping * (fitted.covariance @ mapping)).sum(axis=0) * np.square(scaled).mean()
+    weights, errors = contrasts(fitted.coefficients), np.sqrt(variances.clip(min=0))
+    unidentified = errors > _UNIDENTIFIED * np.linalg.norm(mapping.T / design.scale, axis=1)
+    errors[unidentified] = np.nan
+    if unidentified.any():
+        names = listed(compress(contrasts.names, unidentified))
+        _log.warning(
+            f"The pooled logit can't pin down {names}: each never varies within a task, follows "
+            "from other features, or predicts the choices perfectly."
+        )
+    reach = NormalDist().inv_cdf(QUANTILES[1]) * errors
+    return {
+        **contrasts.labels,
+        **frames.estimated("weight", Estimate(weights, weights - reach, weights + reach)),
+        "standard_error": errors,
+        "log_likelihood": fitted.log_likelihood,
+    }

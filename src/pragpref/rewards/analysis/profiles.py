@@ -7,11 +7,11 @@ import polars as pl
 
 from pragpref.core.errors import InputError
 from pragpref.rewards.analysis.frames import split_segments
-from pragpref.rewards.analysis.open_ends import coded, has_words
+from pragpref.rewards.analysis.open_ends import coded, has_mentions
 from pragpref.rewards.analysis.segments import Segment, segments
 from pragpref.rewards.analysis.summary import cells
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import quotes
+from pragpref.rewards.readable import MIN_SPEAKERS, quotes
 
 _PHRASES = 3
 # A share stands out at this many standard errors. Many are tried, so two would let chance through.
@@ -22,7 +22,7 @@ def profiles(model: RewardModel, by: str) -> pl.DataFrame:
     """A row per segment: its `people`, their `share`, and its `weights`, `facts` and `words`."""
     everyone, *groups = segments(model, by)
     facts = [_facts(model, fact.name) for fact in model.schema.facts if fact.name != by]
-    cited = split_segments(coded([everyone, *groups])) if has_words(model) else []
+    cited = split_segments(coded([everyone, *groups])) if has_mentions(model) else []
     shares, rows = dict(zip(model.people, everyone.shares, strict=True)), []
     for number, group in enumerate(groups, 1):
         people = group.model.people
@@ -64,7 +64,7 @@ def _traits(people: list[str], holders: dict[str, set[str]]) -> Iterator[tuple[f
 
 
 def _words(group: Segment, own: pl.DataFrame, usual: pl.DataFrame) -> Iterator[tuple[float, str]]:
-    said = quotes(choice for answers in group.model.answers.values() for choice in answers)
+    said = quotes(group.model.choices, MIN_SPEAKERS)
     for row, all_ in zip(own.to_dicts(), usual.to_dicts(), strict=True):
         if row["writers"] and row["cited"] is not None:
             name = "cite " + ": ".join(filter(None, [row["feature"], row["value"]]))

@@ -2,49 +2,49 @@
 
 import os
 import random
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import polars as pl
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pragpref.core.errors import InputError
-from pragpref.core.schema import fold
 from pragpref.files.tables.rows import Source
 from pragpref.files.writing import marked, writing
-from pragpref.rewards.analysis import charts
-from pragpref.rewards.analysis.attributes import attributes, levels_shown
-from pragpref.rewards.analysis.curves import from_display
+from pragpref.rewards.analysis import charts, markets
 from pragpref.rewards.analysis.diagnostics import careless_note, cautions
 from pragpref.rewards.analysis.holdout import MIN_PICKS, Holdout
 from pragpref.rewards.analysis.importances import importance, is_item_list
-from pragpref.rewards.analysis.markets import (
-    NONE,
-    CheckedMarket,
-    Market,
-    described,
-    extrapolations,
-    read_market,
-)
+from pragpref.rewards.analysis.levels import from_display, levels_shown
 from pragpref.rewards.analysis.open_ends import beside_importance, coded
 from pragpref.rewards.analysis.partworths import weights
 from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, opened, segments
-from pragpref.rewards.analysis.shares import Rule, market_shares, simulate
-from pragpref.rewards.analysis.summary import headline, surest_tradeoffs
-from pragpref.rewards.analysis.terminal import percent, with_untrusted
+from pragpref.rewards.analysis.shares import Rule, simulate
+from pragpref.rewards.analysis.summary import headline, peaks, surest_tradeoffs
+from pragpref.rewards.analysis.terminal import percent
 from pragpref.rewards.analysis.validation import Validation, quick_validation
 from pragpref.rewards.analysis.willingness import worth_by_segment
+from pragpref.rewards.contrasts import least_liked
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import least_liked, price_feature, quotes
+from pragpref.rewards.prices import price_feature
+from pragpref.rewards.readable import MIN_SPEAKERS, quotes
 
 _PEOPLE_SHOWN = 50
 _SEGMENTS_SHOWN = 12
 _EXAMPLE_OPTIONS, _EXAMPLE_PEOPLE = 6, 2_000
 _OPTIONS_SHOWN = 60
-# Figures of a smaller segment, or words that fewer people used, could be traced to someone.
-_MIN_SEGMENT, _MIN_SPEAKERS = 5, 3
+_MIN_SEGMENT = 5  # The figures of a smaller one could be traced to someone.
 _IS_REPORT = marked(rb'<meta name="generator" content="pragpref">|<title>Preferences: ')
+
+
+class _Shares(NamedTuple):
+    """A market: its options' levels in words, its shares as it stands, a sweep, and warnings."""
+
+    options: dict[str, list[str]]
+    shares: pl.DataFrame | None = None
+    sweep: pl.DataFrame | None = None
+    notes: Sequence[str] = ()
 
 
 def write_report(
@@ -91,26 +91,25 @@ def write_report(
             return frame
         return frame.filter((pl.col("people") >= least) | (pl.col("segment") == EVERYONE))
 
-    answers = [choice for own in model.answers.values() for choice in own]
-    said = quotes(answers, 1 if individuals else _MIN_SPEAKERS)
+    said = quotes(model.choices, 1 if individuals else MIN_SPEAKERS)
     grouped = {member for members in model.schema.exclusive.values() for member in members}
     of_values = {key: words for key, words in said.items() if key[1] or key[0] in grouped}
     importances, open_ends, worth = importance(model, by=by), None, None
-    writers = {choice.person for choice in answers if choice.mentions or choice.mask}
+    writers = {choice.person for choice in model.choices if choice.mentions or choice.mask}
     if len(writers) > 1 and not is_item_list(model):
-        codes = with_untrusted(beside_importance(coded(groups), importances), model)
-        open_ends = charts.open_end_rows(shown(codes), said)
+        codes = beside_importance(coded(groups), importances)
+        open_ends = charts.open_end_rows(shown(codes), model, said)
     against = price_feature(model.average, model.encoding, against)
     if against and model.schema.features[1:] and not model.rater:
-        bases = _least_liked(model) | {fold(name): value for name, value in (base or {}).items()}
-        worth = charts.worth_bars(shown(worth_by_segment(model, against, by, bases)), model)
+        bases = least_liked(model.average, model.encoding) | dict(base or {})
+        worth = charts.estimate_bars(shown(worth_by_segment(model, against, by, bases)), model)
     if shares is None and options is None:
         market = _example(model, against, by)
     else:
         market = _given(model, shares, options, asked_by, none, rule)
     if validation is None and model.check and model.check.scores:
         validation = Validation(Holdout(), model.check.scores, model.check.calibration, model.check)
-    validation = validation or quick_validation(answers, model.schema, model.settings)
+    validation = validation or quick_validation(model.choices, model.schema, model.settings)
     large = [group for group in groups[1:] if len(group.model.people) >= least]
     named = model.people[:_PEOPLE_SHOWN] if individuals and model.people[1:] else []
     page = _template().render(
@@ -119,25 +118,25 @@ def write_report(
         weighted=len(set(map(model.survey_weight, model.people))) > 1,
         by=by,
         small_segments=len(groups) - 1 - len(large),
-        least_writers=1 if individuals else _MIN_SPEAKERS,
+        least_writers=1 if individuals else MIN_SPEAKERS,
         min_segment=_MIN_SEGMENT,
         careless=careless_note(model),
         cautions=cautions(model),
         item_list=is_item_list(model),
-        importance=charts.importance_bars(shown(with_untrusted(importances, model))),
+        importance=charts.estimate_bars(shown(importances), model),
         open_ends=open_ends,
         weights=charts.weight_bars(model, None, of_values if open_ends else said, large),
-        spread=charts.spread_bars(with_untrusted(weights(model), model), model)
+        peaks=peaks(model, None),
+        spread=charts.spread_bars(weights(model), model)
         if len(model.people) >= _MIN_SEGMENT
         else None,
         against=model.schema.by_name[against] if against and worth else None,
         worth=worth,
         market=market,
         options_shown=_OPTIONS_SHOWN,
-        shares=None if market["shares"] is None else charts.share_bars(shown(market["shares"])),
-        sweep=None
-        if market["sweep"] is None
-        else charts.sweep_chart(shown(market["sweep"]), model),
+        shares=market.shares is not None and charts.estimate_bars(shown(market.shares), model),
+        sweep=market.sweep is not None and charts.sweep_chart(shown(market.sweep), model),
+        example=shares is None and options is None,
         validation=validation,
         calibration=validation and charts.calibration_bars(validation),
         min_picks=MIN_PICKS,
@@ -173,71 +172,42 @@ def _first_fact(model: RewardModel) -> str | None:
     return None
 
 
-def _least_liked(model: RewardModel) -> dict[str, str]:
-    """Each category's value that the others are priced against, as in `fit`'s trade-offs."""
-    bases = least_liked(model.average, model.encoding)
-    return {
-        fold(name): value
-        for name, _, columns in attributes(model.encoding)
-        for value, column in columns.items()
-        if value and bases.get(column) == column
-    }
-
-
 def _given(
     model: RewardModel, shares: Any, options: Source | None, by: str | None, none: bool, rule: Rule
-) -> dict[str, Any]:
-    """The caller's market: its levels, its shares as it stands, its sweep, and any warnings."""
-    none = none and model.encoding.none
-    market: Market = {} if options is None else read_market(options, model, None, none)
-    frame = None if shares is None else _frame(shares)
-    if market and frame is not None and set(frame["option"]) != {*market, *[NONE] * none}:
-        raise InputError("`shares` are of other options: give `options` and `none` as to simulate")
-    markets, sweep = [market], None
-    if frame is not None and "varied" in frame.columns:
-        sweep, frame = frame, None
-        name = sweep["feature"][0]
-        markets += [{"": {name: from_display(each, name, model.schema)}} for each in sweep["value"]]
-    if market and frame is None:
-        frame = market_shares(model, market, by, none, rule)
-    return {
-        "example": False,
-        "options": described(market, model.schema),
-        "notes": extrapolations(markets, model),
-        "shares": frame,
-        "sweep": sweep,
-    }
+) -> _Shares:
+    """The caller's market."""
+    none, sweep = none and model.encoding.none, None
+    market = {} if options is None else markets.read_market(options, model, None, none)
+    asked: list[markets.Market] = [market]
+    if shares is not None:
+        if not isinstance(shares, pl.DataFrame):
+            shares = pl.DataFrame(shares.to_dict("list"), nan_to_null=True).fill_nan(None)
+        if not {"option", "share", "low", "high"} <= set(shares.columns):
+            raise InputError("a report shows shares for everyone or by a fact, and not by person")
+        if market and set(shares["option"]) != {*market, *[markets.NONE] * none}:
+            cause = "`shares` are of other options: give `options` and `none` as to simulate"
+            raise InputError(cause)
+        if "varied" in shares:
+            sweep, shares, name = shares, None, shares["feature"][0]
+            levels = (from_display(each, name, model.schema) for each in sweep["value"])
+            asked += [{"": {name: level}} for level in levels]
+    if market and shares is None:
+        shares = simulate(model, market, by=by, none=none, rule=rule)
+    notes = markets.extrapolations(asked, model)
+    return _Shares(markets.described(market, model.schema), shares, sweep, notes)
 
 
-def _frame(shares: Any) -> pl.DataFrame:
-    if isinstance(shares, pl.DataFrame):
-        frame = shares
-    else:
-        frame = pl.DataFrame(shares.to_dict("list"), nan_to_null=True).fill_nan(None)
-    if not {"option", "share", "low", "high"} <= set(frame.columns):
-        raise InputError("a report shows shares for everyone or by a fact, and not by person")
-    return frame
-
-
-def _example(model: RewardModel, price: str | None, by: str | None) -> dict[str, Any]:
+def _example(model: RewardModel, price: str | None, by: str | None) -> _Shares:
     """The options of the survey's first task, with a sweep of the first one's price."""
-    tasks = (choice.options for own in model.answers.values() for choice in own if choice.options)
-    if model.rater or not (options := next(tasks, [])[:_EXAMPLE_OPTIONS]):
-        return {"example": True, "options": {}, "notes": [], "shares": None, "sweep": None}
+    options = next((each.options for each in model.choices if each.options), [])[:_EXAMPLE_OPTIONS]
+    if model.rater or not options:
+        return _Shares({})
     if len(model.people) > _EXAMPLE_PEOPLE:
         sample = random.Random(model.settings.seed).sample(model.people, _EXAMPLE_PEOPLE)
         model = model.only(*sample)
-    varies = price and len(levels_shown(model)[price]) > 1
-    checked = CheckedMarket({f"option {n}": option for n, option in enumerate(options, 1)})
-    shares = simulate(model, checked, by=by)
+    market = markets.CheckedMarket({f"option {n}": each for n, each in enumerate(options, 1)})
     differing = [name for name in options[0] if len({each[name] for each in options}) > 1]
-    market = {
-        label: {name: option[name] for name in differing} for label, option in checked.items()
-    }
-    return {
-        "example": True,
-        "options": described(market, model.schema),
-        "notes": [],
-        "shares": shares,
-        "sweep": simulate(model, checked, sweep=price) if varies else None,
-    }
+    levels = {label: {name: each[name] for name in differing} for label, each in market.items()}
+    varies = price and len(levels_shown(model)[price]) > 1
+    sweep = simulate(model, market, sweep=price) if varies else None
+    return _Shares(markets.described(levels, model.schema), simulate(model, market, by=by), sweep)

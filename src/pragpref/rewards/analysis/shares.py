@@ -7,13 +7,11 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 import numpy as np
-import polars as pl
 
 from pragpref.core.errors import InputError, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.estimates import averages, each_person
 from pragpref.rewards.analysis.markets import (
     NONE,
     Market,
@@ -25,7 +23,6 @@ from pragpref.rewards.analysis.markets import (
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
-from pragpref.rewards.model import RewardModel
 from pragpref.rewards.samples import Statistic
 
 Rule = Literal["logit", "first-choice"]
@@ -88,7 +85,8 @@ def simulate(
     names = [*markets[0], *[NONE] * none]
     labels: dict[str, Any] = {"option": names}
     if sweep is not None:
-        feature, varied, levels, markets = swept(market, model, sweep, values, option)
+        feature, varied, levels = swept(market, model, sweep, values, option)
+        markets = list(levels.values())
         labels = {
             "varied": varied,
             "feature": feature,
@@ -98,34 +96,15 @@ def simulate(
     shares = _shares(markets, model.encoding, none, rule)
     for note in (notes := extrapolations(markets, model)):
         _log.warning("%s", note)
-    frame: pl.DataFrame
-    if by == PERSON:
-        frame = frames.by_person(model, names, each_person(model, shares))
-    else:
-        frame = _by_segment(model, by, shares, labels)
+    count = 0 if by == PERSON else len(segments(model, by)) * len(labels["option"])
+    if count > MAX_SHARES:
+        raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
+    frame = frames.averaged(model, by, shares, "share", labels)
     if plot:
         from pragpref.rewards.analysis.plots import plot_sweep  # Only a plot needs matplotlib.
 
         plot_sweep(frame, model.schema, plot, described(market, model.schema), notes)
-    return frames.like(options, frame)
-
-
-def market_shares(
-    model: RewardModel, market: Market, by: str | None, none: bool, rule: Rule
-) -> pl.DataFrame:
-    """As `simulate` without a sweep, for options that are already read. It warns of nothing."""
-    shares = _shares([market], model.encoding, none, rule)
-    return _by_segment(model, by, shares, {"option": [*market, *[NONE] * none]})
-
-
-def _by_segment(
-    model: RewardModel, by: str | None, shares: Statistic, labels: dict[str, Any]
-) -> pl.DataFrame:
-    groups = segments(model, by)
-    if (count := len(groups) * len(labels["option"])) > MAX_SHARES:
-        raise InputError(f"that makes {count:,} shares, and the limit is {MAX_SHARES:,}")
-    tables = (frames.estimated("share", each) for each in averages(groups, shares))
-    return frames.by_segment(groups, ({**labels, **table} for table in tables))
+    return frames.frame_like(options, frame)
 
 
 def _shares(markets: Sequence[Market], design: Design, none: bool, rule: Rule) -> Statistic:

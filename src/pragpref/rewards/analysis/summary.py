@@ -12,7 +12,14 @@ from pragpref.core.units import amount
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
 from pragpref.rewards.model import RewardModel
-from pragpref.rewards.readable import describe_weights, step_of
+from pragpref.rewards.readable import (
+    MIN_SPEAKERS,
+    Quotes,
+    describe_weights,
+    ideal_points,
+    quotes,
+    step_of,
+)
 from pragpref.rewards.samples import QUANTILES, PosteriorSamples
 
 Result = TypeVar("Result", Weight, Tradeoff)
@@ -26,25 +33,29 @@ _TRADEOFFS_SHOWN = 5
 _QUOTES_SHOWN = 2
 
 
-def summary(model: RewardModel) -> RenderableType:
-    """The overall weights and trade-offs, and each person's weights if there are only a few."""
+def summary(model: RewardModel, individuals: bool = False) -> RenderableType:
+    """The overall weights and trade-offs, and each person's if there are only a few.
+
+    Among more people, it quotes only words that several used, unless it may show `individuals`.
+    """
     parts: list[RenderableType] = [plain_text(headline(model), "bold")]
-    several = len(model.people) > 1
-    if several and len(model.people) <= _PEOPLE_SHOWN:
-        for person in model.people:
-            parts += [_table(model, person, person or "(no name)"), *_tradeoffs(model, person)]
-    parts.append(_table(model, None, "Everyone, on average" if several else None))
-    parts += _tradeoffs(model, None)
+    several, few = len(model.people) > 1, len(model.people) <= _PEOPLE_SHOWN
+    for person in model.people if several and few else ():
+        parts += _section(model, person, person or "(no name)", quotes(model.answers[person]))
+    said = quotes(model.choices, 1 if few or individuals else MIN_SPEAKERS)
+    parts += _section(model, None, "Everyone, on average" if several else None, said)
     notes = [UNTRUSTED_NOTE if model.untrusted else None, careless_note(model)]
     return Group(*parts, *map(plain_text, filter(None, notes)))
 
 
 def headline(model: RewardModel) -> str:
     """What was fitted to what."""
-    people, answers = len(model.people), [c for each in model.answers.values() for c in each]
+    people, answers = len(model.people), sum(bool(choice.options) for choice in model.choices)
+    statements = len(model.choices) - answers
     return (
-        f"{model.settings.method}: {len(answers):,} answer{'s' * (len(answers) != 1)} "
-        f"from {people:,} {'person' if people == 1 else 'people'}"
+        f"{model.settings.method}: {answers:,} answer{'s' * (answers != 1)} "
+        + f"and {statements:,} statement{'s' * (statements != 1)} " * bool(statements)
+        + f"from {people:,} {'person' if people == 1 else 'people'}"
     )
 
 
@@ -63,7 +74,7 @@ def weightiest(weights: list[Weight], count: int) -> list[Weight]:
 
 def round_steps(model: RewardModel) -> dict[str, float]:
     """For each number, the amount for which its weight and its price are shown."""
-    weights = describe_weights(PosteriorSamples.point(model.average), (), model.encoding)
+    weights = describe_weights(PosteriorSamples.point(model.average), model.encoding)
     return {
         each.feature: step_of(each) for each in weights if each.feature in model.encoding.scaling
     }
@@ -74,7 +85,7 @@ def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
     name, step, form = weight.label + " †" * (weight.feature in model.untrusted), 1.0, "+z.2f"
     if weight.feature in model.encoding.scaling:
         step = step_of(weight)
-        name += f", per {amount(step, weight.unit)}"
+        name += f", per {amount(step, weight.unit)}" if weight.unit or step != 1 else ""
     elif weight.span != 1:  # A square or a product, which is tiny per unit.
         form = "+z.2g"
     interval = ""
@@ -83,8 +94,10 @@ def cells(weight: Weight, model: RewardModel) -> tuple[str, str, str]:
     return name, f"{weight.weight * step:{form}}", interval
 
 
-def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
-    weights = tested(model.weights(person), model)
+def _section(
+    model: RewardModel, person: str | None, title: str | None, said: Quotes
+) -> list[RenderableType]:
+    weights = tested(describe_weights(model.posterior(person), model.encoding, said), model)
     hidden = len(weights) - _WEIGHTS_SHOWN
     table = Table(
         title=title and plain_text(title, "italic"),
@@ -102,13 +115,26 @@ def _table(model: RewardModel, person: str | None, title: str | None) -> Table:
         if quoted:
             row.append(", ".join(f"“{quote[:80]}”" for quote in weight.quotes[:_QUOTES_SHOWN]))
         table.add_row(*map(plain_text, row))
-    return table
+    remarks = peaks(model, person) + surest_tradeoffs(model, person)
+    return [table, *(plain_text(f"  {text}") for text in remarks)]
+
+
+def peaks(model: RewardModel, person: str | None) -> list[str]:
+    """Where each number with an ideal point is liked most, if that is within its range."""
+    design, found = model.encoding, []
+    for name, peak in ideal_points(model.posterior(person).mean, design).items():
+        feature, (low, high) = model.schema.by_name[name], design.scaling[name]
+        if low < feature.from_display(peak) < high:
+            found.append(f"{feature.label} is best at about {amount(peak, feature.unit)}")
+    return found
 
 
 def surest_tradeoffs(
     model: RewardModel, person: str | None, against: str | None = None
 ) -> list[str]:
     """A few that are surely worth something, the most valuable first."""
+    if model.rater:  # A rating has no unit to pay in.
+        return []
     tradeoffs = tested(model.tradeoffs(person, against), model)
     least = [
         (each.low or each.worth or 0, each.text)
@@ -125,17 +151,11 @@ def _beyond_chance(tradeoff: Tradeoff, model: RewardModel) -> bool:
     """
     if tradeoff.worth is None or tradeoff.low is None:
         return True
-    schema, name = model.encoding.domain, tradeoff.feature
+    schema, name = model.schema, tradeoff.feature
     groups = [members for members in schema.exclusive.values() if name in members]
     pairs = max(1, math.comb(len(groups[0] if groups else schema.by_name[name].values), 2))
     widening = NormalDist().inv_cdf(QUANTILES[0] / pairs) / NormalDist().inv_cdf(QUANTILES[0])
     return tradeoff.worth > widening * (tradeoff.worth - tradeoff.low)
-
-
-def _tradeoffs(model: RewardModel, person: str | None) -> list[Text]:
-    if model.rater:  # A rating has no unit to pay in.
-        return []
-    return [plain_text(f"  {text}") for text in surest_tradeoffs(model, person)]
 
 
 def plain_text(text: str, style: str = "") -> Text:

@@ -1,6 +1,7 @@
 """The analysis tables, rounded for reading in a terminal."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import polars as pl
@@ -10,8 +11,8 @@ from rich.table import Column, Table
 
 from pragpref.core.schema import Schema
 from pragpref.core.units import amount
-from pragpref.rewards.analysis.curves import curves, level_label
-from pragpref.rewards.analysis.frames import split_segments
+from pragpref.rewards.analysis.frames import curves, split_segments
+from pragpref.rewards.analysis.levels import level_label
 from pragpref.rewards.analysis.summary import UNTRUSTED_NOTE, plain_text, round_steps
 from pragpref.rewards.model import RewardModel
 
@@ -32,64 +33,58 @@ def interval(row: Row, write: Callable[[float], str], prefix: str = "") -> str:
     return "" if low is None or high is None else f"{write(low)} to {write(high)}"
 
 
-def term_name(row: Row, step: float = 1.0) -> str:
+def term_name(row: Row, step: float = 1.0, untrusted: Collection[str] = ()) -> str:
     """Such as `brand: sony vs canon`, or `battery, per 1 hour`."""
-    name = row["feature"].replace("_", " ") + " †" * row.get("untrusted", False)
+    name = row["feature"].replace("_", " ") + " †" * (row["feature"] in untrusted)
     if row.get("value"):
         versus = row.get("versus") not in (None, "average", row["value"])
         return f"{name}: {row['value']}" + (f" vs {row['versus']}" if versus else "")
     return f"{name}, per {amount(step, row.get('unit'))}" if row.get("unit") or step != 1 else name
 
 
-def with_untrusted(frame: pl.DataFrame, model: RewardModel) -> pl.DataFrame:
-    """The table, with the column by which `term_name` marks a rating that is no finding."""
-    return frame.with_columns(untrusted=pl.col("feature").is_in(model.untrusted))
+class Rounding:
+    """How the main column of a table is shown to a reader, in a terminal or in the report.
+
+    Attributes:
+        column: The one that has an interval.
+        frame: The table, with a number's weight or worth for the same round step as in `fit`.
+        write: Takes one of the column's numbers to text.
+    """
+
+    def __init__(self, frame: pl.DataFrame, model: RewardModel) -> None:
+        self.column = frame.columns[frame.columns.index("low") - 1]
+        self._untrusted = model.untrusted
+        self._steps = round_steps(model) if self.column in ("weight", "wtp") else {}
+        if self._steps:
+            step = pl.col("feature").replace_strict(self._steps, default=1.0)
+            frame = frame.with_columns(pl.col(key) * step for key in _PER_UNIT if key in frame)
+        unit = model.schema.by_name[frame["against"][0]].unit if "against" in frame else None
+        forms: dict[str, Callable[[float], str]] = {"wtp": partial(amount, unit=unit)}
+        forms |= {"weight": "{:+z.4g}".format, "score": "{:.1f}".format}
+        self.frame, self.write = frame, forms.get(self.column, percent)
+
+    def label(self, row: Row) -> str:
+        """What the row is about."""
+        if self.column in ("share", "score"):
+            return str(row.get("option") or row["value"])
+        return term_name(row, self._steps.get(row["feature"], 1.0), self._untrusted)
 
 
 def estimates_table(frame: pl.DataFrame, model: RewardModel) -> RenderableType:
-    """Any frame of `weights`, `importance`, `willingness_to_pay`, `open_ends` or `simulate`.
-
-    A number's weight or worth is shown for the same round step as in `fit`.
-    """
-    if model.untrusted and "feature" in frame.columns and "untrusted" not in frame.columns:
-        marked = estimates_table(with_untrusted(frame, model), model)
-        return Group(marked, plain_text(UNTRUSTED_NOTE))
-    schema = model.schema
+    """Any frame of `weights`, `importance`, `willingness_to_pay`, `open_ends` or `simulate`."""
     if frame.columns[0] == "person":
         return _people_table(frame)
-    if "cited" in frame.columns:
-        return _open_ends_table(frame)
-    if "varied" in frame.columns:
-        return Group(*(_sweep_table(part, schema) for part in split_segments(frame)))
-    main = frame.columns[frame.columns.index("low") - 1]
-    against = schema.by_name[frame["against"][0]] if main == "wtp" else None
-    steps = round_steps(model) if main in ("weight", "wtp") else {}
-    if steps:
-        step = pl.col("feature").replace_strict(steps, default=1.0)
-        frame = frame.with_columns(pl.col(key) * step for key in _PER_UNIT if key in frame)
-
-    def money(number: float) -> str:
-        return amount(number, against.unit if against else None)
-
-    write = {"weight": "{:+z.4g}".format, "wtp": money, "score": "{:.1f}".format}.get(main, percent)
-    extras: dict[str, Callable[[float], str]] = {"sd": amount, "positive": "{:.0%}".format}
-    extras |= {"median": money, "ideal": amount, "standard_error": amount}
-    extras = {key: each for key, each in extras.items() if key in frame and frame[key].count()}
-    rows = [
-        {
-            "segment": _segment(row),
-            "option" if main == "share" else "feature": row.get("option")
-            or term_name(row, steps.get(row["feature"], 1.0)),
-            f"worth, in {against.label}" if against else main: _cell(row[main], write),
-            "90% interval": interval(row, write),
-            **{key.replace("_", " "): _cell(row[key], each) for key, each in extras.items()},
-        }
-        for row in frame.head(_ROWS_SHOWN).iter_rows(named=True)
-    ]
-    notes = [f"and {len(frame) - len(rows):,} more rows"] * (len(frame) > len(rows))
+    if "varied" in frame:
+        return Group(*(_sweep_table(part, model.schema) for part in split_segments(frame)))
+    notes = [f"and {len(frame) - _ROWS_SHOWN:,} more rows"] * (len(frame) > _ROWS_SHOWN)
+    if "cited" in frame:
+        rows = [_open_end_cells(row, model) for row in frame.head(_ROWS_SHOWN).to_dicts()]
+        notes.append(f"Shares of the {frame['writers'][0]:,} people who gave reasons")
+    else:
+        rows = _estimate_cells(Rounding(frame, model))
     if "log_likelihood" in frame:
         notes.append(f"Log-likelihood {frame['log_likelihood'][0]:.2f}")
-    return _table(rows, notes)
+    return _table(rows, notes + [UNTRUSTED_NOTE] * bool(model.untrusted and "feature" in frame))
 
 
 def validation_tables(scores: pl.DataFrame, calibration: pl.DataFrame) -> RenderableType:
@@ -128,35 +123,45 @@ def profiles_table(frame: pl.DataFrame) -> RenderableType:
     return Group(*lines)
 
 
-def _open_ends_table(frame: pl.DataFrame) -> RenderableType:
-    keys = ("importance", "cited", "more", "less", "dismissed")
-    rows = [
+def _estimate_cells(shown: Rounding) -> list[dict[str, str]]:
+    frame, main, write = shown.frame, shown.column, shown.write
+    heading = f"worth, in {frame['against'][0].replace('_', ' ')}" if main == "wtp" else main
+    extras: dict[str, Callable[[float], str]] = {"sd": amount, "positive": "{:.0%}".format}
+    extras |= {"median": write, "ideal": amount, "standard_error": amount}
+    extras = {key: each for key, each in extras.items() if key in frame and frame[key].count()}
+    return [
         {
             "segment": _segment(row),
-            "feature": term_name(row),
-            **{key: "" if row[key] is None else f"{row[key]:.0%}" for key in keys},
+            "option" if main == "share" else "feature": shown.label(row),
+            heading: _cell(row[main], write),
+            "90% interval": interval(row, write),
+            **{key.replace("_", " "): _cell(row[key], each) for key, each in extras.items()},
         }
-        for row in frame.head(_ROWS_SHOWN).iter_rows(named=True)
+        for row in frame.head(_ROWS_SHOWN).to_dicts()
     ]
-    notes = [f"and {len(frame) - len(rows):,} more rows"] * (len(frame) > len(rows))
-    return _table(rows, [*notes, f"Shares of the {frame['writers'][0]:,} people who gave reasons"])
+
+
+def _open_end_cells(row: Row, model: RewardModel) -> dict[str, str]:
+    keys = ("importance", "cited", "more", "less", "dismissed")
+    shares = {key: "" if row[key] is None else f"{row[key]:.0%}" for key in keys}
+    return {"segment": _segment(row), "feature": term_name(row, 1, model.untrusted), **shares}
 
 
 def _sweep_table(sweep: pl.DataFrame, schema: Schema) -> RenderableType:
-    (varied, *others), feature = curves(sweep), sweep["feature"][0]
-    rows = []
-    for n, level in enumerate(varied.levels[:_ROWS_SHOWN]):
-        ends = {"low": varied.lows[n], "high": varied.highs[n]}
-        rows.append(
+    by_option = (own.head(_ROWS_SHOWN).to_dicts() for own in curves(sweep).values())
+    # The spaces keep a feature or an option from taking the key of another column.
+    return _table(
+        [
             {
-                "segment": _segment(sweep.row(0, named=True)),
-                f"{feature} ": level_label(level, feature, schema),
-                f" {varied.option}": percent(varied.shares[n]),
-                "90% interval": interval(ends, percent) if sweep["low"].count() else "",
-                **{f" {curve.option}": percent(curve.shares[n]) for curve in others},
+                "segment": _segment(row),
+                f"{row['feature']} ": level_label(row["value"], row["feature"], schema),
+                f" {row['option']}": percent(row["share"]),
+                "90% interval": interval(row, percent),
+                **{f" {other['option']}": percent(other["share"]) for other in others},
             }
-        )
-    return _table(rows)
+            for row, *others in zip(*by_option, strict=True)
+        ]
+    )
 
 
 def _people_table(frame: pl.DataFrame) -> RenderableType:
