@@ -1,6 +1,7 @@
 import pytest
 
 from pragpref.core.schema import Feature
+from pragpref.core.units import with_unit
 from pragpref.files.tables.numbers import NumberReader
 
 
@@ -63,3 +64,8 @@ def test_currencies_must_not_mix():
     assert reader.read(price, "$5") == 5
     with pytest.raises(ValueError, match="another unit"):
         reader.read(price, "5 €")
+
+
+def test_one_of_a_unit_is_singular():
+    units = {"people": "person", "inches": "inch", "batteries": "battery", "lbs": "lbs"}
+    assert [with_unit("1", unit) for unit in units] == [f"1 {one}" for one in units.values()]

@@ -1,5 +1,8 @@
 """Errors whose message is written for the user, and is shown without a traceback."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -8,6 +11,7 @@ Settings = TypeVar("Settings", bound=BaseModel)
 
 _SHOWN_CHARACTERS = 60
 _SHOWN_PROBLEMS = 5
+_SHOWN_NAMES = 12
 
 
 class PragprefError(Exception):
@@ -32,6 +36,27 @@ def shown(value: object) -> str:
     """Quote a user's value for a message, cut to a readable length."""
     text = repr(value)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[: _SHOWN_CHARACTERS - 1]}…"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Quote names for a message, cut to a readable number."""
+    first = [shown(name) for name in islice(names, _SHOWN_NAMES + 1)]
+    return ", ".join(first[:_SHOWN_NAMES]) + (", …" if len(first) > _SHOWN_NAMES else "")
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`1 choice` or `5,312 choices`, for a message."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+@contextmanager
+def needing_extra(what: str, extra: str) -> Iterator[None]:
+    """Around an import, turn a missing library into a message that says what to install."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        cause = f"{what} needs {error.name}: run `pip install 'pragpref[{extra}]'`"
+        raise PragprefError(cause) from None
 
 
 def explain(error: ValueError) -> str:

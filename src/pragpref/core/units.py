@@ -11,6 +11,9 @@ _SPELLINGS = {
     "₹": "inr rupee rupees",
 }
 _SYMBOLS = {word: sign for sign, words in _SPELLINGS.items() for word in (sign, *words.split())}
+_IRREGULAR = {"people": "person", "children": "child", "feet": "foot", "calories": "calorie"}
+# Short units such as `ms` and `lbs` are abbreviations, and stay as they are.
+_PLURAL = re.compile(r"(?<=[nrt])ies$|(?<=ch|sh|ss|.x)es$|(?<=..[^su])s$")
 _RATE = re.compile(r"(?=\s*/| per )")
 
 
@@ -25,8 +28,8 @@ def with_unit(figures: str, unit: str | None) -> str:
         digits = figures.lstrip("+-")
         sign, rate = figures.removesuffix(digits), "".join(_RATE.split(unit, maxsplit=1)[1:])
         return f"{sign}{symbol}{digits}{'0' * (digits[-2:-1] == '.')}{rate}"
-    if unit and figures == "1" and len(unit) > 3 and not unit.endswith(("hes", "ies", "ss", "us")):
-        unit = unit if " " in unit or "/" in unit else unit.removesuffix("s")
+    if unit and figures == "1" and unit.isalpha():
+        unit = _IRREGULAR.get(unit) or _PLURAL.sub(lambda end: "y" * (end[0] == "ies"), unit)
     return f"{figures} {unit or ''}".rstrip()
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pragpref.core.choice import Pick
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing
-from pragpref.files.tables.columns import listed, words_of
+from pragpref.files.tables.columns import words_of
 from pragpref.files.tables.table import Row
 
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")

@@ -12,13 +12,13 @@ from itertools import chain, filterfalse, islice, takewhile
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.errors import InputError, explain, listed, shown
 from pragpref.core.limits import MAX_OPTION_CHARACTERS
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.choices import read_choices
 from pragpref.files.tables.cells import as_text, is_blank
-from pragpref.files.tables.columns import find_column, find_roles, listed, words_of
+from pragpref.files.tables.columns import find_column, find_roles, words_of
 from pragpref.files.tables.jsons import load_json
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Row, Table

@@ -5,13 +5,13 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Option
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.contexts import NO_CONTEXT, Context, ContextReader
 from pragpref.files.tables.cells import as_text
-from pragpref.files.tables.columns import find_column, find_roles, listed
+from pragpref.files.tables.columns import find_column, find_roles
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Row
 

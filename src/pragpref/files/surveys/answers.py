@@ -6,9 +6,9 @@ from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple
 
 from pragpref.core.choice import Pick
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.files.tables.cells import as_boolean, as_text, is_blank, is_missing, is_no_answer
-from pragpref.files.tables.columns import is_name, label_of, listed, split_label, words_of
+from pragpref.files.tables.columns import is_name, label_of, split_label, words_of
 
 Picked = Pick | Literal["none"] | None
 

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic_core import ValidationError
 
 from pragpref.core.choice import Choice, Option
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.core.schema import Feature, Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.clean import bounds, choice_validator, option_validator
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
-from pragpref.files.tables.columns import listed, words_of
+from pragpref.files.tables.columns import words_of
 from pragpref.files.tables.numbers import NumberReader, as_quantity, unit_key
 from pragpref.files.tables.table import Table
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.errors import InputError, counted, explain, shown
 from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
@@ -145,16 +145,12 @@ def count_line(choices: Sequence[Choice]) -> str:
         "unanswered": sum(t.chosen is None and t.worst is None and not t.ranking for t in others),
     }
     details = ", ".join(f"{count:,} {kind}" for kind, count in kinds.items() if count)
-    line = f"{_counted(len(people), 'person', 'people')}, {_counted(len(tasks), 'choice')}"
+    line = f"{counted(len(people), 'person', 'people')}, {counted(len(tasks), 'choice')}"
     line += f" ({details})" if details else ""
     if len(tasks) == len(choices):
         return line
     if statements := sum(choice.is_statement for choice in choices):
-        line += f", {_counted(statements, 'statement')}"
+        line += f", {counted(statements, 'statement')}"
     if silent := len({choice.person for choice in choices} - people):
         line += f"; {silent:,} more answered nothing"
     return line
-
-
-def _counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import code_of
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.sheet import Sheet, frame, mapped
-from pragpref.files.tables.columns import find_column, listed, words_of
+from pragpref.files.tables.columns import find_column, words_of
 from pragpref.files.tables.rows import open_table
 
 # Sawtooth numbers its attributes, as in `Att 1 - Brand`.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.errors import InputError, explain, listed, shown
 from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Feature, Schema
 from pragpref.core.survey import Column
@@ -29,7 +29,7 @@ from pragpref.files.surveys.long_table import LongTable
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables import columns
-from pragpref.files.tables.columns import is_name, label_of, listed, split_label, unit_of, words_of
+from pragpref.files.tables.columns import is_name, label_of, split_label, unit_of, words_of
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, listed
 from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys import exports
@@ -13,7 +13,6 @@ from pragpref.files.surveys.drafter.declared import roles_under
 from pragpref.files.surveys.reader import TableReader, is_partly_parsed
 from pragpref.files.surveys.records import Record
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables.columns import listed
 from pragpref.files.tables.numbers import NumberReader
 from pragpref.files.tables.table import Row, Table
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
 
+from pragpref.core.errors import listed as listed
 from pragpref.core.errors import shown
 from pragpref.files.options import ReadOptions
 
@@ -51,7 +52,6 @@ _PREFERS = r"(?:feature_choices?|choice|chosen|prefer|preferred|preference|bette
 _COMPARISON = re.compile(rf"{_PREFERS}_(.+)|(.+?)_{_PREFERS}")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]{1,20})[)\]]")
 _WORD_BREAK = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|[\s_.,:;/?*()\[\]\u200b-]+")
-_LISTED_COLUMNS = 12
 _LONGEST_NAME = 500
 
 
@@ -178,9 +178,3 @@ def split_label(text: str) -> tuple[str | None, str]:
 def is_name(label: str) -> bool:
     """Whether a label says what an option is, as `train` does, and not just where it stands."""
     return bool(label) and not re.fullmatch(rf"{_LABEL}|\d+", label)
-
-
-def listed(names: Iterable[str]) -> str:
-    """Names for a message, cut to a readable number."""
-    first = [shown(name) for name in islice(names, _LISTED_COLUMNS + 1)]
-    return ", ".join(first[:_LISTED_COLUMNS]) + (", …" if len(first) > _LISTED_COLUMNS else "")

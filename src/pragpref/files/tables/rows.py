@@ -15,11 +15,11 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.files.options import Format, ReadOptions
 from pragpref.files.tables import grids, jsons
 from pragpref.files.tables.cells import JSON_COLUMNS
-from pragpref.files.tables.columns import find_column, is_header, listed, words_of
+from pragpref.files.tables.columns import find_column, is_header, words_of
 from pragpref.files.tables.decoding import BLOCK_BYTES, decode, whole_lines
 from pragpref.files.tables.headers import HEAD_ROWS
 from pragpref.files.tables.parquet import read_parquet

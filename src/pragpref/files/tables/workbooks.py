@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.cells import as_text
-from pragpref.files.tables.columns import is_header, listed
+from pragpref.files.tables.columns import is_header
 from pragpref.files.tables.headers import HEAD_ROWS, Cells, Record
 from pragpref.files.tables.workbook_sizes import UNREADABLE, check_archive, check_sizes
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.files.surveys.answers import bare_number, is_none, mark_of, odd_cell
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles, undecided_answer
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
@@ -22,7 +22,7 @@ from pragpref.files.surveys.drafter.picks import (
 )
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import mapped, share_varying
-from pragpref.files.tables.columns import find_comparisons, is_name, label_of, listed, words_of
+from pragpref.files.tables.columns import find_comparisons, is_name, label_of, words_of
 
 # With fewer tasks, any feature might mark or rank the options.
 _FEWEST_LONG_TASKS, _FEWEST_WIDE_TASKS = 5, 20

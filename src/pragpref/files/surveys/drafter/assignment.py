@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from pragpref.core.errors import listed
 from pragpref.core.survey import Column, Role, Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
@@ -11,7 +12,7 @@ from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.records import RECORD_FIELDS
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables.columns import find_column, find_roles, listed
+from pragpref.files.tables.columns import find_column, find_roles
 
 # The share of tasks that may be faulty in a table whose structure is still plain.
 FAULTS = 0.05

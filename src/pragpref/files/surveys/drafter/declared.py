@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pragpref.core.errors import listed
 from pragpref.core.survey import Column, Role, Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
@@ -12,7 +13,7 @@ from pragpref.files.surveys.drafter.layouts import find_roles
 from pragpref.files.surveys.long_table import Variable, reshape
 from pragpref.files.surveys.reader import marks_own_rows
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables.columns import find_column, find_wide, is_name, listed, words_of
+from pragpref.files.tables.columns import find_column, find_wide, is_name, words_of
 
 # The roles that a flag may give, by the name of a record's field.
 _FLAGGED: dict[str, Role] = {

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import polars as pl
 
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.core.survey import Column
 from pragpref.files.surveys.answers import bare_number
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
@@ -15,7 +15,7 @@ from pragpref.files.surveys.drafter.text_columns import is_prose, take_statement
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import mapped, share_varying
 from pragpref.files.tables.cells import is_no_answer, value_key
-from pragpref.files.tables.columns import find_column, listed, unit_of, words_of
+from pragpref.files.tables.columns import find_column, unit_of, words_of
 from pragpref.files.tables.numbers import numbers_in
 
 _MANY_VALUES = 12

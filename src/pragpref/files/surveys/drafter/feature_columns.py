@@ -6,13 +6,13 @@ from collections.abc import Collection
 
 import polars as pl
 
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.files.surveys.answers import is_none, is_nothing
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import frame, mapped, only, share_varying
-from pragpref.files.tables.columns import is_name, listed, words_of
+from pragpref.files.tables.columns import is_name, words_of
 from pragpref.files.tables.numbers import numbers_in
 
 _FEWEST_TASKS = 5

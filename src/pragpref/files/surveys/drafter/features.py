@@ -7,13 +7,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.core.limits import MAX_CATEGORY_VALUES
 from pragpref.core.schema import Feature
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.drafter.scales import find_scale
 from pragpref.files.tables.cells import as_boolean, as_text, is_missing, value_key
-from pragpref.files.tables.columns import listed, unit_of, words_of
+from pragpref.files.tables.columns import unit_of, words_of
 from pragpref.files.tables.numbers import CURRENCIES, as_quantity, unit_key
 from pragpref.files.tables.table import Table
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import groupby
 
+from pragpref.core.errors import listed
 from pragpref.core.survey import Role
 from pragpref.files.surveys.answers import bare_number, code_of, mark_of
 from pragpref.files.surveys.drafter.assignment import Layout, Roles, undecided_answer
@@ -24,7 +25,7 @@ from pragpref.files.surveys.drafter.picks import are_ranks, labels_of, marks_one
 from pragpref.files.surveys.drafter.text_columns import is_prose
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.sheet import frame
-from pragpref.files.tables.columns import find_wide, listed, words_of
+from pragpref.files.tables.columns import find_wide, words_of
 
 # A header's task, and the header without it.
 Split = Callable[[str], tuple[str, str] | None]
