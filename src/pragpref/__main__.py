@@ -1,11 +1,13 @@
 """Starts the `pragpref` command, and ends it quietly on Ctrl-C."""
 
 import gc
+import os
 import signal
 import sys
 import threading
 
 _INTERRUPTED = 130
+_YOUNG_OBJECTS = 50_000
 
 
 def run() -> None:
@@ -40,16 +42,17 @@ def _retry_interrupt(unraisable: "sys.UnraisableHookArgs") -> None:
 
 
 def _import_and_run() -> None:
-    # What imports make lives to the end, so the garbage collector need never scan it.
-    gc.disable()
+    # Imports and tables make many objects that live on. At the default of 700, the collector would
+    # scan them over and over.
+    gc.set_threshold(_YOUNG_OBJECTS)
+    # pydantic would otherwise read the metadata of every installed package, in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     from pragpref.cli.main import main
 
-    gc.freeze()
-    gc.enable()
     try:
         main()
     finally:
-        gc.freeze()
+        gc.freeze()  # The collection at exit then has nothing to scan.
 
 
 if __name__ == "__main__":
