@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.errors import InputError, checked_settings, listed
 from pragpref.core.garbage import without_gc
 from pragpref.core.query import Query
 from pragpref.core.ranking import Ranking
@@ -16,11 +16,9 @@ from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import SchemaSource, load_schema
-from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.files.text_choices import TextChoices, read_any_choices
 from pragpref.parsing.parser import Parser
-from pragpref.parsing.references import references
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
 from pragpref.rewards.people import is_picked
@@ -64,6 +62,8 @@ def with_text_mentions(read: TextChoices, parser: Parser) -> list[Choice]:
     """As `with_mentions`, for options that may be texts with no ratings yet."""
     if not read.winner_first:
         return with_mentions(read.choices, parser)
+    from pragpref.parsing.references import references
+
     # The order that the rater saw is lost, so what is said of "A" has no known direction.
     parsed = with_mentions(read.choices, parser, lambda each: Query(each.reason or ""))
     for position, (choice, given) in enumerate(zip(parsed, read.choices, strict=True)):

@@ -59,6 +59,12 @@ def test_it_gives_intervals_exactly_if_it_says_so(model, person):
         assert each.low is None or each.low < each.weight < each.high
 
 
+def test_the_average_is_the_same_whether_or_not_it_came_with_the_fit(model):
+    assert replace(model).weights() == model.weights()
+    updated = model.update(CHOICES[0])
+    assert replace(updated).weights() == updated.weights()
+
+
 def test_a_loaded_model_ranks_and_updates_as_the_original(model, tmp_path):
     model.save(tmp_path / "model.json")
     loaded = RewardModel.load(tmp_path / "model.json")

@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from pragpref.core.choice import Choice
-from pragpref.core.errors import InputError, RunStopped
+from pragpref.core.errors import InputError, RunStopped, listed
 from pragpref.core.ratings import Rater
 from pragpref.core.schema import Schema, fold
-from pragpref.files.tables.columns import listed
 from pragpref.files.text_choices import TextChoices
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.parser import Parser

@@ -4,9 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.schema import fold
-from pragpref.files.tables.columns import listed
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 

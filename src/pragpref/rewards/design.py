@@ -1,6 +1,7 @@
 """The terms of a reward: an encoding's columns, then curvatures, interactions and "none"."""
 
 import math
+import random
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import product
@@ -15,6 +16,8 @@ from pragpref.rewards.arrays import Array
 from pragpref.rewards.encoding import Encoding
 
 MAX_TERMS = 5_000
+# Centres and scales are only units, for which a sample of this many choices will do.
+_MEASURED_CHOICES = 20_000
 # The root mean square difference between two draws from 0..1. Numbers are standardised to it,
 # which makes them comparable with booleans.
 _USUAL_DIFFERENCE = math.sqrt(1 / 6)
@@ -56,14 +59,17 @@ class Design(Encoding):
         none = any(choice.chosen == "none" for choice in choices)
         design = cls(domain=encoding.domain, scaling=encoding.scaling, plain=False, none=none)
         design._refuse_too_many()
+        observed = {}
+        for name in (each.name for each in design.domain.features if each.shape == "diminishing"):
+            start, end = design.scaling[name]
+            values = np.array([each[name] for choice in choices for each in choice.options], float)
+            values = (values - start) / (end - start) if choices else np.arange(2.0)
+            observed[name] = (values.min(), values.min() + (np.ptp(values) or 1))
+        design = design.model_copy(update={"observed": observed})
+        if len(choices) > _MEASURED_CHOICES:
+            choices = random.Random(0).sample(choices, _MEASURED_CHOICES)
         options = [option for choice in choices for option in choice.options]
         base = encoding.encode(options) if options else np.outer([0, 1], np.ones(design.width))
-        observed = {}
-        for feature in design.domain.features:
-            if feature.shape == "diminishing":
-                values = base[:, design.column_of[feature.name, None]]
-                observed[feature.name] = (values.min(), values.min() + (np.ptp(values) or 1))
-        design = design.model_copy(update={"observed": observed})
         base = design._log_transformed(base)
         rows = design._expanded(base, base.mean(axis=0))
         centre = rows.mean(axis=0)

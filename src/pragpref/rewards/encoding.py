@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
 from pragpref.core.choice import Option
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.limits import MAX_RANGES
 from pragpref.core.schema import Feature, Schema, Span, fold
-from pragpref.files.tables.columns import listed
 
 
 class Attribute(NamedTuple):

@@ -39,12 +39,14 @@ class PersonFits(NamedTuple):
         converged: [people]: whether the search for them converged.
         careless: [people]: the probability that the person answered at random or by position.
         posterior: If there is just one person, a learner may give theirs, which is asked for next.
+        error_of_mean: With several, it may likewise give its `error_of_mean` for them.
     """
 
     weights: Array
     converged: Flags
     careless: Array
     posterior: PosteriorSamples | None = None
+    error_of_mean: PosteriorSamples | None = None
 
 
 class Learner(Protocol):
@@ -100,8 +102,8 @@ class Learner(Protocol):
         `draws` is the most samples that each may have.
         """
 
-    def average(self, people: People, mean: Array) -> PosteriorSamples:
-        """The posterior of the population's mean, of which `mean` is these people's estimate."""
+    def error_of_mean(self, people: People) -> PosteriorSamples:
+        """The posterior of the population's mean, less these people's estimate of it."""
 
     def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> PosteriorSamples:
         """The prior of someone with no answers, given the others' `mean` and any facts `asked`."""

@@ -56,8 +56,8 @@ class RewardModel:
     unconverged: frozenset[str] = frozenset()
     check: ReasonCheck | None = None
     rater: Rater | None = None
-    # The posterior of the one person who has just been fitted, if it was only one.
-    _latest: dict[str, PosteriorSamples] = field(default_factory=dict, init=False)
+    # What came with the latest fit: its one person's posterior or, under None, the mean's error.
+    _latest: dict[str | None, PosteriorSamples] = field(default_factory=dict, init=False)
 
     def __repr__(self) -> str:
         return f"RewardModel(method={self.settings.method!r}, people={len(self.vectors)})"
@@ -269,6 +269,8 @@ class RewardModel:
             unconverged=self.unconverged.difference(answers) | unconverged,
         )
         model._latest.update(dict.fromkeys(answers, fits.posterior) if fits.posterior else {})
+        if fits.error_of_mean and list(answers) == model.people:
+            model._latest[None] = fits.error_of_mean
         return model
 
     def only(self, *people: str) -> Self:
@@ -319,9 +321,10 @@ class RewardModel:
 
     @cached_property
     def _overall(self) -> PosteriorSamples:
-        if len(self.vectors) > 1:
-            return self.learner.average(list(self.answers.values()), self.average)
-        return self.posterior(next(iter(self.vectors), ANONYMOUS))
+        if len(self.vectors) < 2:
+            return self.posterior(next(iter(self.vectors), ANONYMOUS))
+        error = self._latest.get(None) or self.learner.error_of_mean(list(self.answers.values()))
+        return replace(error, mean=self.average, samples=self.average + error.samples)
 
 
 def _chunks(groups: dict[Hashable, dict[int, list[int]]], room: int) -> Iterator[list[Hashable]]:

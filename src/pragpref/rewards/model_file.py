@@ -44,7 +44,7 @@ class Stored(NamedTuple):
     rater: Rater | None
 
 
-class _File(BaseModel):
+class _File(BaseModel, defer_build=True):
     """Answers are kept so that intervals can be worked out, and a loaded model updated."""
 
     settings: FitSettings

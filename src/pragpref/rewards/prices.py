@@ -5,10 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.units import amount, currency_symbol
 from pragpref.core.weights import Tradeoff
-from pragpref.files.tables.columns import listed
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.contrasts import Contrasts, least_liked
 from pragpref.rewards.design import Design

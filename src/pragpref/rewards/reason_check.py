@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from pragpref.core.errors import counted
+
 Row = dict[str, Any]
 
 
@@ -65,8 +67,8 @@ class ReasonCheck(BaseModel):
         """The figures behind the verdict, as a sentence."""
         losses, hits = self.log_loss, self.hit_rate
         return (
-            f"On {self.picks:,} held-out choices of {self.people:,} "
-            f"{'person' if self.people == 1 else 'people'}, they took the hit rate from "
+            f"On {self.picks:,} held-out choices of "
+            f"{counted(self.people, 'person', 'people')}, they took the hit rate from "
             f"{hits[0]:.1%} to {hits[1]:.1%}, and the log-loss from {losses[0]:.3f} to "
             f"{losses[1]:.3f}."
         )

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from pragpref.core.choice import Option
-from pragpref.files.tables.columns import listed
+from pragpref.core.errors import listed
 from pragpref.rewards.analysis.shapes import better_shapes_of
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.comparisons import Comparisons

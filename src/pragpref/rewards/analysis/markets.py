@@ -6,13 +6,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pragpref.core.choice import Option
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.schema import Schema, fold
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.option_lists import read_named_options
-from pragpref.files.tables.columns import listed
 from pragpref.files.tables.rows import Source
 from pragpref.rewards.analysis.levels import (
     Level,

@@ -8,8 +8,7 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
-from pragpref.core.errors import InputError, shown
-from pragpref.files.tables.columns import listed
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.diagnostics import person_fits
 from pragpref.rewards.analysis.estimates import averages

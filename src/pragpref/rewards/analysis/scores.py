@@ -100,11 +100,11 @@ def _hit_rate(hits: Array, units: Indices) -> dict[str, float]:
     """The interval is that of as many independent picks as would give the same error."""
     rate, (error, quantile) = float(hits.mean()), _error(hits, units)
     count = len(hits) if rate in (0, 1) else rate * (1 - rate) / max(error**2, 1e-30)
-    low, high = _wilson(rate, count, quantile)
+    low, high = wilson(rate, count, quantile)
     return {"hit_rate": rate, "hit_rate_low": low, "hit_rate_high": high}
 
 
-def _wilson(rate: float, count: float, z: float = 1.645) -> tuple[float, float]:
+def wilson(rate: float, count: float, z: float = 1.645) -> tuple[float, float]:
     """The ends of a rate's interval (Wilson 1927)."""
     centre = (rate + z**2 / (2 * count)) / (1 + z**2 / count)
     reach = z * math.sqrt(rate * (1 - rate) / count + (z / (2 * count)) ** 2) / (1 + z**2 / count)
@@ -117,7 +117,7 @@ def _bins(outcomes: Array) -> list[Row]:
     for number in np.unique(bins).tolist():
         inside = bins == number
         count, observed = int(inside.sum()), float(hits[inside].mean())
-        low, high = _wilson(observed, count)
+        low, high = wilson(observed, count)
         rows.append(
             {
                 "from": number / _BINS,

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pragpref.core.errors import InputError, shown
+from pragpref.core.errors import InputError, listed, shown
 from pragpref.core.schema import Feature, fold
 from pragpref.core.units import with_unit
-from pragpref.files.tables.columns import listed
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
 

@@ -8,6 +8,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from pragpref.core.errors import counted
 from pragpref.core.units import amount
 from pragpref.core.weights import Tradeoff, Weight
 from pragpref.rewards.analysis.diagnostics import careless_note, untested_features
@@ -50,13 +51,11 @@ def summary(model: RewardModel, individuals: bool = False) -> RenderableType:
 
 def headline(model: RewardModel) -> str:
     """What was fitted to what."""
-    people, answers = len(model.people), sum(bool(choice.options) for choice in model.choices)
-    statements = len(model.choices) - answers
-    return (
-        f"{model.settings.method}: {answers:,} answer{'s' * (answers != 1)} "
-        + f"and {statements:,} statement{'s' * (statements != 1)} " * bool(statements)
-        + f"from {people:,} {'person' if people == 1 else 'people'}"
-    )
+    answers = sum(bool(choice.options) for choice in model.choices)
+    given, people = counted(answers, "answer"), counted(len(model.people), "person", "people")
+    if statements := len(model.choices) - answers:
+        given += f" and {counted(statements, 'statement')}"
+    return f"{model.settings.method}: {given} from {people}"
 
 
 def tested(results: list[Result], model: RewardModel) -> list[Result]:

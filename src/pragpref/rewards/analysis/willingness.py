@@ -6,8 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 import polars as pl
 
-from pragpref.core.errors import InputError
-from pragpref.files.tables.columns import listed
+from pragpref.core.errors import InputError, listed
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
 from pragpref.rewards.model import RewardModel

@@ -82,35 +82,30 @@ class BayesLearner:
             _log.warning('Answers of "none" count for nothing until the model is fitted again.')
         count, terms = len(people), self.model.terms
         fits = PersonFits(np.zeros((count, terms.count)), np.ones(count, bool), np.zeros(count))
+        is_sample, kept = count > 1 and self._sample(people) is people, []
         for batch, posterior, converged in self.model.posteriors(people):
+            kept += [posterior] * is_sample
             fits.weights[batch] = terms.coefficients(terms.bounded(posterior.mean))
             fits.converged[batch], fits.careless[batch] = converged, self.model.careless(posterior)
         if count == 1:  # Their posterior is usually asked for next.
-            return fits._replace(posterior=next(self._sampled(posterior, fits.weights)))
+            return fits._replace(posterior=next(self._drawn(posterior, fits.weights)))
+        if is_sample:
+            return fits._replace(error_of_mean=self._error_of_mean(people, kept, fits.careless))
         return fits
 
     def posteriors(
         self, people: People, weights: Array, draws: int | None = None
     ) -> Iterator[tuple[int, PosteriorSamples]]:
         for batch, posterior, _ in self.model.posteriors(people):
-            yield from zip(batch, self._sampled(posterior, weights[batch], draws), strict=True)
+            yield from zip(batch, self._drawn(posterior, weights[batch], draws), strict=True)
 
-    def average(self, people: People, mean: Array) -> PosteriorSamples:
-        """The error of the mean has the precision of a sum of the careful people's H."""
-        model, sample = self.model, sampled(people, self.design, self.settings.seed)
-        posteriors = [posterior for _, posterior, _ in model.posteriors(sample)]
-        careless = np.concatenate([model.careless(posterior) for posterior in posteriors])
-        weights = np.array([survey_weight(answers) for answers in sample])
-        # Unequal weights leave fewer people, in effect (Kish 1965).
-        share = weights.mean() ** 2 / np.square(weights).mean() if weights.any() else 1.0
-        share, vague = share * (1 - careless.mean()), model.population.scale**-2
-        diagonal = np.concatenate([each.information for each in posteriors]).sum(axis=0)
-        normals, columns = self._normals()[:, : model.terms.count], model.terms.few_valued
-        errors = normals / np.sqrt(share * diagonal + vague)
-        block = share * summed_information(posteriors, columns) + vague * np.eye(columns.sum())
-        errors[:, columns] = normals[:, columns] @ np.linalg.inv(np.linalg.cholesky(block))
-        samples = mean + model.terms.coefficients(errors)
-        return PosteriorSamples(mean, samples, model.population.log_scale_variance)
+    def error_of_mean(self, people: People) -> PosteriorSamples:
+        sample, posteriors = self._sample(people), []
+        careless = np.zeros(len(sample))
+        for batch, posterior, _ in self.model.posteriors(sample):
+            posteriors.append(posterior)
+            careless[batch] = self.model.careless(posterior)
+        return self._error_of_mean(sample, posteriors, careless)
 
     def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> PosteriorSamples:
         population, terms = self.model.population, self.model.terms
@@ -135,12 +130,34 @@ class BayesLearner:
             raise ValueError("an answer's `shift` does not fit the model's `wording`")
         return choice
 
+    def _sample(self, people: People) -> People:
+        """The people themselves, unless they are more than the population is learned from."""
+        sample = sampled(people, self.design, self.settings.seed)
+        return people if sum(map(len, sample)) == sum(map(len, people)) else sample
+
+    def _error_of_mean(
+        self, sample: People, posteriors: Sequence[Posterior], careless: Array
+    ) -> PosteriorSamples:
+        """Its precision is the sum of the careful people's H."""
+        model = self.model
+        weights = np.array([survey_weight(answers) for answers in sample])
+        # Unequal weights leave fewer people, in effect (Kish 1965).
+        share = weights.mean() ** 2 / np.square(weights).mean() if weights.any() else 1.0
+        share, vague = share * (1 - careless.mean()), model.population.scale**-2
+        diagonal = np.concatenate([each.information for each in posteriors]).sum(axis=0)
+        normals, columns = self._normals()[:, : model.terms.count], model.terms.few_valued
+        errors = normals / np.sqrt(share * diagonal + vague)
+        block = share * summed_information(posteriors, columns) + vague * np.eye(columns.sum())
+        errors[:, columns] = normals[:, columns] @ np.linalg.inv(np.linalg.cholesky(block))
+        errors = model.terms.coefficients(errors)
+        return PosteriorSamples(0 * errors[0], errors, model.population.log_scale_variance)
+
     def _normals(self, most: int | None = None) -> Array:
         size = sum(self.model.population.loadings.shape)
         draws = min(_DRAWS if size <= _WIDE else _WIDE_DRAWS, most or _DRAWS)
         return standard_normals(draws, size, self.settings.seed)
 
-    def _sampled(
+    def _drawn(
         self, posterior: Posterior, means: Array, draws: int | None = None
     ) -> Iterator[PosteriorSamples]:
         population, terms = self.model.population, self.model.terms

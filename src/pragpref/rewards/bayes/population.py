@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -50,14 +51,14 @@ class Population:
         shared = np.sqrt(self.deviation**2 + self.uncertainty), self.attention, self.loadings
         return Prior(mean, *(np.broadcast_to(each, (len(mean), *each.shape)) for each in shared))
 
-    @property
+    @cached_property
     def variances(self) -> Array:
         """Those of people's weights, with the error in their mean."""
         parts = self.effects[0], self.deviation, self.attention, self.loadings
         own = Prior(*(each[None] for each in parts)).own_variance()[0]
         return own + np.square(self.loadings).sum(axis=1) + self.uncertainty
 
-    @property
+    @cached_property
     def scale(self) -> float:
         """The root mean square of a weight."""
         return math.sqrt((self.effects[0] ** 2 + self.variances).mean())

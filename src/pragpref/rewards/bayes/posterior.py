@@ -249,7 +249,10 @@ class Posterior:
         """
         cavity, blended = self._cavities(who, fit)
         losers, tied, larger = self.sets.losers[who], self.sets.tied[who], bool(blended.size)
-        _, slope, curvature = expected_cdf(GUMBEL if larger else LOGISTIC, cavity)
+        slope, curvature = np.zeros((2, *losers.shape))
+        pairs = np.s_[..., int(larger) :]
+        margins = Normal(cavity.mean[pairs].copy(), cavity.variance[pairs].copy())
+        _, slope[pairs], curvature[pairs] = expected_cdf(GUMBEL if larger else LOGISTIC, margins)
         slope, curvature = slope * losers, curvature.clip(min=0) * losers
         if larger:
             noise = Normal(cavity.mean[..., 0], cavity.variance[..., 0])
@@ -260,7 +263,7 @@ class Posterior:
             share, *laplace = blended
             for part, other in zip(new, laplace, strict=True):
                 part[..., 0] = other + share * (part[..., 0] - other)
-            padding = ~losers.any(axis=2)
+            padding = ~losers[..., 1]
             new.precision[padding, 0], new.natural_mean[padding] = 1, 0
         sides = losers[tied] | (np.arange(losers.shape[2]) == 0)
         new.precision[tied], new.natural_mean[tied] = sides * (1 + larger) / TIE_VARIANCE, 0

@@ -33,7 +33,7 @@ class _State(BaseModel):
     picks: NonNegativeInt | None = None
 
 
-class _Version1(BaseModel):
+class _Version1(BaseModel, defer_build=True):
     """Independent normal weights, in units that `sharpness` turns into log-odds."""
 
     mean: list[FiniteFloat]
@@ -64,7 +64,7 @@ def _from_version_1(state: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-class _Covariance2(BaseModel):
+class _Covariance2(BaseModel, defer_build=True):
     """A matrix that is `block` among the terms `columns`, and diagonal on the rest."""
 
     diagonal: Array
@@ -82,14 +82,14 @@ class _Covariance2(BaseModel):
         return diagonal, loadings
 
 
-class _Population2(BaseModel):
+class _Population2(BaseModel, defer_build=True):
     effects: Array
     covariance: _Covariance2
     uncertainty: _Covariance2
     log_scale_variance: float
 
 
-class _Version2(BaseModel):
+class _Version2(BaseModel, defer_build=True):
     """Normal weights, and a trust in each kind of evidence in words."""
 
     population: _Population2

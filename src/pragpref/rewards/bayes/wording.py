@@ -40,7 +40,7 @@ _WORDS = 1.4
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
 
 
-class Worded(Choice):
+class Worded(Choice, defer_build=True):
     """An answer with how far its reason's wording shifts the mean of the person's weights."""
 
     shift: list[FiniteFloat]

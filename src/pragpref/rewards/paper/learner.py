@@ -59,8 +59,8 @@ class PaperLearner:
     ) -> Iterator[tuple[int, PosteriorSamples]]:
         return enumerate(map(PosteriorSamples.point, weights))
 
-    def average(self, people: People, mean: Array) -> PosteriorSamples:
-        return PosteriorSamples.point(mean)
+    def error_of_mean(self, people: People) -> PosteriorSamples:
+        return PosteriorSamples.point(np.zeros(self.design.width))
 
     def newcomer(self, mean: Array, asked: Sequence[Choice] = ()) -> PosteriorSamples:
         return PosteriorSamples.point(mean)
