@@ -69,7 +69,8 @@ def _results(
     at_exit.callback(pending.clear)  # That ends the datasets, which must not outlive Ray.
     error, ended = None, False
     while not ended:
-        batches, most = [], min(_cores(workers) * _BATCHES_PER_WORKER, _MOST_BATCHES)
+        batches: list[list[str | Query]] = []
+        most = min(_cores(workers) * _BATCHES_PER_WORKER, _MOST_BATCHES)
         try:
             while len(batches) < most and (batch := list(islice(queries, batch_size))):
                 batches.append([q if q.options or q.chosen is not None else q.text for q in batch])

@@ -84,10 +84,9 @@ class Job:
         self._inputs = ray.put((parser.schema, dict(parser.corrections), files))
         # It takes no core, and outlives any other machine's death.
         here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), False)
-        actor: Any = ray.remote(
-            num_cpus=0, max_concurrency=_WAITING_CALLS, scheduling_strategy=here
-        )
-        self._coordinator = actor(Coordinator).remote()
+        options = {"num_cpus": 0, "max_concurrency": _WAITING_CALLS, "scheduling_strategy": here}
+        actor: Any = ray.remote(Coordinator)
+        self._coordinator = actor.options(**options).remote()
         secrets = settings, parser.settings.variables()
         ray.get(self._coordinator.start.remote(secrets, self._inputs if self._asks_llm else None))
 
