@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from typing import Annotated, Any
@@ -15,7 +16,7 @@ from pragpref.parsing.backend import Backend, BackendSettings
 logger = logging.getLogger(__name__)
 
 GROUP = "pragpref.backends"
-# Giving one of these to a backend that lacks it means that --backend was forgotten.
+# Giving one of these, or a plug-in's own setting, to another backend means --backend was forgotten.
 _SELECTING = ("model", "base_url", "script")
 
 
@@ -47,10 +48,8 @@ def installed_backends() -> dict[str, type[Backend]]:
     """Every backend that loads, by name. A broken one is reported only when it is asked for."""
     found = {}
     for name in _entry_points():
-        try:
+        with suppress(InputError):
             found[name] = find_backend(name)
-        except InputError:
-            continue
     return found
 
 
@@ -73,31 +72,27 @@ def backend_settings(given: Mapping[str, Any]) -> BackendSettings:
     name = checked_settings(BackendSettings, **common).backend
     kind = find_backend(name)
     own = {key: each for key, each in given.items() if key in kind.Settings.model_fields}
-    others = {key: each for key, each in given.items() if key not in own}
-    for key, value in others.items():
-        _check_with_its_owner(key, value)
-    telling = [key for key in _SELECTING if others.get(key)]
-    telling += [key for key in others if _is_plug_ins_own(key)]
+    telling = []
+    for key in (key for key in given if key not in own):
+        owners = [
+            each for each in installed_backends().values() if key in each.Settings.model_fields
+        ]
+        _check_with_owners(key, given[key], owners)
+        is_built_in = any(each.__module__.startswith("pragpref.") for each in owners)
+        if not is_built_in or (key in _SELECTING and given[key]):
+            telling.append(key)
     if flags := [f"--{key.replace('_', '-')}" for key in telling]:
         logger.warning("The %s backend ignores %s: set --backend.", name, " and ".join(flags))
     return checked_settings(kind.Settings, **own | {"backend": name})
 
 
-def _is_plug_ins_own(key: str) -> bool:
-    """Whether only backends from other packages have this setting."""
-    owners = (kind for kind in installed_backends().values() if key in kind.Settings.model_fields)
-    return not any(kind.__module__.startswith("pragpref.") for kind in owners)
-
-
-def _check_with_its_owner(key: str, value: Any) -> None:
+def _check_with_owners(key: str, value: Any, owners: list[type[Backend]]) -> None:
     cause = "no backend has this setting"
-    for kind in installed_backends().values():
-        if field := kind.Settings.model_fields.get(key):
-            allowed: Any = Annotated[field.annotation, *field.metadata, None]
-            try:
-                TypeAdapter(allowed).validate_python(value)
-            except ValidationError as error:
-                cause = explain(error)
-            else:
-                return
+    for field in (kind.Settings.model_fields[key] for kind in owners):
+        allowed: Any = Annotated[field.annotation, *field.metadata, None]
+        try:
+            TypeAdapter(allowed).validate_python(value)
+            return
+        except ValidationError as error:
+            cause = explain(error)
     raise InputError(f"bad setting: {key}: {cause}")

@@ -1,17 +1,7 @@
 """The counts of what a parser has done."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Self
-
-_COUNTS = (
-    "rows",
-    "failures",
-    "cache_hits",
-    "requests",
-    "input_tokens",
-    "output_tokens",
-    "cached_tokens",
-)
 
 
 @dataclass
@@ -43,3 +33,6 @@ class Usage:
         counts = {name: getattr(self, name) - getattr(earlier, name) for name in _COUNTS}
         cost = None if self.cost is None else self.cost - (earlier.cost or 0.0)
         return type(self)(cost=cost, **counts)
+
+
+_COUNTS = [each.name for each in fields(Usage) if each.type is int]

@@ -339,9 +339,9 @@ def test_a_batch_of_a_format_1_journal_is_collected_and_not_paid_again(server, m
     schema = {"name": "shop", "features": [{"name": "price", "type": "number"}]}
     texts = ["so cheap", Query("A is cheap", [{"price": 1}, {"price": 2}], 0)]
     with Parser(schema, "openai", model="test") as parser:
-        questions = parser.backend.questions(parser.prepare(texts))
-        answers = parser.backend.llm.answers
-        assert all(answers.is_in_batch(each, answers.look_up(each)) for each in questions)
+        # Should a text be sent after all, it goes nowhere.
+        monkeypatch.setattr(parser.backend.llm, "_submit", None)
+        assert all("--batch-api" in parse.error for parse in parser.parse_many(texts))
     with Parser(schema, "openai", model="test") as parser, BatchJob(parser, texts) as job:
         job.wait()
         assert [parse.mentions[0].quote for parse in job.parses(texts)] == ["so", "A"]

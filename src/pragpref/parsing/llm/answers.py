@@ -1,6 +1,6 @@
 """One task's answers in the cache."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Generic, NamedTuple
 
 from pydantic import BaseModel
@@ -8,7 +8,6 @@ from pydantic import BaseModel
 from pragpref.core.errors import explain
 from pragpref.parsing.llm.cache import CacheEntry, Keys, ParseCache
 from pragpref.parsing.llm.errors import RowFailed
-from pragpref.parsing.llm.journal import is_in_batch
 from pragpref.parsing.llm.migration import rekey
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.settings import LlmSettings, StubSettings
@@ -17,14 +16,17 @@ from pragpref.parsing.llm.task import Task, Value
 
 
 class Sample(NamedTuple):
-    """One of the replies that an answer is made from. `entry` is None until it is known."""
+    """One of the replies that an answer is made from. `entry` is None until it is known.
 
-    key: str
+    `keys` has its key, and for a missing one also those that earlier releases would have given it.
+    """
+
+    keys: list[str]
     entry: CacheEntry | None
 
 
 class Answers(Generic[Value]):
-    """Its methods are safe on any thread."""
+    """The cache as one task sees it, under one set of settings. Threads may share it."""
 
     def __init__(self, task: Task[Value], settings: LlmSettings) -> None:
         self.task, self.settings = task, settings
@@ -36,28 +38,16 @@ class Answers(Generic[Value]):
         scripted = repr(self.stub.replies(question)) if self.stub else None
         samples = []
         for number in range(self.settings.samples):
-            key = self.keys.of(question, number, scripted)
-            entry = self.get(key) or rekey(self.cache, key, self.old_keys(question, number))
-            samples.append(Sample(key, entry))
+            keys = [self.keys.of(question, number, scripted)]
+            if not (entry := self.get(keys[0])) and self.settings.old_answers and not self.stub:
+                keys += self.task.old_keys(question, number)
+                entry = rekey(self.cache, *keys)
+            samples.append(Sample(keys, entry))
         return samples
-
-    def is_in_batch(self, question: Question, samples: Sequence[Sample]) -> bool:
-        """Whether a missing sample is paid for already, in a batch that is yet to be collected."""
-        keys = (
-            key
-            for number, sample in enumerate(samples)
-            if not sample.entry
-            for key in (sample.key, *self.old_keys(question, number))
-        )
-        return is_in_batch(self.cache.folder, keys)
 
     def get(self, key: str) -> CacheEntry | None:
         entry = self.cache.get(key)
         return entry if entry and (self.settings.old_answers or not entry.old) else None
-
-    def old_keys(self, question: Question, sample: int) -> Iterable[str]:
-        wanted = self.settings.old_answers and not self.stub
-        return self.task.old_keys(question, sample) if wanted else ()
 
     def put(self, key: str, text: str, reply: BaseModel) -> CacheEntry:
         source = {"backend": self.settings.backend, "model": self.settings.model}

@@ -2,15 +2,12 @@
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
+from typing import Any
 
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend
-from pragpref.parsing.llm.call import Llm
-from pragpref.parsing.llm.errors import RowFailed
-from pragpref.parsing.llm.parse_task import ParseTask
-from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.settings import LlmSettings
 from pragpref.parsing.usage import Usage
 
@@ -20,6 +17,10 @@ class LlmBackend(Backend):
     metered = True
 
     def __init__(self, schema: Schema, settings: LlmSettings) -> None:
+        # Every command imports this module for its flags, and few need more.
+        from pragpref.parsing.llm.call import Llm
+        from pragpref.parsing.llm.parse_task import ParseTask
+
         super().__init__(schema, settings)
         self.task = ParseTask(schema, settings)
         self.llm = Llm(self.task, settings, self.usage)
@@ -40,8 +41,8 @@ class LlmBackend(Backend):
     def close(self) -> None:
         self.llm.close()
 
-    def questions(self, items: Iterable[Query | Parse]) -> Iterator[Question | Parse]:
+    def questions(self, items: Iterable[Query | Parse]) -> Iterator[Any]:
         return (self.task.question(item) if isinstance(item, Query) else item for item in items)
 
-    def as_parse(self, answer: Parse | RowFailed) -> Parse:
+    def as_parse(self, answer: Parse | Exception) -> Parse:
         return answer if isinstance(answer, Parse) else self.failure(str(answer))

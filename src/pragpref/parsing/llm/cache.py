@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from pragpref.parsing.llm.settings import LlmSettings
 
 # A finished reply is the same under any token limit, so this stands in the limit's place in a key.
-ANY_LIMIT = 2048
+KEYED_LIMIT = 2048
 
 
 class CacheEntry(BaseModel):
@@ -54,7 +54,7 @@ class Keys:
     """
 
     def __init__(
-        self, prompt: "Prompt", identity: object, settings: "LlmSettings", limit: int = ANY_LIMIT
+        self, prompt: "Prompt", identity: object, settings: "LlmSettings", limit: int = KEYED_LIMIT
     ) -> None:
         sampling = settings.model_dump(include={"backend", "model", "reply_mode", "temperature"})
         if settings.reasoning_effort:

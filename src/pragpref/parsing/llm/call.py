@@ -12,6 +12,7 @@ from pragpref.core.errors import InputError
 from pragpref.parsing.llm.answers import Answers, Sample
 from pragpref.parsing.llm.background import BackgroundLoop
 from pragpref.parsing.llm.errors import RowFailed, Run
+from pragpref.parsing.llm.journal import is_in_batch
 from pragpref.parsing.llm.prices import Tokens, add_tokens, cache_mark, estimate_tokens, find_price
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.settings import LlmSettings
@@ -110,7 +111,7 @@ class Llm(Generic[Value]):
             for context in (False, True)
         ]
         for question in self.as_questions(questions):
-            missing = {hash(key) for key, entry in self.answers.look_up(question) if not entry}
+            missing = {hash(keys[0]) for keys, had in self.answers.look_up(question) if not had}
             missing -= seen
             seen |= missing
             usage.cache_hits += not missing
@@ -142,13 +143,13 @@ class Llm(Generic[Value]):
                 yield item
                 continue
             samples = self.answers.look_up(item)
-            if all(sample.entry for sample in samples):
+            if not (missing := [key for keys, entry in samples if not entry for key in keys]):
                 self.usage.cache_hits += 1
                 run.answered = True
                 yield self.answers.value(samples)
             elif self.settings.cache_only:
                 yield RowFailed(_NOT_CACHED)
-            elif self.answers.is_in_batch(item, samples):
+            elif is_in_batch(self.answers.cache.folder, missing):
                 yield RowFailed(_IN_BATCH)
             else:
                 yield self._submit(item, samples, run)

@@ -32,7 +32,7 @@ _ADVICE_BY_STATUS = {
     404: _MODEL_ADVICE,
     405: _MODEL_ADVICE,
 }
-# Providers disagree on the status of these errors, so their words decide.
+# Providers disagree on the status of these errors (OpenAI's for no credit is 429), so words decide.
 _ADVICE_BY_WORDS = {
     r"insufficient_quota|credit balance|billing_(error|hard_limit)": _CREDIT_ADVICE,
     r"(invalid|incorrect|missing)[^.]{0,30}api.?key|api.?key (not valid|client option)"
@@ -50,7 +50,7 @@ _ABOUT_THIS_TEXT = re.compile(
 _REJECTED = r"(unsupported|not supported|unrecognized|unknown|unexpected|not permitted|extra)"
 _LIMIT = r"max_(completion_)?tokens"
 _NO_SUCH_LIMIT = re.compile(rf"{_REJECTED}.{{0,60}}{_LIMIT}|{_LIMIT}.{{0,60}}{_REJECTED}", re.I)
-_NO_JSON_SCHEMA = re.compile(r"json_schema|response_format\W+type", re.I)
+_NO_JSON_SCHEMA = re.compile(r"json_schema|response_format\W+type", re.I)  # DeepSeek rejects one.
 _NO_CACHE_MARK = re.compile(r"prompt_cache_(breakpoint|options)|cache_control")
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")  # Gemini has no header for it.
 _NO_CONNECTION = re.compile(
@@ -61,6 +61,8 @@ _SECRET_VARIABLE = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 def classify(error: Exception, settings: LlmSettings, text: str = "") -> RowFailed | RunStopped:
     """What an error from a request means, with no key in its message."""
+    if isinstance(error, RowFailed | RunStopped):
+        return error
     chain = list(_causes(error))
     if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):
         return Unreachable(redact(f"cannot connect to {settings.endpoint or 'the provider'}"))

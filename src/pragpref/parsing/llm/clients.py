@@ -1,7 +1,7 @@
-"""The clients that send one request."""
+"""The clients. Each makes exactly one request per `send`, and raises openai's errors."""
 
 import os
-from typing import Any, Protocol
+from typing import Any
 
 from openai import AsyncOpenAI, DefaultAioHttpClient
 from openai.types.chat import ChatCompletion
@@ -12,14 +12,6 @@ from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.prices import import_litellm
 from pragpref.parsing.llm.prompt import Question
 from pragpref.parsing.llm.settings import LlmSettings
-
-
-class ChatModel(Protocol):
-    """A client that makes exactly one request per `send`, and raises openai's errors."""
-
-    async def send(self, body: dict[str, Any], question: Question) -> ChatCompletion: ...
-
-    async def close(self) -> None: ...
 
 
 def client_options(settings: LlmSettings) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """Asking one question: within the limits, through passing errors, and until the reply is valid."""
 
 import asyncio
-from collections.abc import Sequence
 from typing import Any
 
 from openai.types.chat import ChatCompletion
@@ -16,7 +15,7 @@ from tenacity import (
 from pragpref.core.errors import RunStopped
 from pragpref.parsing.llm.chat_format import ChatFormat
 from pragpref.parsing.llm.classify import classify, error_in
-from pragpref.parsing.llm.clients import ChatModel, LiteLLMModel, OpenAIModel
+from pragpref.parsing.llm.clients import LiteLLMModel, OpenAIModel
 from pragpref.parsing.llm.errors import (
     BadReply,
     InvalidReply,
@@ -31,6 +30,7 @@ from pragpref.parsing.llm.limits import Limits
 from pragpref.parsing.llm.prices import billed_tokens
 from pragpref.parsing.llm.prompt import Message, Question
 from pragpref.parsing.llm.settings import LiteLLMSettings, LlmSettings
+from pragpref.parsing.llm.stub import StubModel
 from pragpref.parsing.llm.task import Task
 from pragpref.parsing.llm.truncation import PADDING, TruncationCheck
 from pragpref.parsing.usage import Usage
@@ -41,18 +41,18 @@ _GARBLED = 5
 
 
 class Conversation:
-    """Its methods raise RowFailed for one question, and RunStopped when none can be answered."""
+    """Sends a task's requests. It raises RowFailed for one question, and RunStopped for all."""
 
     def __init__(
-        self, task: Task[Any], settings: LlmSettings, usage: Usage, stub: ChatModel | None
+        self, task: Task[Any], settings: LlmSettings, usage: Usage, stub: StubModel | None
     ) -> None:
         self._settings, self._usage = settings, usage
         self._format = ChatFormat(task, settings)
         self._limits = Limits(settings, usage)
         self._truncation = TruncationCheck(task.prompt, settings)
-        self._harmless = task.prompt.question("No preference.")
+        self._probe = task.prompt.question("No preference.")  # Any model can answer this.
         client = LiteLLMModel if isinstance(settings, LiteLLMSettings) else OpenAIModel
-        self._model: ChatModel = stub or client(settings)
+        self._model = stub or client(settings)
         self.close = self._model.close
         self._failures_in_a_row = self._garbled = 0
         self._chatted = False
@@ -77,7 +77,7 @@ class Conversation:
     async def check_model(self, run: Run) -> None:
         """Tell a model that answers nothing from a stretch of hard rows, as in a rerun."""
         try:
-            await self.ask(self._harmless, run)
+            await self.ask(self._probe, run)
         except BadReply as failure:
             raise failure.stop(self._settings.max_failures) from None
 
@@ -97,7 +97,7 @@ class Conversation:
     async def _check_provider(self, run: Run) -> None:
         """Tell a broken provider from a stretch of bad rows, which is all that a rerun has left."""
         try:
-            await self._retry(self._harmless, [], run, min(self._settings.retries, 2))
+            await self._retry(self._probe, [], run, min(self._settings.retries, 2))
         except ProviderFailed as error:
             cause = (
                 f"the provider fails every request: {error}. Check --model, --base-url, --timeout "
@@ -110,15 +110,6 @@ class Conversation:
     async def _retry(
         self, question: Question, follow_ups: list[Message], run: Run, retries: int
     ) -> ChatCompletion:
-        async def attempt() -> ChatCompletion:
-            try:
-                while (completion := await self._attempt(question, follow_ups, run)) is None:
-                    pass
-            except TryAgain as error:
-                self._usage.retrying[question.text] = str(error)
-                raise
-            return completion
-
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(TryAgain),
             stop=stop_after_attempt(retries + 1),
@@ -126,7 +117,7 @@ class Conversation:
             reraise=True,
         )
         try:
-            return await retrying(attempt)
+            return await retrying(self._attempt, question, follow_ups, run)
         except Unreachable as error:
             raise run.stop(error.stop()) from None
         except TryAgain as error:
@@ -135,34 +126,34 @@ class Conversation:
             self._usage.retrying.pop(question.text, None)
 
     async def _attempt(
-        self, question: Question, follow_ups: Sequence[Message], run: Run
-    ) -> ChatCompletion | None:
-        """The reply, or None if the request is to be sent again without what was rejected."""
-        size = self._format.size(question, follow_ups)
-        async with self._limits.permit(size, run) as bill:
-            # Made only now, as the format may have changed during the wait.
-            body = self._format.request(question, follow_ups)
-            reply, error = await self._post(body, question)
-            is_chat = isinstance(getattr(reply, "choices", None), list)
-            if is_chat and (not error or getattr(reply, "usage", None)):
-                bill.tokens = billed_tokens(reply, size.tokens)
-            if isinstance(error, Unsupported) and self._format.adapt(error, body):
-                return None
-            if error or not is_chat:
-                raise error or self._not_a_chat()
-            self._chatted = True
-            return reply
+        self, question: Question, follow_ups: list[Message], run: Run
+    ) -> ChatCompletion:
+        """One try. A request is sent again at once without a part that the server rejects."""
+        while True:
+            size = self._format.size(question, follow_ups)
+            async with self._limits.permit(size, run) as bill:
+                # Made only now, as the format may have changed during the wait.
+                body = self._format.request(question, follow_ups)
+                reply, error = await self._post(body, question)
+                is_chat = isinstance(getattr(reply, "choices", None), list)
+                if is_chat and (not error or getattr(reply, "usage", None)):
+                    bill.tokens = billed_tokens(reply, size.tokens)
+                if isinstance(error, Unsupported) and self._format.adapt(error, body):
+                    continue
+                if error := error or (None if is_chat else self._not_a_chat()):
+                    self._usage.retrying[question.text] = str(error)
+                    raise error
+                self._chatted = True
+                return reply
 
     async def _post(
         self, body: dict[str, Any], question: Question
-    ) -> tuple[ChatCompletion | None, RowFailed | RunStopped | None]:
+    ) -> tuple[Any, RowFailed | RunStopped | None]:
         # An error is returned, not raised, so that it is not chained to one that holds the key.
         try:
             # The clients' own timeouts restart with every byte that trickles in.
             async with asyncio.timeout(self._settings.timeout + 1):
                 reply = await self._model.send(body, question)
-        except (RowFailed, RunStopped) as error:
-            return None, error
         except Exception as error:
             return None, classify(error, self._settings, question.text)
         return reply, error_in(reply, self._settings, question.text)

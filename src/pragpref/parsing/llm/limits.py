@@ -90,7 +90,7 @@ class Budget:
 
 @dataclass
 class Bill:
-    """Whoever sends the request sets `tokens`, if the provider billed any."""
+    """What one request turned out to use. Its sender sets `tokens`, if any were billed."""
 
     tokens: Tokens | None = None
 

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from pragpref.files.resources import PROMPTS
-from pragpref.parsing.llm.cache import ANY_LIMIT, CacheEntry, Keys, ParseCache
+from pragpref.parsing.llm.cache import KEYED_LIMIT, CacheEntry, Keys, ParseCache
 from pragpref.parsing.llm.prompt import Prompt, Question
 from pragpref.parsing.llm.settings import LlmSettings
 
@@ -18,7 +18,7 @@ OldKeys = Callable[[Question, int], Iterable[str]]
 RELEASED = PROMPTS / "released"
 
 
-def rekey(cache: ParseCache, key: str, old_keys: Iterable[str]) -> CacheEntry | None:
+def rekey(cache: ParseCache, key: str, *old_keys: str) -> CacheEntry | None:
     """The answer under the first of `old_keys` that has one, now stored under `key` too.
 
     The old entry stays: one that was read without context serves its text under any options.
@@ -41,7 +41,7 @@ def old_parse_keys(schema: object, identity: object, settings: LlmSettings) -> O
     )
     second_keys = Keys(second, identity, settings)
     # The first had no context, and the token limit was in its keys.
-    first_keys = [Keys(first, identity, settings, n) for n in {settings.max_tokens, ANY_LIMIT}]
+    first_keys = [Keys(first, identity, settings, n) for n in {settings.max_tokens, KEYED_LIMIT}]
 
     def old_keys(question: Question, sample: int) -> Iterator[str]:
         # Neither release sent the options' labels.

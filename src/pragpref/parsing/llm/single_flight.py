@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from pragpref.parsing.llm.conversation import Conversation
 
 _REMEMBERED_FAILURES = 20_000
-_ROWS_ON_TRIAL = 8
+_ROWS_UNTIL_A_VALID_REPLY = 8
 
 
 @dataclass
@@ -31,21 +31,20 @@ class _Flight:
 
 
 class SingleFlight(Generic[Value]):
-    """It is used from one event loop."""
+    """Gets missing answers and caches them, `concurrency` at once. Use it on one event loop."""
 
     def __init__(self, answers: Answers[Value], usage: Usage) -> None:
         self._answers, self._settings, self._usage = answers, answers.settings, usage
         self._slots = asyncio.Semaphore(answers.settings.concurrency)
         self._flights: WeakValueDictionary[str, _Flight] = WeakValueDictionary()
-        # Until one reply is valid few are asked for, so that a useless model costs little.
-        self._start = SlowStart(_ROWS_ON_TRIAL)
+        self._start = SlowStart(_ROWS_UNTIL_A_VALID_REPLY)  # So a useless model costs little.
 
     async def answer(
         self, question: Question, samples: list[Sample], run: Run
     ) -> Value | RowFailed:
         """The answer, after asking for the samples that have no entry."""
         asked = False
-        for number, (key, entry) in enumerate(samples):
+        for number, ((key, *_), entry) in enumerate(samples):
             if entry:
                 continue
             flight = self._flights.setdefault(key, _Flight())
@@ -68,7 +67,7 @@ class SingleFlight(Generic[Value]):
                 except PragprefError as error:
                     run.stop(RunStopped(str(error)))
                     raise
-            samples[number], run.answered = Sample(key, entry), True
+            samples[number], run.answered = Sample([key], entry), True
         self._usage.cache_hits += not asked
         return self._answers.value(samples)
 

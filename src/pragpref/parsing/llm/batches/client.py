@@ -6,7 +6,6 @@ from typing import IO, Any, NamedTuple, Protocol
 
 from openai.types.chat import ChatCompletion
 
-from pragpref.core.errors import PragprefError
 from pragpref.parsing.llm.classify import classify
 from pragpref.parsing.llm.settings import LlmSettings
 
@@ -39,7 +38,7 @@ class Result(NamedTuple):
 
 
 class BatchClient(Protocol):
-    """Each call is made once, and raises the client library's own errors.
+    """One provider's batch API. Each call is made once, and raises the client library's own errors.
 
     Attributes:
         max_requests: The most that a batch holds.
@@ -83,7 +82,5 @@ def provider_errors(settings: LlmSettings) -> Iterator[None]:
     """Raise a client's errors as ours, with no key in them."""
     try:
         yield
-    except PragprefError:
-        raise
     except Exception as error:
         raise classify(error, settings) from None

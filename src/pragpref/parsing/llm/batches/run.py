@@ -128,27 +128,22 @@ class BatchRun(Generic[Value]):
     def _missing(self, items: Iterable[object]) -> Iterator[tuple[str, Question]]:
         digest = hashlib.sha256()
         for item in self._llm.as_questions(items):
-            for keys, answered in self._keys(item) if isinstance(item, Question) else ():
+            for keys, entry in (
+                self._llm.answers.look_up(item) if isinstance(item, Question) else ()
+            ):
                 digest.update(keys[0].encode())
-                self._answered |= answered
-                if not answered:
+                self._answered |= bool(entry)
+                if not entry:
                     # An earlier release may have submitted it, under the key of that time.
                     yield next(filter(self._journal.has, keys), keys[0]), item
         self._journal.job = digest.hexdigest()
-
-    def _keys(self, question: Question) -> Iterator[tuple[list[str], bool]]:
-        answers = self._llm.answers
-        for number, (key, entry) in enumerate(answers.look_up(question)):
-            yield [key, *(() if entry else answers.old_keys(question, number))], bool(entry)
 
     def _answer(self, question: Question) -> Value | RowFailed:
         samples = self._llm.answers.look_up(question)
         if all(sample.entry for sample in samples):
             return self._llm.answers.value(samples)
         with self._journal.locked():
-            causes = [
-                self._journal.failure(key) for keys, _ in self._keys(question) for key in keys
-            ]
+            causes = [self._journal.failure(key) for sample in samples for key in sample.keys]
         return RowFailed(next(filter(None, causes), "no batch has answered it"))
 
     def _persistently(self, step: Callable[[], BatchProgress]) -> BatchProgress:

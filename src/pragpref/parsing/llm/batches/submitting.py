@@ -26,7 +26,7 @@ _QUEUE_GROWTH = 1.25
 
 @dataclass
 class _Draft:
-    """A batch to be. `capped` is whether the cap kept a request out of it."""
+    """A batch that is being filled. `capped` is whether the cap kept a request out of it."""
 
     lines: IO[bytes]
     requests: list[Request] = field(default_factory=list)
@@ -36,7 +36,7 @@ class _Draft:
 
 
 class Submitter:
-    """Call its methods with the journal locked. `size` is the most requests in one batch.
+    """Puts unsent requests into batches of at most `size`. Use it with the journal locked.
 
     An account may have only so many tokens enqueued, and other jobs share them. So the room that we
     use is halved at a rejection and grows as batches get through. The journal keeps it for reruns.
@@ -100,7 +100,11 @@ class Submitter:
         self._journal.set_queue(self._queue, min(room * _QUEUE_GROWTH, stated), stated)
 
     def recover(self, batch: SubmittedBatch) -> SubmittedBatch | None:
-        """A batch whose submission had no reply, with its id; None if it never arrived."""
+        """A batch whose submission had no reply, with its id; None if it never arrived.
+
+        OpenAI's is found by its input file, and Anthropic's only by its place and size. One that is
+        `guessed` so is believed only if its results have our keys, and is never cancelled.
+        """
         account = self._account
         for pause in 0, _LISTING_SECONDS:
             time.sleep(pause)
