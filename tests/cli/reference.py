@@ -1,5 +1,7 @@
 """Prints docs/cli.md from the commands themselves: `make docs`."""
 
+from collections import Counter, defaultdict
+from itertools import chain
 from typing import Literal, get_args, get_origin
 
 import typer.main
@@ -13,8 +15,11 @@ OPENING = """\
 
 Data goes to standard output or `-o`, and messages to standard error. The exit status is 0 on
 success, 1 when some rows failed (all rows are still written), and 2 for bad usage or input, or when
-a run is stopped. Each parser flag is also a variable: `--cache-dir` is `PRAGPREF_CACHE_DIR`.
+a run is stopped. Each parser flag, and each flag of `serve`, is also a variable: `--cache-dir` is
+`PRAGPREF_CACHE_DIR`. The flags that commands share are described once, at the end.
 """
+# These stand first in --help, outside their group's panel.
+LEADING = {"--backend": "Parser", "--model": "Parser", "--method": "Training", "--port": "Service"}
 
 
 def commands(command, path):
@@ -32,9 +37,8 @@ def row(parameter):
     if get_origin(annotation) is Literal:
         meaning += f" One of {', '.join(f'`{choice}`' for choice in get_args(annotation))}."
     default = stated.removesuffix(".") or parameter.default
-    shown = (
-        "required" if parameter.required else "" if default is None or default is False else default
-    )
+    shown = "required" if parameter.required else "on" if default is True else default
+    shown = "" if shown is None or shown is False else shown
     return f"| {', '.join(f'`{name}`' for name in names)} | {meaning} | {shown} |"
 
 
@@ -42,29 +46,64 @@ def placeholder(argument):
     return argument.metavar or argument.name.upper()
 
 
-def table(parameters):
-    return "\n".join(["| | Meaning | Default |", "|---|---|---|", *map(row, parameters), ""])
+def table(rows):
+    return "\n".join(["| | Meaning | Default |", "|---|---|---|", *rows, ""])
+
+
+def flag_of(line):
+    return line.split("`")[1]
+
+
+def shared_groups(every_command):
+    """By title, the rows of each panel that several commands have, and other frequent rows."""
+    panels = defaultdict(list)
+    for command in every_command:
+        own = defaultdict(list)
+        for each in command.params:
+            own[LEADING.get(each.opts[0]) or getattr(each, "rich_help_panel", None)].append(
+                row(each)
+            )
+        for title, rows in own.items():
+            panels[title].append(rows)
+    loose = Counter(chain(*panels.pop(None)))
+    whole = {title: max(versions, key=len) for title, versions in panels.items() if versions[1:]}
+    groups, taken = {}, set()
+    for title in sorted(whole, key=lambda title: -len(whole[title])):
+        if taken.isdisjoint(whole[title]):  # Otherwise it is a selection from a larger group.
+            groups[title] = whole[title]
+            taken.update(whole[title])
+    uses = Counter(map(flag_of, loose.elements()))
+    common = [
+        line
+        for line, count in loose.most_common()
+        if count > max(2, uses[flag_of(line)] / 2)
+        and line.startswith("| `--")
+        and line not in taken
+    ]
+    return {"Common": common} | groups
 
 
 def reference():
-    sections, shared = [OPENING], {}
-    for path, command in commands(typer.main.get_command(build_app()), "pragpref"):
-        panels = {}
-        for parameter in command.params:
-            panel = getattr(parameter, "rich_help_panel", None)
-            if parameter.opts[0] in ("--backend", "--model"):
-                panel = "Parser"  # They lead in --help.
-            panels.setdefault(panel, []).append(parameter)
-        groups = {name: panels.pop(name) for name in ("Parser", "Input") if name in panels}
-        shared |= groups
-        own = [parameter for panel in panels.values() for parameter in panel]
-        arguments = [placeholder(each) for each in own if each.param_type_name == "argument"]
+    found = dict(commands(typer.main.get_command(build_app()), "pragpref"))
+    sections, groups = [OPENING], shared_groups(found.values())
+    for path, command in found.items():
+        rows, shared = list(map(row, command.params)), []
+        for title, lines in groups.items():
+            name = f"{title} flags" if title.endswith("API") else f"{title.lower()} flags"
+            link = f"[{name}](#{name.lower().replace(' ', '-')})"
+            if (taken := [line for line in lines if line in rows]) == lines:
+                shared.append(f"the {link}")
+            elif taken:
+                shared.append(f"{', '.join(f'`{flag_of(line)}`' for line in taken)} ({link})")
+            rows = [line for line in rows if line not in taken]
+        arguments = [placeholder(p) for p in command.params if p.param_type_name == "argument"]
         sections += [f"## `{' '.join([path, *arguments])}`\n", f"{command.help}\n"]
-        sections += [table(own)] if own else []
-        if links := [f"[{name.lower()} flags](#{name.lower()}-flags)" for name in groups]:
-            sections.append(f"It also takes the {' and the '.join(links)}.\n")
-    for name, parameters in shared.items():
-        sections += [f"## {name} flags\n", table(parameters)]
+        sections += [table(rows)] if rows else []
+        sections += [f"It {'also takes' if rows else 'takes'} {'; '.join(shared)}.\n"] * bool(
+            shared
+        )
+    for title, lines in groups.items():
+        sections += [f"## {title} flags\n", table(lines)]
     return "\n".join(sections)
 
 

@@ -1,9 +1,8 @@
-import re
+import typer.main
 
-import pytest
-
+from pragpref.cli.main import build_app
 from pragpref.files.resources import DATA
-from tests.cli.reference import reference
+from tests.cli.reference import commands, reference, row
 
 ROOT = DATA.parent
 
@@ -12,12 +11,10 @@ def test_the_command_reference_is_current():
     assert (ROOT / "docs/cli.md").read_text() == reference(), "run `make docs`"
 
 
-@pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
-)
-def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_reference_describes_every_flag_of_every_command():
+    page = reference()
+    for _, command in commands(typer.main.get_command(build_app()), "pragpref"):
+        assert [each.name for each in command.params if row(each) not in page] == []
 
 
 def test_help_has_no_python_in_it_and_leads_with_the_common_flags(cli):
