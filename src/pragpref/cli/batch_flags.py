@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pragpref.cli.console import counted, err, out
+from pragpref.cli.console import err, out
+from pragpref.core.errors import counted
 
 if TYPE_CHECKING:
     from pragpref.parsing.llm.batches.run import BatchProgress, BatchRun
@@ -60,7 +61,7 @@ class BatchFlags(BaseModel):
 
 def _summary(progress: "BatchProgress") -> str:
     done = sum(done for _, _, done, _ in progress.batches)
-    batches = f"{len(progress.batches):,} batch{'es' * (len(progress.batches) != 1)}"
+    batches = counted(len(progress.batches), "batch", "batches")
     return (
         f"{counted(progress.submitted, 'request')} in {batches}, {done:,} of them done and "
         f"{max(progress.submitted - done, 0):,} unanswered; "

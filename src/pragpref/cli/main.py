@@ -20,6 +20,12 @@ _COMMANDS = (
     *("weights", "validate", "simulate", "segment", "prompt", "serve"),
     *("schema", "cache", "feedback", "maps", "experiment", "data"),
 )
+# By extra, the modules that it installs.
+_EXTRAS = {
+    "learned": ("huggingface_hub", "onnx", "onnxruntime", "tokenizers"),
+    "maps": ("lark", "osmium", "sacrebleu", "safetensors", "shapely"),
+    "translation": ("transformers",),
+}
 
 
 @without_gc()
@@ -80,6 +86,11 @@ def main() -> None:
         build_app(next(iter(sys.argv[1:]), None))(prog_name="pragpref")
     except PragprefError as error:
         err.print(f"Error: {error}")
+        sys.exit(2)
+    except ModuleNotFoundError as error:
+        if not (extra := next((k for k, names in _EXTRAS.items() if error.name in names), None)):
+            raise
+        err.print(f"Error: this needs {error.name}: run `pip install 'pragpref[{extra}]'`")
         sys.exit(2)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

@@ -8,8 +8,8 @@ from pydantic import Field, SecretStr, create_model
 from pydantic.fields import FieldInfo
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from pragpref.cli.console import counted
 from pragpref.cli.flags import FlagGroup
+from pragpref.core.errors import counted
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackLog
 from pragpref.parsing.parser import Parser

@@ -15,12 +15,13 @@ from pragpref.parsing.parser import Parser
 
 @contextmanager
 def watching(parser: Parser, total: int | None = None, *, bar: bool = True) -> Iterator[None]:
+    """Show the parser's progress during the block, if it has any work."""
     progress = Progress(*Progress.get_default_columns(), MofNCompleteColumn())
     task = progress.add_task("Parsing", total=total)
 
     def render() -> RenderableType:
         progress.update(task, completed=parser.usage.rows)
-        return progress
+        return progress if total or parser.usage.rows or parser.usage.requests else ""
 
     live = Live(console=err, get_renderable=render, transient=True, redirect_stdout=False)
     try:

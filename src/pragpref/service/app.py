@@ -42,7 +42,7 @@ _REFUSALS = {
     429: "Too many requests: see Retry-After.",
     503: "The database or the disk cannot be used: see `detail`, and any Retry-After.",
 }
-_upkeep = APIRouter(tags=["Upkeep"])
+_monitoring = APIRouter(tags=["Upkeep"])
 
 
 def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> FastAPI:
@@ -75,7 +75,7 @@ def create_app(parser: Parser, log: FeedbackLog, settings: ServiceSettings) -> F
     for routes in (study, parse, people, results, links, panels, previews, feedback, export):
         app.include_router(routes.router, responses=refusals)
     app.include_router(study.page_router)
-    app.include_router(_upkeep)
+    app.include_router(_monitoring)
     for path in _PAGES:
         app.add_api_route(path, _page, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=PAGE_FILES))
@@ -107,13 +107,13 @@ def serve(parser: Parser, log: FeedbackLog, **flags: Any) -> None:
             run(app, listener, schema=parser.schema.name, **files, options=options)
 
 
-@_upkeep.get("/healthz")
+@_monitoring.get("/healthz")
 async def health() -> dict[str, str]:
     """Answers while the service is up. It needs no token."""
     return {"status": "ok"}
 
 
-@_upkeep.get("/metrics", response_class=Response)
+@_monitoring.get("/metrics", response_class=Response)
 def metrics(request: Request) -> Response:
     """Prometheus metrics."""
     return Response(generate_latest(request.app.state.registry), media_type=CONTENT_TYPE_LATEST)

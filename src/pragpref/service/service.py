@@ -35,7 +35,7 @@ _CHECKPOINT_SECONDS = 1.0
 
 
 class Service:
-    """It holds the database from when it is made until `running` ends.
+    """What the routes work with. It holds the database until `running` ends.
 
     Raises:
         InputError: The database, the options, the languages or the schema's picture cannot be used.

@@ -51,7 +51,7 @@ class Job(NamedTuple):
 
 
 class FitProcess:
-    """It starts on first use, so a service that only parses has none."""
+    """The server's handle on that process. It starts on first use, so mere parsing needs none."""
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self._setup = path, schema

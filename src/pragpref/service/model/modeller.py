@@ -37,7 +37,7 @@ class Modelled(NamedTuple, Generic[Result]):
 
 
 class Modeller:
-    """Its `work` is a picklable function of a model."""
+    """Applies `work`, a picklable function of a model, to a model that is fresh enough."""
 
     def __init__(self, store: Store, embedder: Embedder) -> None:
         self._store = store

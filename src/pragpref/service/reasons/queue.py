@@ -38,7 +38,7 @@ class _Tries:
 
 
 class ReasonQueue:
-    """The store knows which answers wait, so a restart loses none. This knows when to try them."""
+    """Schedules the tries. It is the store that knows what waits, so a restart loses nothing."""
 
     def __init__(self, parser: Parser, store: Store, embedder: Embedder) -> None:
         store.note_copy("cache", ParseCache(parser.settings.cache_dir).folder)

@@ -60,7 +60,7 @@ class Offer(BaseModel):
     count: int | None = Field(description="How many different options. Null if very many.")
     names: list[str | None]
     options: list[Option]
-    facts: list[CardLine]
+    facts: list[CardLine] = Field(description="The lines of the options' cards.")
     left_out: list[str] = Field(description="Names whose features repeat an earlier row's.")
     most_questions: dict[int, int] = Field(description="By the number of options in each.")
 

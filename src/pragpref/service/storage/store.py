@@ -62,7 +62,7 @@ RememberedFlag = Literal["options", "languages"]
 
 
 class Store(Database):
-    """Its methods wait for the disk, so call them off the event loop."""
+    """The database's people and answers. Call it off the event loop: it waits for the disk."""
 
     def revision(self) -> int:
         """A number that grows whenever `choices` would give something new."""

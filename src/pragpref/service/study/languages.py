@@ -13,10 +13,9 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import format_decimal, get_currency_symbol, is_currency
 from pydantic import TypeAdapter
 
-from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.errors import InputError, explain, listed, shown
 from pragpref.core.schema import fold
 from pragpref.core.units import currency_symbol, with_unit
-from pragpref.files.tables.columns import listed
 
 _SHIPPED = Path(__file__).parents[1] / "pages" / "languages"
 _MOST_BYTES = 1_000_000

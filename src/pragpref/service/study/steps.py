@@ -23,7 +23,7 @@ class Question(BaseModel):
     number: int
     options: list[Option]
     names: list[str | None]
-    facts: list[CardLine]
+    facts: list[CardLine] = Field(description="The lines of the options' cards.")
     pictures: list[str] | None
 
 
