@@ -9,7 +9,7 @@ import numpy as np
 
 from pragpref.core.choice import Option
 from pragpref.core.errors import listed
-from pragpref.rewards.analysis.shapes import better_shapes_of
+from pragpref.rewards.analysis.shapes import better_shapes
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.model import RewardModel
@@ -34,7 +34,7 @@ def cautions(model: RewardModel) -> list[str]:
         )
     notes += filter(None, [dominant_weights_note(model)])
     if not model.rater:  # The scale of a rating is the rater's own, so its shape is no finding.
-        notes += map(str, better_shapes_of(list(model.answers.values()), model.schema))
+        notes += map(str, better_shapes(model.choices, model.schema))
     return notes
 
 

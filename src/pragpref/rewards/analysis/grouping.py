@@ -15,7 +15,7 @@ from pragpref.core.errors import InputError
 from pragpref.core.schema import Feature, fold
 from pragpref.rewards.analysis.diagnostics import careless_people
 from pragpref.rewards.analysis.mixture import Factors, Likelihood, Mixture
-from pragpref.rewards.analysis.segments import ModelSource, opened
+from pragpref.rewards.analysis.segments import ModelSource, load_model
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.encoding import Encoding
@@ -52,7 +52,7 @@ def segment(model: ModelSource, groups: int | None = None) -> RewardModel:
     Raises:
         InputError: The model can't be read, or has fewer than 20 people who made picks.
     """
-    model = opened(model)
+    model = load_model(model)
     if groups is not None and not 2 <= groups <= MAX_GROUPS:
         raise InputError(f"the number of groups is from 2 to {MAX_GROUPS}, not {groups}")
     careless = careless_people(model)

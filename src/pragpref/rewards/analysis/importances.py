@@ -12,7 +12,7 @@ from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.diagnostics import untested_features
 from pragpref.rewards.analysis.estimates import averages, each_person, spread_errors
 from pragpref.rewards.analysis.levels import Level, levels_shown, range_of
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, load_model, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Attribute
@@ -42,7 +42,7 @@ def importance(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
     Raises:
         InputError: The model can't be read, or has no fact `by`.
     """
-    model = opened(model)
+    model = load_model(model)
     if is_item_list(model):
         return _item_scores(model, by)
     return feature_importance(model, by)

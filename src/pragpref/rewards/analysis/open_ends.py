@@ -11,7 +11,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.importances import feature_importance
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, load_model, segments
 from pragpref.rewards.model import RewardModel
 
 # A feature or an exclusive group, and one of its values or None for the whole.
@@ -37,7 +37,7 @@ def open_ends(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
     Raises:
         InputError: The model can't be read, has no parsed reasons, or has no fact `by`.
     """
-    model = opened(model)
+    model = load_model(model)
     if by == PERSON:
         raise InputError("the open ends are coded for everyone or by a fact, and not by person")
     if not has_mentions(model):

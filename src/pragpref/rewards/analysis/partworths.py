@@ -12,7 +12,7 @@ from pragpref.core.errors import InputError, listed, shown
 from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.diagnostics import person_fits
 from pragpref.rewards.analysis.estimates import averages
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, load_model, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.contrasts import Contrasts
 from pragpref.rewards.design import Design
@@ -53,7 +53,7 @@ def weights(
     Raises:
         InputError: The model can't be read, or `by` or `base` names something that it lacks.
     """
-    model = opened(model)
+    model = load_model(model)
     if pooled:
         if by == PERSON:
             raise InputError("a pooled logit is for everyone or by a fact, and not by person")

@@ -19,7 +19,7 @@ from pragpref.rewards.analysis.importances import importance, is_item_list
 from pragpref.rewards.analysis.levels import from_display, levels_shown
 from pragpref.rewards.analysis.open_ends import beside_importance, coded
 from pragpref.rewards.analysis.partworths import weights
-from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.segments import EVERYONE, PERSON, ModelSource, load_model, segments
 from pragpref.rewards.analysis.shares import Rule, simulate
 from pragpref.rewards.analysis.summary import headline, peaks, surest_tradeoffs
 from pragpref.rewards.analysis.terminal import percent
@@ -81,7 +81,7 @@ def write_report(
     Raises:
         InputError: The model can't be read, lacks what an argument names, or `path` is unwritable.
     """
-    model = opened(model)
+    model = load_model(model)
     asked_by = None if by == PERSON else by
     by = _first_fact(model) if by in (None, PERSON) else by
     least, groups = 1 if individuals else _MIN_SEGMENT, segments(model, by)

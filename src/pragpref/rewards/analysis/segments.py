@@ -36,7 +36,7 @@ class Segment(NamedTuple):
         return weights / weights.sum() if weights.any() else np.full(len(weights), 1 / len(weights))
 
 
-def opened(model: ModelSource) -> RewardModel:
+def load_model(model: ModelSource) -> RewardModel:
     """The model itself, or that of a file. One without people raises InputError."""
     if not isinstance(model, RewardModel):
         model = RewardModel.load(os.fspath(model))

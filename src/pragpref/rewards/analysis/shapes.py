@@ -18,7 +18,7 @@ from pragpref.rewards.arrays import Array, Indices
 from pragpref.rewards.comparisons import Comparisons
 from pragpref.rewards.design import Design
 from pragpref.rewards.encoding import Encoding
-from pragpref.rewards.people import People, by_person, is_picked, sample_of
+from pragpref.rewards.people import by_person, is_picked, sample_of
 from pragpref.rewards.pooled import Logit
 
 Shape = Literal["diminishing", "ideal-point", "levels"]
@@ -55,16 +55,12 @@ def better_shapes(choices: Iterable[Choice], schema: Schema) -> list[BetterShape
     It looks at up to 3,000 picks, and finds nothing in fewer than 60 or with over 250 columns.
     Money is never cut into levels, since other features are priced in it.
     """
-    return better_shapes_of(list(by_person(choices).values()), schema)
-
-
-def better_shapes_of(people: People, schema: Schema) -> list[BetterShape]:
-    """`better_shapes`, for answers that are already grouped by person."""
     lines = [each for each in schema.features if each.type == "number" and each.shape == "linear"]
     width = sum(len(each.values) or 1 for each in schema.features)
     if not lines or width > _MAX_COLUMNS:
         return []
-    sample = [list(filter(is_picked, own)) for own in sample_of(people, _MAX_PICKS, width)]
+    people = sample_of(list(by_person(choices).values()), _MAX_PICKS, width)
+    sample = [list(filter(is_picked, own)) for own in people]
     sets = Comparisons.of(sample)
     owners = sets.person[sets.starts]
     if len(owners) < _MIN_PICKS:

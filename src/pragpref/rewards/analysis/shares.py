@@ -20,7 +20,7 @@ from pragpref.rewards.analysis.markets import (
     read_market,
     swept,
 )
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, load_model, segments
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.samples import Statistic
@@ -78,7 +78,7 @@ def simulate(
         raise InputError("a plot's name ends in .png, .svg or .pdf", source=plot)
     if sweep is not None and by == PERSON:
         raise InputError("a sweep is for everyone or by a fact, and not by person")
-    model = opened(model)
+    model = load_model(model)
     none = none and model.encoding.none
     market = read_market(options, model, reading, none)
     markets: list[Market] = [market]

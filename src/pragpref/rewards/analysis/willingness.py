@@ -8,7 +8,7 @@ import polars as pl
 
 from pragpref.core.errors import InputError, listed
 from pragpref.rewards.analysis import frames
-from pragpref.rewards.analysis.segments import PERSON, ModelSource, opened, segments
+from pragpref.rewards.analysis.segments import PERSON, ModelSource, load_model, segments
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.prices import Price, price_feature
 
@@ -42,7 +42,7 @@ def willingness_to_pay(
     Raises:
         InputError: The model can't be read, or an argument names something that it lacks.
     """
-    model = opened(model)
+    model = load_model(model)
     name = price_feature(model.average, model.encoding, against)
     if name is None or len(model.schema.features) == 1:
         raise InputError("willingness to pay needs a number to pay in, and another feature")

@@ -50,9 +50,7 @@ class PaperLearner:
     def fit_people(self, people: People) -> PersonFits:
         from pragpref.rewards.paper.methods import fit_paper  # Only fitting needs torch.
 
-        method, beta = self.settings.method, self.settings.beta
-        weights, converged = fit_paper(people, self.design, method, beta=beta)
-        return PersonFits(weights, converged, careless=np.zeros(len(people)))
+        return fit_paper(people, self.design, self.settings.method, beta=self.settings.beta)
 
     def posteriors(
         self, people: People, weights: Array, draws: int | None = None

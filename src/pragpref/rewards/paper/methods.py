@@ -1,14 +1,14 @@
 """The four methods of Peng et al. (2024), trained for many people as one tensor computation."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from pragpref.core.errors import InputError, shown
-from pragpref.rewards.arrays import Array, Flags
 from pragpref.rewards.encoding import Encoding
+from pragpref.rewards.learner import PersonFits
 from pragpref.rewards.paper.losses import joint_loss
 from pragpref.rewards.paper.pairs import Pairs
 from pragpref.rewards.people import People
@@ -22,14 +22,7 @@ _LEARNING_RATE = 0.4
 _TOLERANCE = 0.01
 
 
-class PaperFit(NamedTuple):
-    """Each person's linear reward, as [people, columns]. No pairwise loss determines a bias."""
-
-    weights: Array
-    converged: Flags
-
-
-def fit_paper(people: People, encoding: Encoding, method: str, *, beta: float = 0.5) -> PaperFit:
+def fit_paper(people: People, encoding: Encoding, method: str, *, beta: float = 0.5) -> PersonFits:
     """Fit one model per person. No one affects another's optimum, and nothing is random.
 
     With feature comparisons, the model is a linear predictor per feature under a final linear
@@ -66,7 +59,8 @@ def fit_paper(people: People, encoding: Encoding, method: str, *, beta: float = 
 
     fitted, converged = minimise(loss, shape=(len(people), width + count))
     predictors, mixing = layers(fitted)
-    return PaperFit((predictors * mixing[:, encoding.owners]).numpy(), converged.numpy())
+    weights = predictors * mixing[:, encoding.owners]
+    return PersonFits(weights.numpy(), converged.numpy(), careless=np.zeros(len(people)))
 
 
 def minimise(loss: Callable[[Tensor], Tensor], shape: tuple[int, int]) -> tuple[Tensor, Tensor]:
