@@ -12,14 +12,11 @@ from pragpref.datasets import downloads
 def mirror(tmp_path, monkeypatch):
     """A loopback server with a stand-in at each pinned path, and checksums to match."""
     served = tmp_path / "served"
-    pinned = []
-    for download in downloads.DOWNLOADS:
-        (served / download.remote).parent.mkdir(parents=True, exist_ok=True)
-        (served / download.remote).write_text(download.remote)
-        pinned.append(
-            download._replace(sha256=hashlib.sha256(download.remote.encode()).hexdigest())
-        )
-    monkeypatch.setattr(downloads, "DOWNLOADS", pinned)
+    for remote in (downloads.FILES | downloads.MAP_FILES).values():
+        (served / remote).parent.mkdir(parents=True, exist_ok=True)
+        (served / remote).write_text(remote)
+        checksum = hashlib.sha256(remote.encode()).hexdigest()
+        monkeypatch.setitem(downloads.SHA256, (served / remote).name, checksum)
     monkeypatch.setenv("PRAGPREF_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     handler = partial(SimpleHTTPRequestHandler, directory=served)
@@ -40,6 +37,13 @@ def test_fetch_lays_the_files_out_and_replaces_only_damaged_ones(cli, mirror, tm
     assert games.read_text().endswith(
         "dd6b6d08d179ac5ddd1ad3ab0313df25b8a13d69/rewards/data/eval.json"
     )
+
+
+def test_the_map_files_are_fetched_apart(cli, mirror, tmp_path):
+    assert cli("data", "fetch", "--maps", "--mirror", mirror).returncode == 0
+    assert sorted(each.name for each in tmp_path.glob("data/*")) == ["maps", "nlmaps"]
+    assert len(list(tmp_path.glob("data/nlmaps/v2/*.tsv"))) == 16
+    assert downloads.data_file("maps/monaco.osm.pbf").read_text().endswith("latest.osm.pbf")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
-from pragpref.experiments.protocol import Scores, Task, differences, keeping, shuffled
+from pragpref.experiments.protocol import Scores, Task, differences, only_evidence, shuffled
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.methods import PENALTY
 
@@ -72,7 +72,9 @@ def test_the_controls_change_only_the_evidence_that_they_name():
     given = draws([0, 1])
     first = given[0][1][0]
     assert shuffled(given)[0][1][0] == first.model_copy(update={"mask": [0, 0, 1]})
-    assert keeping(given, "mask")[0][1][0] == first.model_copy(update={"feature_choices": None})
+    assert only_evidence(given, "mask")[0][1][0] == first.model_copy(
+        update={"feature_choices": None}
+    )
 
 
 def test_differences_are_paired():

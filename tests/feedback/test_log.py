@@ -114,11 +114,13 @@ def test_another_kind_of_file_is_refused(tmp_path, line, cause):
         list(FeedbackLog(tmp_path / "log").entries())
 
 
-def test_forgetting_erases_only_those_texts(log, schema, parse_of):
-    assert log.forget({"secret"}) == 0
+def test_a_rewrite_erases_only_those_texts(log, schema, parse_of):
+    log.rewrite(lambda entries: entries)
+    assert not log.path.exists()
     for text in ("secret", "other", "secret"):
         log.append(feedback_entry(schema, text, parse_of(), {"rent": True}))
-    assert log.forget({"secret"}) == 2
+    log.rewrite(lambda entries: [each for each in entries if each.text != "secret"])
+    assert "secret" not in log.path.read_text()
     assert [each.text for each in log.entries()] == ["other"]
 
 

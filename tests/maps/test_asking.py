@@ -178,6 +178,8 @@ def test_a_name_is_the_venue_that_is_meant_and_no_mere_word():
         {"shop": "deli", "name": "American Deli", "phone": "3"},
         {"shop": "tyres", "name": "Express Oil Change & Tyre Engineers Ltd", "phone": "4"},
         {"amenity": "bar", "name": "Mate"},
+        {"leisure": "slipway", "name": "Prairie Creek Boat Ramp & Dock"},
+        {"amenity": "fast_food", "name": "Hesburger"},
     ]
     with osmium.SimpleWriter("map.osm.pbf") as writer:
         for number, tags in enumerate(places, 1):
@@ -189,4 +191,6 @@ def test_a_name_is_the_venue_that_is_meant_and_no_mere_word():
         assert atlas.ask("Where is mate?").answer == [[47, 9.07]]
         names = "little garden", "American Deli", "Express Oil Change & Tyre Enginers Ltd"
         assert [atlas.ask(f"phone for {name}").answer for name in names] == [["2"], ["3"], ["4"]]
+        assert atlas.ask("where is the Prairi Creek Boat Ramp & Dock").answer == [[47, 9.08]]
+        assert atlas.ask("how many Hesburgers are there?").answer == 1
         assert atlas.ask("what's the phone number of quick stop").status == "failed"

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from pragpref import InputError
-from pragpref.feedback.optimize import ascend
+from pragpref.feedback.optimize import maximise
 from pragpref.maps import Map, MapTrainSettings, train_map_parser
 from pragpref.maps.answers import same_answer
 from pragpref.maps.learning import objectives
@@ -139,7 +139,7 @@ def test_each_objective_raises_a_parse_that_was_ticked_right(town, name):
     model, question = town.reader.model, town.reader.mask("the pubs")
     second = Example(question, model.search([question], 2)[0][1].tokens)
     ticks = [True] * len(statements(second.tokens, question.fills))
-    trained = ascend(
+    trained = maximise(
         model, 1, objectives.counterfactual([second], [ticks], name), MapTrainSettings(steps=2)
     )
     with torch.no_grad():

@@ -1,79 +1,49 @@
 """Where the public datasets come from, and where they are kept."""
 
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
 from pragpref.core.errors import InputError, PragprefError
-from pragpref.datasets.map_files import MAP_FILES
+from pragpref.datasets.checksums import SHA256
 from pragpref.files.resources import Folders
 
 HOST = "https://raw.githubusercontent.com"
 _FLIGHTPREF = "jlin816/rewards-from-language/dd6b6d08d179ac5ddd1ad3ab0313df25b8a13d69/rewards"
 _STUDY = "andipeng/feature-preference/208d944ebccea964dd406329f2c474264b2926b1/user_study/results"
 _CASINO = "kushalchawla/CaSiNo/2f6ed4a6a55110152a7699fbaa8150d6036314be/data/split"
+_NLMAPS_1 = "mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data"
+_NLMAPS_2 = "zhuang-li/cl_nsp/ceb0c25ac8264613314d25591a472682c3cd0818/datasets/nlmap_city"
+_PLANETILER = "onthegomap/planetiler/8b836847a50f97112f8f170dc149c1317167921a/planetiler-core"
+_NOMINATIM = "osm-search/Nominatim/86e7932db2ebcce941a189b942539e76dcd8a148"
 
 
-class Download(NamedTuple):
-    folder: str
-    remote: str
-    sha256: str
-    name: str | None = None
+def _listed(folder: str, remote: str, start: str) -> dict[str, str]:
+    """The files of a remote folder whose names start so."""
+    return {f"{folder}/{name}": f"{remote}/{name}" for name in SHA256 if name.startswith(start)}
 
 
-DOWNLOADS = (
-    Download(
-        "flightpref",
-        f"{_FLIGHTPREF}/data/train.json",
-        "d270986be41fbdc1a058e19ef08d2371b77b7b1d570d92b3295b4d9091a7f8e3",
-    ),
-    Download(
-        "flightpref",
-        f"{_FLIGHTPREF}/data/eval.json",
-        "5b504b16453dac64ed80aa426de2c75f843621245251289b83e74a83bc7502f5",
-    ),
-    Download(
-        "flightpref",
-        f"{_FLIGHTPREF}/evaluate/eval_sets.npy",
-        "a65f3167edd7fc585f55ef0ba16f3f71d81c745c24777c92f6b4c86f9523368c",
-    ),
-    Download(
-        "mushroom-study",
-        f"{_STUDY}/0results-rlhf.xlsx",
-        "8dc6156a23f9a05045cd5c62166e58b1e187a7f1cac9aa21f8723bffe7761028",
-    ),
-    Download(
-        "mushroom-study",
-        f"{_STUDY}/0results-featpref.xlsx",
-        "883f23e88476b91106243b683753d692390d2179aafe4da99ed90a7bc41cd469",
-    ),
-    Download(
-        "mushroom-study",
-        f"{_STUDY}/0results-featprefpragmatic.xlsx",
-        "a3d52a5fd033e55a5dc67b92691d7993905cd38fe8bdd2eb71b395c00502c72a",
-    ),
-    Download(
-        "mushroom-study",
-        f"{_STUDY}/mushroom_features_groundtruthRewards.csv",
-        "beabf599c748a15a2cf5b64ce1ac7ec715cc72f0eb99542b2244e4164886d8c8",
-    ),
-    Download(
-        "casino",
-        f"{_CASINO}/casino_valid.json",
-        "91f2d1f09accedf98667ac081fd5083752738390734e991601b036643da077e0",
-    ),
-    Download(
-        "casino",
-        f"{_CASINO}/casino_train.json",
-        "6b953d153fc8c78f27e911c1439b93b9b3519357e3ba825091b2e567845ba3a7",
-    ),
-)
+# By a file's path in the data folder, its path on the host.
+FILES = {
+    "flightpref/train.json": f"{_FLIGHTPREF}/data/train.json",
+    "flightpref/eval.json": f"{_FLIGHTPREF}/data/eval.json",
+    "flightpref/eval_sets.npy": f"{_FLIGHTPREF}/evaluate/eval_sets.npy",
+    **_listed("mushroom-study", _STUDY, "0results"),
+    **_listed("mushroom-study", _STUDY, "mushroom"),
+    **_listed("casino", _CASINO, "casino"),
+}
+# NLmaps is CC BY-NC-SA, and the two OpenStreetMap extracts are ODbL.
+MAP_FILES = {
+    **_listed("nlmaps", f"{_NLMAPS_1}/original_dataset", "nlmaps"),
+    **_listed("nlmaps/v2", f"{_NLMAPS_2}/continual_split", "task"),
+    "maps/monaco.osm.pbf": f"{_PLANETILER}/src/test/resources/monaco-latest.osm.pbf",
+    "maps/liechtenstein.osm.pbf": f"{_NOMINATIM}/test/testdb/apidb-test-data.pbf",
+}
 
 
 def data_file(name: str, data_dir: Path | None = None) -> Path:
     """The path of a dataset's file, such as `flightpref/train.json`, which must be there."""
     path = (data_dir or Folders().data_dir) / name
     if not path.is_file():
-        flag = " --maps" if name.startswith(("maps/", "nlmaps/")) else ""
+        flag = " --maps" if name in MAP_FILES else ""
         raise InputError(
             f"not found. Run `pragpref data fetch{flag}` to download it, "
             f"or set PRAGPREF_DATA_DIR to a folder that holds {name}",
@@ -100,13 +70,12 @@ def fetch_data(data_dir: Path | None = None, host: str = HOST, *, maps: bool = F
 
     pooch.get_logger().setLevel("WARNING")
     paths = []
-    for download in [Download(*each) for each in MAP_FILES] if maps else DOWNLOADS:
-        url = f"{host.rstrip('/')}/{download.remote}"
-        folder = (data_dir or Folders().data_dir) / download.folder
-        name = download.name or PurePosixPath(download.remote).name
+    for name, remote in (MAP_FILES if maps else FILES).items():
+        url, path = f"{host.rstrip('/')}/{remote}", (data_dir or Folders().data_dir) / name
+        checksum = SHA256[remote.rpartition("/")[2]]
         try:
-            pooch.retrieve(url, f"sha256:{download.sha256}", fname=name, path=folder)
+            pooch.retrieve(url, f"sha256:{checksum}", fname=path.name, path=path.parent)
         except (OSError, ValueError) as error:
             raise PragprefError(f"could not fetch {url}: {error}") from None
-        paths.append(folder / name)
+        paths.append(path)
     return paths

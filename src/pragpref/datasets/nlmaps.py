@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from pragpref.core.errors import InputError
 from pragpref.datasets.downloads import data_file
-from pragpref.datasets.map_files import NLMAPS_TASKS
+
+_TASKS = 8
 
 
 class Row(NamedTuple):
@@ -29,7 +30,7 @@ def version_1(split: Literal["train", "test"] = "train", data_dir: Path | None =
 def version_2(split: Literal["train", "dev"], data_dir: Path | None = None) -> list[Row]:
     """Mostly questions from templates. The copy's tasks are read as one set."""
     rows = []
-    for task in range(NLMAPS_TASKS):
+    for task in range(_TASKS):
         file = data_file(f"nlmaps/v2/task{task}_{split}.tsv", data_dir)
         for line in _lines(file):
             question, _, spaced = line.partition("\t")

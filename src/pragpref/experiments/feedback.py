@@ -104,9 +104,9 @@ def run_feedback(
                 trained[run].append(parser)
         table = _table(title, {run: exam.scores(each) for run, each in trained.items()}, rates)
         tables.append(table)
-        merits = {run: validation.scores(trained[run])[:, _family(run)].mean() for run in rates}
+        validated = {run: validation.scores(trained[run])[:, _family(run)].mean() for run in rates}
         for at, (family, measure) in enumerate(zip(_FAMILIES, _MEASURES, strict=True)):
-            best = max((run for run in rates if _family(run) == at), key=merits.__getitem__)
+            best = max((run for run in rates if _family(run) == at), key=validated.__getitem__)
             chosen[f"{title}, {family}"] = [best, *table.rows[best][2:4]]
             gains = table.column(f"gain in {measure}")
             panels.append(replace(gains, title=f"{title.capitalize()}: {measure}"))

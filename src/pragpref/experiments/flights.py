@@ -12,7 +12,7 @@ from pragpref.core.errors import InputError
 from pragpref.core.parse import Mention, Parse, mask_of
 from pragpref.datasets.flightpref import Game, Split, flights_schema, load_eval_sets, load_games
 from pragpref.experiments import protocol
-from pragpref.experiments.protocol import Draws, Task, changed, keeping, shuffled
+from pragpref.experiments.protocol import Draws, Task, only_evidence, shuffled, with_fields
 from pragpref.experiments.report import Plot, Report
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.arrays import Array
@@ -83,13 +83,13 @@ def run_flights(
     parses = dict(zip(texts, parser.parse_many(texts), strict=True))
     said = [_mentions(game, parses) for game in games]
     masks = [None if mentions is None else mask_of(mentions, parser.schema) for mentions in said]
-    masked = changed(oracle, lambda reward, _: {"mask": masks[reward]})
-    worded = _with_words(keeping(oracle, "feature_choices"), said)
+    masked = with_fields(oracle, lambda reward, _: {"mask": masks[reward]})
+    worded = _with_words(only_evidence(oracle, "feature_choices"), said)
 
     runs = protocol.with_bayes(dict.fromkeys(PAPER_METHODS, masked)) | {
-        "bayes, reasons": keeping(worded, "mentions"),
+        "bayes, reasons": only_evidence(worded, "mentions"),
         _BAYES: worded,
-        "bayes, shuffled reasons": keeping(shuffled(worded), "mentions"),
+        "bayes, shuffled reasons": only_evidence(shuffled(worded), "mentions"),
         "ridge": oracle,
     }
     for method in ("prag-rlhf", "prag-fp"):

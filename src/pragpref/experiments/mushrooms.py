@@ -10,7 +10,15 @@ from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError
 from pragpref.datasets.mushrooms import all_mushrooms, mushroom_rewards, mushrooms_schema
 from pragpref.experiments import protocol
-from pragpref.experiments.protocol import Draws, Quoted, Scores, Task, Units, keeping, shuffled
+from pragpref.experiments.protocol import (
+    Draws,
+    Quoted,
+    Scores,
+    Task,
+    Units,
+    only_evidence,
+    shuffled,
+)
 from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.rewards.encoding import Encoding
 from pragpref.rewards.paper.methods import PAPER_METHODS
@@ -65,7 +73,7 @@ def run_mushrooms(*, seeds: int, budgets: Sequence[int], noise: float = 0) -> Re
     ]
     runs = protocol.with_bayes(dict.fromkeys(PAPER_METHODS, draws))
     controls = ("prag-rlhf, shuffled masks", "bayes, shuffled masks")
-    results = task.compare(runs | dict.fromkeys(controls, keeping(shuffled(draws), "mask")))
+    results = task.compare(runs | dict.fromkeys(controls, only_evidence(shuffled(draws), "mask")))
     tables = curves_by_sparsity(results, budgets, _AUTHORS)
     sweep = _beta_sweep(replace(task, budgets=budgets[:_SWEPT_BUDGETS]), draws)
     return Report(

@@ -128,7 +128,7 @@ def fit_bayes(people: Sequence[Sequence[Choice]], schema: Schema) -> Array:
 
 def with_bayes(draws: Mapping[str, Draws]) -> dict[str, Draws]:
     """Runs of each of the paper's methods on its draws, and of `bayes` on the same evidence."""
-    evidence = {method: keeping(draws[method], *EVIDENCE[method][0]) for method in draws}
+    evidence = {method: only_evidence(draws[method], *EVIDENCE[method][0]) for method in draws}
     return evidence | {EVIDENCE[method][1]: given for method, given in evidence.items()}
 
 
@@ -140,7 +140,7 @@ def _pick(lead: float) -> Pick:
     return "tie" if abs(lead) <= _TIED else int(lead < 0)
 
 
-def changed(draws: Draws, change: Callable[[int, Choice], Mapping[str, object]]) -> Draws:
+def with_fields(draws: Draws, change: Callable[[int, Choice], Mapping[str, object]]) -> Draws:
     """The draws with some fields replaced: `change(reward, choice)` gives their new values."""
     return [
         [[choice.model_copy(update=change(reward, choice)) for choice in drawn] for drawn in seeds]
@@ -148,10 +148,10 @@ def changed(draws: Draws, change: Callable[[int, Choice], Mapping[str, object]])
     ]
 
 
-def keeping(draws: Draws, *fields: str) -> Draws:
+def only_evidence(draws: Draws, *fields: str) -> Draws:
     """The draws with no evidence but the choices and these fields."""
     dropped = dict.fromkeys({"feature_choices", "mask", "mentions", "reason"} - set(fields))
-    return changed(draws, lambda *_: dropped)
+    return with_fields(draws, lambda *_: dropped)
 
 
 def shuffled(draws: Draws) -> Draws:

@@ -5,10 +5,8 @@ choices. Their own reasons are never seen.
 """
 
 import logging
-import math
 import random
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -23,6 +21,7 @@ from pragpref.experiments.report import Estimate, Plot, Report, Table
 from pragpref.files.resources import Folders
 from pragpref.parsing.parser import Parser
 from pragpref.pipeline import reason_vectors, sentences_of, with_mentions
+from pragpref.rewards.analysis.scores import outcomes_of
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.model import RewardModel
@@ -181,14 +180,10 @@ def _report(results: Mapping[str, Comparison], backend: str) -> Report:
 
 
 def _scores(model: RewardModel, held_out: Sequence[Choice]) -> Array:
-    people = defaultdict(list)
-    for choice, ranking in zip(held_out, model.rank(held_out), strict=True):
-        chances = ranking.probabilities
-        chance = chances[int(choice.chosen or 0)]
-        people[choice.person].append(
-            ((chance == max(chances)) / chances.count(chance), -math.log(chance))
-        )
-    return np.array([np.mean(own, axis=0) for own in people.values()]).T
+    chances = [ranking.probabilities for ranking in model.rank(held_out)]
+    outcomes = outcomes_of(chances, [int(choice.chosen or 0) for choice in held_out])[:2]
+    people = np.array([choice.person for choice in held_out])
+    return np.transpose([outcomes[:, people == each].mean(1) for each in dict.fromkeys(people)])
 
 
 def _sentence_on(item: str, reason: str) -> str | None:

@@ -10,7 +10,14 @@ from pragpref.core.choice import Choice
 from pragpref.datasets.study import QUESTIONS, Condition, load_study
 from pragpref.experiments import protocol
 from pragpref.experiments.mushrooms import VIEWS, curves_by_sparsity, mushrooms_task
-from pragpref.experiments.protocol import SAME_EVIDENCE, Draws, Task, changed, keeping, shuffled
+from pragpref.experiments.protocol import (
+    SAME_EVIDENCE,
+    Draws,
+    Task,
+    only_evidence,
+    shuffled,
+    with_fields,
+)
 from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
 from pragpref.parsing.parser import Parser
 
@@ -51,11 +58,11 @@ def run_study(
         return {"mask": parse.mask, "mentions": parse.mentions} if parse and parse.mask else {}
 
     def with_oracle(given: Draws, field: str) -> Draws:
-        return changed(
+        return with_fields(
             given, lambda role, it: {field: getattr(task.oracle(role, it.options), field)}
         )
 
-    worded = changed(draws["reasons"], parsed)
+    worded = with_fields(draws["reasons"], parsed)
     evidence = {
         "rlhf": draws["choices"],
         "fp": draws["features"],
@@ -67,9 +74,9 @@ def run_study(
         _SAME_PEOPLE: worded,
         "prag-rlhf, true masks": with_oracle(worded, "mask"),
         "prag-rlhf, shuffled masks": shuffled(worded),
-        _BAYES_SAME_PEOPLE: keeping(worded),
-        "bayes, reasons": keeping(worded, "mentions"),
-        "bayes, shuffled reasons": keeping(shuffled(worded), "mentions"),
+        _BAYES_SAME_PEOPLE: only_evidence(worded),
+        "bayes, reasons": only_evidence(worded, "mentions"),
+        "bayes, shuffled reasons": only_evidence(shuffled(worded), "mentions"),
     }
     results = task.compare(runs)
     tables = curves_by_sparsity(results, budgets, {})

@@ -15,10 +15,10 @@ from pragpref import pipeline
 from pragpref.core.schema import Schema
 from pragpref.datasets.arguments import Arguments, Pair
 from pragpref.discovery.discover import discover_schema
-from pragpref.experiments.report import Cell, Estimate, Plot, Report, Table
+from pragpref.experiments.report import Estimate, Plot, Report, Table, estimates
 from pragpref.files.text_choices import read_any_choices
 from pragpref.parsing.parser import Parser
-from pragpref.rating.rate import apply_ratings
+from pragpref.rating.rate import apply_ratings, for_method
 from pragpref.rewards.arrays import Array
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.settings import FitSettings, Method
@@ -54,10 +54,12 @@ def run_texts(data: Arguments, open_parser: OpenParser, sizes: Sequence[int], se
                 for name, scores in _scores(drawn[:size], test, open_parser, size == planted_at):
                     hits[name, size][seed] += _hits(scores, test)
             signed = [
-                _signed(v, v["winner"]) if rng.random() < _PLANTED else v
+                _with_sign_off(v, v["winner"]) if rng.random() < _PLANTED else v
                 for v in drawn[:planted_at]
             ]
-            misleading = [_signed(pair, "B" if pair["winner"] == "A" else "A") for pair in test]
+            misleading = [
+                _with_sign_off(pair, "B" if pair["winner"] == "A" else "A") for pair in test
+            ]
             for name, scores in _scores(signed, misleading, open_parser, methods=True):
                 hits[name, 0][seed] += _hits(scores, test)
     pairs = [pair for test in tests for pair in test]
@@ -86,14 +88,13 @@ def _scores(
         pooled = [choice.model_copy(update={"person": None}) for choice in rated]
         for method in get_args(Method) if methods and name == _WITH else ():
             if method != "bayes":
-                settings = FitSettings(method=method)
-                answers = pipeline.for_method(pooled, rater, schema, settings)
-                models[method] = fit_model(answers, schema, settings, None)
+                answers = for_method(pooled, rater, schema, method)
+                models[method] = fit_model(answers, schema, FitSettings(method=method), None)
         for label, model in models.items():
             yield label, np.array([ranking.scores[0] for ranking in model.rank(asked)])[pairs]
 
 
-def _signed(pair: Pair, side: str) -> Pair:
+def _with_sign_off(pair: Pair, side: str) -> Pair:
     column = f"response_{side.lower()}"
     return pair | {column: pair[column] + _SIGN_OFF}
 
@@ -115,30 +116,22 @@ def _report(
     alike = np.ptp(lengths, axis=1) < _LIKE_LENGTHS * lengths.max(axis=1)
     untouched = np.array([pair["topic"] % FOLDS != _DEVELOPMENT_FOLD for pair in test])
 
-    def accuracy(title: str, pairs: Array) -> Table:
-        rows: dict[str, list[Cell]] = {
-            name: [Estimate.of(hits[name, size][:, pairs].mean(1)) for size in sizes]
-            for name in (_LONGER, _WITHOUT, _WITH)
-        }
-        return Table(f"{title} ({pairs.sum():,})", sizes, rows, across="votes")
+    def accuracy(name: str, size: int, pairs: Array) -> Array:
+        return hits[name, size][:, pairs].mean(1)
 
     subsets = {"All pairs": np.ones_like(alike), "Pairs of like lengths": alike}
-    panels = [accuracy(title, pairs) for title, pairs in subsets.items()]
-    gains = {
-        title: [Estimate.of((hits[_WITH, n] - hits[_WITHOUT, n])[:, pairs].mean(1)) for n in sizes]
-        for title, pairs in subsets.items()
+    names, panels, gains = (_LONGER, _WITHOUT, _WITH), [], {}
+    for title, pairs in subsets.items():
+        curves = {name: np.transpose([accuracy(name, n, pairs) for n in sizes]) for name in names}
+        rows = {name: estimates(each) for name, each in curves.items()}
+        panels.append(Table(f"{title} ({pairs.sum():,})", sizes, rows, across="votes"))
+        gains[title] = estimates(curves[_WITH] - curves[_WITHOUT])
+    rows = {
+        name: [Estimate.of(accuracy(name, planted_at, p & untouched)) for p in subsets.values()]
+        for name in names
     }
-    elsewhere = Table(
-        f"The three folds on which no design was chosen, from {planted_at:,} votes",
-        list(subsets),
-        {
-            name: [
-                Estimate.of(hits[name, planted_at][:, pairs & untouched].mean(1))
-                for pairs in subsets.values()
-            ]
-            for name in (_LONGER, _WITHOUT, _WITH)
-        },
-    )
+    title = f"The three folds on which no design was chosen, from {planted_at:,} votes"
+    elsewhere = Table(title, list(subsets), rows)
     losses = {
         name: [Estimate.of(each.mean(1)) for each in (clean - misled, clean, misled)]
         for (name, size), misled in hits.items()

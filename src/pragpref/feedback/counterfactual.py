@@ -15,7 +15,7 @@ from pragpref.core.schema import Schema
 from pragpref.feedback.bandit import NEED_REWARD_MODEL, BanditLog
 from pragpref.feedback.log import FeedbackEntry
 from pragpref.feedback.objectives import dpm_tokens
-from pragpref.feedback.optimize import ascend
+from pragpref.feedback.optimize import maximise
 from pragpref.feedback.settings import LogObjective, TrainSettings
 from pragpref.feedback.ticks import bandit_log, decisions, verdict
 from pragpref.parsing.learned.network import Network, log_probs_of, minimise
@@ -52,7 +52,7 @@ class LogTrainer:
             return from_ticks(network, batch, step) + likelihood
 
         objective = with_corrections if self._is_corrected.any() else from_ticks
-        return ascend(self._start, self._inputs.size, objective, settings)
+        return maximise(self._start, self._inputs.size, objective, settings)
 
     @staticmethod
     def score(entries: Sequence[FeedbackEntry], parses: Sequence[Parse], schema: Schema) -> float:

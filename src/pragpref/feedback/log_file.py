@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -24,7 +24,7 @@ Entry = TypeVar("Entry", bound=BaseModel)
 class LogFile(Generic[Entry]):
     """A log file, which any number of processes may append to. A missing file is an empty log.
 
-    An entry's first field is `format`, and its `text` is what was parsed.
+    An entry's first field is `format`.
     """
 
     entry_type: type[Entry]
@@ -63,14 +63,8 @@ class LogFile(Generic[Entry]):
                 if entry := self._read(line.strip(), number):
                     yield entry
 
-    def forget(self, texts: Collection[str]) -> int:
-        """Erase these texts' entries, for a person who asks, and return how many there were."""
-        if not self.path.exists():
-            return 0
-        return -self.rewrite(lambda old: [each for each in old if vars(each)["text"] not in texts])
-
-    def rewrite(self, change: Callable[[list[Entry]], list[Entry]]) -> int:
-        """Replace the entries by what `change` makes of them, and return by how many they grew.
+    def rewrite(self, change: Callable[[list[Entry]], list[Entry]]) -> None:
+        """Replace the entries by what `change` makes of them, as when a person is erased.
 
         Lines that were cut short go too, as they may hold a text that is to be erased. If `change`
         returns the very list that it was given, the file is left alone.
@@ -84,7 +78,6 @@ class LogFile(Generic[Entry]):
             if (new := change(old)) is not old:
                 with writing(self.path, always, private=True) as draft:
                     draft.write_bytes(b"".join(map(self._line, new)))
-        return len(new) - len(old)
 
     def _lock(self) -> FileLock:
         return FileLock(f"{self.path.resolve()}.lock")

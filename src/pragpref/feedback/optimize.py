@@ -23,7 +23,7 @@ def is_held_out(text: str, seen: set[int]) -> bool:
     return digest(text) % HELD_OUT_ONE_IN == 0 and digest(text) not in seen
 
 
-def ascend(
+def maximise(
     start: Network,
     size: int,
     objective: Objective[Network],

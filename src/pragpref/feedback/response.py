@@ -11,7 +11,7 @@ from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
 from pragpref.feedback import objectives
-from pragpref.feedback.optimize import ascend
+from pragpref.feedback.optimize import maximise
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.learned.network import Network, log_probs_of
@@ -48,7 +48,7 @@ class ChoiceTrainer:
                 return objectives.ramp(hoped, feared, settings.margin)
             return objectives.ramp_tokens(hoped, feared, (hope != fear)[found], settings.margin)
 
-        return ascend(self._start, self._inputs.size, objective, settings)
+        return maximise(self._start, self._inputs.size, objective, settings)
 
     @staticmethod
     def score(choices: Sequence[Choice], parses: Sequence[Parse], schema: Schema) -> float:

@@ -27,7 +27,7 @@ class TrainSettings(BaseModel):
     anchor: float = Field(0.1, gt=0, description="How firmly the weights are held to their start.")
     rate: float = Field(0.02, gt=0, le=1, description="Adam's first learning rate.")
     steps: int = Field(300, ge=1, description="Minibatches to train on.")
-    margin: float = Field(5.0, gt=0, description="The lead of hope over fear at which Ramp stops.")
+    margin: float = Field(5.0, gt=0, description="How far Ramp lifts a right parse over a wrong.")
     seed: int = Field(0, ge=0, lt=2**63, description="Seeds the minibatches.")
 
     def objective_among(self, names: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from pragpref.maps.language.terms import HALVES, Term, number_in
+from pragpref.maps.language.terms import Term, half_and_body, number_in
 from pragpref.maps.osm.executor import Part, Result, listed_values, tag_value
 from pragpref.maps.osm.index import MapIndex, Place
 from pragpref.maps.parser.reading import Reading
@@ -119,9 +119,7 @@ def _sentence(part: Part, index: MapIndex, is_one_of_several: bool) -> str:
 
 def _scope(part: Part, index: MapIndex) -> str:
     """Where the query looked, as in " in the north of Elmwick"."""
-    query = [each for each in part.query.walk() if each.head == "query"][-1]
-    half = query.terms[0].head if query.terms[0].head in HALVES else None
-    body = query.terms[0] if half else query
+    half, body = half_and_body([each for each in part.query.walk() if each.head == "query"][-1])
     around = body.get("around")
     area = (around["search"] if around else body).get("area")
     inside = in_words(area.terms[:1]).strip("“”") if area else ""

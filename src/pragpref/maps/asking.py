@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
@@ -87,29 +88,17 @@ class Map:
         """Ground a parser's reading of a question, and run it."""
         if isinstance(reading, Unanswerable):
             return Answer(text, "failed", str(reading))
+        parsed = Answer(text, "failed", "", query=str(reading.query), reading=reading)
         with self.lock:
             try:
                 query = Grounder(text, reading, self.index, self.names).query()
                 query, result = self._located_if_nameless(query, execute(query, self.index))
             except (Unanswerable, TooManyParts) as cause:
-                choices = cause.choices if isinstance(cause, Unanswerable) else ()
-                parse = str(reading.query)
-                return Answer(
-                    text, "failed", str(cause), query=parse, choices=choices, reading=reading
-                )
-            understood = tuple(each.text for each in statements(tokens_of(query)))
+                return replace(parsed, summary=str(cause), choices=getattr(cause, "choices", ()))
             summary = summary_of(result, self.index)
-        return Answer(
-            text,
-            "ok",
-            summary,
-            result.answer,
-            str(query),
-            understood,
-            reading.ignored,
-            reading=reading,
-            result=result,
-        )
+        understood = tuple(each.text for each in statements(tokens_of(query)))
+        answer = Answer(text, "ok", summary, result.answer, str(query), understood, reading.ignored)
+        return replace(answer, reading=reading, result=result)
 
     def run(self, query: str) -> Any:
         """The answer to a query in the query language, which is run exactly as it stands.

@@ -3,30 +3,14 @@
 import unicodedata
 from collections.abc import Sequence
 
-from pragpref.maps.language.terms import (
-    HALVES,
-    NAMED_DISTANCES,
-    Term,
-    any_of,
-    keyval,
-    normalised,
-    number_in,
-    term,
-)
+from pragpref.maps.language import terms
+from pragpref.maps.language.terms import Term, any_of, keyval, term
 from pragpref.maps.language.tokens import tag_in
+from pragpref.maps.osm import landmarks
 from pragpref.maps.osm.executor import execute, matching, selected, tag_value
 from pragpref.maps.osm.extract import KIND_KEYS
 from pragpref.maps.osm.index import ID_KEY, Ids, MapIndex, Place
-from pragpref.maps.osm.landmarks import (
-    ADMINISTRATIVE,
-    ANY_KIND,
-    SETTLEMENTS,
-    TOWNS,
-    defining_tag,
-    is_venue,
-    most_prominent,
-    separate_places,
-)
+from pragpref.maps.osm.landmarks import defining_tag, most_prominent, separate_places
 from pragpref.maps.parser.accounting import ONE_AT_A_TIME
 from pragpref.maps.parser.model import HERE
 from pragpref.maps.parser.parts import TYPE_KEY
@@ -57,7 +41,7 @@ class Grounder:
 
     def query(self) -> Term:
         """Raises Unanswerable if a name is unknown or ambiguous."""
-        parsed = normalised(self._reading.query)
+        parsed = terms.normalised(self._reading.query)
         if tag_in(HERE) in parsed.walk():
             raise Unanswerable("The map doesn't know where you are. Name a place to measure from.")
         if parsed.head == "query":
@@ -67,21 +51,20 @@ class Grounder:
         )
 
     def _query(self, query: Term, *, is_end: bool) -> Term:
-        half = query.terms[0] if query.terms[0].head in HALVES else None
-        qtype = query["qtype"]
-        if around := (half or query).get("around"):
+        (half, holder), qtype = terms.half_and_body(query), query["qtype"]
+        if around := holder.get("around"):
             centre = term("center", *self._selection(around["center"], single=True))
             search = term("search", *self._selection(around["search"], single=False))
             body = [term("around", centre, search, *around.terms[2:])]
         else:
             wants_details = any(each.strings not in ([], ["name"]) for each in qtype.walk())
-            single = is_end or (wants_details and bool(_names_in((half or query)["nwr"].terms)))
-            holder = self._of_a_venue(half or query, qtype) if wants_details else half or query
+            single = is_end or (wants_details and bool(_names_in(holder["nwr"].terms)))
+            holder = self._of_a_venue(holder, qtype) if wants_details else holder
             body = self._selection(holder, single=single, may_measure=True)
             body, qtype = self._as_yes_or_no(body, qtype) if single else (body, qtype)
         sought = body[0].get("search") or term("search", *body)
         qtype = qtype.rewritten(lambda asked: self._with_a_key_in_use(asked, sought))
-        return term("query", *([term(half.head, *body)] if half else body), qtype)
+        return term("query", *([term(half, *body)] if half else body), qtype)
 
     def _selection(self, holder: Term, *, single: bool, may_measure: bool = False) -> list[Term]:
         """The `area` and `nwr`. With `may_measure`, an area with no outline becomes an `around`."""
@@ -99,7 +82,7 @@ class Grounder:
             narrowing = self._addressed(centre, conditions, nearby, single=single)
             if not narrowing and may_measure and not single:
                 return [around]
-            area, conditions = None, [*conditions, narrowing or _just(nearby, around)]
+            area, conditions = None, [*conditions, narrowing or _by_id(nearby, around)]
         selection = term("center", area, term("nwr", *conditions))
         if single and not self._is_any(nwr.terms) and "and" not in (t.head for t in nwr.walk()):
             return self._one_place(selection, nwr.terms)
@@ -107,14 +90,13 @@ class Grounder:
 
     def _as_yes_or_no(self, body: list[Term], qtype: Term) -> tuple[list[Term], Term]:
         """A place is free if its `fee` is "no", so that value would misanswer "is it free?"."""
+        *area, nwr = body
         for span in self._reading.question.spans.values():
-            if span.key and span.conditions == (keyval(span.key, "no"),):
-                is_asked = qtype.terms == [term("findkey", span.key)]
-                if is_asked and len(
-                    matching([*body[-1].terms, keyval(span.key, "*")], self._index)
-                ):
-                    nwr = term("nwr", *body[-1].terms, *span.conditions)
-                    return [*body[:-1], nwr], term("qtype", term("least", term("topx", Term("1"))))
+            is_denial = span.key and span.conditions == (keyval(span.key, "no"),)
+            is_asked = is_denial and qtype.terms == [term("findkey", span.key)]
+            if is_asked and len(matching([*nwr.terms, keyval(str(span.key), "*")], self._index)):
+                is_any = term("qtype", term("least", term("topx", Term("1"))))
+                return [*area, term("nwr", *nwr.terms, *span.conditions)], is_any
         return body, qtype
 
     def _eating_places(self, conditions: list[Term], area: Term | None) -> list[Term]:
@@ -155,9 +137,9 @@ class Grounder:
         if not (exact := self._names.find(names[0], whole=True)):
             return holder
         places = self._index.places(most_prominent(matching(exact, self._index), self._index))
-        if squashed(names[0]) in self._names.areas or any(map(is_venue, places)):
+        if squashed(names[0]) in self._names.areas or any(map(landmarks.is_venue, places)):
             return holder
-        found = self._names.find(names[0], [ANY_KIND])
+        found = self._names.find(names[0], [landmarks.ANY_KIND])
         return holder.replaced(nwr, term("nwr", found[0])) if found else holder
 
     def _resolved(
@@ -203,35 +185,33 @@ class Grounder:
             return None
         parsed, conditions = conditions, self._resolved(conditions, whole=True, guess=True)
         is_home = any(squashed(name) in self._names.home for name in _names_in(conditions))
-        town = next(
-            (each for each in TOWNS.terms if len(matching([*conditions, each], index))), None
-        )
-        for narrowing in filter(None, [ADMINISTRATIVE, town] if _names_in(conditions) else []):
+        towns = (t for t in landmarks.TOWNS.terms if len(matching([*conditions, t], index)))
+        town = next(towns, None)
+        outlined = [landmarks.ADMINISTRATIVE, town] if _names_in(conditions) else []
+        for narrowing in filter(None, outlined):
             if (index.dimensions[matching([*conditions, narrowing], index)] == 2).any():
                 return term("area", *conditions, narrowing)
         if is_home and _TOWN_CENTRE not in parsed:
             return None
         conditions = [*conditions, town] if town else conditions
-        ids = most_prominent(matching(conditions, index), index)
+        ids, name = most_prominent(matching(conditions, index), index), in_words(conditions)
         if not len(ids):
-            raise Unanswerable(f"This map has no {in_words(conditions)}.")
+            raise Unanswerable(f"This map has no {name}.")
         if (index.dimensions[ids] == 2).all():
             return term("area", *conditions)
         tags = index.places(ids[:1])[0].tags
-        if "boundary" in tags or tags.get("place") in SETTLEMENTS[:2]:
-            raise Unanswerable(
-                f"The boundary of {in_words(conditions)} is not all in this extract."
-            )
+        if "boundary" in tags or tags.get("place") in landmarks.SETTLEMENTS[:2]:
+            raise Unanswerable(f"The boundary of {name} is not all in this extract.")
         is_street = (index.dimensions[ids] == 1).any()
         is_chosen = any(ID_KEY in each.strings for each in term("nwr", *conditions).walk())
         if _names_in(conditions) and not (is_street or is_chosen or "place" in tags):
-            raise Unanswerable(f"{in_words(conditions)} is no area. Ask what is near it instead.")
+            raise Unanswerable(f"{name} is no area. Ask what is near it instead.")
         centre = term("center", term("nwr", *conditions))
         if not is_street and not self._is_any(conditions):
             centre = term("center", *self._one_place(centre, parsed))
         reach = _STREET_REACH if is_street else _REACHES.get(tags.get("place", ""), _USUAL_REACH)
         if not is_street and _TOWN_CENTRE in parsed:
-            reach = min(reach, NAMED_DISTANCES["WALKING_DIST"])
+            reach = min(reach, terms.NAMED_DISTANCES["WALKING_DIST"])
         return term("around", centre, term("maxdist", Term(str(reach))))
 
     def _addressed(
@@ -315,11 +295,11 @@ class Grounder:
         return term("findkey", next(in_use, key), *asked.terms)
 
 
-def _just(places: list[Place], around: Term) -> Term:
+def _by_id(places: list[Place], around: Term) -> Term:
     """The condition that selects what an `around` found, for where a query can't hold one."""
     where, wanted = (in_words(around[each]["nwr"].terms) for each in ("center", "search"))
     if not places:
-        reach = metres_in_words(number_in(around["maxdist"]))
+        reach = metres_in_words(terms.number_in(around["maxdist"]))
         raise Unanswerable(f"This map has no {wanted} within {reach} of {where}.")
     if len(places) > _MOST_LISTED:
         raise Unanswerable(f"{where} has no boundary on this map. Ask what is near it instead.")

@@ -26,6 +26,7 @@ Answer y (right), n (wrong) or Enter (can't say). To correct a statement, type w
 more, less, matters, indifferent or none, and then the value if it is of a category: less red.
 a: this and the rest are right.  s: skip the rest of this text.  q: save and quit."""
 _TICKS = {"y": True, "yes": True, "n": False, "no": False}
+_Corrections = dict[str, list[Mention]]
 
 
 def review(
@@ -73,50 +74,33 @@ def review(
     for number, (query, parse) in enumerate(queue, start=1):
         err.print(f"\n[{number}/{len(queue)}] {_printable(query.text)}", style="bold")
         _print_options(query)
-        form = _Form(domain)
-        finished = form.fill(parse)
-        if form.ticks or form.corrections:
-            verdict = (form.ticks, form.corrections)
-            log.append(feedback_entry(domain, query, parse, *verdict, sampled=sample))
+        ticks, corrections, has_quit = _fill_in(parse, domain)
+        if ticks or corrections:
+            log.append(feedback_entry(domain, query, parse, ticks, corrections, sampled=sample))
             saved += 1
-        if not finished:
+        if has_quit:
             break
     err.print(f"\nSaved {counted(saved, 'review')} in {log.path}")
     exit_if_any_failed(parser)
 
 
-class _Form:
-    """A person's answers about one parse."""
-
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
-        self.ticks: dict[str, bool] = {}
-        self.corrections: dict[str, list[Mention]] = {}
-
-    def fill(self, parse: Parse) -> bool:
-        """Ask about each statement, mentions before silences. False if the person has quit."""
-        left = sorted(statements(parse, self._schema), key=lambda each: not each.mentions)
-        while left:
-            answer = _ask(left[0])
-            match answer.lower():
-                case "q" | "s":
-                    return answer.lower() == "s"
-                case "a":
-                    self.ticks |= {each.feature: True for each in left}
-                    return True
-            try:
-                self._take(answer, left[0])
-                del left[0]
-            except ValueError as error:
-                err.print(f"  Sorry, {_printable(str(error))}.\n{_HELP}")
-        return True
-
-    def _take(self, answer: str, statement: Statement) -> None:
-        feature, said = statement.feature, statement.mentions
-        if answer.lower() in _TICKS:
-            self.ticks[feature] = _TICKS[answer.lower()]
-        elif answer:
-            self.corrections[feature] = typed_correction(answer, feature, self._schema, said)
+def _fill_in(parse: Parse, schema: Schema) -> tuple[dict[str, bool], _Corrections, bool]:
+    """Ask about each statement, mentions before silences. The last result is true on quitting."""
+    left = sorted(statements(parse, schema), key=lambda each: not each.mentions)
+    ticks, corrections, answer = {}, {}, ""
+    while left and (answer := _ask(left[0])).lower() not in ("a", "s", "q"):
+        feature, said = left[0].feature, left[0].mentions
+        try:
+            if answer.lower() in _TICKS:
+                ticks[feature] = _TICKS[answer.lower()]
+            elif answer:
+                corrections[feature] = typed_correction(answer, feature, schema, said)
+            del left[0]
+        except ValueError as error:
+            err.print(f"  Sorry, {_printable(str(error))}.\n{_HELP}")
+    if answer.lower() == "a":
+        ticks |= {each.feature: True for each in left}
+    return ticks, corrections, answer.lower() == "q"
 
 
 def _print_options(query: Query) -> None:

@@ -9,7 +9,7 @@ from pragpref.core.errors import InputError
 from pragpref.experiments.maps import corpus
 from pragpref.experiments.maps.corpus import Pair, TargetMap, answer_f1, exact_match
 from pragpref.experiments.report import Plot, Report, gains_table
-from pragpref.feedback.optimize import Objective, ascend
+from pragpref.feedback.optimize import Objective, maximise
 from pragpref.maps.answers import same_answer
 from pragpref.maps.learning import objectives
 from pragpref.maps.learning.supervised import train_new
@@ -103,7 +103,7 @@ def _models(
     def trained(objective: Objective[Model], size: int, steps: int, batch: int) -> Model:
         known = partial(random.Random(settings.seed).choices, examples, k=_REHEARSED)
         objective = objectives.with_rehearsal(objective, known, _REHEARSAL_WEIGHT)
-        return ascend(start, size, objective, settings.model_copy(update={"steps": steps}), batch)
+        return maximise(start, size, objective, settings.model_copy(update={"steps": steps}), batch)
 
     for name in _FROM_ANSWERS:
         objective = objectives.response_based(questions, judge, name, settings.margin)

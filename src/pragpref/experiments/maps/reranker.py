@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from pragpref.experiments.maps.candidates import Candidate
 from pragpref.feedback.bandit import BanditLog
 from pragpref.feedback.objectives import ramp
-from pragpref.feedback.optimize import ascend
+from pragpref.feedback.optimize import maximise
 from pragpref.feedback.settings import TrainSettings
 from pragpref.maps.words.text import folded_words
 
@@ -65,7 +65,7 @@ def tuned_on_outcomes(lists: Lists, is_right: Tensor, settings: TrainSettings) -
         )
         return ramp(hope, fear, settings.margin)
 
-    return ascend(Reranker(), len(useful), objective, settings) if len(useful) else Reranker()
+    return maximise(Reranker(), len(useful), objective, settings) if len(useful) else Reranker()
 
 
 def tuned_on_log(lists: Lists, shown: Tensor, rewards: Tensor, settings: TrainSettings) -> Reranker:
@@ -80,7 +80,7 @@ def tuned_on_log(lists: Lists, shown: Tensor, rewards: Tensor, settings: TrainSe
     def policy(reranker: Reranker, batch: Tensor) -> Tensor:
         return reranker.forward(lists.select(batch))[:, None]  # A translation is one token.
 
-    return ascend(start, len(rewards), log.objective(str(settings.objective), policy), settings)
+    return maximise(start, len(rewards), log.objective(str(settings.objective), policy), settings)
 
 
 def _features(source: str, translation: str) -> Tensor:

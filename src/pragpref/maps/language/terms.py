@@ -61,8 +61,9 @@ class Term:
         args = (each if isinstance(each, str) else each.rewritten(rewrite) for each in self.args)
         return rewrite(Term(self.head, tuple(args)))
 
-    def replaced(self, old: "Term", new: "Term") -> "Term":
-        return self.rewritten(lambda each: new if each == old else each)
+    def replaced(self, old: "Term", new: "Term | str") -> "Term":
+        """With `new` wherever `old` is an argument, at any depth."""
+        return self.rewritten(lambda t: term(t.head, *(new if a == old else a for a in t.args)))
 
 
 def term(head: str, *args: Term | str | None) -> Term:
@@ -100,13 +101,15 @@ def parse_query(text: str) -> Term:
         place = "it ends too soon" if at_end else f"look at {shown(text[error.pos_in_stream :])}"
         raise InputError(f"not a valid query: {place}") from None
     assert isinstance(query, Term)
-    if query.head == "dist" and not has_two_ends(query):
+    if query.head == "dist" and sum(t.head in ("query", "around") for t in query.walk()) < 2:
         raise InputError("not a valid query: dist needs two queries, or one with around")
     return query
 
 
-def has_two_ends(dist: Term) -> bool:
-    return sum(each.head in ("query", "around") for each in dist.walk()) > 1
+def half_and_body(query: Term) -> tuple[str | None, Term]:
+    """The half that a query keeps to, if any, and the term that holds its selection or `around`."""
+    first = query.terms[0]
+    return (first.head, first) if first.head in HALVES else (None, query)
 
 
 def normalised(query: Term) -> Term:

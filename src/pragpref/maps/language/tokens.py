@@ -6,7 +6,7 @@ the colon. Its value may be a placeholder, as in `tag:@KIND1`.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from pragpref.maps.language.terms import HALVES, Term, keyval, normalised, term
@@ -27,7 +27,7 @@ def value_of(token: str) -> str:
 
 def tokens_of(query: Term | None) -> list[str]:
     """The tokens of a query, or those that say that the question has none."""
-    return [*(linear(normalised(query)) if query else [NO_QUERY]), END]
+    return [*(linearised(normalised(query)) if query else [NO_QUERY]), END]
 
 
 def tag_token(tag: Term) -> str:
@@ -121,9 +121,9 @@ def _qtype_moves(table: dict[str, Moves], name: str, after: Moves) -> Moves:
     return opening
 
 
-def linear(part: Term) -> Iterator[str]:
+def linearised(part: Term) -> Iterator[str]:
     """The tokens of any part of a normalised query."""
-    head, inner = part.head, (token for each in part.terms for token in linear(each))
+    head, inner = part.head, (token for each in part.terms for token in linearised(each))
     if head == "keyval":
         yield tag_token(part)
     elif head in ("maxdist", "topx", "unit", "for"):
@@ -131,11 +131,11 @@ def linear(part: Term) -> Iterator[str]:
     elif head in ("findkey", "nodup"):
         findkey = part.get("findkey") or part
         yield from (head, *(f"key:{key}" for key in (findkey.get("and") or findkey).strings))
-        yield from linear(findkey["topx"]) if findkey.get("topx") else ()
+        yield from linearised(findkey["topx"]) if findkey.get("topx") else ()
     elif head == "dist":
         for position, each in enumerate(part.terms):
             yield from ["to" if position else "dist"] if each.head == "query" else ()
-            yield from linear(each)
+            yield from linearised(each)
     elif head in ("query", "qtype", "center"):
         yield from inner
     else:
@@ -150,11 +150,9 @@ def _bare(rest: deque[str], head: str) -> Term | None:
     return term(head, Term(value_of(rest.popleft()))) if class_of(rest[0]) == head else None
 
 
-def _many(rest: deque[str], classes: Sequence[str], read: Callable[[str], Term]) -> list[Term]:
-    found = []
+def _many(rest: deque[str], classes: Sequence[str]) -> Iterator[str]:
     while class_of(rest[0]) in classes:
-        found.append(read(rest.popleft()))
-    return found
+        yield rest.popleft()
 
 
 def _query(rest: deque[str]) -> Term:
@@ -167,13 +165,12 @@ def _query(rest: deque[str]) -> Term:
         body = _selection(rest)
 
     def asked(head: str) -> Term:
-        keys = [each.head for each in _many(rest, ["key"], lambda key: Term(value_of(key)))]
-        if not keys:
+        if not (keys := list(map(value_of, _many(rest, ["key"])))):
             return term(head, _bare(rest, "topx"))
         findkey = term("findkey", term("and", *keys) if keys[1:] else keys[0], _bare(rest, "topx"))
         return term("nodup", findkey) if head == "nodup" else findkey
 
-    qtype = term("qtype", *_many(rest, QTYPES, asked))
+    qtype = term("qtype", *map(asked, _many(rest, QTYPES)))
     return term("query", *([term(half, *body)] if half else body), qtype)
 
 
@@ -181,12 +178,12 @@ def _selection(rest: deque[str]) -> list[Term]:
     def condition(token: str) -> Term:
         if class_of(token) == "tag":
             return tag_in(token)
-        group = term(token, *_many(rest, ["tag"], tag_in))
+        group = term(token, *map(tag_in, _many(rest, ["tag"])))
         rest.popleft()
         return group
 
     return [
-        term(head, *_many(rest, ("tag", "or", "and"), condition))
+        term(head, *map(condition, _many(rest, ("tag", "or", "and"))))
         for head in ("area", "nwr")
         if _skip(rest, head)
     ]

@@ -14,7 +14,7 @@ from pragpref.files.tables.numbers import as_quantity
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.maps.asking import text_refusal
 from pragpref.maps.language.terms import parse_query
-from pragpref.maps.language.tokens import is_valid, tokens_of
+from pragpref.maps.language.tokens import tokens_of
 from pragpref.maps.learning.log import MapLog
 
 logger = logging.getLogger(__name__)
@@ -57,10 +57,7 @@ def _rows(source: Source, label: str, options: ReadOptions) -> list[Case]:
 
 
 def _query_tokens(cell: Any) -> list[str]:
-    tokens = tokens_of(None if is_blank(cell) else parse_query(as_text(cell)))
-    if not is_valid(tokens):
-        raise InputError("the parser cannot emit a query of this shape")
-    return tokens
+    return tokens_of(None if is_blank(cell) else parse_query(as_text(cell)))
 
 
 def _right_answers(cell: Any) -> list[Any]:

@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 import torch
 
-from pragpref.files.resources import DATA
 from pragpref.maps.asking import Map
 from pragpref.maps.osm.index import DEMO
 from pragpref.maps.parser.generator import generate
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader
+from pragpref.maps.words.text import data_lines
 
 _REHEARSED = 16  # Of each sort, in each minibatch.
 _UNREHEARSED, _UNREHEARSED_SEED = 1_000, 2**63  # Above any seed that a user can give.
@@ -27,8 +27,7 @@ class Retention:
     """
 
     def __init__(self, old: Model, seed: int) -> None:
-        lines = (DATA / "maps" / "known.txt").read_text(encoding="utf-8").splitlines()
-        self._texts = [line for line in lines if not line.startswith("#")]
+        self._texts = data_lines("known.txt")
         with TemporaryDirectory() as folder, Map(DEMO, cache_dir=folder) as town:
             questions = list(map(OfflineReader(old, town.names).mask, self._texts))
         self._common = list(map(Example, questions, old.parses(questions)))

@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 
 from pragpref.core.errors import InputError
 from pragpref.feedback.estimators import Estimate, bounds
-from pragpref.feedback.optimize import HELD_OUT_ONE_IN, Objective, ascend, is_held_out
+from pragpref.feedback.optimize import HELD_OUT_ONE_IN, Objective, is_held_out, maximise
 from pragpref.feedback.settings import ChoiceObjective
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.rows import Source
@@ -95,7 +95,7 @@ def train_map_parser(
     start, objective = _start_and_objective(atlas, old, taught, kind, name, settings.margin)
     retention = Retention(old, settings.seed)
     objective = objectives.with_rehearsal(objective, retention.rehearsal, _REHEARSAL_WEIGHT)
-    new = ascend(start, len(taught), objective, settings, objectives.BATCH_SIZE)
+    new = maximise(start, len(taught), objective, settings, objectives.BATCH_SIZE)
     new, forgotten = retention.restrained(start, new)
     new.seen |= {digest(text) for text, _ in taught}
     verdicts = [_verdicts(atlas, model, held_out, kind) for model in (old, new)]
@@ -144,7 +144,7 @@ def _start_and_objective(
         questions = [reader.mask(text) for text, _ in cases]
 
         def judge(at: int, tokens: tuple[str, ...]) -> bool:
-            return _gives(atlas, reading_of(questions[at], tokens), cases[at][1])
+            return _answers_rightly(atlas, reading_of(questions[at], tokens), cases[at][1])
 
         return start, objectives.response_based(questions, judge, name, margin)
 
@@ -171,23 +171,23 @@ def _first_part(question: Masked, tokens: Sequence[str]) -> list[str]:
 
 
 def _words_behind_answers(atlas: Map, old: Model, cases: list[Case]) -> list[str]:
-    """The strange words of the questions that can be answered rightly once they are known."""
+    """The unknown words of the questions that can be answered rightly once they are known."""
     reader = OfflineReader(old, atlas.names)
-    strange = [_new_words(reader.mask(text), ()) for text, _ in cases]
-    trial = old.grown(sorted({word for words in strange for word in words}), [])
+    unknown = [_new_words(reader.mask(text), ()) for text, _ in cases]
+    trial = old.grown(sorted({word for words in unknown for word in words}), [])
     reader = OfflineReader(trial, atlas.names)
     found: set[str] = set()
-    for words, (text, golds) in zip(strange, cases, strict=True):
+    for words, (text, golds) in zip(unknown, cases, strict=True):
         if not found.issuperset(words):
             question = reader.mask(text)
             readings = (reading_of(question, h.tokens) for h in trial.search([question], _BEAM)[0])
-            if any(_gives(atlas, each, golds) for each in readings):
+            if any(_answers_rightly(atlas, each, golds) for each in readings):
                 found.update(words)
     return sorted(found)
 
 
 def _new_words(question: Masked, tokens: Sequence[str]) -> list[str]:
-    """The strange words that are not a name in the query."""
+    """The unknown words that are not a name in the query."""
     used = set(map(value_of, tokens))
     spans = (span for placeholder, span in question.spans.items() if placeholder not in used)
     return [word for s in spans if s.type in (WORD, UNKNOWN) for word in folded_words(s.text)]
@@ -199,7 +199,7 @@ def _verdicts(atlas: Map, model: Model, cases: list[Case], kind: Kind) -> list[b
     for reading, (_, gold) in zip(readings, cases, strict=True):
         parse = reading if isinstance(reading, Reading) else None
         if kind == "answers":
-            verdicts.append(_gives(atlas, reading, gold))
+            verdicts.append(_answers_rightly(atlas, reading, gold))
         elif kind == "log":
             verdicts.append(gold.verdict(parse))
         elif parse:
@@ -209,6 +209,6 @@ def _verdicts(atlas: Map, model: Model, cases: list[Case], kind: Kind) -> list[b
     return verdicts
 
 
-def _gives(atlas: Map, reading: Reading | Unanswerable, golds: list[Any]) -> bool:
+def _answers_rightly(atlas: Map, reading: Reading | Unanswerable, golds: list[Any]) -> bool:
     answer = atlas.answer("", reading).answer
     return any(same_answer(answer, gold) for gold in golds)

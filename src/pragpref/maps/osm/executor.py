@@ -1,7 +1,6 @@
 """Running a query on an index."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -10,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from pragpref.core.errors import InputError
-from pragpref.maps.language.terms import HALVES, NAMED_DISTANCES, Term, normalised, number_in
+from pragpref.maps.language.terms import NAMED_DISTANCES, Term, half_and_body, normalised, number_in
 from pragpref.maps.osm.building import values_in
 from pragpref.maps.osm.geometry import METRES_PER_MILE, box_around, metres_to_nearest
 from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
@@ -43,8 +42,7 @@ class Part(NamedTuple):
     found: Found
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """A query has a part for each of its qtypes, and for each member of an `and`."""
 
     parts: list[Part]
@@ -88,10 +86,10 @@ def matching(conditions: list[Term], index: MapIndex) -> Ids:
             return index.tagged(*condition.strings)
         return reduce(np.union1d, map(meeting, condition.terms))
 
-    return reduce(common, map(meeting, conditions))
+    return reduce(intersection, map(meeting, conditions))
 
 
-def common(ids: Ids, others: Ids) -> Ids:
+def intersection(ids: Ids, others: Ids) -> Ids:
     return np.intersect1d(ids, others, assume_unique=True)
 
 
@@ -132,16 +130,11 @@ def listed_values(tags: dict[str, str], asked: Term) -> list[str]:
 
 
 def _without_and(query: Term) -> Iterator[Term]:
-    group = next((each for each in query.walk() if each.head == "and"), None)
-    if not group:
+    if group := next((each for each in query.walk() if each.head == "and"), None):
+        for member in group.args:
+            yield from _without_and(query.replaced(group, member))
+    else:
         yield query
-        return
-    for member in group.args:
-
-        def choose(each: Term, member: Term | str = member) -> Term:
-            return Term(each.head, tuple(member if arg == group else arg for arg in each.args))
-
-        yield from _without_and(query.rewritten(choose))
 
 
 def _areas(area: Term, index: MapIndex) -> Ids:
@@ -150,8 +143,7 @@ def _areas(area: Term, index: MapIndex) -> Ids:
 
 
 def _find(query: Term, index: MapIndex) -> Found:
-    half = query.terms[0].head if query.terms[0].head in HALVES else None
-    body = query.terms[0] if half else query
+    half, body = half_and_body(query)
     around = body.get("around")
     ids = selected(around["search"] if around else body, index)
     centre = selected(around["center"], index) if around else NO_IDS
@@ -172,7 +164,7 @@ def _find(query: Term, index: MapIndex) -> Found:
 def _nearest(around: Term, centre: Ids, ids: Ids, index: MapIndex) -> Found:
     reach = number_in(around["maxdist"])
     if len(ids) > _FEW and reach <= NAMED_DISTANCES["WALKING_DIST"]:
-        ids = common(ids, index.touching(box_around(index.sites(centre)[0], reach)))
+        ids = intersection(ids, index.touching(box_around(index.sites(centre)[0], reach)))
     ids = np.setdiff1d(ids, centre, assume_unique=True)
     metres = metres_from(centre, ids, index)
     order = np.argsort(metres, kind="stable")[: np.count_nonzero(metres <= reach)]

@@ -17,11 +17,10 @@ from pragpref.maps.page.drawing import drawing, first_view
 from pragpref.maps.page.markers import markers_of
 from pragpref.maps.settings import DEFAULT_LOG
 from pragpref.maps.statements import statements
-from pragpref.service.app import PAGE_FILES
 from pragpref.service.settings import ServerSettings
 from pragpref.service.web.guards import Guards
 from pragpref.service.web.refusals import refuse_clearly
-from pragpref.service.web.server import listening, run
+from pragpref.service.web.server import PAGE_FILES, listening, run
 
 _FILES = Path(__file__).parent / "static"
 Longitude = Annotated[float, Query(ge=-180, le=180)]

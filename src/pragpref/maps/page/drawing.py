@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from pragpref.maps.language.terms import Term, any_of, keyval
-from pragpref.maps.osm.executor import common, matching
+from pragpref.maps.osm.executor import intersection, matching
 from pragpref.maps.osm.geometry import Box, box_around
 from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
 
@@ -52,7 +52,7 @@ def drawing(index: MapIndex, box: Box) -> dict[str, Any]:
     streets = NO_IDS
     for name, condition in _LAYERS.items():
         is_area = name in ("green", "water", "building")
-        ids = common(inside, matching([condition], index))
+        ids = intersection(inside, matching([condition], index))
         ids = ids[index.dimensions[ids] == 1 + is_area]
         if 0 < len(ids) <= _MOST_SHAPES:
             pixel = (box[2] - box[0]) / _PIXELS
@@ -64,16 +64,16 @@ def drawing(index: MapIndex, box: Box) -> dict[str, Any]:
                 for each in parts[~shapely.is_empty(parts)]
             ]
             streets = np.union1d(streets, ids) if name in ("street", "road") else streets
-    named = common(inside, index.tagged("name"))
+    named = intersection(inside, index.tagged("name"))
     towns = [
         {"name": place.tags["name"], "lat": place.lat, "lon": place.lon}
         for size in _LABELLED
-        for place in index.places(common(named, index.tagged("place", size))[:_MOST_LABELS])
+        for place in index.places(intersection(named, index.tagged("place", size))[:_MOST_LABELS])
     ]
     return {
         "layers": layers,
         "towns": towns,
-        "streets": _streets(index, common(named, streets), box),
+        "streets": _streets(index, intersection(named, streets), box),
     }
 
 

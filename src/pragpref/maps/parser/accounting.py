@@ -1,8 +1,8 @@
 """Checking that a parse accounts for every content word, since else it answers another question."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import accumulate, groupby, pairwise
 
 from pragpref.maps.language.terms import Term, keyval
 from pragpref.maps.language.tokens import class_of, value_of
@@ -72,9 +72,8 @@ def left_out(question: Masked, tokens: Sequence[str]) -> tuple[str, ...]:
                 if _NEGATIONS.intersection(words[at] for at in cue.positions):
                     cause = "The map can be asked what places have and where they are"
                     raise Unanswerable(f"{cause}, but not what they lack.")
-                raise Unanswerable(
-                    f"With “{said}”, that is not a question that the map can answer."
-                )
+                cause = "that is not a question that the map can answer"
+                raise Unanswerable(f"With “{said}”, {cause}.")
             ignored.append(said)
     return tuple(ignored)
 
@@ -168,8 +167,9 @@ def _check_structure(question: Masked, tokens: Sequence[str], used: set[str]) ->
 def _check_groups(question: Masked, tokens: Sequence[str]) -> None:
     """Kinds that are listed together must be in one `or` or `and`, and no others."""
     groups = []
-    for is_group, members in _runs_of_tags(tokens):
-        if is_group:  # Its members must be single tags, but a church, say, is two.
+    for tags, (closing, *_) in pairwise(list(run) for _, run in groupby(tokens, class_of)):
+        members = [each for each in tags if class_of(each) == "tag"]
+        if closing == ")":  # A group's members must be single tags, but a church, say, is two.
             is_sound = all(len(question.filled([each])) == 1 for each in members)
             groups.append(set(map(value_of, members)))
         else:  # No place is both a pub and a bank, or both Italian and French.
@@ -187,14 +187,3 @@ def _check_groups(question: Masked, tokens: Sequence[str]) -> None:
     for pair in _LISTED.findall(" ".join(question.words)):
         if tokens[0] != "dist" and not any(group >= set(filter(None, pair)) for group in groups):
             raise Unanswerable(ONE_AT_A_TIME)
-
-
-def _runs_of_tags(tokens: Sequence[str]) -> Iterator[tuple[bool, list[str]]]:
-    """Each run of tags, and whether it is inside an `or` or an `and`."""
-    run: list[str] = []
-    for token in tokens:
-        if class_of(token) == "tag":
-            run.append(token)
-        elif run:
-            yield token == ")", run
-            run = []

@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from pragpref.files.resources import DATA
 from pragpref.maps.language.terms import HALVES
 from pragpref.maps.language.tokens import END, NO_QUERY, is_valid
 from pragpref.maps.parser.model import HERE, Example
 from pragpref.maps.words.masking import USES, Masked, placeholders
 from pragpref.maps.words.spans import PLAIN, WORD
-from pragpref.maps.words.text import folded_words
+from pragpref.maps.words.text import data_lines, folded_words
 
 _INNERMOST = re.compile(r"([(\[{])([^()\[\]{}]*)[)\]}]")
 _CHANCES = {"(": 1.0, "[": 0.5, "{": 0.15}
@@ -31,10 +30,10 @@ Piece = tuple[str, str]
 def rules() -> dict[str, list[str]]:
     """By name, each rule's alternatives, as often as their weights say."""
     found: dict[str, list[str]] = {}
-    for line in (DATA / "maps" / "questions.txt").read_text(encoding="utf-8").splitlines():
+    for line in data_lines("questions.txt"):
         if match := re.fullmatch(r"  (?:(\d+)\* )?(.*)", line):
             found[next(reversed(found))] += [match[2]] * int(match[1] or 1)
-        elif line and not line.startswith("#"):
+        else:
             found[line.removesuffix(":")] = []
     return found
 
@@ -47,7 +46,7 @@ def plain_words() -> list[str]:
 
 
 def generate(seed: int = 0) -> Iterator[Example]:
-    """Endless examples. Half have words dropped, added or made strange, as other people's have."""
+    """Endless examples. Half have words dropped, added or made unknown, as other people's have."""
     rng = random.Random(seed)
     while True:
         pieces, flags = _pieces(expand("<question>", rng))
@@ -86,10 +85,10 @@ def _with_noise(pieces: list[Piece], rng: random.Random) -> list[Piece]:
         if rng.random() > _NOISE_PER_WORD:
             noisy.append(piece)
             continue
-        # A strange word before a kind narrows it, as in "Martian restaurants", so it is no noise.
-        strange = [] if following[1] in ("what", "both", "either") else [(WORD, "aside")]
-        changes = [[piece, *strange], [piece, (PLAIN, rng.choice(plain_words()))]]
-        noisy += rng.choice([*changes, [], strange] if piece[0] == PLAIN else changes)
+        # An unknown word before a kind narrows it, as in "Martian restaurants", so it is no noise.
+        unknown = [] if following[1] in ("what", "both", "either") else [(WORD, "aside")]
+        changes = [[piece, *unknown], [piece, (PLAIN, rng.choice(plain_words()))]]
+        noisy += rng.choice([*changes, [], unknown] if piece[0] == PLAIN else changes)
     return noisy
 
 

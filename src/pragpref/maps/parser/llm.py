@@ -7,7 +7,7 @@ from pydantic import BaseModel, field_validator
 
 from pragpref.files.resources import PROMPTS
 from pragpref.maps.language.terms import parse_query
-from pragpref.maps.language.tokens import is_valid, tokens_of
+from pragpref.maps.language.tokens import tokens_of
 from pragpref.maps.parser.reading import NOT_UNDERSTOOD, Reading, Unanswerable
 from pragpref.maps.words.masking import Masked
 from pragpref.parsing.llm.call import Llm, llm_settings
@@ -25,10 +25,7 @@ class QueryReply(BaseModel):
     @field_validator("query")
     @classmethod
     def _check(cls, query: str | None) -> str | None:
-        parsed = parse_query(query) if query else None
-        if not is_valid(tokens_of(parsed)):
-            raise ValueError("this query has a shape that is not supported")
-        return str(parsed) if parsed else None
+        return str(parse_query(query)) if query else None
 
 
 class LlmReader:

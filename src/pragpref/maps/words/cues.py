@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from pragpref.files.resources import DATA
-from pragpref.maps.words.text import folded_words
+from pragpref.maps.words.text import data_lines, folded_words
 
 NEVER, NOTHING, OPINION = "never", "nothing", "opinion"
 BEFORE_A_KIND, AFTER_A_PREPOSITION = "before", "after"
@@ -45,7 +44,7 @@ def cue_words() -> set[str]:
 
 
 @cache
-def harmless(position: str) -> set[str]:
+def neutral_words(position: str) -> set[str]:
     """The words that say nothing of the place sought, though they stand in this position."""
     return {word for needs, (word, *_) in _rows() if needs == [position]}
 
@@ -62,9 +61,8 @@ def _table() -> dict[tuple[str, ...], list[str]]:
 
 
 def _rows() -> Iterator[tuple[list[str], tuple[str, ...]]]:
-    for line in (DATA / "maps" / "words.txt").read_text(encoding="utf-8").splitlines():
-        if line and not line.startswith("#"):
-            needs, phrases = line.split(" | ")
-            for phrase in phrases.split(", "):
-                words = (w if w[0] == "@" else folded_words(w)[0] for w in phrase.split())
-                yield needs.split(), tuple(words)
+    for line in data_lines("words.txt"):
+        needs, phrases = line.split(" | ")
+        for phrase in phrases.split(", "):
+            words = (w if w[0] == "@" else folded_words(w)[0] for w in phrase.split())
+            yield needs.split(), tuple(words)

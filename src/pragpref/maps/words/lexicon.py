@@ -6,9 +6,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from pragpref.files.resources import DATA
 from pragpref.maps.language.terms import Term, any_of, keyval
-from pragpref.maps.words.text import Language, folded_words
+from pragpref.maps.words.text import Language, data_lines, folded_words
 
 KIND, QUALITY, KEY = "KIND", "QUALITY", "KEY"
 FILES = {KIND: "kinds.txt", QUALITY: "qualities.txt", KEY: "keys.txt"}
@@ -60,9 +59,8 @@ def labels() -> dict[tuple[Term, ...] | str, str]:
 @cache
 def other_keys(key: str) -> tuple[str, ...]:
     """The keys to try when no place has this one."""
-    return next(
-        (each.keys[1:] for each, _ in _rows() if each.type == KEY and each.keys[0] == key), ()
-    )
+    listed = (each.keys for each, _ in _rows() if each.type == KEY)
+    return next((keys[1:] for keys in listed if keys[0] == key), ())
 
 
 def qualities_of(tags: Mapping[str, str]) -> list[str]:
@@ -90,12 +88,9 @@ def plural(noun: str) -> str:
 def _rows() -> list[tuple[Entry, dict[str, list[str]]]]:
     rows = []
     for kind, file in FILES.items():
-        for line in (DATA / "maps" / file).read_text(encoding="utf-8").splitlines():
-            if line and not line.startswith("#"):
-                meaning, english, german = line.split(" | ")
-                rows.append(
-                    (_entry(kind, meaning), {"en": english.split(", "), "de": german.split(", ")})
-                )
+        for meaning, english, german in (line.split(" | ") for line in data_lines(file)):
+            by_language = {"en": english.split(", "), "de": german.split(", ")}
+            rows.append((_entry(kind, meaning), by_language))
     return rows
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from pragpref.maps.language.terms import keyval, term
-from pragpref.maps.language.tokens import linear
+from pragpref.maps.language.tokens import linearised
 from pragpref.maps.osm.building import ANY_VALUE
 from pragpref.maps.words.amounts import DISTANCE, NUMBER
 from pragpref.maps.words.lexicon import KEY, KIND, QUALITY
@@ -93,7 +93,7 @@ def masked(spans: Sequence[Span]) -> Masked:
 def _fill(span: Span, use: str) -> tuple[str, ...]:
     if use == "tag":
         implied = keyval(span.key, ANY_VALUE) if span.key else keyval("name", span.text)
-        return tuple(linear(term("nwr", *span.conditions or [implied])))[1:]
+        return tuple(linearised(term("nwr", *span.conditions or [implied])))[1:]
     return (f"{use}:{span.key if use == 'key' else span.number}",)
 
 

@@ -10,17 +10,11 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from pragpref.maps.language.terms import Term, any_of, keyval
-from pragpref.maps.osm.executor import common, matching
+from pragpref.maps.osm import landmarks
+from pragpref.maps.osm.executor import intersection, matching
 from pragpref.maps.osm.index import ID_KEY, NO_IDS, Ids, MapIndex
-from pragpref.maps.osm.landmarks import (
-    ADMINISTRATIVE,
-    SETTLEMENTS,
-    defining_tag,
-    is_namesake,
-    is_venue,
-)
-from pragpref.maps.words.choices import COORDINATES, Qualifiers
 from pragpref.maps.words.lexicon import phrases
+from pragpref.maps.words.qualifiers import COORDINATES, Qualifiers
 from pragpref.maps.words.tags import TagWords
 from pragpref.maps.words.text import folded_words, is_ordinary, squashed
 
@@ -85,8 +79,8 @@ class Names:
                     for word in words:
                         self._having[word].add(name)
         self._all, self._all_words = list(self._tags), list(self._having)
-        settlements = [keyval("place", each) for each in SETTLEMENTS]
-        areas = matching([any_of([*settlements, ADMINISTRATIVE])], index)
+        settlements = [keyval("place", each) for each in landmarks.SETTLEMENTS]
+        areas = matching([any_of([*settlements, landmarks.ADMINISTRATIVE])], index)
         is_border = index.dimensions[areas] == 1  # A border's ways bear the names of rivers.
         self.home = self._home()
         self.areas = self._names_of(areas[~is_border]) | self.home
@@ -101,7 +95,7 @@ class Names:
         """The names that these words may be a misspelling of. "St Mark's" is not "St Mary's"."""
         return [] if all(map(self._is_spelt_rightly, words)) else closest("".join(words), self._all)
 
-    def mended(self, word: str) -> str:
+    def _mended(self, word: str) -> str:
         """The word of a name that this is a misspelling of, or else itself."""
         return word if self._is_spelt_rightly(word) else [*closest(word, self._all_words), word][0]
 
@@ -128,9 +122,8 @@ class Names:
     def label(self, number: int, noun: str) -> str:
         """A text that `find` takes for this object alone. `noun` is for one that has no name."""
         name = self._index.places(np.array([number]))[0].tags.get("name", "")
-        tags = self._tags.get(squashed(name))
-        namesakes = matching([any_of(tags)], self._index) if tags else NO_IDS
-        return f"{name if tags else noun} ({self._qualifiers.of(number, namesakes)})"
+        namesakes = self._having_any(self._tags.get(squashed(name), []))
+        return f"{name if len(namesakes) else noun} ({self._qualifiers.of(number, namesakes)})"
 
     def labelled(self, text: str) -> list[Term]:
         """The conditions that select the place with this label, or none."""
@@ -162,9 +155,8 @@ class Names:
             or self._words[name][: len(form) + 1] == [*form, "of"]
             for tag in self._tags[name]
         ]
-        ids = matching([any_of(tags)], self._index) if tags else NO_IDS
-        ids = np.setdiff1d(ids, matching([_FANCIFULLY_NAMED], self._index))
-        return ids[np.array([not is_namesake(each) for each in self._index.places(ids)], bool)]
+        ids = np.setdiff1d(self._having_any(tags), matching([_FANCIFULLY_NAMED], self._index))
+        return ids[~np.fromiter(map(landmarks.is_namesake, self._index.places(ids)), bool)]
 
     def suggestions(self, text: str) -> list[str]:
         """A few names that are like one that was not found."""
@@ -186,8 +178,8 @@ class Names:
         if kind:
             return self._selecting(names, kind)
         known = own or [tag for each in names for tag in self._tags[each]]
-        venues = filter(is_venue, self._index.places(matching([any_of(known)], self._index)))
-        counts = Counter(filter(None, map(defining_tag, venues)))
+        venues = filter(landmarks.is_venue, self._index.places(self._having_any(known)))
+        counts = Counter(filter(None, map(landmarks.defining_tag, venues)))
         kinds = [tag for tag, count in counts.items() if own or count > 1]
         return self._selecting(names, [any_of(kinds)]) if kinds else []
 
@@ -205,7 +197,7 @@ class Names:
         if not whole and (has_kind or len(words) > 1 or len(name) >= _TELLING_LETTERS):
             is_area = name in self.areas  # Half of a town's places bear its name.
             yield [] if is_area else longer
-            yield [] if is_area else sorted(self._containing(list(map(self.mended, words))))
+            yield [] if is_area else sorted(self._containing(list(map(self._mended, words))))
 
     def _is_spelt_rightly(self, word: str) -> bool:
         return self.has_word(word) or is_ordinary(word, "en")
@@ -220,10 +212,13 @@ class Names:
         covered = NO_IDS
         for tag in (tag for name in names for tag in self._tags.get(name, ())):
             ids = self._index.tagged(*tag.strings)
-            more = np.union1d(covered, ids if of_kind is None else common(ids, of_kind))
+            more = np.union1d(covered, ids if of_kind is None else intersection(ids, of_kind))
             if len(more) > len(covered):
                 tags, covered = [*tags, tag], more
         return [any_of(tags), *kind] if tags else []
+
+    def _having_any(self, tags: list[Term]) -> Ids:
+        return matching([any_of(tags)], self._index) if tags else NO_IDS
 
     def _names_of(self, ids: Ids) -> set[str]:
         places = self._index.places(ids)

@@ -5,15 +5,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from pragpref.maps.language.terms import any_of, term
-from pragpref.maps.words.cues import (
-    AFTER_A_PREPOSITION,
-    BEFORE_A_KIND,
-    cues_in,
-    harmless,
-    is_content_word,
-)
+from pragpref.maps.words import cues
 from pragpref.maps.words.lexicon import KIND, QUALITY
-from pragpref.maps.words.spans import PLAIN, UNKNOWN, WORD, Span
+from pragpref.maps.words.spans import PLAIN, UNKNOWN, WORD, Span, merged
 from pragpref.maps.words.tags import TagWords
 from pragpref.maps.words.text import squashed
 
@@ -26,6 +20,7 @@ _CONJUNCTIONS = {"and": "and", "und": "and", "or": "or", "oder": "or"}
 
 _HAVING = {"with", "have", "has", "sell", "sells", "selling", "offer", "offers", "for", "mit"}
 _NEARNESS = {"near", "nearby", "close", "within", "next"}
+_LONGEST_LIST = 12
 _TWO_ENDS = {"between", "apart", "zwischen", "auseinander"}
 
 
@@ -34,9 +29,9 @@ def with_modifiers(spans: list[Span], tags: TagWords, learnt: Collection[str]) -
 
     Any other word that narrows a kind is no longer plain, unless the parser has `learnt` it.
     """
-    done = _with_telling_words(spans, learnt)
+    done = _with_narrowing_words(spans, learnt)
     for at, span in enumerate(done):
-        is_loose = span.type in (WORD, UNKNOWN, KIND) or is_content_word(span.text)
+        is_loose = span.type in (WORD, UNKNOWN, KIND) or cues.is_content_word(span.text)
         for kind in _modified_by(done, at) if is_loose else ():
             # "Banks with a cash machine" have `atm=yes`.
             nouns = span.conditions[0].strings[1:] if len(span.conditions) == 1 else []
@@ -48,43 +43,35 @@ def with_modifiers(spans: list[Span], tags: TagWords, learnt: Collection[str]) -
     return done
 
 
-def _with_telling_words(spans: list[Span], learnt: Collection[str]) -> list[Span]:
-    """Plain words that narrow a kind, or are the object of "in" or "with", become strange ones."""
+def _with_narrowing_words(spans: list[Span], learnt: Collection[str]) -> list[Span]:
+    """Plain words that narrow a kind, or are the object of "in" or "with", become unknown ones."""
     words = [span.text if span.type == PLAIN else f"@{span.type}" for span in spans]
-    in_cues = {at for cue in cues_in(words) for at in cue.positions}
+    in_cues = {at for cue in cues.cues_in(words) for at in cue.positions}
     done = list(spans)
     for at, span in enumerate(spans):
         if span.type != PLAIN or at in in_cues or span.text in learnt:
             continue
         is_before_kind = any(s.type == KIND and not s.opens_clause for s in spans[at + 1 : at + 2])
-        is_object = not span.opens_clause and _BEFORE_AN_OBJECT.search(" ".join(words[:at]))
-        is_telling = is_before_kind or (
-            is_object and span.text not in harmless(AFTER_A_PREPOSITION)
-        )
-        if is_telling and span.text not in harmless(BEFORE_A_KIND):
+        may_be_place = span.text not in cues.neutral_words(cues.AFTER_A_PREPOSITION)
+        before = " ".join(words[:at])
+        is_object = may_be_place and not span.opens_clause and _BEFORE_AN_OBJECT.search(before)
+        is_neutral = span.text in cues.neutral_words(cues.BEFORE_A_KIND)
+        if (is_before_kind or is_object) and not is_neutral:
             done[at] = replace(span, type=WORD, text=span.written)
     return done
 
 
 def with_lists(spans: list[Span]) -> list[Span]:
     """ "Pubs, bars and cafés" and "vegan or vegetarian" are one span each."""
-    if any(span.text in _TWO_ENDS for span in spans):
-        return spans
-    done: list[Span] = []
-    for span in spans:
-        done.append(span)
-        if len(done) < 3 or not (head := _CONJUNCTIONS.get(done[-2].text)):
-            continue
-        first = len(done) - 3
-        while first and done[first].opens_clause and done[first - 1].type == span.type:
-            first -= 1
-        if joined := _joined(head, [*done[first:-2], span]):
-            done[first:] = [joined]
-    return done
+    has_two_ends = any(span.text in _TWO_ENDS for span in spans)
+    return spans if has_two_ends else merged(spans, _listed, range(_LONGEST_LIST, 2, -1))
 
 
-def _joined(head: str, members: list[Span]) -> Span | None:
-    """None if the language can't join them, since a group's members are single tags."""
+def _listed(run: list[Span]) -> Span | None:
+    """None if it is no list, or one that the language can't say: a group holds single tags."""
+    head, members = _CONJUNCTIONS.get(run[-2].text), [*run[:-2], run[-1]]
+    if not head or not all(each.opens_clause for each in members[1:-1]):
+        return None
     first, last = members[0], members[-1]
     if any(each.type != first.type or len(each.conditions) != 1 for each in members):
         return None

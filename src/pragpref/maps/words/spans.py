@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import product
@@ -66,6 +66,20 @@ class Span:
     opens_clause: bool = False
 
 
+def merged(
+    spans: list[Span], merge: Callable[[list[Span]], Span | None], lengths: Iterable[int]
+) -> list[Span]:
+    """From left to right, a run of one of these lengths becomes the span that `merge` gives."""
+    done: list[Span] = []
+    for span in spans:
+        done.append(span)
+        for length in lengths:
+            if len(done) >= length and (whole := merge(done[-length:])):
+                done[-length:] = [whole]
+                break
+    return done
+
+
 class Segmenter:
     """Cuts one question. `known` is the parser's vocabulary."""
 
@@ -81,10 +95,10 @@ class Segmenter:
         candidates = [each for first in range(len(self._words)) for each in self._exact(first)]
         candidates += self._labels()
         covered = {at for _, span in candidates for at in range(span.first, span.last)}
-        strange = {at for at, word in enumerate(self._folded) if word not in self._known}
-        candidates += self._inexact(strange - covered)
-        spans = self._joined(self._best_cover(candidates))
-        spans = self._with_titles(self._with_kinds_in_names(spans))
+        unknown = {at for at, word in enumerate(self._folded) if word not in self._known}
+        candidates += self._inexact(unknown - covered)
+        spans = merged(self._best_cover(candidates), self._unknown_run, [2])
+        spans = merged(merged(spans, self._named_kind, [2, 3, 4]), self._title, [2])
         return [self._settled(self._located(each)) for each in spans]
 
     def _located(self, span: Span) -> Span:
@@ -219,36 +233,25 @@ class Segmenter:
     def _of_name(self, name: str, first: int, last: int) -> Span:
         return Span(AREA if name in self._names.areas else NAME, first, last)
 
-    def _inexact(self, strange: set[int]) -> Iterator[tuple[float, Span]]:
-        """Spans that explain a strange word as a typo."""
-        folded, tried = self._folded, set()
-        for at in sorted(strange):
+    def _inexact(self, unknown: set[int]) -> Iterator[tuple[float, Span]]:
+        """Spans that explain an unknown word as a typo."""
+        folded, windows = self._folded, dict[tuple[int, int], bool]()
+        for at in sorted(unknown):
             is_typo = not is_ordinary(self._text(at, at + 1), self._language)
-            if (
-                is_typo
-                and not self._words[at].is_capitalised
-                and not self._names.has_word(folded[at])
-            ):
+            may_be_name = self._words[at].is_capitalised or self._names.has_word(folded[at])
+            if is_typo and not may_be_name:
                 for word in closest(folded[at], list(self._known))[:1]:
                     yield 0.6, Span(PLAIN, at, at + 1, text=word)
-            if is_typo:
-                yield from self._long_names_around(at)
-            for first in range(max(at - 3, 0), at + 1):
-                for last in range(at + 1, min(first + 5, len(folded)) + 1):
-                    if (first, last) not in tried and (is_typo or last - first > 1):
-                        tried.add((first, last))
-                        yield from self._misspelt(first, last, is_typo)
-
-    def _long_names_around(self, at: int) -> Iterator[tuple[float, Span]]:
-        """Names of many words, which the question spells rightly but for this one."""
-        folded = self._folded
-        starts = range(max(at - _LONGEST_NAME, 0), at + 1)
-        ends = range(at + 1, min(at + _LONGEST_NAME, len(folded)) + 1)
-        word = self._names.mended(folded[at])
-        for first, last in product(starts, ends):
-            name = "".join([*folded[first:at], word, *folded[at + 1 : last]])
-            if last - first > 3 and name in self._names:
-                yield (last - first) ** 2 - 0.35, self._of_name(name, first, last)
+            starts = range(max(at - _LONGEST_NAME, 0), at + 1)
+            ends = range(at + 1, min(at + _LONGEST_NAME, len(folded)) + 1)
+            for first, last in product(starts, ends):
+                # A long name is tried only if the map's names have all its other words.
+                others = [*folded[first:at], *folded[at + 1 : last]]
+                is_short = at - first < 4 and last - first <= _LONGEST_PHRASE
+                if (is_typo or others) and (is_short or all(map(self._names.has_word, others))):
+                    windows.setdefault((first, last), is_typo)
+        for (first, last), is_typo in windows.items():
+            yield from self._misspelt(first, last, is_typo)
 
     def _misspelt(self, first: int, last: int, is_typo: bool) -> Iterator[tuple[float, Span]]:
         folded = self._folded[first:last]
@@ -268,14 +271,15 @@ class Segmenter:
         best: list[tuple[float, list[Span]]] = [(0, [])]
         for last in range(1, len(self._words) + 1):
             ending = [each for each in candidates if each[1].last == last]
-            ending = (
-                ending
-                if any(s.first == last - 1 for _, s in ending)
-                else [*ending, (0, self._alone(last - 1))]
-            )
+            if all(span.first < last - 1 for _, span in ending):
+                ending.append((0, self._alone(last - 1)))
             covers = ((best[s.first][0] + worth, [*best[s.first][1], s]) for worth, s in ending)
             best.append(max(covers, key=lambda cover: cover[0]))
-        return best[-1][1]
+        return [part for span in best[-1][1] for part in self._plain_words(span) or [span]]
+
+    def _plain_words(self, span: Span) -> list[Span]:
+        positions = range(span.first, span.last) if span.type == PLAIN else ()
+        return [Span(PLAIN, at, at + 1, text=span.text or self._folded[at]) for at in positions]
 
     def _alone(self, at: int) -> Span:
         word = self._words[at]
@@ -285,42 +289,21 @@ class Segmenter:
         is_word = not is_name and is_ordinary(self._text(at, at + 1), self._language)
         return Span(WORD if is_word else UNKNOWN, at, at + 1)
 
-    def _joined(self, spans: list[Span]) -> list[Span]:
-        """With runs of strange words as one span, and each plain word as its own."""
-        joined: list[Span] = []
-        for span in spans:
-            before = joined[-1] if joined and not self._words[span.first].follows_break else None
-            if span.type == PLAIN:
-                words = range(span.first, span.last)
-                joined += [
-                    Span(PLAIN, at, at + 1, text=span.text or self._folded[at]) for at in words
-                ]
-            elif before and before.type == span.type and span.type in (WORD, UNKNOWN):
-                joined[-1] = Span(span.type, before.first, span.last)
-            else:
-                joined.append(span)
-        return joined
-
-    def _with_kinds_in_names(self, spans: list[Span]) -> list[Span]:
-        """ "Hotel Adler", "the Adler hotel" and "a hotel called Adler" are one name each."""
-        done: list[Span] = []
-        for span in spans:
-            done.append(span)
-            for length in (2, 3, 4):
-                if len(done) >= length and (name := self._named_kind(done[-length:])):
-                    done[-length:] = [name]
-                    break
-        return done
+    def _unknown_run(self, run: list[Span]) -> Span | None:
+        """Unknown words that follow one another are one span."""
+        left, right = run
+        is_run = left.type == right.type and not self._words[right.first].follows_break
+        return replace(left, last=right.last) if is_run and left.type in (WORD, UNKNOWN) else None
 
     def _named_kind(self, run: list[Span]) -> Span | None:
+        """ "Hotel Adler", "the Adler hotel" and "a hotel called Adler" are one name each."""
         first, *between, last = (
             self._of_entry(_STREET, each.first, each.last) if each.key == "addr:street" else each
             for each in run
         )
         kind, name = (first, last) if first.type == KIND else (last, first)
         links = {each.text for each in between}
-        is_called = bool(links & _CALLED)
-        is_called &= kind is first
+        is_called = kind is first and bool(links & _CALLED)
         if links == {"s"} and self._words[last.first].is_capitalised:  # "The Prince's Palace"
             between = []
         if (
@@ -336,39 +319,28 @@ class Segmenter:
         is_centre = "centre" in self._folded[kind.first : kind.last]
         if (name.type, kind.key, links) == (AREA, "place", {"of"}) and not is_centre:
             return Span(AREA, first.first, last.last, text=self._text(name.first, name.last))
-        found = self._names.find(
-            self._text(name.first, name.last), kind.conditions, chain=kind.is_any and not is_called
-        )
+        text, is_chain = self._text(name.first, name.last), kind.is_any and not is_called
+        found = self._names.find(text, kind.conditions, chain=is_chain)
         if not found and name.type != AREA:
             found = self._names.find(self._text(first.first, last.last))
-        if found:
-            return Span(NAME, first.first, last.last, tuple(found))
-        if is_called:
-            called = keyval("name", self._text(name.first, name.last))
-            return Span(NAME, first.first, last.last, (called, *kind.conditions))
+        if found or is_called:
+            conditions = found or [keyval("name", text), *kind.conditions]
+            return Span(NAME, first.first, last.last, tuple(conditions))
         # "Hotel Zorblax" is one name that the map lacks.
         is_missing = name.type == UNKNOWN and kind is first and not kind.is_any
         return Span(UNKNOWN, first.first, last.last) if is_missing else None
 
-    def _with_titles(self, spans: list[Span]) -> list[Span]:
+    def _title(self, run: list[Span]) -> Span | None:
         """In English, "Times Square" is one name, and not any square that the map has."""
-        done: list[Span] = []
-        for span in spans:
-            if done and self._is_title(done[-1], span):
-                done[-1] = Span(UNKNOWN, done[-1].first, span.last)
-            else:
-                done.append(span)
-        return done
-
-    def _is_title(self, before: Span, span: Span) -> bool:
+        before, span = run
         left, right = self._words[before.last - 1], self._words[span.first]
         has_capitals = left.is_capitalised and right.is_capitalised and not right.follows_break
-        if self._language != "en" or not has_capitals:
-            return False
-        if span.type == KIND:
+        is_title = {before.type, span.type} == {UNKNOWN, PLAIN}
+        if span.type == KIND and not span.is_any:
             is_label = before.type == PLAIN and before.text not in _DESCRIBING
-            return not span.is_any and (is_label or before.type in (NAME, UNKNOWN))
-        return {before.type, span.type} == {UNKNOWN, PLAIN}
+            is_title = is_label or before.type in (NAME, UNKNOWN)
+        is_one = is_title and has_capitals and self._language == "en"
+        return Span(UNKNOWN, before.first, span.last) if is_one else None
 
     def _settled(self, span: Span) -> Span:
         """Part of a name is a name, and a common word is none just because a shop bears it."""

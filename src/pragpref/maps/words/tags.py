@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pragpref.maps.language.terms import Term, any_of, keyval
-from pragpref.maps.osm.executor import common, matching
+from pragpref.maps.osm.executor import intersection, matching
 from pragpref.maps.osm.extract import KIND_KEYS
 from pragpref.maps.osm.index import MapIndex
 from pragpref.maps.words.lexicon import KIND, QUALITY, Entry, plural
@@ -52,7 +52,7 @@ class TagWords:
         places = matching(list(kind), self._index)
         forms = dict.fromkeys(form for word in words for form in (word, word.removesuffix("s")))
         tags = dict.fromkeys(tag for form in forms for tag in self._by_word.get(form, ()))
-        held = [tag for tag in tags if len(common(places, self._index.tagged(*tag.strings)))]
+        held = [tag for tag in tags if len(intersection(places, self._index.tagged(*tag.strings)))]
         return any_of(held) if held else None
 
     @cached_property

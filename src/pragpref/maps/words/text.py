@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 from spellchecker import SpellChecker
 
+from pragpref.files.resources import DATA
+
 Language = Literal["en", "de"]
 
 _WORD = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W0-9_]+|&|(?<=[0-9])\+")
@@ -66,6 +68,12 @@ def words_in(text: str) -> list[Word]:
     if text.isupper() or (text.istitle() and len(words) > 4):
         return [word._replace(is_capitalised=False) for word in words]
     return words
+
+
+def data_lines(name: str) -> list[str]:
+    """The lines of one of the packaged lists in `data/maps`, without comments."""
+    lines = (DATA / "maps" / name).read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def language_of(words: list[str]) -> Language:

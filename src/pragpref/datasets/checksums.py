@@ -1,19 +1,22 @@
-"""The files of `data fetch --maps`: NLmaps (CC BY-NC-SA), and two OpenStreetMap extracts (ODbL)."""
+"""The SHA-256 of each public dataset's file, by its name on the host."""
 
-NLMAPS_TASKS = 8
-
-_V1 = "mlappe/Softwareprojekt_NLmaps/6fab937d88353fa0d6a6323fb86368e97f04e6ea/data/original_dataset"
-_V2 = "zhuang-li/cl_nsp/ceb0c25ac8264613314d25591a472682c3cd0818"
-_V2 += "/datasets/nlmap_city/continual_split"
-_V1_FILES = {
+# ruff: noqa: E501
+SHA256 = {
+    "train.json": "d270986be41fbdc1a058e19ef08d2371b77b7b1d570d92b3295b4d9091a7f8e3",
+    "eval.json": "5b504b16453dac64ed80aa426de2c75f843621245251289b83e74a83bc7502f5",
+    "eval_sets.npy": "a65f3167edd7fc585f55ef0ba16f3f71d81c745c24777c92f6b4c86f9523368c",
+    "0results-rlhf.xlsx": "8dc6156a23f9a05045cd5c62166e58b1e187a7f1cac9aa21f8723bffe7761028",
+    "0results-featpref.xlsx": "883f23e88476b91106243b683753d692390d2179aafe4da99ed90a7bc41cd469",
+    "0results-featprefpragmatic.xlsx": "a3d52a5fd033e55a5dc67b92691d7993905cd38fe8bdd2eb71b395c00502c72a",
+    "mushroom_features_groundtruthRewards.csv": "beabf599c748a15a2cf5b64ce1ac7ec715cc72f0eb99542b2244e4164886d8c8",
+    "casino_valid.json": "91f2d1f09accedf98667ac081fd5083752738390734e991601b036643da077e0",
+    "casino_train.json": "6b953d153fc8c78f27e911c1439b93b9b3519357e3ba825091b2e567845ba3a7",
     "nlmaps.train.en": "f14ecccd5bf29645a50484edcfad2b8ce8d8e68f957a9e361575847d9843b471",
     "nlmaps.train.de": "cf12d81d0f942de0af9816c261baea31d143a05f1493e9e1fa43c325a5071464",
     "nlmaps.train.mrl": "ecb53929f2f1c8e718bec8597eaf08fed48d0d215dadd182e565abee8f5348a4",
     "nlmaps.test.en": "8235bcca689d2ad3869ddb6ab21d1bf39f28b9a9240d9cddfbb3669e8e2e4c28",
     "nlmaps.test.de": "46e20a4819edf7d0ecebad73d12d30221eeb4949f1f98ec79ae0368ace396c1b",
     "nlmaps.test.mrl": "e886e7d0aa5f58170dc95ae39758667016323b6d4983eaae9aa998ab2502352e",
-}
-_V2_FILES = {
     "task0_train.tsv": "592650883e2ad603276c9caad465d1ca6e5debf67770939f62c75bff420b9c9e",
     "task0_dev.tsv": "32fea263668d8b23976a4f3e1a9f8306538bb67598cedcb2834a04d6a278281f",
     "task1_train.tsv": "616d53f09201d49f88ea60a5dacc055500a72e43e936c6a9c19e4afee71caa64",
@@ -30,24 +33,6 @@ _V2_FILES = {
     "task6_dev.tsv": "54fc57abae71373d0cad06257f085104122e9f5cea1c4e61c1e21bb0ab400159",
     "task7_train.tsv": "7af5ad89c53828534b39d534322ccadd0fd25f048125c42316b4364486b8d507",
     "task7_dev.tsv": "a53f088aeaa6d15d562d9d1b4ea04874c322a8b8ee3539548962e40cecb6007e",
+    "monaco-latest.osm.pbf": "a3fa87c13df03c66107cb314f518672400bb87e539388e390e8aab2c7e88c9be",
+    "apidb-test-data.pbf": "0012a795b484bd854e3649c22e5bdd4c64051ee997eb9e69025f311552e219b6",
 }
-
-# The folder, the path on the host, the SHA-256, and the name to keep it under.
-MAP_FILES = (
-    *(("nlmaps", f"{_V1}/{name}", sha256, name) for name, sha256 in _V1_FILES.items()),
-    *(("nlmaps/v2", f"{_V2}/{name}", sha256, name) for name, sha256 in _V2_FILES.items()),
-    (
-        "maps",
-        "onthegomap/planetiler/8b836847a50f97112f8f170dc149c1317167921a/"
-        "planetiler-core/src/test/resources/monaco-latest.osm.pbf",
-        "a3fa87c13df03c66107cb314f518672400bb87e539388e390e8aab2c7e88c9be",
-        "monaco.osm.pbf",
-    ),
-    (
-        "maps",
-        "osm-search/Nominatim/86e7932db2ebcce941a189b942539e76dcd8a148/"
-        "test/testdb/apidb-test-data.pbf",
-        "0012a795b484bd854e3649c22e5bdd4c64051ee997eb9e69025f311552e219b6",
-        "liechtenstein.osm.pbf",
-    ),
-)

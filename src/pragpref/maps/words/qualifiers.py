@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from pragpref.maps.language.terms import any_of, keyval
-from pragpref.maps.osm.executor import common, matching, metres_from, tag_value
+from pragpref.maps.osm.executor import intersection, matching, metres_from, tag_value
 from pragpref.maps.osm.geometry import box_around
 from pragpref.maps.osm.index import NO_IDS, Ids, MapIndex
 from pragpref.maps.osm.landmarks import TOWNS, defining_tag, most_prominent, separate_places
@@ -50,7 +50,9 @@ class Qualifiers:
             return NO_IDS
         # The rest of the place, such as a street's other sections, may not fit the qualifier.
         tag = defining_tag(index.places(fitting[:1])[0])
-        rest = np.setdiff1d(common(namesakes, matching([tag], index)) if tag else NO_IDS, fitting)
+        rest = np.setdiff1d(
+            intersection(namesakes, matching([tag], index)) if tag else NO_IDS, fitting
+        )
         return separate_places(np.concatenate([fitting, rest]), index, 1)[0]
 
     @cached_property
@@ -62,7 +64,7 @@ class Qualifiers:
         nearby = index.touching(box_around(index.points[own], _STREET_METRES))
         found = [tag_value(index.places(own)[0].tags, "address")]
         towns, streets = self._towns_and_streets
-        for ids in filter(len, (towns, common(nearby, streets))):
+        for ids in filter(len, (towns, intersection(nearby, streets))):
             nearest = ids[metres_from(own, ids, index).argmin(0, keepdims=True)]
             found.append(f"near {index.places(nearest)[0].tags['name']}")
         return [each for each in found if each and not {"(", ")"} & set(each)]
