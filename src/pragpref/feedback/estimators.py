@@ -1,7 +1,6 @@
 """Judging a candidate parser from a log of ticks on another parser's parses."""
 
 import logging
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from pragpref.feedback.objectives import effective_sample_size
 from pragpref.feedback.ticks import bandit_log, decisions, judged_entries, repeats, verdict
 from pragpref.parsing.decisions import DECISIONS
 from pragpref.parsing.parser import Parser
+from pragpref.rewards.analysis.scores import wilson
 
 logger = logging.getLogger(__name__)
 
@@ -92,7 +92,8 @@ def bounds(verdicts: Sequence[bool | None], texts: int, witnessed: int) -> Estim
     """
     least, most = verdicts.count(True) / len(verdicts), 1 - verdicts.count(False) / len(verdicts)
     value = None if None in verdicts else least
-    return Estimate("bounds", value, _wilson(least, texts)[0], _wilson(most, texts)[1], witnessed)
+    low, high = wilson(least, texts, _Z)[0], wilson(most, texts, _Z)[1]
+    return Estimate("bounds", value, low, high, witnessed)
 
 
 def _bounds(pairs: list[tuple[FeedbackEntry, Parse]]) -> Estimate:
@@ -125,7 +126,7 @@ def _reweighted(pairs: list[tuple[FeedbackEntry, Parse]], schema: Schema) -> lis
     for name in ("ips", "ips+r", "dr", "cdr"):
         value = _clipped(log.value(name, policy).item())
         # The bootstrap alone would be certain of a log whose rewards are all alike.
-        ends = [*_bootstrap(name, log, policy, texts), *_wilson(value, size)]
+        ends = [*_bootstrap(name, log, policy, texts), *wilson(value, size, _Z)]
         low, high = _clipped(min(ends) - unexplored), _clipped(max(ends) + unexplored)
         estimates.append(Estimate(name, value, low, high, size))
     return estimates
@@ -151,12 +152,6 @@ def _bootstrap(name: str, log: BanditLog, policy: Tensor, texts: list[str]) -> l
         rows = torch.repeat_interleave(drawn.bincount(minlength=len(numbers))[owners])
         values.append(BanditLog(*(each[rows] for each in log)).value(name, policy[rows]))
     return torch.stack(values).nanquantile(torch.tensor([0.025, 0.975]).double()).tolist()
-
-
-def _wilson(share: float, size: float) -> tuple[float, float]:
-    centre, shrink = share + _Z**2 / (2 * size), 1 + _Z**2 / size
-    reach = _Z * math.sqrt(share * (1 - share) / size + _Z**2 / (4 * size**2))
-    return _clipped((centre - reach) / shrink), _clipped((centre + reach) / shrink)
 
 
 def _clipped(share: float) -> float:
