@@ -392,15 +392,6 @@ def run_validation(
     return validation
 
 
-def for_method(
-    answers: list[Choice], rater: Rater | None, schema: Schema, settings: FitSettings
-) -> list[Choice]:
-    """As `pragpref.rating.rate.for_method`."""
-    from pragpref.rating import rate
-
-    return rate.for_method(answers, rater, schema, settings.method)
-
-
 def _vectors_for(
     settings: FitSettings, answers: list[Choice], parser: Parser | None
 ) -> "ReasonVectors | None":

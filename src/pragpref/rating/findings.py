@@ -10,7 +10,8 @@ from scipy.stats import rankdata
 from pragpref.core.choice import Choice
 from pragpref.core.ratings import ExamplePair, Rater, RatingCheck, TextFindings
 from pragpref.rating.measures import LENGTH, length
-from pragpref.rating.votes import Array, Corpus, Votes, comparisons
+from pragpref.rating.votes import Corpus, Votes, comparisons
+from pragpref.rewards.arrays import Array
 from pragpref.rewards.model import RewardModel
 
 _FEWEST_CITATIONS = 10

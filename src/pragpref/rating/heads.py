@@ -22,7 +22,8 @@ from pragpref.core.errors import InputError
 from pragpref.core.ratings import Head
 from pragpref.parsing.encoder import ENGLISH, WIDTH, Vectors
 from pragpref.rating.measures import STYLE_COUNT, style
-from pragpref.rating.votes import Array, Corpus, Votes
+from pragpref.rating.votes import Corpus, Votes
+from pragpref.rewards.arrays import Array
 
 ENCODER = replace(ENGLISH, quantized=True)
 SIMILARITY = STYLE_COUNT  # The column of the inputs that holds the cosine with the prompt.

@@ -18,7 +18,8 @@ from pragpref.parsing.parser import Parser
 from pragpref.rating import heads
 from pragpref.rating.measures import LENGTH, MEASURED, SPELLING, length, spelling
 from pragpref.rating.shortcuts import find_shortcuts, without
-from pragpref.rating.votes import Array, Corpus, Votes, comparisons
+from pragpref.rating.votes import Corpus, Votes, comparisons
+from pragpref.rewards.arrays import Array
 
 if TYPE_CHECKING:
     from pragpref.parsing.llm.call import Llm

@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pragpref.core.choice import Choice
 from pragpref.core.schema import Schema
 from pragpref.files.text_choices import texts_of
-
-Array = NDArray[np.float64]
-Positions = NDArray[np.intp]
+from pragpref.rewards.arrays import Array, Indices
 
 
 class Corpus(NamedTuple):
@@ -44,10 +41,10 @@ class Votes(NamedTuple):
         sides: The places of those two among the choice's options, [pairs, 2].
     """
 
-    choices: Positions
-    winners: Positions
-    losers: Positions
-    sides: Positions
+    choices: Indices
+    winners: Indices
+    losers: Indices
+    sides: Indices
 
     @classmethod
     def of(cls, choices: Sequence[Choice], corpus: Corpus) -> Self:

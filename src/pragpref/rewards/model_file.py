@@ -143,18 +143,24 @@ def _migrated(content: Any) -> dict[str, Any]:
 
 
 def _unpacked(file: _File, learner: Learner) -> dict[str, list[Choice]]:
-    design = learner.design
+    design, names = learner.design, file.domain.names
+
+    def unpack(answer: dict[str, Any], person: str) -> Choice:
+        options = [dict(zip(names, values, strict=True)) for values in answer["options"]]
+        return learner.read_answer(answer | {"options": options, "person": person or None})
+
     try:
-        people = {
-            person: [_unpack(answer, person, learner) for answer in answers]
-            for person, answers in file.answers.items()
-        }
+        people = {name: [unpack(each, name) for each in own] for name, own in file.answers.items()}
         choices = [choice for answers in people.values() for choice in answers]
         step = 1 + 100_000 // design.width
         for start in range(0, len(choices), step):
             design.encode([each for one in choices[start : start + step] for each in one.options])
     except (KeyError, TypeError) as error:
         raise ValueError(f"`answers` do not fit the schema ({error})") from None
+    named = {mention.feature for choice in choices for mention in choice.mentions or ()}
+    named |= {name for choice in choices for name in choice.feature_choices or ()}
+    if named - set(names) or any(len(choice.mask or names) != len(names) for choice in choices):
+        raise ValueError("`answers` name features that the schema lacks")
     return people
 
 
@@ -170,15 +176,3 @@ def _packed(answers: Sequence[Choice], schema: Schema) -> Iterator[dict[str, Any
         answer = {key: value for key, value in given if value is not None and key not in _DROPPED}
         answer["options"] = list(map(values, choice.options))
         yield answer if choice.options else answer | {"reason": ""}  # A statement must have one.
-
-
-def _unpack(answer: dict[str, Any], person: str, learner: Learner) -> Choice:
-    schema = learner.design.domain
-    options = [dict(zip(schema.names, values, strict=True)) for values in answer["options"]]
-    choice = learner.read_answer(answer | {"options": options, "person": person or None})
-    named = {mention.feature for mention in choice.mentions or ()} | {
-        *(choice.feature_choices or ())
-    }
-    if named - schema.by_name.keys() or len(choice.mask or schema.names) != len(schema.names):
-        raise ValueError("`answers` name features that the schema lacks")
-    return choice
