@@ -1,6 +1,7 @@
 """Which option a cell names: by its letter, its label, its number, or a mark on its row."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple
@@ -67,7 +68,7 @@ def bare_number(cell: Any) -> int | None:
     return int(found[1]) if found else None
 
 
-def is_nothing(cell: Any) -> bool:
+def is_zero_or_blank(cell: Any) -> bool:
     """Whether a feature's cell is blank, 0 or "none", as those of an opt-out are."""
     return is_missing(cell) or bare_number(cell) == 0 or is_none(cell)
 
@@ -93,7 +94,12 @@ def marks_options(tasks: Collection[Sequence[str | None]]) -> bool:
     return all(map(mark_of, written)) and any(any(cells) and not all(cells) for cells in tasks)
 
 
-def odd_cell(cells: Sequence[str | None]) -> str | None:
+def count_unmarked(tasks: Counter[tuple[str | None, ...]]) -> int:
+    """How many of these tasks have 0 for every option, and not just blanks."""
+    return sum(n for cells, n in tasks.items() if any(cells) and {*map(mark_of, cells)} == {0})
+
+
+def task_answer(cells: Sequence[str | None]) -> str | None:
     """A task's one answer, which may stand in any of its rows, with blanks or zeros in the rest."""
     given = list(filter(None, cells))
     return next((cell for cell in given if mark_of(cell) != 0), given[0] if given else None)

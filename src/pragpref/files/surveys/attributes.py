@@ -36,7 +36,7 @@ def _level_by_amount(values: tuple[str, ...], text: str) -> str | None:
     return found[0] if len(found) == 1 else None
 
 
-def _squashed(name: str) -> str:
+def _name_key(name: str) -> str:
     return words_of(name).replace("_", "")
 
 
@@ -48,12 +48,12 @@ class OptionReader:
     def __init__(self, schema: Schema) -> None:
         self.schema = schema
         self.numbers = NumberReader()
-        self._names = {_squashed(name): name for name in (*schema.exclusive, *schema.names)}
-        self._facts = {_squashed(fact.name): fact for fact in schema.facts}
+        self._names = {_name_key(name): name for name in (*schema.exclusive, *schema.names)}
+        self._facts = {_name_key(fact.name): fact for fact in schema.facts}
         self.unread_facts: dict[str, str] = {}
         for header, column in schema.survey.columns.items() if schema.survey else ():
             if column.role == "feature" and column.name in schema.by_name and not column.option:
-                self._names.setdefault(_squashed(header), column.name)
+                self._names.setdefault(_name_key(header), column.name)
         self._keys = lru_cache(maxsize=256)(self._find_keys)
         self._read_clean = option_validator(schema)
 
@@ -64,15 +64,15 @@ class OptionReader:
     def name_of(self, column: str) -> str | None:
         """The feature, or the exclusive group, that a column is named after."""
         feature = self.schema.find(column)
-        return feature.name if feature else self._names.get(_squashed(column))
+        return feature.name if feature else self._names.get(_name_key(column))
 
     def fact_of(self, column: str) -> Feature | None:
-        return self._facts.get(_squashed(column))
+        return self._facts.get(_name_key(column))
 
     def may_describe(self, column: str) -> bool:
         """Whether a column's name has a feature's in it, as `a_price` does."""
         declared = self.schema.survey.having("feature") if self.schema.survey else ()
-        return column in declared or any(name in _squashed(column) for name in self._names)
+        return column in declared or any(name in _name_key(column) for name in self._names)
 
     def is_level(self, column: str, cell: Any) -> bool:
         """Whether a cell is a value of its category, as `None` may be."""

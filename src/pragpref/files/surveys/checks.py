@@ -1,8 +1,8 @@
 """What can be read from a file of choices, but is probably not what its author meant."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from itertools import compress
 from operator import itemgetter
-from typing import Any
 
 import numpy as np
 
@@ -16,29 +16,33 @@ from pragpref.files.tables.table import Table
 _FAR_SPREADS = 10
 _FEWEST_VALUES, _SAMPLE_VALUES = 20, 2_000
 # Ids name choices if at least this share of them have one content.
-UNIQUE_IDS = 0.95
+_UNIQUE_IDS = 0.95
+
+
+def first_copies(ids: Sequence[Hashable], contents: Sequence[Hashable]) -> list[bool]:
+    """False for each item that repeats an earlier one and its id, as in a file appended twice.
+
+    If the ids don't tell the other items apart, equal ones are only equal answers, and all stay.
+    """
+    first: dict[Hashable, int] = {}
+    items = enumerate(zip(ids, contents, strict=True))
+    kept = [first.setdefault(item, at) == at for at, item in items]
+    return kept if len(set(ids)) >= _UNIQUE_IDS * len(first) else [True] * len(ids)
 
 
 def without_repeats(records: list[Record], table: Table) -> list[Record]:
-    """Count a row once if it comes again with the same id, as when a file was appended twice."""
-    versions: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    keys = [(str(r.fields.get("person")), str(r.fields.get("id") or r.rows)) for r in records]
-    if len(set(keys)) == len(keys):
+    """Count a row once if it comes again with the same id."""
+    ids = [(str(r.fields.get("person")), str(r.fields.get("id") or r.rows)) for r in records]
+    if len(set(ids)) == len(ids):
         return records
-    kept = []
-    for key, record in zip(keys, records, strict=True):
-        # Only an id's first few contents are compared, which keeps the time linear.
-        if record.fields not in versions.setdefault(key, [])[:3]:
-            versions[key].append(record.fields)
-            kept.append(record)
-    if len(versions) < UNIQUE_IDS * len(kept) or len(kept) == len(records):
-        return records
-    warn_of_repeats(len(records) - len(kept), table)
-    return kept
+    kept = first_copies(ids, [repr(record.fields) for record in records])
+    warn_of_repeats(kept, table)
+    return list(compress(records, kept))
 
 
-def warn_of_repeats(count: int, table: Table) -> None:
-    table.warn(f"{count:,} of the rows repeat earlier ones, with the same ids, and count once")
+def warn_of_repeats(kept: list[bool], table: Table) -> None:
+    if count := kept.count(False):
+        table.warn(f"{count:,} of the rows repeat earlier ones, with the same ids, and count once")
 
 
 def drop_foreign_sources(records: Sequence[Record], table: Table) -> None:

@@ -8,21 +8,13 @@ from statistics import median_low
 from typing import Any
 
 from pragpref.core.choice import Choice, Option
-from pragpref.core.errors import InputError, explain, shown
+from pragpref.core.errors import InputError, shown
 from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.schema import Schema
 from pragpref.files.surveys.answers import AnswerReader, option_nouns
 from pragpref.files.surveys.attributes import OptionReader
-from pragpref.files.surveys.records import PARSE_FIELDS, Record, options_of
+from pragpref.files.surveys.records import PARSE_FIELDS, OptionError, Record, options_of
 from pragpref.files.tables.cells import as_mask, as_text, is_blank, is_missing
-
-
-class RowError(ValueError):
-    """A fault in one option, which in a long table has a row of its own."""
-
-    def __init__(self, number: int, cause: str) -> None:
-        super().__init__(cause)
-        self.number = number
 
 
 class ChoiceMaker:
@@ -54,13 +46,12 @@ class ChoiceMaker:
                     choice if choice.id else choice.model_copy(update={"id": str(position)}),
                 )
             except ValueError as error:
-                row = error.number if isinstance(error, RowError) else record.rows[0]
-                yield record, InputError(explain(error), source=source, row=row)
+                yield record, record.error(error, source)
 
     def choice(self, record: Record) -> Choice:
         """The choice, or a ValueError."""
         if record.fault:
-            raise RowError(*record.fault)
+            raise record.fault
         given, values = record.fields, self._values
         if record.labels and (clean := values.clean_choice(given)):
             return clean
@@ -101,7 +92,7 @@ class ChoiceMaker:
                 options.append(self._values.read(option, exclusive=exclusive))
             except ValueError as error:
                 if len(set(record.rows)) > 1:
-                    raise RowError(record.rows[at], str(error)) from None
+                    raise OptionError(at, str(error)) from None
                 where = f"option {record.labels[at].upper()}" if record.labels else f"options[{at}]"
                 raise ValueError(f"{where}: {error}") from None
         return options

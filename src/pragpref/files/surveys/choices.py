@@ -17,6 +17,7 @@ from pragpref.files.surveys.checks import (
     without_repeats,
 )
 from pragpref.files.surveys.choice_maker import ChoiceMaker
+from pragpref.files.surveys.reader import TableReader
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.statements import as_statements
 from pragpref.files.tables.rows import Source, open_table
@@ -58,11 +59,18 @@ def read_choices(
     records = records if every_row else without_repeats(records, table)
     values.numbers = numbers_of(options_of(records), values, table, reading)
     if flat:
-        from pragpref.files.surveys import tables  # Only a table needs polars, which loads slowly.
+        # The drafter's many patterns are slow to compile, and only a table needs them.
+        from pragpref.files.surveys.drafter.declared import survey_under
+        from pragpref.files.surveys.exports import cleaned_sheet
 
-        sheet = tables.sheet_of(flat, table, reading, every_row=every_row)
-        survey = tables.survey_of(sheet, table, values, reading)
-        found = tables.records_of(sheet, survey, table, values, reading, keep_extra=keep_extra)
+        try:
+            sheet = cleaned_sheet(flat, table, reading, every_row=every_row)
+            reader = TableReader(sheet, survey_under(values, sheet, table, reading), table, values)
+            found = reader.records(reading, keep_extra=keep_extra)
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(str(error), source=table.name, row=flat[0].number) from None
         records = sorted(records + found, key=lambda r: r.rows[0]) if records else found
     choices, faults = checked_choices(records, values, table, reading, keep_extra=keep_extra)
     if faults:

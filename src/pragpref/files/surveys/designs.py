@@ -1,13 +1,14 @@
 """Joining a design, which has each task's options, to answers that lack them."""
 
 import re
+from collections import Counter
 from typing import Any
 
 from pragpref.core.errors import InputError, listed, shown
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import code_of
 from pragpref.files.surveys.drafter.hints import hints_at
-from pragpref.files.surveys.sheet import Sheet, frame, mapped
+from pragpref.files.surveys.sheet import Sheet, mapped
 from pragpref.files.tables.columns import find_column, words_of
 from pragpref.files.tables.rows import open_table
 
@@ -38,24 +39,24 @@ def with_design(answers: Sheet, reading: ReadOptions) -> Sheet:
     matches |= {task: _match(design, task, answers, "task")}
     matches |= {option: _match(design, option, answers, "alternative")} if option else {}
     keys = {header: match for header, match in matches.items() if match}
-    if design.groups([*keys, task, *filter(None, [option])]).n_unique() < len(design):
+    if len(set(design.groups([*keys, task, *filter(None, [option])]))) < len(design):
         unmatched = [header for header in versions if header not in keys]
         raise ValueError(
             f"no column says which {shown(unmatched[0])} of the design each row saw; --rename it so"
             if unmatched
             else f"no column of the design tells apart its rows for one {shown(task)}"
         )
-    for row in (
-        design.groups([*keys.keys() - {option}, task]).is_unique().arg_true() if option else ()
-    ):
-        cause = f"no other option has this row's {shown(task)}; a task needs two or more"
-        raise InputError(cause, source=table.name, row=design.numbers[row])
+    tasks = design.groups([*keys.keys() - {option}, task]) if option else []
+    for group, size in Counter(tasks).items():
+        if size == 1:
+            cause = f"no other option has this row's {shown(task)}; a task needs two or more"
+            raise InputError(cause, source=table.name, row=design.numbers[tasks.index(group)])
     shown_to: dict[tuple[str, ...], dict[str, Any]] = {}
     counted: dict[tuple[str, ...], dict[str, int]] = {}
     features = {h: _ATTRIBUTE.sub("", h) for h in design.headers if h not in matches}
     for row, key in enumerate(_keys(design, list(keys))):
-        tasks = counted.setdefault(key, {})
-        number = tasks.setdefault(code_of(design.cells[task][row]), len(tasks) + 1)
+        seen = counted.setdefault(key, {})
+        number = seen.setdefault(code_of(design.cells[task][row]), len(seen) + 1)
         prefix = "" if task in keys else f"task{number}_"
         prefix += (
             f"option_{code_of(design.cells[option][row])}_" if option and option not in keys else ""
@@ -87,9 +88,9 @@ def _match(design: Sheet, header: str, answers: Sheet, *kinds: str) -> str | Non
     return find_column(header, answers.headers) or next(alike, None)
 
 
-def _keys(sheet: Sheet, headers: list[str]) -> list[tuple[str, ...]]:
+def _keys(sheet: Sheet, headers: list[str]) -> list[tuple[Any, ...]]:
     columns = [mapped(sheet.texts(header), code_of) for header in headers]
-    return frame(*columns).rows() if headers else [()] * len(sheet)
+    return list(zip(*columns, strict=True)) or [()] * len(sheet)
 
 
 def _spelled_out(header: str, answers: Sheet) -> str:

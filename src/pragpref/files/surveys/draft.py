@@ -13,7 +13,6 @@ from pragpref.core.garbage import without_gc
 from pragpref.core.schema import Feature, Schema
 from pragpref.core.survey import Column
 from pragpref.files.options import ReadOptions
-from pragpref.files.surveys import tables
 from pragpref.files.surveys.answers import AnswerReader, mark_of
 from pragpref.files.surveys.attributes import OptionReader, numbers_of
 from pragpref.files.surveys.checks import without_repeats
@@ -25,7 +24,9 @@ from pragpref.files.surveys.drafter.features import Cells, as_category, draft_fa
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.drafter.layouts import find_roles
 from pragpref.files.surveys.drafter.leaks import Pick, find_leaks
+from pragpref.files.surveys.exports import cleaned_sheet
 from pragpref.files.surveys.long_table import LongTable
+from pragpref.files.surveys.reader import TableReader
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables import columns
@@ -62,12 +63,12 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
             values = OptionReader(schema)
             values.numbers = numbers_of(options_of(records), values, table, reading)
         else:
-            roles = Roles(sheet := tables.sheet_of(flat, table, reading), reading)
+            roles = Roles(sheet := cleaned_sheet(flat, table, reading), reading)
             if not (long_table := _find_all_roles(roles)):
                 return Draft(_list_schema(sheet, table, reading), [])
             schema = _schema(table, _table_content(roles, long_table, table))
             values = OptionReader(schema)
-            records = tables.records_of(sheet, roles.survey(), table, values, reading)
+            records = TableReader(sheet, roles.survey(), table, values).records(reading)
     except InputError:
         raise
     except ValueError as error:
@@ -188,10 +189,10 @@ def _find_all_roles(roles: Roles) -> LongTable | None:
 
 def _table_content(roles: Roles, long_table: LongTable, table: Table) -> dict[str, Any]:
     """The fields of a schema for a table whose columns have their roles."""
-    records = tables.records_of(roles.sheet, roles.survey(), table, None, roles.reading)
-    tasks = [record for record in records if record.fields.get("options")]
-    if faults := [] if tasks else [record.fault for record in records if record.fault]:
-        raise InputError(faults[0][1], source=table.name, row=faults[0][0])
+    records = TableReader(roles.sheet, roles.survey(), table).records(roles.reading)
+    tasks = [record for record in records if record.fields["options"] and not record.fault]
+    if faults := [] if tasks else [r.error(r.fault, table.name) for r in records if r.fault]:
+        raise faults[0]
     features, exclusive = _features(roles, long_table, tasks, table)
     cells = {header: _fact_cells(roles, header) for header in roles.having("fact")}
     names = {feature.name for feature in features}
@@ -213,10 +214,8 @@ def _table_content(roles: Roles, long_table: LongTable, table: Table) -> dict[st
 def _fact_cells(roles: Roles, header: str) -> list[str]:
     """A fact's value for each person that has one."""
     sheet, people = roles.sheet, roles.having("person")
-    texts = sheet.texts(header)
-    known = texts.is_not_null() & ~texts.is_in(roles.columns[header].missing)
-    firsts = sheet.groups([*people, header]).is_first_distinct() if people else known
-    return texts.filter(known & firsts).to_list()
+    rows = dict.fromkeys(sheet.groups([*people, header])) if people else sheet.groups([header])
+    return [text for *_, text in rows if text and text not in roles.columns[header].missing]
 
 
 def _features(
@@ -233,7 +232,7 @@ def _features(
     if len(cells) == 1 and (roles.having("worst") or marks == {-1, 0, 1}):
         items |= cells.keys()
     features, exclusive = draft_features(cells, units, table, items)
-    partial = [f.name for f in features if variables[f.name].lacking.any()]
+    partial = [f.name for f in features if variables[f.name].lacking]
     if partial and len(partial) < len(features):
         roles.notes.append(f"an option with no column for it gets 0 or none: {listed(partial)}")
     for at, feature in enumerate(features):
@@ -255,14 +254,14 @@ def _constant(roles: Roles, tasks: Sequence[Record]) -> Feature | None:
     count = sum(len(offer) * times for offer, times in offers.items())
     nouns, ends = zip(*map(split_label, values or [""]), strict=True)
     named = any(map(is_name, ends)) or len(set(nouns)) > 1  # As in `heinz32` and `hunts32`.
-    if header and not named and (_skip_numbers(offers) or not hints_at(header, "alternative")):
+    if header and not named and (_numbers_have_gaps(offers) or not hints_at(header, "alternative")):
         roles.notes.append(f"{shown(header)} numbers the options, so it is drafted as a category")
     elif not named or count < 3 * len(values):
         return None
     return as_category(words_of(header) if header else "alternative", values, count)
 
 
-def _skip_numbers(offers: Counter[tuple[str, ...]]) -> bool:
+def _numbers_have_gaps(offers: Counter[tuple[str, ...]]) -> bool:
     """Whether tasks offer such as 1, 2 and 5 of six alternatives, so that numbers aren't places."""
     sets = [(frozenset(map(label_of, offer)), times) for offer, times in offers.items()]
     every = max((offer for offer, _ in sets), key=len)

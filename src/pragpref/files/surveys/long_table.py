@@ -1,24 +1,22 @@
 """The one shape that every layout is given: a row for each option of each task."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import chain, product
 from typing import Any
-
-import polars as pl
 
 from pragpref.core.survey import Survey
 from pragpref.files.surveys.answers import MEANINGS
 from pragpref.files.surveys.sheet import (
+    Groups,
     Sheet,
+    T,
+    Texts,
     counts_of,
-    frame,
-    group_ids,
+    grouped,
     mapped,
     places_within,
-    run_lengths,
-    share_varying,
 )
 from pragpref.files.tables.columns import in_order, label_of, words_of
 
@@ -28,75 +26,57 @@ EVERYWHERE: Place = ("", "")
 
 
 class LongTable:
-    """Where in a sheet each option stands. A task's options are together, and in order.
+    """The options of a sheet: those of its first row, then those of its second, and so on.
 
     Attributes:
         places: The options that one row of the sheet has. In a long sheet, that is `EVERYWHERE`.
-        rows: For each option, its row of the sheet.
-        slots: For each option, its index in `places`.
+        is_long: Whether the sheet has a row for each option already.
+        has_several_tasks: Whether a row of the sheet has all of a person's tasks.
         tasks: For each option, its task's index.
         names: For each option, what the sheet calls it, or "".
+        sizes: For each task, how many options it has.
     """
 
-    def __init__(self, sheet: Sheet, places: Sequence[Place], tasks: pl.Series | None = None):
+    def __init__(self, sheet: Sheet, places: Sequence[Place], tasks: Groups | None = None):
         """`tasks` groups the rows of a long sheet. In any other, a row has whole tasks."""
         self.sheet, self.places = sheet, places
-        index = pl.int_range(len(sheet) * len(places), eager=True)
-        self.slots = index % len(places)
-        if tasks is None:
-            self.rows = index // len(places)
-            tasks = group_ids(self.rows, self._of_place(0))
-        else:
-            self.rows = frame(tasks, index).sort("0", "1")["1"]
-            tasks = tasks.gather(self.rows)
-        self.tasks = tasks.rle_id()
-        self.names = self._of_place(1)
-        self.sizes = run_lengths(self.tasks)
-        self.spans = list(pairwise(accumulate(self.sizes, initial=0)))
-        self._starts = self.tasks.is_first_distinct().arg_true()
-
-    def _of_place(self, part: int) -> pl.Series:
-        return pl.Series([place[part] for place in self.places]).gather(self.slots)
+        self.is_long, self.has_several_tasks = places[0] == EVERYWHERE, bool(places[0][0])
+        keys = tasks or product(range(len(sheet)), [task for task, _ in places])
+        indices: dict[Any, int] = {}
+        self.tasks = [indices.setdefault(key, len(indices)) for key in keys]
+        self.names = [option for _, option in places] * len(sheet)
+        self.sizes = list(Counter(self.tasks).values())
 
     @property
-    def is_long(self) -> bool:
-        """Whether the sheet has a row for each option already."""
-        return self.places[0] == EVERYWHERE
-
-    @property
-    def has_several_tasks(self) -> bool:
-        """Whether a row of the sheet has all of a person's tasks."""
-        return bool(self.places[0][0])
-
-    @property
-    def labels(self) -> pl.Series:
+    def labels(self) -> list[str]:
         """What answers call each option: `b` for `Option B`, unless another is `Plan B`."""
         if not self.is_long:
             return self.names
-        labels = mapped(self.names, label_of)
-        clash = frame(self.tasks, labels).n_unique() < frame(self.tasks, self.names).n_unique()
-        return mapped(self.names, words_of) if clash else labels
-
-    @cached_property
-    def positions(self) -> pl.Series:
-        """Each option's place in its task, from 1, as text."""
-        return places_within(self.tasks)
+        offers = set(self.by_task(self.names))
+        clash = any(len({*map(label_of, names)}) < len({*names}) for names in offers)
+        return mapped(self.names, words_of if clash else label_of)
 
     @property
-    def keys(self) -> pl.Series:
-        """Each option's label or, where the sheet gives none, its position."""
-        return self.labels if self.names.ne("").any() else self.positions
+    def keys(self) -> list[str]:
+        """Each option's label or, where the sheet gives none, its position from 1."""
+        return self.labels if any(self.names) else places_within(self.tasks)
 
-    def by_task(self, column: pl.Series) -> list[tuple[Any, ...]]:
-        cells = tuple(column.to_list())
-        return [cells[start:end] for start, end in self.spans]
+    def stacked(self, columns: Iterable[Sequence[T]]) -> list[T]:
+        """A cell for each option, from a column of the sheet for each of the `places`."""
+        return list(chain.from_iterable(zip(*columns, strict=True)))
 
-    def first(self, column: pl.Series) -> pl.Series:
-        """Each task's first cell that isn't null."""
-        if not column.has_nulls():
-            return column.gather(self._starts)
-        tasks = frame(self.tasks, column).group_by("0", maintain_order=True)
-        return tasks.agg(pl.col("1").drop_nulls().first())["1"]
+    def of_rows(self, column: Sequence[T]) -> list[T]:
+        """For each option, its row's cell."""
+        return self.stacked([column] * len(self.places))
+
+    def by_task(self, column: Iterable[T]) -> list[tuple[T, ...]]:
+        return grouped(column, self.tasks)
+
+    def first(self, column: Sequence[T | None]) -> list[T | None]:
+        """Each task's first cell that isn't blank."""
+        backwards = zip(reversed(self.tasks), reversed(column), strict=True)
+        found = {task: cell for task, cell in backwards if cell is not None}
+        return list(map(found.get, range(len(self.sizes))))
 
     def variable(self, header: str) -> "Variable":
         return Variable(self, header, {EVERYWHERE: header})
@@ -109,39 +89,31 @@ class Variable:
         self.table, self.name, self.headers = table, name, headers
         self.header = next(iter(headers.values()))
 
-    def header_at(self, place: Place) -> str | None:
+    def _header_at(self, place: Place) -> str | None:
         task, option = place
         found = map(self.headers.get, (place, (task, ""), ("", option), EVERYWHERE))
         return next((header for header in found if header is not None), None)
 
-    def _stacked(self, columns: Iterable[pl.Series]) -> pl.Series:
-        table, order = self.table, list(self.headers.values())
-        if EVERYWHERE in self.headers and len(order) == 1:
-            return next(iter(columns)).gather(table.rows)
-        starts = [
-            None if (header := self.header_at(place)) is None else order.index(header)
-            for place in table.places
-        ]
-        at = pl.Series(starts, dtype=pl.Int64).gather(table.slots) * len(table.sheet) + table.rows
-        return pl.concat(columns).gather(at)
-
     @property
-    def written(self) -> pl.Series:
-        return self._stacked(map(self.table.sheet.written, self.headers.values()))
+    def lacking(self) -> list[Place]:
+        """The options that the sheet has no column for, though others in their task have one."""
+        shown = {task for task, _ in self.headers}
+        places = (place for place in self.table.places if self._header_at(place) is None)
+        return [place for place in places if shown & {place[0], ""}]
+
+    def cells(self, column: Callable[[str], Sequence[Any]], default: Any = None) -> list[Any]:
+        """Each option's cell of `column(header)`. One that is `lacking` gets the `default`."""
+        table, lacking = self.table, self.lacking
+        return table.stacked(
+            [default if place in lacking else None] * len(table.sheet)
+            if (header := self._header_at(place)) is None
+            else column(header)
+            for place in table.places
+        )
 
     @cached_property
-    def texts(self) -> pl.Series:
-        return self._stacked(map(self.table.sheet.texts, self.headers.values()))
-
-    @property
-    def lacking(self) -> pl.Series:
-        """Which options the sheet has no column for, though others in their task have one."""
-        shown = {task for task, _ in self.headers}
-        places = [
-            self.header_at(place) is None and not shown.isdisjoint((place[0], ""))
-            for place in self.table.places
-        ]
-        return pl.Series(places).gather(self.table.slots)
+    def texts(self) -> Texts:
+        return self.cells(self.table.sheet.texts)
 
     @property
     def has_options(self) -> bool:
@@ -151,17 +123,22 @@ class Variable:
     @cached_property
     def counts(self) -> Counter[str]:
         """How many of the sheet's cells have each value."""
-        return counts_of(pl.concat(map(self.table.sheet.texts, self.headers.values())))
+        return counts_of(chain(*map(self.table.sheet.texts, self.headers.values())))
 
     @cached_property
     def patterns(self) -> Counter[tuple[str | None, ...]]:
         """How many tasks have each sequence of cells."""
         return Counter(self.table.by_task(self.texts))
 
+    @property
+    def distinct(self) -> int:
+        """How many options differ in it from all those before them in their task."""
+        return sum(len(set(cells)) * times for cells, times in self.patterns.items())
+
     @cached_property
     def varies(self) -> bool:
         """Whether any task's options differ in it."""
-        return self.has_options and share_varying(self.texts, self.table.tasks) > 0
+        return self.has_options and any(len({*cells} - {None}) > 1 for cells in self.patterns)
 
 
 def reshape(sheet: Sheet, survey: Survey) -> LongTable:
@@ -181,16 +158,16 @@ def reshape(sheet: Sheet, survey: Survey) -> LongTable:
         raise ValueError("in a wide table, each feature's column needs its `option`")
     table = LongTable(sheet, [EVERYWHERE], _tasks_of_rows(sheet, survey))
     for header in survey.having("alternative"):
-        table.names = table.variable(header).written.str.strip_chars().fill_null("")
+        table.names = mapped(sheet.written(header), str.strip, "")
     return table
 
 
-def _tasks_of_rows(sheet: Sheet, survey: Survey) -> pl.Series:
+def _tasks_of_rows(sheet: Sheet, survey: Survey) -> Groups:
     people = sheet.groups(survey.having("person"))
     if survey.having("task"):
         return sheet.groups(survey.having("person", "task"))
     if survey.rows_per_task:
-        return group_ids(people, pl.int_range(len(sheet), eager=True) // survey.rows_per_task)
+        return [(person, row // survey.rows_per_task) for row, person in enumerate(people)]
     if labels := survey.having("alternative"):
         return tasks_by_restart(people, sheet.texts(labels[0]))
     if not survey.having("person"):
@@ -198,13 +175,13 @@ def _tasks_of_rows(sheet: Sheet, survey: Survey) -> pl.Series:
     return people
 
 
-def tasks_by_restart(people: pl.Series, labels: pl.Series) -> pl.Series:
+def tasks_by_restart(people: Groups, labels: Texts) -> list[int]:
     """Without a column for the task, a new one starts where a person's alternative comes again."""
-    shown: dict[int, tuple[int, set[str]]] = {}
+    shown: dict[Any, tuple[int, set[str | None]]] = {}
     tasks = []
-    for row, (person, label) in enumerate(frame(people, labels).iter_rows()):
+    for row, (person, label) in enumerate(zip(people, labels, strict=True)):
         if person not in shown or (label and label in shown[person][1]):
             shown[person] = row, set()
         shown[person][1].add(label)
         tasks.append(shown[person][0])
-    return pl.Series(tasks)
+    return tasks

@@ -1,77 +1,85 @@
 """A table's records, given the role of each column. Nothing here guesses a role."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 from itertools import compress
 from string import ascii_lowercase
 from typing import Any
 
-import polars as pl
-
-from pragpref.core.errors import shown
+from pragpref.core.errors import listed, shown
 from pragpref.core.schema import Feature
 from pragpref.core.survey import Role, Survey
+from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.answers import (
     AnswerReader,
     code_of,
-    is_none,
-    is_nothing,
-    is_tie,
+    count_unmarked,
+    is_zero_or_blank,
     marks_options,
     option_nouns,
 )
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.long_table import Variable, reshape
-from pragpref.files.surveys.records import PARSE_FIELDS, RECORD_FIELDS, Record, extra_key
-from pragpref.files.surveys.sheet import Sheet, frame, mapped, only
-from pragpref.files.surveys.task_answers import Offer, TaskAnswer, read_answer
+from pragpref.files.surveys.records import PARSE_FIELDS, Record, extra_key, record_columns
+from pragpref.files.surveys.sheet import Sheet, Texts, mapped
+from pragpref.files.surveys.task_answers import Task, TaskReader, shared_cell
 from pragpref.files.tables.cells import is_missing
-from pragpref.files.tables.columns import find_column, is_name, label_of, words_of
+from pragpref.files.tables.columns import is_name, label_of, words_of
 from pragpref.files.tables.jsons import unpacked
+from pragpref.files.tables.numbers import NumberReader
+from pragpref.files.tables.table import Table
 
 _SIDE = re.compile(r"\b(left|right|middle)\b", re.IGNORECASE)
-_NAMED: tuple[Role, ...] = ("feature", "fact", "comparison")
-_TEXTS: tuple[Role, ...] = ("reason", "statement")
-_SINGLE: tuple[Role, ...] = ("answer", "worst", "rank", "weight", "alternative", "follow_up")
+_SINGLE = ("answer", "worst", "rank", "weight", "alternative", "follow_up", "feature")
 
 
 class TableReader:
-    """Reads one sheet. Without `values`, as for a draft, the options stay as they were written.
+    """Reads one sheet of a `source`. Without `values`, as for a draft, options stay as written.
 
     Raises:
         ValueError: The roles contradict each other.
     """
 
-    def __init__(self, sheet: Sheet, survey: Survey, values: OptionReader | None = None) -> None:
-        self._sheet, self._survey, self._values = sheet, survey, values
+    def __init__(
+        self, sheet: Sheet, survey: Survey, source: Table, values: OptionReader | None = None
+    ) -> None:
+        self._sheet, self._survey, self._source, self._values = sheet, survey, source, values
         self._table = reshape(sheet, survey)
         self._variables = self._find_variables()
         self._fields = self._find_record_fields()
-        self._faults: dict[int, tuple[int, str]] = {}
-        self._numbers = pl.Series(sheet.numbers).gather(self._table.rows)
+        self._faults: dict[int, ValueError] = {}
 
     def _find_variables(self) -> dict[Role, list[Variable]]:
         """For each role, its columns of the long table. What the schema lacks is `ignored`."""
         found: dict[Role, dict[tuple[str, int], Variable]] = {}
+        strays: dict[str, None] = {}
         for header, column in self._survey.columns.items():
             role, name = column.role, column.name or header
-            if role in _NAMED and (known := self._known(role, name)):
-                name = known
-            elif role in _NAMED or role == "ignored":
-                role = "ignored"
-            else:
+            # A header may come again for each task of a row, or where its columns aren't read.
+            if header in self._source.repeated and not (column.task or role in ("ignored", "fact")):
+                cause = f"more than one column is named {shown(header)}; give each its own name"
+                raise ValueError(cause)
+            if role not in ("feature", "fact", "comparison", "ignored"):
                 name = role
+            elif role != "ignored" and (known := self._known(role, name)):
+                name = known
+            else:
+                strays |= {name: None} if role == "feature" else {}
+                role = "ignored"
             place = column.task or "", words_of(column.option or "")
             own, at = found.setdefault(role, {}), 0
             while (name, at) in own and place in own[name, at].headers:
-                if role in (*_SINGLE, "feature"):
+                if role in _SINGLE:
                     both = f"{shown(own[name, at].headers[place])} and {shown(header)}"
                     raise ValueError(f"{both} name the same thing; ignore one of them")
                 at += 1
             variable = own.setdefault((name, at), Variable(self._table, name, {place: header}))
             variable.headers[place] = header
+        if strays:
+            self._source.warn(
+                f"not read, since the schema's `features` lack them: {listed(strays)}"
+            )
         return {role: list(own.values()) for role, own in found.items()}
 
     def _known(self, role: Role, name: str) -> str | None:
@@ -86,129 +94,143 @@ class TableReader:
         headers, survey = self._sheet.headers, self._survey
         parsed = not {"mask", "mentions"}.isdisjoint(headers)
         free = [h for h in headers if h not in survey.columns] + survey.having("ignored") * parsed
-        unread = PARSE_FIELDS if is_partly_parsed(survey, headers) else ("status",) * (not parsed)
-        found = {name: find_column(name, free) for name in RECORD_FIELDS if name not in unread}
-        return {name: header for name, header in found.items() if header}
+        found = record_columns(free)
+        if len(survey.having("reason", "statement")) < 2 or not {*PARSE_FIELDS} <= {*headers}:
+            return found
+        if self._values:
+            self._source.warn(
+                "`mask` and `mentions` cover only one of a row's reasons, and are not read: "
+                "every reason is parsed again, with this command's --backend"
+            )
+        return {name: header for name, header in found.items() if name not in PARSE_FIELDS}
 
-    def _having(self, role: Role) -> list[Variable]:
-        return self._variables.get(role, [])
+    def _having(self, *roles: Role) -> list[Variable]:
+        return [each for role in roles for each in self._variables.get(role, [])]
 
-    def _cells(self, variable: Variable) -> pl.Series:
-        """A variable as written, but with null for its codes of missing values."""
-        cells = variable.written
-        columns = map(self._survey.columns.__getitem__, variable.headers.values())
-        codes = {code_of(code) for column in columns for code in column.missing}
-        return only(cells, ~mapped(cells, code_of).is_in(codes)) if codes else cells
+    def _cells(self, variable: Variable, default: str | None = None) -> Texts:
+        """A variable as written, but blank where it has a code for a missing value."""
+        cells = variable.cells(self._sheet.written, default)
+        columns = map(self._survey.columns.get, variable.headers.values())
+        codes = {code_of(code) for column in columns if column for code in column.missing}
+        return mapped(cells, lambda c: None if code_of(c) in codes else c) if codes else cells
 
-    def records(self, *, keep_extra: bool = False) -> list[Record]:
+    def _each(self, function: Callable[..., Any], *columns: Sequence[Any]) -> list[Any]:
+        """A function of each task's cells, called once for each distinct task.
+
+        Where it raises a ValueError, that is the task's fault, and the result is False.
+        """
+
+        @cache
+        def tried(*cells: Any) -> Any:
+            try:
+                return function(*cells)
+            except ValueError as error:
+                return error.with_traceback(None)
+
+        results = list(map(tried, *columns))
+        for task, result in enumerate(results):
+            if isinstance(result, ValueError):
+                self._faults.setdefault(task, result)
+                results[task] = False
+        return results
+
+    def records(self, reading: ReadOptions, *, keep_extra: bool = False) -> list[Record]:
         """A record for each task, and then one for each person's statement."""
-        table = self._table
-        features = {each.name: self._cells(each) for each in self._having("feature")}
+        table, known = self._table, self._values.schema.by_name if self._values else {}
+        features = {}
+        for each in self._having("feature"):
+            lacking = ("none" if known[each.name].values else "0") if each.name in known else None
+            features[each.name] = self._cells(each, lacking)
+        if self._values:
+            numeric = [name for name in features if name in known and known[name].type == "number"]
+            own = [v for v in self._having("feature", "weight") if v.name in (*numeric, "weight")]
+            cells = (c for v in own for h in v.headers.values() for c in self._sheet.cells[h])
+            semicolons = self._source.semicolons
+            self._values.numbers = NumberReader(reading.decimal, cells, semicolons=semicolons)
         shared = self._shared_fields()
-        options, names = self._options(features), table.by_task(table.names)
-        extras = self._extras() if keep_extra else None
-        numbers = table.by_task(self._numbers)
+        numbers = table.by_task(table.of_rows(self._sheet.numbers))
+        statements = list(self._statements(shared, numbers))
         # A parse in the table is the statement's, if it has one.
-        apart = ("statement", *PARSE_FIELDS) if self._having("statement") else ("statement",)
-        own_fields = [(key, column) for key, column in shared.items() if key not in apart]
-        records = []
+        for key in ("statement", *(PARSE_FIELDS if self._having("statement") else ())):
+            shared.pop(key, None)
+        per_option = {"options": table.by_task(self._options(features))}
+        if keep_extra:
+            shared["extra"], per_option["option_extra"] = self._extras()
+        names, records = table.by_task(table.names), []
         for task, answer in enumerate(self._answers(features)):
-            start, end = table.spans[task]
-            fields = {key: column[task] for key, column in own_fields}
-            fault = self._faults.get(task)
-            if isinstance(answer, str):
-                records.append(
-                    Record(numbers[task], fields, (), fault or (numbers[task][0], answer))
-                )
-            elif answer is None:  # No options: a row of facts, or a task that wasn't shown.
-                if (fields.get("reason") or "").strip():
-                    records.append(Record(numbers[task][:1], fields | {"options": []}))
-            else:
-                kept, picks = answer
-                labels = list(compress(names[task], kept))
-                fields |= picks | {"options": list(compress(options[start:end], kept))}
+            fields = {key: column[task] for key, column in shared.items()}
+            rows, fault = numbers[task], self._faults.get(task)
+            if answer is None and fields["reason"]:
+                records.append(Record(rows[:1], fields | {"options": []}))
+            elif answer is not None:
+                kept, picks = answer or ([True] * len(rows), {})
+                fields |= picks
+                for key, column in per_option.items():
+                    fields[key] = list(compress(column[task], kept))
+                labels = tuple(compress(names[task], kept))
                 # Sides count only for a reason that speaks of them, so that others stay cached.
                 sided = bool(_SIDE.search(fields["reason"] or ""))
-                fields["labels"] = fields.get("labels") or _telling(tuple(labels), sided)
-                if extras:
-                    own = list(compress(extras[1][start:end], kept))
-                    fields |= {"extra": extras[0][task], "option_extra": own}
-                records.append(Record(list(compress(numbers[task], kept)), fields, labels, fault))
-        return records + list(self._statements(shared))
+                fields["labels"] = fields.get("labels") or _informative(labels, sided)
+                records.append(
+                    Record(rows if fault else [*compress(rows, kept)], fields, labels, fault)
+                )
+        return records + statements
 
-    def _fault(self, wrong: pl.Series, cause: str, *cells: pl.Series) -> None:
-        """Refuse the tasks of the `wrong` options. `cause` has a `{}` for each of `cells`."""
-        rows = frame(self._table.tasks, self._numbers, *cells).filter(wrong)
-        for task, number, *values in rows.unique("0", keep="first").iter_rows():
-            self._faults.setdefault(task, (number, cause.format(*map(shown, values))))
-
-    def _one(self, name: str, variable: Variable) -> pl.Series:
-        """Each task's cell of something that its options share. It may stand in any or all."""
-        table, cells = self._table, variable.written
-        if not table.is_long:
+    def _shared(self, variable: Variable) -> list[Any]:
+        """Each task's cell of something that its options share."""
+        table, cells = self._table, variable.cells(self._sheet.written)
+        if not table.is_long or variable.name in ("person", "task"):
             return table.first(cells)
-        texts = variable.texts
-        first = table.first(texts).gather(table.tasks)
-        cause = f"{name} is {{}}, but {{}} in an earlier row of this choice"
-        self._fault(texts != first, cause, texts, first)
-        return table.first(only(cells, texts.is_not_null() | first.is_null()))
+        found = self._each(partial(shared_cell, variable.name), table.by_task(cells))
+        return [cell or None for cell in found]
 
-    def _joined(self, role: Role, gap: str) -> pl.Series:
-        parts = [self._one(role, each) for each in self._having(role)]
-        if not parts:
-            return pl.repeat(None, len(self._table.sizes), dtype=pl.String, eager=True)
-        if len(parts) == 1:
-            return parts[0]
-        whole = pl.concat_str(pl.all().str.strip_chars(), separator=gap, ignore_nulls=True)
-        return frame(*parts).select(whole.replace("", None)).to_series()
+    def _joined(self, role: Role, gap: str) -> list[Any]:
+        parts = list(map(self._shared, self._having(role))) or [[None] * len(self._table.sizes)]
+        each = (gap.join(map(str.strip, filter(None, own))) for own in zip(*parts, strict=True))
+        return parts[0] if len(parts) == 1 else [text or None for text in each]
 
     def _shared_fields(self) -> dict[str, list[Any]]:
         """The fields that aren't about one option, each with a value for every task."""
         table = self._table
         people, ids = self._joined("person", "-"), self._joined("task", "-")
         if table.has_several_tasks:  # A row with several tasks is one person's.
-            rows = table.first(table.rows + 1).cast(pl.String)
-            people = people.fill_null(ids).fill_null(rows)
-            ids = table.first(pl.Series([task for task, _ in table.places]).gather(table.slots))
+            rows = table.first(table.of_rows(range(1, len(self._sheet) + 1)))
+            people = [p or own or str(row) for p, own, row in zip(people, ids, rows, strict=True)]
+            ids = table.first([task for task, _ in table.places] * len(self._sheet))
         elif self._having("fact") and not self._having("person"):
-            facts = [table.first(each.texts) for each in self._having("fact")]
-            people = _people_by_facts(ids, facts)
-        if table.is_long:
-            self._check_groups(people, ids)
-        fields = {"id": ids.to_list(), "person": people.to_list()}
-        fields |= {role: self._joined(role, "\n").to_list() for role in _TEXTS}
+            people = _people_by_facts(ids, [table.first(v.texts) for v in self._having("fact")])
+        for task, size in enumerate(table.sizes if table.is_long else ()):
+            if self._having("task") and not ids[task]:
+                cause = "with a row per option, each row needs its choice's id (see --id-column)"
+                self._faults[task] = ValueError(cause)
+            elif size == 1:
+                self._faults[task] = ValueError(
+                    f"no other row has the id {shown(ids[task] or people[task])} and this person; "
+                    "with a row per option, a choice's rows share both (see --id-column)"
+                )
+        fields = {"id": ids, "person": people}
+        fields |= {role: self._joined(role, "\n") for role in ("reason", "statement")}
         fields |= {name: self._record_field(name) for name in self._fields}
         return fields | self._about_people(people, fields.get("facts"))
 
     def _record_field(self, name: str) -> list[Any]:
         table = self._table
-        cells = table.variable(self._fields[name]).written
-        texts = [each.written for role in _TEXTS for each in self._having(role)]
-        if texts and name in PARSE_FIELDS:
+        cells = table.of_rows(self._sheet.written(self._fields[name]))
+        found = table.first(cells)
+        for variable in self._having("reason", "statement")[: name in PARSE_FIELDS]:
             # `parse` gives a row without the text an empty mask, which is not the choice's.
-            silent = table.first(texts[0]).is_null().gather(table.tasks)
-            cells = only(cells, texts[0].is_not_null() | silent)
-        return list(map(cache(unpacked), table.first(cells).to_list()))
+            texts = self._cells(variable)
+            spoken = table.first([t and (c,) for t, c in zip(texts, cells, strict=True)])
+            found = [own[0] if own else cell for own, cell in zip(spoken, found, strict=True)]
+        return mapped(found, unpacked)
 
-    def _check_groups(self, people: pl.Series, ids: pl.Series) -> None:
-        tasks = self._table.tasks
-        if self._having("task"):
-            cause = "with a row per option, each row needs its choice's id (see --id-column)"
-            self._fault(ids.is_null().gather(tasks), cause)
-        cause = (
-            "no other row has the id {} and this person; with a row per option, a choice's rows "
-            "share both (see --id-column)"
-        )
-        self._fault(tasks.is_unique(), cause, ids.fill_null(people).gather(tasks))
-
-    def _about_people(self, people: pl.Series, given: list[Any] | None) -> dict[str, list[Any]]:
+    def _about_people(self, people: Texts, given: list[Any] | None) -> dict[str, list[Any]]:
         """Each task's `weight` and `facts`, which may stand in any one of a person's rows."""
 
         def spread(variable: Variable, feature: Feature | None) -> list[Any]:
-            cells = self._table.first(self._cells(variable))
-            known = frame(people, cells).select(pl.col("1").drop_nulls().first().over("0"))
-            cells = cells.fill_null(only(known.to_series(), people.is_not_null()))
-            return self._converted(feature, cells, variable)
+            pairs = list(zip(people, self._table.first(self._cells(variable)), strict=True))
+            known = {person: cell for person, cell in reversed(pairs) if person and cell}
+            return self._converted(feature, [c or known.get(p or "") for p, c in pairs], variable)
 
         fields = {each.name: spread(each, OptionReader.WEIGHT) for each in self._having("weight")}
         facts = {
@@ -216,142 +238,114 @@ class TableReader:
             for each in self._having("fact")
         }
         if facts:
-            as_facts = cache(
-                lambda row: {k: v for k, v in zip(facts, row, strict=True) if v is not None}
+            found = mapped(
+                list(zip(*facts.values(), strict=True)),
+                lambda row: {k: v for k, v in zip(facts, row, strict=True) if v is not None},
             )
-            found = list(map(as_facts, zip(*facts.values(), strict=True)))
             fields["facts"] = [own or each for own, each in zip(given or found, found, strict=True)]
         return fields
 
-    def _converted(
-        self, feature: Feature | None, cells: pl.Series, variable: Variable
-    ) -> list[Any]:
+    def _converted(self, feature: Feature | None, cells: Texts, variable: Variable) -> list[Any]:
         """Each distinct cell is read once. One that can't be stays, for its record to refuse."""
-        written: list[Any] = cells.to_list()
-        if not (self._values and feature):
-            return written
+        if not ((values := self._values) and feature):
+            return list(cells)
         # A DataFrame's 1.234 has no thousands, whatever the decimal mark of its texts is.
         typed = feature.type == "number" and float in map(type, self._sheet.cells[variable.header])
-        values = {}
-        for cell in cells.drop_nulls().unique(maintain_order=True).to_list():
-            with suppress(ValueError):
-                values[cell] = self._values.value(feature, float(cell) if typed else cell)
-        return list(map(values.get, written, written))
 
-    def _options(self, features: dict[str, pl.Series]) -> list[dict[str, Any]]:
+        def value(cell: str) -> Any:
+            try:
+                return values.value(feature, float(cell) if typed else cell)
+            except ValueError:
+                return cell
+
+        return mapped(cells, value)
+
+    def _options(self, features: dict[str, Texts]) -> list[dict[str, Any]]:
         table, known = self._table, self._values.schema.by_name if self._values else {}
-        columns = {}
-        for variable in self._having("feature"):
-            feature, cells = known.get(variable.name), features[variable.name]
-            if feature:
-                cells = cells.set(variable.lacking, "none" if feature.values else "0")
-            columns[variable.name] = self._converted(feature, cells, variable)
+        columns = {
+            each.name: self._converted(known.get(each.name), features[each.name], each)
+            for each in self._having("feature")
+        }
         # A category that has no column may be the options' names, which gives each a constant.
-        for feature in known.values():
-            if feature.values and feature.name not in columns:
-                values = {words_of(value): value for value in feature.values}
-                named = mapped(table.names, words_of), table.labels
-                first, second = (mapped(each, values.get) for each in named)
-                if (cells := first.fill_null(second)).is_not_null().any():
-                    columns[feature.name] = cells.to_list()
+        for feature in (each for each in known.values() if each.name not in columns):
+            values = {words_of(value): value for value in feature.values}
+            named = {n: values.get(words_of(n)) or values.get(label_of(n)) for n in {*table.names}}
+            if any(named.values()):
+                columns[feature.name] = list(map(named.get, table.names))
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
-    def _answers(self, features: dict[str, pl.Series]) -> Iterator[Any]:
-        """For each task, what `read_answer` gives, or its fault. Most tasks' answers recur."""
-        table, survey = self._table, self._survey
-        named = (each.counts for role in ("answer", "worst") for each in self._having(role))
+    def _answers(self, features: dict[str, Texts]) -> list[Any]:
+        """For each task, what `TaskReader.read` gives."""
+        table, survey, count = self._table, self._survey, len(self._table.sizes)
+        answers = {text for each in self._having("answer", "worst") for text in each.counts}
         words = [self._values.schema.name if self._values else "", *self._sheet.headers]
         picks = AnswerReader(
             survey.chosen_base,
             {code_of(code): words_of(means) for code, means in survey.answers.items()},
-            option_nouns({text for counts in named for text in counts}, words),
+            option_nouns(answers, words),
             "none" if survey.unmarked == "none" else None,
         )
-        blank = _all_are(is_missing, features.values())
+        declines = next(
+            (survey.columns[each.header].none for each in self._having("follow_up")), ()
+        )
+        reader = TaskReader(table, picks, declines, [v.name for v in self._having("comparison")])
+
+        def all_are(test: Callable[[str], bool]) -> list[tuple[bool, ...]]:
+            passed = (mapped(cells, test, True) for cells in features.values())
+            return table.by_task(map(all, zip(*passed, strict=True)))
+
+        def per_option(role: Role, default: str | None = None) -> Sequence[Texts]:
+            found = (table.by_task(self._cells(each, default)) for each in self._having(role))
+            return next(found, [()] * count)
+
+        def per_task(role: Role) -> Sequence[Texts]:
+            return list(zip(*map(self._shared, self._having(role)), strict=True)) or [()] * count
+
         # A draft hasn't yet dropped the constant by which an opt-out may be set apart.
         checked = self._values and "none" in survey.answers.values()
-        empty = _all_are(is_nothing, features.values()) if checked else blank | True
-        available = self._per_option("available", default="1")
-        offers = zip(*map(table.by_task, (table.labels, blank, empty)), available, strict=True)
-        answer, marked = self._picks("answer", features)
-        if any(label == "rejected" for _, label in table.places):
-            answer = [own if is_tie(own[0]) else ("chosen",) for own in answer]
-        worst, worst_marked = self._picks("worst", features)
-        follow_up = next((survey.columns[each.header] for each in self._having("follow_up")), None)
-        names = [each.name for each in self._having("comparison")]
-        cells = zip(
-            answer,
-            worst,
-            self._per_option("rank"),
-            self._per_task("ranking"),
-            self._per_option("follow_up"),
-            self._per_task("comparison"),
-            strict=True,
-        )
-        rules = partial(
-            read_answer,
-            picks=picks,
-            marked=(marked, worst_marked),
-            declines=follow_up.none if follow_up else (),
-            compared=names,
-            table=table,
+        return self._each(
+            lambda *cells: reader.read(Task(*cells)),
+            table.by_task(table.labels),
+            all_are(is_missing),
+            all_are(is_zero_or_blank) if checked else [(True,) * max(table.sizes)] * count,
+            per_option("available", default="1"),
+            self._picks("answer", features, reader),
+            self._picks("worst", features, reader),
+            per_option("rank"),
+            per_option("follow_up"),
+            per_task("ranking"),
+            per_task("comparison"),
         )
 
-        @cache
-        def read(offer: tuple[Any, ...], own: tuple[Any, ...]) -> Any:
-            try:
-                return rules(Offer(*offer), TaskAnswer(*own))
-            except ValueError as error:
-                return str(error)
-
-        return map(read, offers, cells)
-
-    def _per_option(self, role: Role, default: str | None = None) -> list[tuple[Any, ...]]:
-        """Each task's cell for each option. An option with no column gets the `default`."""
-        table = self._table
-        for variable in self._having(role):
-            return table.by_task(self._cells(variable).set(variable.lacking, default))
-        return [()] * len(table.sizes)
-
-    def _per_task(self, role: Role) -> list[tuple[Any, ...]]:
-        """Each task's cell of each variable."""
-        columns = [self._one(each.name, each).to_list() for each in self._having(role)]
-        return list(zip(*columns, strict=True)) if columns else [()] * len(self._table.sizes)
-
-    def _picks(
-        self, role: Role, features: dict[str, pl.Series]
-    ) -> tuple[list[tuple[Any, ...]], bool]:
-        """Each task's cells of an answer, and whether they mark options or name one."""
-        table = self._table
+    def _picks(self, role: Role, features: dict[str, Texts], reader: TaskReader) -> list[Any]:
+        """For each task, a mark for each option, or the one cell that names an option."""
+        table, survey = self._table, self._survey
         if not self._having(role):
-            return [(None,)] * len(table.sizes), False
+            return [None] * len(table.sizes)
         [variable] = self._having(role)
-        name = self._survey.columns[variable.header].name
-        feature = name and (self._known("feature", name) or name)
-        if not feature and marks_own_rows(variable, self._survey):
-            return self._per_option(role), True
-        cells = self._cells(variable)
-        if table.is_long and self._survey.answers.get("0") == "unanswered":
-            cells = only(cells, mapped(cells, code_of) != "0")
-        codes = mapped(only(cells, variable.texts.is_not_null()), code_of)
-        first = table.first(codes).gather(table.tasks)
-        advice = "an answer marks a row with 1, names an option or ranks them"
-        cause = f"{role} is {{}}, but {{}} in an earlier row of this choice; {advice}"
-        self._fault(codes != first, cause, codes, first)
-        cells = table.first(cells).gather(table.tasks)
-        if feature:  # An answer such as `Acme` stands for the option of that brand.
-            hits = (
-                mapped(features.get(feature, cells.clear(len(cells))), code_of) == first
-            ).fill_null(False)
-            count = frame(table.tasks, hits).select(pl.sum("1").over("0")).to_series()
-            other = mapped(cells, partial(_names_no_value, self._survey), pl.Boolean)
-            cause = f"{role}: {{}} is the {feature} of {{}} options, not of one"
-            self._fault((count != 1) & ~other, cause, cells, count)
-            found = table.first(only("option " + table.positions, hits & (count == 1)))
-            return list(zip(found.fill_null(table.first(cells)).to_list(), strict=True)), False
-        return list(zip(table.first(cells).to_list(), strict=True)), False
+        cells, name = self._cells(variable), survey.columns[variable.header].name
+        if not name and marks_own_rows(variable, survey):
+            unsaid = role == "answer" and self._values and not survey.unmarked
+            if unsaid and (count := count_unmarked(variable.patterns)):
+                self._source.warn(
+                    f"{count:,} of the tasks mark no option, and count as unanswered; if they mean "
+                    "none of these, put `survey: {unmarked: none}` in the schema"
+                )
+            return table.by_task(cells)
+        if table.is_long and survey.answers.get("0") == "unanswered":
+            cells = mapped(cells, lambda cell: None if code_of(cell) == "0" else cell)
+        advice = "; an answer marks a row with 1, names an option or ranks them"
+        one = self._each(lambda own: shared_cell(role, own, code_of, advice), table.by_task(cells))
+        picks = [cell or None for cell in one]
+        if not name:
+            return picks
+        feature = self._known("feature", name) or name
+        values = table.by_task(features.get(feature, [None] * len(cells)))
+        return self._each(partial(reader.by_value, role, feature), picks, values)
 
-    def _statements(self, shared: dict[str, list[Any]]) -> Iterator[Record]:
+    def _statements(
+        self, shared: dict[str, list[Any]], numbers: Sequence[Sequence[int]]
+    ) -> Iterator[Record]:
         tasks: dict[str | None, dict[str, int]] = {}
         for task, text in enumerate(shared["statement"]):
             if not is_missing(text):
@@ -361,27 +355,26 @@ class TableReader:
             keys = ("person", "weight", "facts", *(PARSE_FIELDS if len(own) == 1 else ()))
             fields = {key: shared[key][first] for key in keys if key in shared}
             fields |= {"id": "statement", "options": [], "reason": "\n".join(own)}
-            yield Record([self._numbers[self._table.spans[first][0]]], fields)
+            yield Record(numbers[first][:1], fields)
 
-    def _extras(self) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
-        """The cells that nothing reads: those of each task, and those of each option."""
+    def _extras(self) -> tuple[list[dict[str, Any]], list[tuple[dict[str, Any], ...]]]:
+        """The cells that nothing reads: those of each task, and those of each of its options."""
         table, sheet = self._table, self._sheet
         unlisted = [table.variable(h) for h in sheet.headers if h not in self._survey.columns]
         tasks: list[dict[str, Any]] = [{} for _ in table.sizes]
-        options: list[dict[str, Any]] = [{} for _ in table.rows]
+        options: list[dict[str, Any]] = [{} for _ in table.tasks]
         for variable in [*self._having("ignored"), *unlisted]:
             if variable.header in self._fields.values():
                 continue
             own = variable.varies if table.is_long else variable.has_options
-            headers = list(map(variable.header_at, table.places))
             key = variable.name if own else extra_key(variable.name)
-            for at, (task, row, slot) in enumerate(
-                frame(table.tasks, table.rows, table.slots).rows()
-            ):
-                target = options[at] if own else tasks[task]
-                if (header := headers[slot]) is not None and target.get(key) in (None, ""):
-                    target[key] = sheet.cells[header][row]
-        return tasks, options
+            targets = options if own else map(tasks.__getitem__, table.tasks)
+            # In a tuple, a blank cell is told apart from a column that isn't there.
+            cells = variable.cells(lambda header: list(zip(sheet.cells[header], strict=True)))
+            for target, cell in zip(targets, cells, strict=True):
+                if cell and target.get(key) in (None, ""):
+                    [target[key]] = cell
+        return tasks, table.by_task(options)
 
 
 def marks_own_rows(variable: Variable, survey: Survey) -> bool:
@@ -391,44 +384,29 @@ def marks_own_rows(variable: Variable, survey: Survey) -> bool:
     return survey.answers.get("0") != "unanswered" and marks_options(variable.patterns)
 
 
-def is_partly_parsed(survey: Survey, headers: Sequence[str]) -> bool:
-    """Whether a row holds `parse`'s output for one of several texts, with no sign of which."""
-    return len(survey.having("reason", "statement")) > 1 and set(PARSE_FIELDS) <= set(headers)
-
-
 @lru_cache(maxsize=1024)
-def _telling(names: tuple[str, ...], sided: bool) -> list[str] | None:
+def _informative(names: tuple[str, ...], sided: bool) -> list[str] | None:
     """A table's names for the options, unless they only say where each stands."""
     labels = list(map(label_of, names))
     lettered = all(len(label) == 1 and label in ascii_lowercase for label in labels)
     other_letters = lettered and "".join(labels) != ascii_lowercase[: len(labels)]
-    telling = other_letters or any(map(is_name, labels)) or (sided and "left" in labels)
-    return list(names) if telling and all(names) else None
+    informative = other_letters or any(map(is_name, labels)) or (sided and "left" in labels)
+    return list(names) if informative and all(names) else None
 
 
-def _all_are(test: Callable[[str], bool], columns: Iterable[pl.Series]) -> pl.Series:
-    """For each row, whether the test holds in every column that isn't blank there."""
-    passed = frame(*(mapped(column, test, pl.Boolean) for column in columns))
-    return passed.select(pl.all_horizontal(pl.all().fill_null(True))).to_series()
-
-
-def _names_no_value(survey: Survey, cell: str) -> bool:
-    return is_missing(cell) or is_none(cell) or is_tie(cell) or code_of(cell) in survey.answers
-
-
-def _people_by_facts(ids: pl.Series, facts: list[pl.Series]) -> pl.Series:
-    """With no column of people, facts that differ are other people's.
+def _people_by_facts(ids: Texts, facts: list[Any]) -> list[str]:
+    """Each task's person, where no column names them: facts that differ are other people's.
 
     An id stands for a person unless its facts differ. Then it is a task's number, and the next
     person begins where a number comes again or the facts change.
     """
-    named = frame(ids, *facts).drop_nulls("0")
-    if named.n_unique() == named["0"].n_unique():
-        return ids.fill_null(pl.int_range(1, len(ids) + 1, eager=True).cast(pl.String))
+    tasks = list(zip(ids, *facts, strict=True))
+    if len({task for task in tasks if task[0]}) == len(set(ids) - {None}):
+        return [name or str(position) for position, name in enumerate(ids, 1)]
     people, person, last, seen = [], 0, None, set[str]()
-    for name, *own in frame(ids, *facts).iter_rows():
+    for name, *own in tasks:
         if name in seen or own != last:
             person, last, seen = person + 1, own, set()
         seen.add(name)
         people.append(str(person))
-    return pl.Series(people)
+    return people

@@ -6,6 +6,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from pragpref.core.choice import Choice
+from pragpref.core.errors import InputError, explain
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.clean import FIELDS
@@ -14,9 +15,16 @@ from pragpref.files.tables.columns import find_column, find_comparisons, find_ro
 from pragpref.files.tables.table import Row, Table
 
 PARSE_FIELDS = ("mask", "mentions", "status")
-# Fields of our own records, which are read by their names in any table.
-RECORD_FIELDS = (*PARSE_FIELDS, "feature_choices", "source", "facts", "labels")
+_RECORD_FIELDS = (*PARSE_FIELDS, "feature_choices", "source", "facts", "labels")
 _OWN_NAMES = ("ranking", "worst", "weight", "facts", "labels", "extra", "option_extra")
+
+
+class OptionError(ValueError):
+    """A fault in the option `at` this position, which in a long table has a row of its own."""
+
+    def __init__(self, at: int, cause: str) -> None:
+        super().__init__(cause)
+        self.at = at
 
 
 class Record(NamedTuple):
@@ -26,18 +34,30 @@ class Record(NamedTuple):
         rows: Its row in the file or, from a table, each option's.
         fields: As a `Choice` has them, with the values as they were written.
         labels: What a table calls each option. Its picks are positions already. None otherwise.
-        fault: The row and the cause, if its rows don't make a choice.
+        fault: Why its rows make no choice, if they don't.
         choice: Its choice, if it was clean as it came. `fields` are then that choice's own.
     """
 
     rows: Sequence[int]
     fields: dict[str, Any]
     labels: Sequence[str] | None = None
-    fault: tuple[int, str] | None = None
+    fault: ValueError | None = None
     choice: Choice | None = None
 
     def text(self, field: str) -> str:
         return as_text(self.fields.get(field)).strip()
+
+    def error(self, fault: ValueError, source: str | None) -> InputError:
+        row = self.rows[fault.at if isinstance(fault, OptionError) else 0]
+        return InputError(explain(fault), source=source, row=row)
+
+
+def record_columns(headers: Sequence[str]) -> dict[str, str]:
+    """The columns that hold fields of our own records, such as `mask`, by field."""
+    found = {name: header for name in _RECORD_FIELDS if (header := find_column(name, headers))}
+    if found.keys().isdisjoint(("mask", "mentions")):  # Then a `status` is the survey's own.
+        found.pop("status", None)
+    return found
 
 
 def options_of(records: Iterable[Record]) -> Iterator[Mapping[str, Any]]:

@@ -1,21 +1,19 @@
-"""A table held by its columns."""
+"""A table held by its columns, and the few operations that reading one takes."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain, compress
-from typing import Any, Self
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import chain, compress, count, groupby
+from typing import Any, Self, TypeVar
 
-import polars as pl
-
-from pragpref.files.tables.cells import NO_VALUE, as_text
+from pragpref.files.tables.cells import as_text, is_missing
 from pragpref.files.tables.columns import words_of
 from pragpref.files.tables.table import Row
 
-_STRIPPED = pl.first().str.strip_chars()
-# pandas writes 7 as 7.0 in a column that has a gap. `None` may be a level.
-_TRIMMED = pl.when(~_STRIPPED.str.to_lowercase().is_in(NO_VALUE - {"none"})).then(
-    _STRIPPED.str.strip_suffix(".0")
-)
+T = TypeVar("T")
+Texts = Sequence[str | None]
+# For each row, a value that is equal for the rows of one group.
+Groups = Sequence[Hashable]
 
 
 class Sheet:
@@ -25,6 +23,9 @@ class Sheet:
         numbers: Each row's number in its file.
         cells: Each column's cells, as they were read.
         wording: The question behind a column, where the file gives it apart from the header.
+        written: Gives a column as text, with None for a blank.
+        texts: Gives a column for comparing, with each cell `trimmed`.
+        counts: Gives how often each of those texts occurs.
     """
 
     def __init__(
@@ -32,9 +33,11 @@ class Sheet:
     ) -> None:
         self.numbers, self.cells, self.wording = numbers, cells, wording
         self.headers = list(cells)
-        self._written: dict[str, pl.Series] = {}
-        self._texts: dict[str, pl.Series] = {}
-        self._counts: dict[str, Counter[str]] = {}
+        written = cache(lambda h: [t if t.strip() else None for t in map(as_text, cells[h])])
+        texts = cache(lambda header: mapped(written(header), trimmed))
+        self.written: Callable[[str], Texts] = written
+        self.texts: Callable[[str], Texts] = texts
+        self.counts: Callable[[str], Counter[str]] = cache(lambda header: counts_of(texts(header)))
 
     @classmethod
     def of(cls, rows: Sequence[Row], wording: Mapping[str, str]) -> Self:
@@ -56,78 +59,56 @@ class Sheet:
     def __len__(self) -> int:
         return len(self.numbers)
 
-    def where(self, kept: pl.Series) -> "Sheet":
-        if kept.all():
+    def where(self, kept: Sequence[bool]) -> "Sheet":
+        if all(kept):
             return self
-        mask = kept.to_list()
-        cells = {header: list(compress(each, mask)) for header, each in self.cells.items()}
-        return Sheet(list(compress(self.numbers, mask)), cells, self.wording)
+        cells = {header: list(compress(each, kept)) for header, each in self.cells.items()}
+        return Sheet(list(compress(self.numbers, kept)), cells, self.wording)
 
-    def written(self, header: str) -> pl.Series:
-        """A column as text, with null for a blank."""
-        if header not in self._written:
-            texts = map(as_text, self.cells[header])
-            cells = [text if text.strip() else None for text in texts]
-            self._written[header] = pl.Series(cells, dtype=pl.String)
-        return self._written[header]
-
-    def texts(self, header: str) -> pl.Series:
-        """A column for comparing: trimmed, and with null for marks such as N/A too."""
-        if header not in self._texts:
-            self._texts[header] = self.written(header).to_frame().select(_TRIMMED).to_series()
-        return self._texts[header]
-
-    def counts(self, header: str) -> Counter[str]:
-        if header not in self._counts:
-            self._counts[header] = counts_of(self.texts(header))
-        return self._counts[header]
-
-    def groups(self, headers: Iterable[str]) -> pl.Series:
-        """For each row, the position of the first row that agrees with it in all these columns."""
-        columns = list(map(self.texts, headers))
-        return group_ids(*columns) if columns else pl.repeat(0, len(self), eager=True)
+    def groups(self, headers: Iterable[str]) -> list[tuple[str | None, ...]]:
+        """Each row's texts in these columns."""
+        return list(zip(*map(self.texts, headers), strict=True)) or [()] * len(self)
 
 
-def frame(*columns: pl.Series) -> pl.DataFrame:
-    """These columns, named by their positions."""
-    return pl.DataFrame({str(at): column for at, column in enumerate(columns)})
+def trimmed(cell: str | None) -> str | None:
+    """A cell for comparing. Marks such as N/A are no value, but `None` may be a level."""
+    text = (cell or "").strip()
+    # pandas writes 7 as 7.0 in a column that has a gap.
+    return None if is_missing(text) and text.lower() != "none" else text.removesuffix(".0") or None
 
 
-def group_ids(*columns: pl.Series) -> pl.Series:
-    table = frame(*columns)
-    return table.with_row_index().select(pl.first("index").over(table.columns)).to_series()
+def mapped(column: Sequence[Any], function: Callable[[Any], Any], blank: Any = None) -> list[Any]:
+    """A function of each cell, called once for each distinct one. A blank cell gives `blank`."""
+    results = {cell: blank if cell is None else function(cell) for cell in dict.fromkeys(column)}
+    return list(map(results.__getitem__, column))
 
 
-def only(column: pl.Series, kept: pl.Series) -> pl.Series:
-    """The column, with null wherever it is not `kept`."""
-    return column.zip_with(kept, column.clear(1))
+def counts_of(column: Iterable[T | None]) -> Counter[T]:
+    """How often each value occurs, in their order and without blanks."""
+    counts: Counter[Any] = Counter(column)
+    del counts[None]
+    return counts
 
 
-def counts_of(column: pl.Series) -> Counter[Any]:
-    """How often each value occurs, in their order and without null."""
-    given = column.drop_nulls()
-    distinct = given.unique(maintain_order=True).to_list()
-    return Counter(dict(zip(distinct, given.unique_counts().to_list(), strict=True)))
+def grouped(column: Iterable[T], groups: Groups) -> list[tuple[T, ...]]:
+    """Each group's cells, in the order in which the groups begin."""
+    members = defaultdict(list)
+    for group, cell in zip(groups, column, strict=True):
+        members[group].append(cell)
+    return list(map(tuple, members.values()))
 
 
-def mapped(column: pl.Series, function: Callable[[str], Any], dtype: Any = pl.String) -> pl.Series:
-    """A function of each cell, called once for each distinct one. Null stays null."""
-    distinct = column.drop_nulls().unique(maintain_order=True)
-    results = pl.Series(list(map(function, distinct.to_list())), dtype=dtype)
-    return column.replace_strict(distinct, results, default=None, return_dtype=dtype)
-
-
-def share_varying(column: pl.Series, groups: pl.Series) -> float:
+def share_varying(column: Texts, groups: Groups) -> float:
     """The share of the groups with any value in this column that have several."""
-    values = frame(groups, column).drop_nulls("1").unique()["0"]
-    return int((values.unique_counts() > 1).sum()) / max(1, values.n_unique())
+    sizes = Counter(group for group, cell in set(zip(groups, column, strict=True)) if cell)
+    return sum(size > 1 for size in sizes.values()) / max(1, len(sizes))
 
 
-def places_within(groups: pl.Series) -> pl.Series:
+def places_within(groups: Groups) -> list[str]:
     """Each row's place among those of its group, from 1, as text."""
-    return frame(groups).select(pl.int_range(1, pl.len() + 1).over("0")).to_series().cast(pl.String)
+    counters: dict[Hashable, count[int]] = defaultdict(lambda: count(1))
+    return [str(next(counters[group])) for group in groups]
 
 
-def run_lengths(column: pl.Series) -> list[int]:
-    lengths: list[int] = column.rle().struct.field("len").to_list()
-    return lengths
+def run_lengths(column: Groups) -> list[int]:
+    return [len(list(run)) for _, run in groupby(column)]

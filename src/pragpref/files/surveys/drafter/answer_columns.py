@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Sequence
-
-import polars as pl
+from itertools import compress
 
 from pragpref.core.errors import listed, shown
-from pragpref.files.surveys.answers import bare_number, is_none, mark_of, odd_cell
+from pragpref.files.surveys.answers import bare_number, is_none, mark_of, task_answer
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles, undecided_answer
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
-from pragpref.files.surveys.drafter.long_tasks import moves
+from pragpref.files.surveys.drafter.long_tasks import Marks, differ_in_place
 from pragpref.files.surveys.drafter.picks import (
     are_ranks,
-    has_fillers,
     is_on_offer,
+    is_padded_with_zeros,
     labels_of,
     marks_of,
     marks_one,
@@ -21,7 +20,7 @@ from pragpref.files.surveys.drafter.picks import (
     yes_no_codes,
 )
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import mapped, share_varying
+from pragpref.files.surveys.sheet import mapped, places_within, share_varying
 from pragpref.files.tables.columns import find_comparisons, is_name, label_of, words_of
 
 # With fewer tasks, any feature might mark or rank the options.
@@ -38,7 +37,7 @@ def find_answers(roles: Roles, table: LongTable) -> None:
     _find_comparisons(roles, labels)
     if not roles.having("answer", "rank") and "rejected" not in labels:
         _find_answer(roles, table, labels)
-    chosen = _chosen(roles, table)
+    chosen = next(map(_picked, roles.variables("answer")), [False] * len(table.tasks))
     for variable in _unknown(roles):
         name = variable.name
         if hints_at(name, "available") and _is_availability(roles, variable, chosen):
@@ -50,7 +49,7 @@ def find_answers(roles: Roles, table: LongTable) -> None:
         elif _asks_again(roles, variable) and not roles.having("follow_up"):
             _find_follow_up(roles, variable, chosen)
     _find_ranking(roles, labels)
-    if any(map(has_fillers, roles.variables("answer"))):
+    if any(map(is_padded_with_zeros, roles.variables("answer"))):
         roles.answers["0"] = "unanswered"
 
 
@@ -107,7 +106,7 @@ def _find_answer(roles: Roles, table: LongTable, labels: Sequence[str]) -> None:
 def _is_pick(roles: Roles, variable: Variable, labels: Sequence[str], *, hinted: bool) -> bool:
     """Whether a variable marks one option of each task, or names one."""
     table, counts = variable.table, variable.counts
-    if marks_one(variable, ties=hinted) or has_fillers(variable):
+    if marks_one(variable, ties=hinted) or is_padded_with_zeros(variable):
         return True
     if variable.varies or not counts or (variable.has_options and not table.is_long):
         return False
@@ -120,8 +119,8 @@ def _is_pick(roles: Roles, variable: Variable, labels: Sequence[str], *, hinted:
     if not naming or len(counts) < 2 or hints_at(variable.name, "rank", "paradata"):
         return False
     people = table.variable(roles.having("person")[0]).texts if roles.having("person") else None
-    repeated = people is not None and people.n_unique() < len(table.sizes)
-    if repeated and people is not None and not share_varying(variable.texts, people):
+    repeated = people is not None and len(set(people)) < len(table.sizes)
+    if repeated and people and not share_varying(variable.texts, people):
         return False
     return None in numbers or not table.is_long or (repeated and len(counts) >= len(labels))
 
@@ -140,8 +139,8 @@ def _likeliest(roles: Roles, picks: list[Variable], labels: Sequence[str]) -> li
         """Dummies mark one option a task by design: always the same, or never another's."""
         marks, named = marked[variable], hints_at(variable.name, "answer")
         others = (other for each, other in marked.items() if each is not variable)
-        apart = not named and any(not (other & marks).any() for other in others)
-        return apart or not moves(marks, variable.table.tasks)
+        apart = not named and any(not any(compress(other, marks)) for other in others)
+        return apart or not differ_in_place(marks, variable.table.tasks)
 
     picks = [v for v in picks if v not in marked or hints_at(v.name, "answer") or not is_dummy(v)]
     # Small numbers may count anything, whereas a label such as `gc` or `Option B` is telling.
@@ -156,43 +155,40 @@ def _likeliest(roles: Roles, picks: list[Variable], labels: Sequence[str]) -> li
         picks = [each for each in picks if each in likelier] or picks
     # Exports often give the answer twice, as a mark and by its number.
     options = [_picked(each) for each in picks]
-    return picks[:1] if all(each.any() and each.equals(options[0]) for each in options) else picks
+    return picks[:1] if all(any(each) and each == options[0] for each in options) else picks
 
 
-def _picked(answer: Variable) -> pl.Series:
+def _picked(answer: Variable) -> Marks:
     """The options that an answer plainly picks. Codes that need explaining pick none."""
     table, marks = answer.table, marks_of(answer)
     if marks is not None and answer.varies:
         return marks
-    fillers = has_fillers(answer)
+    fillers = is_padded_with_zeros(answer)
     named = mapped(answer.texts, lambda text: None if fillers and text == "0" else label_of(text))
-    labels = table.keys
-    unclear = "0" in answer.counts and not fillers and "0" not in labels
-    return (table.first(named).gather(table.tasks) == labels).fill_null(False) & (not unclear)
+    labels, picks = table.keys, table.first(named)
+    clear = fillers or "0" not in answer.counts or "0" in labels
+    return [clear and picks[task] == label for task, label in zip(table.tasks, labels, strict=True)]
 
 
-def _chosen(roles: Roles, table: LongTable) -> pl.Series:
-    none = pl.repeat(False, len(table.tasks), eager=True)
-    return next(map(_picked, roles.variables("answer")), none)
-
-
-def _is_availability(roles: Roles, variable: Variable, chosen: pl.Series) -> bool:
-    """Unlike a feature that is called `available`, it rules out options that nobody chose."""
+def _is_availability(roles: Roles, variable: Variable, chosen: Marks) -> bool:
+    """Whether it says which options were on offer. If so, it hardly ever rules out a chosen one."""
     table, offered = variable.table, marks_of(variable)
-    if offered is None or (table.is_long and not (variable.varies or offered.all())):
+    if offered is None or (table.is_long and not (variable.varies or all(offered))):
         return False
     named = any(is_name(label) for _, label in variable.headers)
-    barred = chosen & ~offered & variable.texts.is_not_null()
+    barred = sum(
+        bool(t) and not on for t, on in compress(zip(variable.texts, offered, strict=True), chosen)
+    )
     telling = roles.drafting or named or roles.having("answer")
-    return bool(telling) and barred.sum() <= FAULTS * int(chosen.sum())
+    return bool(telling) and barred <= FAULTS * sum(chosen)
 
 
-def _are_own_ranks(roles: Roles, variable: Variable, chosen: pl.Series) -> bool:
-    """Unlike a feature that is called `rank`, a person's ranks start with their pick."""
+def _are_own_ranks(roles: Roles, variable: Variable, chosen: Marks) -> bool:
+    """Whether it has people's ranks, which start with their pick, and is no feature called so."""
     if roles.having("rank") or not are_ranks(variable, ties=True):
         return False
     return (
-        variable.texts.filter(chosen).eq("1").all() if chosen.any() else not roles.having("answer")
+        {*compress(variable.texts, chosen)} == {"1"} if any(chosen) else not roles.having("answer")
     )
 
 
@@ -215,18 +211,20 @@ def _asks_again(roles: Roles, variable: Variable) -> bool:
     return roles.says(variable.header, "follow-up") or hints_at(variable.name, "follow-up")
 
 
-def _find_follow_up(roles: Roles, variable: Variable, chosen: pl.Series) -> None:
+def _find_follow_up(roles: Roles, variable: Variable, chosen: Marks) -> None:
     """A dual response asks, once in each task, whether the person would really take their pick."""
     table, counts = variable.table, variable.counts
-    answers = pl.Series(list(map(odd_cell, table.by_task(variable.texts))), dtype=pl.String)
+    answers = [task_answer(cells) or "-" for cells in table.by_task(variable.texts)]
     if variable.varies:  # It stands with the chosen option or the first, and 0 with the others.
-        said = mapped(variable.texts, lambda text: mark_of(text) != 0, pl.Boolean).fill_null(False)
-        if (said & ~chosen).any() and (said & (table.positions != "1")).any():
+        said = mapped(variable.texts, lambda text: mark_of(text) != 0, False)
+        if not all(compress(chosen, said)) and {*compress(places_within(table.tasks), said)} != {
+            "1"
+        }:
             return
     people = [table.first(table.variable(h).texts) for h in roles.having("person")]
     if table.has_several_tasks:
-        people = [table.first(table.rows)]
-    if answers.n_unique() < 2 or (people and not share_varying(answers.fill_null(""), people[0])):
+        people = [table.first(table.of_rows(list(map(str, table.sheet.numbers))))]
+    if len(set(answers)) < 2 or (people and not share_varying(answers, people[0])):
         return
     marks = {text: mark_of(text) for text in counts}
     if None not in marks.values():

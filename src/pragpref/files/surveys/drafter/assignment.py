@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from pragpref.core.errors import listed
@@ -10,7 +11,7 @@ from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.drafter.hints import hints_at
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.records import RECORD_FIELDS
+from pragpref.files.surveys.records import record_columns
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_column, find_roles
 
@@ -55,12 +56,15 @@ class Roles:
     def drafting(self) -> bool:
         return self.values is None
 
+    @cached_property
+    def _own_columns(self) -> dict[str, str]:
+        return record_columns(self.sheet.headers)
+
     @property
     def free(self) -> list[str]:
         """The columns that have no role yet, and that no flag names. Our own fields need none."""
-        parsed = not {"mask", "mentions"}.isdisjoint(self.sheet.headers)
-        taken = {*map(self.flagged, self.reading.role_columns), *RECORD_FIELDS, *self.columns}
-        taken -= set() if parsed else {"status"} - self.columns.keys()
+        taken = {*map(self.flagged, self.reading.role_columns), *self.columns}
+        taken |= {header for name, header in self._own_columns.items() if header == name}
         return [header for header in self.sheet.headers if header not in taken]
 
     def flagged(self, part: str) -> str | None:

@@ -6,11 +6,18 @@ from collections.abc import Sequence
 from itertools import groupby, permutations
 from operator import itemgetter
 
-import polars as pl
+import numpy as np
 
 from pragpref.core.errors import shown
 from pragpref.core.survey import Role
-from pragpref.files.surveys.answers import MEANINGS, bare_number, code_of, mark_of, places_in
+from pragpref.files.surveys.answers import (
+    MEANINGS,
+    bare_number,
+    code_of,
+    count_unmarked,
+    mark_of,
+    places_in,
+)
 from pragpref.files.surveys.drafter.assignment import RARE, Roles
 from pragpref.files.surveys.drafter.picks import (
     LOST,
@@ -22,7 +29,7 @@ from pragpref.files.surveys.drafter.picks import (
 )
 from pragpref.files.surveys.long_table import LongTable, Variable
 from pragpref.files.surveys.reader import marks_own_rows
-from pragpref.files.surveys.sheet import frame, mapped, only
+from pragpref.files.surveys.sheet import mapped
 from pragpref.files.tables.columns import is_name, words_of
 from pragpref.files.tables.numbers import numbers_in
 
@@ -80,17 +87,12 @@ def _feature_given(roles: Roles, answer: Variable, labels: Sequence[str]) -> str
 def _settle_unmarked(roles: Roles, answer: Variable) -> None:
     """Many tasks with 0 for every option mean that "none of these" was on offer."""
     tasks = [cells for cells in answer.patterns.elements() if any(cells)]
-    if unmarked := count_unmarked(answer):
+    if unmarked := count_unmarked(answer.patterns):
         roles.unmarked = "none" if unmarked >= max(2, RARE * len(tasks)) else "unanswered"
         roles.notes.append(
             f"{unmarked:,} of the tasks mark no option, which is read as {roles.unmarked} "
             "(see `survey.unmarked`)"
         )
-
-
-def count_unmarked(answer: Variable) -> int:
-    tasks = answer.patterns.items()
-    return sum(n for cells, n in tasks if any(cells) and all(mark_of(c) == 0 for c in cells))
 
 
 def _number_meanings(roles: Roles, answer: Variable, labels: Sequence[str]) -> dict[str, str]:
@@ -142,7 +144,7 @@ def _grades(
     if not (
         signed
         or (low >= 0 and len(scale) > 4 and high <= 100)
-        or _run_one_way(roles, answer, scale)
+        or _ends_are_opposites(roles, answer, scale)
     ):
         if scale == [-1, 0, 1] and not any(map(is_name, labels)) and codes[-1] > codes.total() / 5:
             raise ValueError(f"the answers to 2 options have the codes -1, 0, 1; {_ASK}")
@@ -153,35 +155,36 @@ def _grades(
     return meanings | dict.fromkeys(map(str, lost), "unanswered")
 
 
-def _run_one_way(roles: Roles, answer: Variable, scale: Sequence[int]) -> bool:
+def _ends_are_opposites(roles: Roles, answer: Variable, scale: Sequence[int]) -> bool:
     """Whether the options show that the lowest and the highest code are the opposite answers.
 
     The tasks with one code have a mean difference between their two options. Those of the two ends
     must differ clearly, and every other code's must lie between them.
     """
     table = answer.table
-    if len(scale) < 3 or set(table.sizes) != {2}:
+    if len(scale) < 3 or set(table.sizes) != {2} or not roles.variables("feature"):
         return False
     columns = [column for each in roles.variables("feature") for column in _as_numbers(each)]
-    gaps = frame(*(each.gather_every(2) - each.gather_every(2, 1) for each in columns))
-    gaps = gaps.select((pl.all() / pl.all().std()).fill_nan(0).fill_null(0))
-    codes = table.first(mapped(answer.texts, bare_number, pl.Int64))
-    tasks = [gaps.filter(codes == code) for code in scale]
-    low, *inner, high = (each.mean().to_numpy()[0] for each in tasks)
+    pairs = np.array([table.by_task(each) for each in columns], float).reshape(len(columns), -1, 2)
+    gaps = np.ma.masked_invalid(pairs[..., 0] - pairs[..., 1]).T
+    gaps = (gaps / gaps.std(0, ddof=1)).filled(0)
+    codes = np.array(table.first(mapped(answer.texts, bare_number)), float)
+    tasks = [gaps[codes == code] for code in scale]
+    low, *inner, high = (each.mean(0) for each in tasks)
     length = (high - low) @ (high - low)
     chi_square = length / (1 / len(tasks[0]) + 1 / len(tasks[-1]))
-    clear = chi_square > gaps.width + 6 * math.sqrt(2 * gaps.width)
+    clear = chi_square > len(columns) + 6 * math.sqrt(2 * len(columns))
     margin = 0.15 if len(inner) == 1 else -0.25
     return clear and all(margin < (m - low) @ (high - low) / length < 1 - margin for m in inner)
 
 
-def _as_numbers(feature: Variable) -> list[pl.Series]:
+def _as_numbers(feature: Variable) -> list[list[float | None]]:
     """A feature as one column of numbers, or as one of 0s and 1s for each of its levels."""
     numbers = numbers_in(feature.counts)
     if len(numbers) == len(feature.counts):
-        return [mapped(feature.texts, numbers.get, pl.Float64)]
+        return [mapped(feature.texts, numbers.get)]
     levels = feature.counts.most_common(_MOST_LEVELS)
-    return [(feature.texts == level).cast(pl.Float64) for level, _ in levels]
+    return [mapped(feature.texts, level.__eq__) for level, _ in levels]
 
 
 def _base(roles: Roles, codes: Counter[int], labels: Sequence[str]) -> int:
@@ -208,8 +211,12 @@ def _order(roles: Roles, answer: Variable, labels: Sequence[str], base: int) -> 
         return labels
     barred = set()
     for available in roles.variables("available"):
-        absent = only(answer.table.names, mapped(available.texts, mark_of, pl.Int64) == 0)
-        barred |= set(frame(mapped(answer.texts, bare_number, pl.Int64), absent).unique().rows())
+        offers = (
+            mapped(answer.texts, bare_number),
+            answer.table.names,
+            mapped(available.texts, mark_of),
+        )
+        barred |= {(code, name) for code, name, mark in zip(*offers, strict=True) if mark == 0}
     possible = [each for each in permutations(labels) if barred.isdisjoint(enumerate(each, base))]
     return possible[0] if len(possible) == 1 else labels
 
@@ -231,7 +238,7 @@ def settle_counting(roles: Roles, table: LongTable) -> None:
         if not (column.option or by_value or marks_own_rows(table.variable(header), survey)):
             cells = (cell for text in table.sheet.counts(header) for cell in places_in(text))
             numbers |= {bare_number(cell) for cell in cells if code_of(cell) not in coded} - {None}
-    labels = set(table.labels.unique())
+    labels = set(table.labels)
     if set(map(str, numbers)) <= labels:
         return
     if roles.drafting and numbers.isdisjoint([0, *table.sizes]) and len(table.sizes) > _FEW_TASKS:

@@ -7,13 +7,13 @@ from pragpref.core.survey import Column, Role, Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.drafter.assignment import Roles
-from pragpref.files.surveys.drafter.codes import count_unmarked, settle_counting
+from pragpref.files.surveys.drafter.codes import settle_counting
 from pragpref.files.surveys.drafter.fact_columns import fact_column
 from pragpref.files.surveys.drafter.layouts import find_roles
-from pragpref.files.surveys.long_table import Variable, reshape
-from pragpref.files.surveys.reader import marks_own_rows
+from pragpref.files.surveys.long_table import reshape
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_column, find_wide, is_name, words_of
+from pragpref.files.tables.table import Table
 
 # The roles that a flag may give, by the name of a record's field.
 _FLAGGED: dict[str, Role] = {
@@ -24,7 +24,7 @@ _FLAGGED: dict[str, Role] = {
 }
 
 
-def roles_under(values: OptionReader, sheet: Sheet, reading: ReadOptions) -> Roles:
+def survey_under(values: OptionReader, sheet: Sheet, table: Table, reading: ReadOptions) -> Survey:
     """The schema's roles with what they leave open filled in, or else a draft for its features."""
     schema = values.schema
     survey = schema.survey or Survey()
@@ -42,23 +42,12 @@ def roles_under(values: OptionReader, sheet: Sheet, reading: ReadOptions) -> Rol
         if words_of(fact.name) not in given and (header := find_column(fact.name, roles.free)):
             roles.columns[header] = fact_column(roles, header, fact.name)
     roles.unmarked = survey.unmarked or roles.unmarked
-    table = reshape(sheet, roles.survey())
-    settle_counting(roles, table)
-    places = {
-        (c.task or "", words_of(c.option or "")): h
-        for h, c in roles.columns.items()
-        if c.role == "answer"
-    }
-    answer = Variable(table, "answer", places) if places else None
-    marked = answer and not roles.unmarked and marks_own_rows(answer, roles.survey())
-    if answer and marked and (unmarked := count_unmarked(answer)):
-        roles.notes.append(
-            f"{unmarked:,} of the tasks mark no option, and count as unanswered; if they mean "
-            "none of these, put `survey: {unmarked: none}` in the schema"
-        )
+    settle_counting(roles, reshape(sheet, roles.survey()))
     if not followed:
         _note_unread(roles)
-    return roles
+    for note in roles.notes:
+        table.warn(note)
+    return roles.survey()
 
 
 def _drafted(roles: Roles) -> Roles:
@@ -77,7 +66,7 @@ def _drafted(roles: Roles) -> Roles:
         return roles
     labels = {label for _, label in table.places}
     features = roles.variables("feature")
-    if partial := [v.name for v in features if v.lacking.any()]:
+    if partial := [v.name for v in features if v.lacking]:
         if not any(map(is_name, labels)):
             raise ValueError(f"some option has no column for {listed(partial)} (see --rename)")
         roles.notes.append(

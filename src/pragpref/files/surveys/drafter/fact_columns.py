@@ -2,8 +2,6 @@
 
 from statistics import fmean
 
-import polars as pl
-
 from pragpref.core.errors import listed, shown
 from pragpref.core.survey import Column
 from pragpref.files.surveys.answers import bare_number
@@ -40,7 +38,7 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
     """What stays the same for a person is a fact or their weight. Returns the columns that vary."""
     sheet, changing = roles.sheet, []
     people = sheet.groups(roles.having("person")) if roles.having("person") else None
-    sizes = pl.Series(table.sizes).gather(table.tasks).cast(pl.String)
+    sizes = [str(table.sizes[task]) for task in table.tasks]
     for header in roles.free:
         roles.give("ignored", header)
         variable = table.variable(header)
@@ -51,7 +49,7 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
             continue
         if hints_at(header, "id", "task", "design", "bookkeeping", "paradata", "answer"):
             continue
-        if counts_rows(sheet.texts(header)) or (table.is_long and variable.texts.equals(sizes)):
+        if counts_rows(sheet.texts(header)) or (table.is_long and variable.texts == sizes):
             continue
         spelled = mapped(sheet.texts(header), value_key)
         constant = (
@@ -61,13 +59,13 @@ def find_facts(roles: Roles, table: LongTable) -> list[str]:
             roles.give("weight", header)
         elif not constant:
             changing.append(header)
-        elif spelled.drop_nulls().n_unique() > 1 and not _copies_an_option(roles, variable):
+        elif len(set(spelled) - {None}) > 1 and not _copies_an_option(roles, variable):
             roles.columns[header] = fact_column(roles, header)
     return changing
 
 
 def _copies_an_option(roles: Roles, variable: Variable) -> bool:
-    """Whether a column repeats a value on offer, as `price` beside `price_a` has the pick's."""
+    """Whether a column repeats one option's value, as one with the price that was paid does."""
     features = roles.variables("feature") if len(variable.counts) > _MANY_VALUES else []
     return any(is_on_offer(variable, each.texts) for each in features)
 

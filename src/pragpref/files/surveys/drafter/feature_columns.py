@@ -2,16 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
-
-import polars as pl
+from collections.abc import Collection, Sequence
+from itertools import compress
 
 from pragpref.core.errors import listed, shown
-from pragpref.files.surveys.answers import is_none, is_nothing
+from pragpref.files.surveys.answers import is_none, is_zero_or_blank
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import frame, mapped, only, share_varying
+from pragpref.files.surveys.sheet import Texts, mapped, share_varying
 from pragpref.files.tables.columns import is_name, words_of
 from pragpref.files.tables.numbers import numbers_in
 
@@ -38,7 +37,7 @@ def find_features(roles: Roles, table: LongTable) -> None:
         roles.answers[opt_out] = "none"
         roles.notes.append(f"alternative {opt_out} is read as none of these (see `survey.answers`)")
     for variable, name in features.items():
-        missing = _missing_levels(roles, variable, labels.ne_missing(opt_out))
+        missing = _missing_levels(roles, variable, [label != opt_out for label in labels])
         roles.assign("feature", variable, name=name, missing=missing)
 
 
@@ -52,32 +51,32 @@ def _names_rows(variable: Variable) -> bool:
         and share_varying(variable.texts, variable.table.tasks) <= FAULTS
     ):
         return True
-    distinct = frame(variable.table.tasks, variable.texts).n_unique() / len(variable.table.tasks)
+    distinct = variable.distinct / len(variable.texts)
     return hints_at(variable.name, "alternative", "row number") and distinct >= 1 - FAULTS
 
 
-def counts_rows(texts: pl.Series) -> bool:
-    numbers = texts.cast(pl.Int64, strict=False)
-    steps = numbers.diff().slice(1).fill_null(0)
-    return len(texts) >= 10 and numbers[0] in (0, 1) and steps.eq(1).all()
+def counts_rows(texts: Texts) -> bool:
+    """Whether a column only numbers the rows, from 0 or from 1."""
+    start = int(texts[0] == "1")
+    return len(texts) >= 10 and all(text == str(n) for n, text in enumerate(texts, start))
 
 
-def _opt_out(features: Collection[Variable], labels: pl.Series) -> str | None:
+def _opt_out(features: Collection[Variable], labels: Sequence[str]) -> str | None:
     """The label that says "none", or the place at which no task has a value of any feature."""
     described = set()
     for variable in features:
         count = len(variable.table.sizes)
-        if count < _FEWEST_TASKS or labels.n_unique() < 3:
+        if count < _FEWEST_TASKS or len(set(labels)) < 3:
             return None
-        given = labels.filter(~mapped(variable.texts, is_nothing, pl.Boolean).fill_null(True))
+        given = list(compress(labels, mapped(variable.texts, lambda t: not is_zero_or_blank(t))))
         # A dummy that only sets one alternative apart is its constant, and no value.
-        if not (given.n_unique() == 1 and len(given) == count and len(variable.counts) < 3):
-            described |= set(given.unique())
-    empty = [k for k in labels.unique() if is_none(k) or not (is_name(k) or k in described)]
+        if not (len(set(given)) == 1 and len(given) == count and len(variable.counts) < 3):
+            described |= set(given)
+    empty = [k for k in set(labels) if is_none(k) or not (is_name(k) or k in described)]
     return empty[0] if len(empty) == 1 else None
 
 
-def _missing_levels(roles: Roles, variable: Variable, offered: pl.Series) -> list[str]:
+def _missing_levels(roles: Roles, variable: Variable, offered: Sequence[bool]) -> list[str]:
     """A feature's codes for no value, and for not being shown, which hold for a whole task."""
     counts, values = variable.counts, roles.values
     codes = [t for t in counts if _NOT_SHOWN.fullmatch(t) or _missing_code(t)]
@@ -87,7 +86,7 @@ def _missing_levels(roles: Roles, variable: Variable, offered: pl.Series) -> lis
         codes = [code for code in codes if code not in known]
     if not codes or not variable.varies:
         return []
-    cells = variable.table.by_task(only(variable.texts, offered))
+    cells = variable.table.by_task(on and t for t, on in zip(variable.texts, offered, strict=True))
     tasks = Counter(frozenset(filter(None, own)) for own in cells)
 
     def hides(code: str) -> bool:

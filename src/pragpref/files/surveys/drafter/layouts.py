@@ -6,8 +6,7 @@ that no role can describe is undone earlier, in `exports`.
 """
 
 from collections.abc import Callable
-
-import polars as pl
+from itertools import compress
 
 from pragpref.files.surveys.answers import code_of, mark_of
 from pragpref.files.surveys.drafter import (
@@ -30,7 +29,7 @@ from pragpref.files.surveys.drafter.option_columns import (
 )
 from pragpref.files.surveys.drafter.several_tasks import several_tasks
 from pragpref.files.surveys.long_table import EVERYWHERE, LongTable
-from pragpref.files.surveys.sheet import Sheet, frame
+from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import is_name, label_of, words_of
 
 _FEWEST_PAIRS = 30
@@ -131,10 +130,8 @@ def find_roles(roles: Roles) -> LongTable | None:
 
 def _without_rows_of_facts(sheet: Sheet, answer: str | None) -> Sheet:
     """REDCap and others give each person a row with no task, which would hide the structure."""
-    if not answer or not sheet.texts(answer).has_nulls() or not sheet.counts(answer):
+    answered = sheet.texts(answer) if answer else []
+    if all(answered) or not any(answered):
         return sheet
-    answered = sheet.texts(answer).is_not_null()
-    gaps = (sheet.texts(header).is_null() for header in sheet.headers if header != answer)
-    needed = [each for each in gaps if not each.filter(answered).any()]
-    lacking = frame(*needed).sum_horizontal() if needed else pl.repeat(0, len(sheet), eager=True)
-    return sheet.where(lacking < max(2, len(needed) / 2))
+    needed = [h for h in sheet.headers if h != answer and all(compress(sheet.texts(h), answered))]
+    return sheet.where([row.count(None) < max(2, len(needed) / 2) for row in sheet.groups(needed)])

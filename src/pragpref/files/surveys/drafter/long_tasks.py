@@ -1,19 +1,18 @@
 """Which rows of a long table make up each task."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import combinations
-
-import polars as pl
+from collections.abc import Iterator, Sequence
+from itertools import combinations, compress
 
 from pragpref.files.surveys.answers import bare_number, is_tie, mark_of
 from pragpref.files.surveys.drafter.assignment import FAULTS, Roles
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
 from pragpref.files.surveys.long_table import tasks_by_restart
-from pragpref.files.surveys.sheet import frame, places_within, run_lengths
+from pragpref.files.surveys.sheet import Groups, Texts, grouped, mapped, places_within, run_lengths
 
 # Columns whose values, taken together, tell the tasks apart.
 Key = tuple[str, ...]
+Marks = Sequence[bool]
 
 _KEY_CANDIDATES, _KEY_COLUMNS = 8, 3
 _MANY_ROWS = 100
@@ -21,16 +20,16 @@ _MANY_ROWS = 100
 _SURE_TASKS = 12
 
 
-def find_tasks(roles: Roles) -> tuple[pl.Series, Key] | None:
+def find_tasks(roles: Roles) -> tuple[Groups, Key] | None:
     """Each row's task, and the columns that say so. None if the rows don't form tasks."""
     key = _key_by_marks(roles) or _key_by_runs(roles)
-    if not key and (restarts := _by_restart(roles)) is not None:
+    if not key and (restarts := _by_restart(roles)):
         return restarts, ()
     tasks = roles.sheet.groups(key or ())
     for marks in [] if roles.flagged("id") else _likely_marks(roles):
         if (size := _block_size(marks)) and (not key or _faults(marks, tasks, ties=False)):
             roles.rows_per_task = size
-            return pl.int_range(len(marks), eager=True) // size, ()
+            return [row // size for row in range(len(marks))], ()
     return (tasks, key) if key else None
 
 
@@ -43,30 +42,33 @@ def is_surely_long(roles: Roles, *, tiny: bool) -> bool:
     if not (key := columns and (marked or _finest_key(roles))):
         return False
     tasks = roles.sheet.groups(key)
-    return tasks.n_unique() >= _SURE_TASKS and any(
-        marks_one_each(marks, tasks, least=0.5, ties=False) and moves(marks, tasks)
+    return len(set(tasks)) >= _SURE_TASKS and any(
+        marks_one_each(marks, tasks, least=0.5, ties=False) and differ_in_place(marks, tasks)
         for marks in columns
     )
 
 
-def marks_in(counts: Counter[str], texts: pl.Series) -> pl.Series | None:
+def marks_in(counts: Counter[str], texts: Texts) -> Marks | None:
     """Which of a column's cells are marks, or None if it holds anything else."""
     marks = {text: 1 if is_tie(text) else mark_of(text) for text in counts}
     strays = sum(counts[text] for text, mark in marks.items() if mark is None)
     if strays > FAULTS * counts.total() / 5 or 1 not in marks.values():
         return None
-    return texts.is_in([text for text, mark in marks.items() if mark == 1]).fill_null(False)
+    return mapped(texts, lambda text: marks[text] == 1, False)
 
 
-def marks_one_each(marks: pl.Series, tasks: pl.Series, least: float, *, ties: bool = True) -> bool:
+def marks_one_each(marks: Marks, tasks: Groups, least: float, *, ties: bool = True) -> bool:
     """Whether tasks have several rows, and at `least` this share of them one mark, and none two."""
-    count, single = tasks.n_unique(), tasks.filter(marks).is_unique().sum()
+    count, single = len(set(tasks)), list(Counter(compress(tasks, marks)).values()).count(1)
     return single >= least * count and _faults(marks, tasks, ties=ties) <= FAULTS * count
 
 
-def moves(marks: pl.Series, tasks: pl.Series) -> bool:
-    """Whether the marked rows stand in different places of their tasks, as a dummy's don't."""
-    return places_within(tasks).filter(marks).n_unique() > 1
+def differ_in_place(marks: Marks, tasks: Groups) -> bool:
+    """Whether the marked rows stand in different places of their tasks.
+
+    Answers do, whereas a dummy variable for one alternative always marks the same place.
+    """
+    return len(set(compress(places_within(tasks), marks))) > 1
 
 
 def find_labels(roles: Roles) -> str | None:
@@ -76,14 +78,13 @@ def find_labels(roles: Roles) -> str | None:
     return roles.usual("option") or min(sizes, key=sizes.__getitem__, default=None)
 
 
-def _faults(marks: pl.Series, tasks: pl.Series, *, ties: bool) -> int:
+def _faults(marks: Marks, tasks: Groups, *, ties: bool) -> int:
     """The tasks with one row or with several marks. With `ties`, a mark on every row is fine."""
-    each = frame(tasks, marks).group_by("0").agg(size=pl.len(), marked=pl.sum("1"))
-    several = pl.col("marked").is_between(2, pl.col("size") - int(ties))
-    return len(each.filter((pl.col("size") == 1) | several))
+    patterns = Counter(grouped(marks, tasks)).items()
+    return sum(n for own, n in patterns if len(own) == 1 or 1 < sum(own) <= len(own) - ties)
 
 
-def _likely_marks(roles: Roles, *, named: bool = False) -> list[pl.Series]:
+def _likely_marks(roles: Roles, *, named: bool = False) -> list[Marks]:
     """The rows that may hold an answer, by each column named like one or, lacking any, by all."""
     sheet = roles.sheet
     hinted = [roles.usual("chosen"), *(h for h in roles.free if hints_at(h, "answer"))]
@@ -94,19 +95,20 @@ def _likely_marks(roles: Roles, *, named: bool = False) -> list[pl.Series]:
         marks = marks_in(counts, texts)
         # The pick's number may stand in one of a task's rows, with blanks or zeros in the rest.
         if marks is None and headers and all(map(str.isdecimal, counts)):
-            marks = texts.fill_null("0") != "0"
-            marks = marks if 0 < marks.sum() <= len(marks) / 2 else None
+            marks = [text not in (None, "0") for text in texts]
+            marks = marks if 0 < sum(marks) <= len(marks) / 2 else None
         found += [] if marks is None else [marks]
     return found
 
 
-def _block_size(marks: pl.Series) -> int | None:
+def _block_size(marks: Marks) -> int | None:
     """The k for which every k rows have one mark, and not always in the same place."""
-    rows = marks.arg_true()
+    rows = list(compress(range(len(marks)), marks))
     if len(rows) < _SURE_TASKS or len(marks) % len(rows):
         return None
     size = len(marks) // len(rows)
-    return size if (rows // size).is_unique().all() and (rows % size).n_unique() > 1 else None
+    blocks, places = zip(*(divmod(row, size) for row in rows), strict=True)
+    return size if len(set(blocks)) == len(rows) and len(set(places)) > 1 else None
 
 
 def _usual_key(roles: Roles) -> Key | None:
@@ -153,7 +155,7 @@ def _finest_key(roles: Roles) -> Key | None:
     finest, most = None, 0
     for key in _keys(roles):
         runs = run_lengths(tasks := roles.sheet.groups(key))
-        if most < len(runs) == tasks.n_unique() and runs.count(1) <= FAULTS * len(runs):
+        if most < len(runs) == len(set(tasks)) and runs.count(1) <= FAULTS * len(runs):
             finest, most = key, len(runs)
     return finest
 
@@ -181,11 +183,11 @@ def _keys(roles: Roles) -> Iterator[Key]:
 def _repeats_labels(roles: Roles, key: Key) -> bool:
     if not (labels := find_labels(roles)):
         return False
-    rows = roles.sheet.groups([*key, labels]).filter(roles.sheet.texts(labels).is_not_null())
-    return rows.n_unique() < 0.6 * len(rows)
+    rows = [row for row in roles.sheet.groups([*key, labels]) if row[-1]]
+    return len(set(rows)) < 0.6 * len(rows)
 
 
-def _by_restart(roles: Roles) -> pl.Series | None:
+def _by_restart(roles: Roles) -> Groups | None:
     """The tasks, if the alternatives' labels start over with each."""
     if not (labels := find_labels(roles)) or roles.flagged("id"):
         return None

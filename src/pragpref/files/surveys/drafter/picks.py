@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-import polars as pl
-
 from pragpref.files.surveys.answers import (
     AnswerReader,
     bare_number,
@@ -17,9 +15,9 @@ from pragpref.files.surveys.answers import (
     option_nouns,
 )
 from pragpref.files.surveys.drafter.assignment import FAULTS
-from pragpref.files.surveys.drafter.long_tasks import marks_in, marks_one_each
+from pragpref.files.surveys.drafter.long_tasks import Marks, marks_in, marks_one_each
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import frame, mapped, only
+from pragpref.files.surveys.sheet import Texts, mapped
 from pragpref.files.tables.cells import is_no_answer
 from pragpref.files.tables.columns import words_of
 
@@ -30,7 +28,7 @@ _MOST_ANSWERS = 200
 
 def labels_of(table: LongTable) -> list[str]:
     """What an answer may call the options: their labels or, in a long table, their numbers."""
-    labels: list[str] = table.labels.unique(maintain_order=True).to_list()
+    labels = list(dict.fromkeys(table.labels))
     if not table.is_long:
         return labels
     if all(map(str.isdecimal, labels)):
@@ -38,7 +36,7 @@ def labels_of(table: LongTable) -> list[str]:
     return [str(place + 1) for place in range(max(table.sizes))]
 
 
-def marks_of(variable: Variable) -> pl.Series | None:
+def marks_of(variable: Variable) -> Marks | None:
     """Which options a variable marks, or None if it holds anything but a mark for each."""
     return marks_in(variable.counts, variable.texts) if variable.has_options else None
 
@@ -64,7 +62,7 @@ def are_ranks(variable: Variable, *, ties: bool = False) -> bool:
     return varied and faulty <= FAULTS * orders.total() and longest > 1
 
 
-def has_fillers(variable: Variable) -> bool:
+def is_padded_with_zeros(variable: Variable) -> bool:
     """Whether the pick's number stands in a task's first row or in its own, and 0 in the rest."""
     counts = variable.counts
     if not (
@@ -104,14 +102,14 @@ def _names_nothing(text: str) -> bool:
     return is_none(text) or is_tie(text) or is_no_answer(text)
 
 
-def is_on_offer(answer: Variable, values: pl.Series) -> bool:
+def is_on_offer(answer: Variable, values: Texts) -> bool:
     """Whether nearly every task's answer is one of several `values` that its options have."""
-    table, texts = answer.table, answer.texts
-    named = only(mapped(texts, code_of), ~mapped(texts, _names_nothing, pl.Boolean))
-    codes = frame(table.tasks, table.first(named).gather(table.tasks), mapped(values, code_of))
-    tasks = codes.drop_nulls("1").group_by("0")
-    found = tasks.agg(hit=(pl.col("1") == pl.col("2")).any(), several=pl.col("2").n_unique() > 1)
-    return found["several"].any() and found["hit"].sum() >= (1 - FAULTS) * len(found)
+    table = answer.table
+    named = table.first(mapped(answer.texts, lambda t: None if _names_nothing(t) else code_of(t)))
+    offers = zip(named, table.by_task(mapped(values, code_of)), strict=True)
+    tasks = [(code in own, len(set(own)) > 1) for code, own in offers if code]
+    hits = sum(hit for hit, _ in tasks)
+    return any(several for _, several in tasks) and hits >= (1 - FAULTS) * len(tasks)
 
 
 def yes_no_codes(variable: Variable, labels: Sequence[str]) -> dict[str, str]:

@@ -24,7 +24,6 @@ from pragpref.files.surveys.drafter.option_columns import (
 from pragpref.files.surveys.drafter.picks import are_ranks, labels_of, marks_one, names_options
 from pragpref.files.surveys.drafter.text_columns import is_prose
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.surveys.sheet import frame
 from pragpref.files.tables.columns import find_wide, words_of
 
 # A header's task, and the header without it.
@@ -249,7 +248,7 @@ def _asked_of_each_option(table: LongTable, headers: Sequence[str]) -> list[list
 
 def _mark_options(roles: Roles, headers: list[str]) -> bool:
     """Whether columns such as `choice1` and `choice2` mark one option, and aren't a task each."""
-    rows = frame(*map(roles.sheet.texts, headers)).unique().rows()
+    rows = set(roles.sheet.groups(headers))
     return all(
         sorted(map(str, map(mark_of, row))) == ["0"] * (len(row) - 1) + ["1"] for row in rows
     )
