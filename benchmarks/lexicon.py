@@ -17,7 +17,7 @@ from pragpref.datasets.flightpref import load_games
 from pragpref.files.resources import DATA
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.lexicon.reader import Lexicon
 
 FRAMES = ["I really want {} and {}", "{}, but not {}", "we hate {}; {} is fine", "{} over {}"]
 WISHES = ["a cheap fare", "Delta", "jet blue", "fewer stops", "a short layover", "legroom"]

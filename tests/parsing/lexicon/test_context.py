@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from pragpref.core.parse import Mention
 from pragpref.core.query import Query
 from pragpref.files.schemas import load_schema
-from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.lexicon.english import CUES
+from pragpref.parsing.lexicon.reader import Lexicon
 from pragpref.parsing.parser import Parser
 
 CASES = Path(__file__).parents[1]
@@ -221,3 +221,17 @@ def test_a_fault_of_the_chosen_brand_is_put_up_with():
 def test_the_warning_counts_the_foreign_texts_among_all(caplog):
     Parser(SCHEMA).parse_many(["cheap", "Die andere ist mir zu teuer"])
     assert "1 of 2 texts seems to be in another language." in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("it had a touchbar!!", False),
+        ("I compared the thinkpad, the zenbook and the ideapad", False),
+        ("They have an API and hundreds of plugins", False),
+        ("Der Laptop ist mir zu schwer, not my thing", True),
+        ("billiger", True),
+    ],
+)
+def test_names_and_jargon_in_an_english_sentence_are_no_other_language(text, foreign):
+    assert LEXICON.is_foreign(text) == foreign

@@ -15,8 +15,8 @@ from pragpref.datasets.flightpref import load_games
 from pragpref.files.resources import DATA
 from pragpref.files.schemas import load_schema
 from pragpref.files.tables.rows import read_rows
-from pragpref.parsing.lexicon import Lexicon
 from pragpref.parsing.lexicon.english import CUES
+from pragpref.parsing.lexicon.reader import Lexicon
 from pragpref.parsing.lexicon.words import dictionary
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.tools.scoring import evaluate

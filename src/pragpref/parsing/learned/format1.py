@@ -20,7 +20,7 @@ from pragpref.parsing.learned.evidence import Evidence, Inputs, Sentence, quoted
 from pragpref.parsing.learned.network import Network
 from pragpref.parsing.learned.segments import clauses, sentences
 from pragpref.parsing.learned.wording import domain_of
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.lexicon.reader import Lexicon
 
 _PHRASINGS = (
     "{label}",

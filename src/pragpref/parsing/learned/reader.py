@@ -17,7 +17,7 @@ from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.evidence import Evidence, Sentence
 from pragpref.parsing.learned.network import Network, log_probs_of
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.lexicon.reader import Lexicon
 
 # Predictors take memory by characters times features, so long texts are read a few at a time.
 _CELLS_AT_ONCE = 2_000_000

@@ -6,7 +6,3 @@
 `priorities` (what comes first), `directions` (which way, if that is sure), `stances`
 (mentions) and `signs` (an emoji beside a bare value).
 """
-
-from pragpref.parsing.lexicon.reader import Lexicon
-
-__all__ = ["Lexicon"]

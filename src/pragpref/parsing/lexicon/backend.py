@@ -2,13 +2,17 @@
 
 import threading
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.parsing.backend import Backend, BackendSettings
 from pragpref.parsing.cleaning import clean, is_no_answer
-from pragpref.parsing.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from pragpref.parsing.lexicon.reader import Lexicon
 
 # Fewer characters than this take less time to read than to hand to a thread.
 _QUICK_CHARACTERS = 1000
@@ -27,10 +31,16 @@ class LexiconBackend(Backend):
 
     def __init__(self, schema: Schema, settings: BackendSettings) -> None:
         super().__init__(schema, settings)
-        self._lexicon = Lexicon(schema)
         self._lock = threading.Lock()
         self._texts = self._foreign = self._empty = 0
         self._warned = False
+
+    @cached_property
+    def _lexicon(self) -> "Lexicon":
+        # This is the default backend, and a survey without reasons should not pay for the import.
+        from pragpref.parsing.lexicon.reader import Lexicon
+
+        return Lexicon(self.schema)
 
     def read(self, queries: Sequence[Query]) -> list[Parse]:
         name = self.settings.backend

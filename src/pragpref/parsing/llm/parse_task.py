@@ -13,7 +13,7 @@ from pragpref.core.parse import Mention, Parse, Stance, Strength
 from pragpref.core.query import Query
 from pragpref.core.schema import Feature, Schema
 from pragpref.files.resources import PROMPTS
-from pragpref.parsing.lexicon import Lexicon
+from pragpref.parsing.lexicon.reader import Lexicon
 from pragpref.parsing.llm.cache import CacheEntry
 from pragpref.parsing.llm.migration import old_parse_keys
 from pragpref.parsing.llm.prompt import Prompt, Question, to_json
