@@ -14,6 +14,8 @@ def _word_set(words: str) -> frozenset[str]:
 
 # Reading a foreign text as English is the worse mistake, so one such word outweighs two.
 _FOREIGN_SCORE = -2.1
+# Names, typos and jargon are in no dictionary, so a word of English grammar outweighs two of them.
+_GRAMMAR_SCORE = 4.3
 # So many characters tell the language.
 _SAMPLE = 1000
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?")
@@ -31,6 +33,12 @@ _FOREIGN = _word_set(
 _SHARED = _word_set(
     """a an am as also bad be but come die do even fast for go had hat he her i in is like me men
     mine no non of ok on or pain per plus so son super to top u um war was we will"""
+)
+# Words that hold an English sentence together, and that other languages don't borrow.
+_GRAMMAR = _word_set(
+    """the and it its this that these those they their there you your she with without from about
+    have has were been would could should does did not dont doesnt didnt isnt wasnt cant very too
+    but because which what when than only much"""
 )
 _ENGLISH = frozenset(word for phrase in CUES for word in phrase.split()) - _SHARED
 
@@ -59,12 +67,14 @@ class LanguageDetector:
         return sum(map(self._score_word, _WORD.findall(chunk)))
 
     def _score_word(self, token: str) -> float:
-        """1 for an English word, less than 0 for a foreign one, and 0 if it could be either."""
+        """Over 0 for an English word, under 0 for a foreign one, and 0 if it could be either."""
         word = plain(re.sub("['’]s$", "", token))
         if word in self._neutral or (len(word) < 2 and token.isascii()):
             return 0
         if word in _FOREIGN:
             return _FOREIGN_SCORE
+        if word in _GRAMMAR and token.replace("’", "").isascii():
+            return _GRAMMAR_SCORE
         common = word in dictionary() or word.removesuffix("ly") in dictionary()
         if not token.replace("’", "").isascii():
             return 0 if common else _FOREIGN_SCORE  # "café", "naïve"
