@@ -112,6 +112,11 @@ def test_an_llm_that_finishes_no_reply_is_not_paid_for_every_question(cli, llm):
     done = cli("maps", "ask", "--input", "in.txt", "--map", "demo", *flags)
     assert (done.returncode, "--max-tokens" in done.stderr) == (2, True)
     assert len(llm.seen) < 50
+    llm.fault = lambda text, tries: web.json_response(completion(json.dumps({"query": PUBS})))
+    assert (
+        rows(cli("maps", "ask", "pubs", "--map", "demo", *flags, "--max-tokens", 900))[0]["answer"]
+        == 3
+    )
 
 
 def test_a_cut_download_of_the_translator_gives_one_message(data_dir):

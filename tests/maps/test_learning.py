@@ -129,9 +129,9 @@ def test_ticks_map_back_to_tokens(town):
     assert objectives.token_ticks(shown, [True, False, None, True]) == pytest.approx(
         [1, 1, 1, 0, 0, 0, math.nan, 1, 1], nan_ok=True
     )
-    assert entry.verdict(reading) is False
-    assert entry.verdict(town.ask("how many pubs are within 300 m of Kumo").reading) is None
-    assert map_entry("q", reading, [True, None, None, None]).verdict(reading) is True
+    assert entry.verdict(reading.filled) is False
+    assert entry.verdict(town.ask("how many pubs are within 300 m of Kumo").reading.filled) is None
+    assert map_entry("q", reading, [True, None, None, None]).verdict(reading.filled) is True
 
 
 @pytest.mark.parametrize("name", ["b2s", "dpm", "dpm+osl", "dpm+t", "dpm+t+osl", "dpm+t+wrong"])

@@ -10,7 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 from pragpref.core.choice import Choice
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.schema import Schema
-from pragpref.feedback import objectives
+from pragpref.feedback.objectives import ramp
 from pragpref.feedback.optimize import maximise
 from pragpref.feedback.settings import ChoiceObjective, TrainSettings
 from pragpref.parsing.decisions import DECISIONS
@@ -44,9 +44,8 @@ class ChoiceTrainer:
             policy = network(self._inputs.select(batch))
             hope, fear, found = hope_and_fear(policy.detach(), self._margins[batch])
             hoped, feared = (log_probs_of(policy, each)[found] for each in (hope, fear))
-            if settings.objective == "ramp":
-                return objectives.ramp(hoped, feared, settings.margin)
-            return objectives.ramp_tokens(hoped, feared, (hope != fear)[found], settings.margin)
+            # The decisions that they share cancel, so Ramp+T is Ramp here.
+            return ramp(hoped, feared, settings.margin)
 
         return maximise(self._start, self._inputs.size, objective, settings)
 

@@ -10,11 +10,11 @@ from rich import box
 from rich.table import Table
 
 from pragpref.cli.commands.feedback_review import review
-from pragpref.cli.console import counted, err, out
+from pragpref.cli.console import err, out
 from pragpref.cli.flags import SchemaFlag, with_flag_groups
 from pragpref.cli.parser_flags import DEFAULT_LOG, ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, counted
 from pragpref.feedback.log import FeedbackLog
 from pragpref.feedback.settings import TrainSettings
 from pragpref.files.options import ReadOptions
@@ -68,7 +68,8 @@ def train(
 
     One text in five is held out. A parser that is worse on them is not saved: the exit status is 1.
     """
-    from pragpref.parsing.encoder import needing_extra
+    from pragpref.feedback.supervised import cached_labels
+    from pragpref.feedback.training import train_parser
 
     if bool(labels) + bool(choices) + from_cache > 1:
         raise InputError("give one of --labels, --choices and --from-cache at a time")
@@ -79,15 +80,9 @@ def train(
     elif choices:
         feedback = read_choices(choices, domain, reading)
     elif from_cache:
-        with needing_extra():
-            from pragpref.feedback.supervised import cached_labels
-
         feedback = cached_labels(domain, cache_dir, teacher)
     else:
         feedback = FeedbackLog(feedback_log)
-    with needing_extra():
-        from pragpref.feedback.training import train_parser
-
     training = train_parser(domain, feedback, folder, settings, start=start, force=force)
     _print_training(training, folder)
     if not training.saved:

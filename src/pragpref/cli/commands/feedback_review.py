@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from pragpref.cli.console import counted, err
+from pragpref.cli.console import err
 from pragpref.cli.flags import SchemaFlag
 from pragpref.cli.parser_flags import ParserFlags
 from pragpref.cli.progress import exit_if_any_failed, watching
-from pragpref.core.errors import InputError
+from pragpref.core.errors import InputError, counted
 from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from pydantic import create_model
 from pydantic.fields import FieldInfo
+from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
-from pragpref.cli.console import counted, err, out
+from pragpref.cli.console import err, out
 from pragpref.cli.flags import FlagGroup, OutputFlag, with_flag_groups
 from pragpref.cli.parser_flags import spending_line
-from pragpref.core.errors import InputError, checked_settings
+from pragpref.core.errors import InputError, counted
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import read_texts
 from pragpref.files.writing import check_outputs
-from pragpref.maps.extra import needing_extra
 from pragpref.maps.settings import DEFAULT_LOG, GENERATED_QUESTIONS, MapTrainSettings
 from pragpref.parsing.llm.settings import LlmSettings, StubSettings
 from pragpref.service.settings import ServerSettings
@@ -45,22 +45,8 @@ ParserOutput = Annotated[
 _LLM_FLAGS = (
     "model", "base_url", "reply_mode", "temperature", "retries", "timeout", "concurrency",
     "requests_per_minute", "tokens_per_minute", "max_cost", "input_price", "output_price",
-    "cache_only", "cache_dir",
+    "max_tokens", "cache_only", "cache_dir",
 )  # fmt: skip
-
-
-class InputFlags(FlagGroup):
-    """Those of `parse`'s flags for reading rows that apply to questions."""
-
-    title = "Input"
-
-    def __init__(self, **given: Any) -> None:
-        self.options = checked_settings(ReadOptions, **given)
-
-    @classmethod
-    def fields(cls) -> dict[str, FieldInfo]:
-        names = ("input_format", "encoding", "sheet", "header_row", "text_column")
-        return {name: ReadOptions.model_fields[name] for name in names}
 
 
 class LlmFlags(FlagGroup):
@@ -83,7 +69,7 @@ class LlmFlags(FlagGroup):
 @with_flag_groups
 def ask(
     extract: MapFlag,
-    reading: InputFlags,
+    reading: ReadOptions,
     llm: LlmFlags,
     question: Annotated[str | None, typer.Argument(help="In English or German.")] = None,
     source: Annotated[
@@ -99,7 +85,7 @@ def ask(
     check_outputs(output, inputs=[extract, source, parser])
     rows = [("1", question or "")]
     if source:
-        rows = [(row.id, row.text) for row in read_texts(source, reading.options)]
+        rows = [(row.id, row.text) for row in read_texts(source, reading)]
     failed = 0
 
     def records(answers: Iterator["Answer"]) -> Iterator[dict[str, Any]]:
@@ -127,8 +113,7 @@ def serve(
     log: Annotated[Path, typer.Option(dir_okay=False, help="Where ticks are kept.")] = DEFAULT_LOG,
 ) -> None:
     """Serve a page that answers on a drawn map, and collects ticks on each parse."""
-    with needing_extra():
-        from pragpref.maps.page.app import serve_map
+    from pragpref.maps.page.app import serve_map
 
     with _opened(extract, parser, llm.settings) as atlas, suppress(KeyboardInterrupt):
         serve_map(atlas, log, **server.model_dump())
@@ -140,7 +125,7 @@ def train(
     extract: MapFlag,
     output: ParserOutput,
     settings: MapTrainSettings,
-    reading: InputFlags,
+    reading: ReadOptions,
     pairs: Annotated[
         str | None, typer.Option(metavar="FILE", help="Rows of `text` and `query`.")
     ] = None,
@@ -158,15 +143,12 @@ def train(
     given = [(kind, source) for kind, source in sources.items() if source]
     if len(given) != 1:
         raise InputError("give one of --pairs, --answers and --log")
-    with needing_extra():
-        from pragpref.maps.learning.training import train_map_parser
+    from pragpref.maps.learning.training import train_map_parser
 
     [(kind, source)] = given
     check_outputs(output, inputs=[extract, source])
     with _opened(extract, None, {}) as atlas, err.status("Training"):
-        done = train_map_parser(
-            atlas, source, kind, output, settings, force=force, options=reading.options
-        )
+        done = train_map_parser(atlas, source, kind, output, settings, force=force, options=reading)
     out.print(
         f"{done.objective} on {counted(done.examples, 'question')}. Right, of {done.held_out:,} "
         f"held out: {done.before:.0%} before, {done.after:.0%} after "
@@ -187,9 +169,8 @@ def rebuild(
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Seeds questions and weights.")] = 0,
 ) -> None:
     """Train the packaged parser afresh, on generated questions alone. It takes ten minutes."""
-    with needing_extra():
-        from pragpref.maps.learning.supervised import build_packaged
-        from pragpref.maps.parser.storage import save_model
+    from pragpref.maps.learning.supervised import build_packaged
+    from pragpref.maps.parser.storage import save_model
 
     check_outputs(output)
     with err.status("Training"):
@@ -199,10 +180,7 @@ def rebuild(
 
 @contextmanager
 def _opened(extract: str, parser: Path | None, settings: dict[str, Any]) -> Iterator["Map"]:
-    from rich.progress import BarColumn, Progress, TimeElapsedColumn
-
-    with needing_extra():
-        from pragpref.maps.asking import Map
+    from pragpref.maps.asking import Map
 
     columns = ("Indexing the map, once", BarColumn(), "{task.completed:,} objects")
     progress = Progress(*columns, TimeElapsedColumn(), console=err, redirect_stdout=False)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from pragpref.core.errors import InputError
 from pragpref.feedback.log_file import LogFile
-from pragpref.maps.language.tokens import is_valid
+from pragpref.maps.language.tokens import NO_QUERY, is_valid
 from pragpref.maps.parser.reading import Reading
 from pragpref.maps.statements import statements
 
@@ -34,14 +34,14 @@ class MapEntry(BaseModel):
     def statement_ticks(self) -> list[tuple[str, bool | None]]:
         return [(each.text, self.ticks[each.positions[0]]) for each in statements(self.tokens)]
 
-    def verdict(self, reading: Reading | None) -> bool | None:
+    def verdict(self, tokens: Sequence[str]) -> bool | None:
         """Whether another parse is right in what was judged. None if nobody can say.
 
         What replaces a wrong statement was never shown, so it is not known to be right.
         """
-        said = {each.text for each in statements(reading.filled)} if reading else set()
+        said = {each.text for each in statements(tokens)}
         judged = [(text in said, tick) for text, tick in self.statement_ticks if tick is not None]
-        if not reading or any(is_kept != tick for is_kept, tick in judged):
+        if tokens[0] == NO_QUERY or any(is_kept != tick for is_kept, tick in judged):
             return False
         return all(tick for _, tick in judged) or None
 

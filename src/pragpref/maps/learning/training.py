@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from typing import Any, get_args
@@ -20,6 +21,7 @@ from pragpref.maps.asking import Map
 from pragpref.maps.language.tokens import END, is_valid, tokens_of, value_of
 from pragpref.maps.learning import objectives
 from pragpref.maps.learning.feedback_rows import Case, Kind, read_cases
+from pragpref.maps.learning.log import MapEntry
 from pragpref.maps.learning.retention import Retention
 from pragpref.maps.parser.model import Example, Model
 from pragpref.maps.parser.offline import OfflineReader, reading_of
@@ -98,7 +100,9 @@ def train_map_parser(
     new = maximise(start, len(taught), objective, settings, objectives.BATCH_SIZE)
     new, forgotten = retention.restrained(start, new)
     new.seen |= {digest(text) for text, _ in taught}
-    verdicts = [_verdicts(atlas, model, held_out, kind) for model in (old, new)]
+    texts, golds = zip(*held_out, strict=True)
+    readings = (OfflineReader(model, atlas.names).read(texts) for model in (old, new))
+    verdicts = [list(map(partial(_verdict, atlas, kind), each, golds)) for each in readings]
     scores = [[0.5 if v is None else float(v) for v in each] for each in verdicts]
     objection = _weak_evidence(*scores) or forgotten
     if saved := force or not objection:
@@ -144,7 +148,7 @@ def _start_and_objective(
         questions = [reader.mask(text) for text, _ in cases]
 
         def judge(at: int, tokens: tuple[str, ...]) -> bool:
-            return _answers_rightly(atlas, reading_of(questions[at], tokens), cases[at][1])
+            return bool(_verdict(atlas, kind, reading_of(questions[at], tokens), cases[at][1]))
 
         return start, objectives.response_based(questions, judge, name, margin)
 
@@ -181,7 +185,7 @@ def _words_behind_answers(atlas: Map, old: Model, cases: list[Case]) -> list[str
         if not found.issuperset(words):
             question = reader.mask(text)
             readings = (reading_of(question, h.tokens) for h in trial.search([question], _BEAM)[0])
-            if any(_answers_rightly(atlas, each, golds) for each in readings):
+            if any(_verdict(atlas, "answers", each, golds) for each in readings):
                 found.update(words)
     return sorted(found)
 
@@ -193,22 +197,12 @@ def _new_words(question: Masked, tokens: Sequence[str]) -> list[str]:
     return [word for s in spans if s.type in (WORD, UNKNOWN) for word in folded_words(s.text)]
 
 
-def _verdicts(atlas: Map, model: Model, cases: list[Case], kind: Kind) -> list[bool | None]:
-    readings = OfflineReader(model, atlas.names).read([text for text, _ in cases])
-    verdicts: list[bool | None] = []
-    for reading, (_, gold) in zip(readings, cases, strict=True):
-        parse = reading if isinstance(reading, Reading) else None
-        if kind == "answers":
-            verdicts.append(_answers_rightly(atlas, reading, gold))
-        elif kind == "log":
-            verdicts.append(gold.verdict(parse))
-        elif parse:
-            verdicts.append(comparable(parse.filled) == comparable(gold))
-        else:
-            verdicts.append(gold == tokens_of(None))
-    return verdicts
-
-
-def _answers_rightly(atlas: Map, reading: Reading | Unanswerable, golds: list[Any]) -> bool:
-    answer = atlas.answer("", reading).answer
-    return any(same_answer(answer, gold) for gold in golds)
+def _verdict(atlas: Map, kind: Kind, reading: Reading | Unanswerable, gold: Any) -> bool | None:
+    """Whether a reading is right. None if a log's ticks leave that open."""
+    if kind == "answers":
+        answer = atlas.answer("", reading).answer
+        return any(same_answer(answer, each) for each in gold)
+    tokens = reading.filled if isinstance(reading, Reading) else tokens_of(None)
+    return (
+        MapEntry.verdict(gold, tokens) if kind == "log" else comparable(tokens) == comparable(gold)
+    )

@@ -50,9 +50,8 @@ class Qualifiers:
             return NO_IDS
         # The rest of the place, such as a street's other sections, may not fit the qualifier.
         tag = defining_tag(index.places(fitting[:1])[0])
-        rest = np.setdiff1d(
-            intersection(namesakes, matching([tag], index)) if tag else NO_IDS, fitting
-        )
+        alike = intersection(namesakes, matching([tag], index)) if tag else NO_IDS
+        rest = np.setdiff1d(alike, fitting)
         return separate_places(np.concatenate([fitting, rest]), index, 1)[0]
 
     @cached_property
