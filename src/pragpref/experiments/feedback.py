@@ -16,7 +16,7 @@ from pragpref.experiments.report import Estimate, Plot, Report, Table, gains_tab
 from pragpref.feedback.counterfactual import LogTrainer
 from pragpref.feedback.log import FeedbackEntry, feedback_entry
 from pragpref.feedback.response import ChoiceTrainer
-from pragpref.feedback.settings import Objective, TrainSettings
+from pragpref.feedback.settings import ObjectiveName, TrainSettings
 from pragpref.feedback.supervised import LabelTrainer
 from pragpref.files.resources import DATA
 from pragpref.files.tables.rows import read_rows
@@ -34,8 +34,8 @@ _FAMILIES = ("counterfactual", "response-based")
 _START_LABELS = 50
 _VALIDATION_EVERY = 5
 _RATES = (0.003, 0.02, 0.1)
-_ANY_LOG: tuple[Objective, ...] = ("b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong")
-_OBJECTIVES: dict[str, tuple[Objective, ...]] = {
+_ANY_LOG: tuple[ObjectiveName, ...] = ("b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong")
+_OBJECTIVES: dict[str, tuple[ObjectiveName, ...]] = {
     "deterministic log": ("dpm", "dpm+r", "dpm+osl", "dc", "cdc", *_ANY_LOG),
     "stochastic log": ("ips", "ips+r", "dr", "cdr", *_ANY_LOG),
     "the log's choices": ("ramp", "ramp+t"),

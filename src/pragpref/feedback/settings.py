@@ -13,7 +13,7 @@ LogObjective = Literal[
     "b2s", "dpm+t", "dpm+t+osl", "dpm+t+wrong",
 ]  # fmt: skip
 ChoiceObjective = Literal["ramp", "ramp+t"]
-Objective = Literal[LogObjective, ChoiceObjective]
+ObjectiveName = Literal[LogObjective, ChoiceObjective]
 
 
 class TrainSettings(BaseModel):
@@ -21,7 +21,7 @@ class TrainSettings(BaseModel):
 
     model_config = ConfigDict(title="Training", frozen=True, extra="forbid", allow_inf_nan=False)
 
-    objective: Objective | None = Field(
+    objective: ObjectiveName | None = Field(
         None, description="By default dpm+t+wrong for the log, and ramp+t for choices."
     )
     anchor: float = Field(0.1, gt=0, description="How firmly the weights are held to their start.")

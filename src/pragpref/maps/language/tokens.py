@@ -5,9 +5,10 @@
 the colon. Its value may be a placeholder, as in `tag:@KIND1`.
 """
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator, MutableMapping, Sequence
 from functools import cache
+from typing import Any, NamedTuple
 
 from pragpref.maps.language.terms import HALVES, Term, keyval, normalised, term
 
@@ -15,6 +16,26 @@ END = "end"
 NO_QUERY = "none"
 START = "start"
 QTYPES = ("count", "latlong", "least", "findkey", "nodup")
+
+Moves = MutableMapping[str, str]  # By class of token, the next state.
+
+
+class _OneOrMore(NamedTuple):
+    pattern: Any
+
+
+# The language as a regular expression over classes of token. A tuple is a sequence, and a list is
+# a choice among patterns that begin differently. So [x, ()] is an optional x.
+_CONDITIONS = _OneOrMore(["tag", (["or", "and"], "tag", _OneOrMore("tag"), ")")])
+_AREA, _NWR, _TOPX = ("area", _CONDITIONS), ("nwr", _CONDITIONS), ["topx", ()]
+_SELECTION = ([_AREA, ()], _NWR)
+_AROUND = ("around", [(_AREA, [_NWR, ()]), _NWR], "search", _SELECTION, "maxdist", _TOPX)
+_KEYS = (["findkey", "nodup"], _OneOrMore("key"), _TOPX)
+_ASKED = _OneOrMore(["count", ("latlong", _TOPX), ("least", "topx"), _KEYS])
+_QUERY = (["half", ()], [_SELECTION, _AROUND], _ASKED)
+# A distance needs a second query, unless the first has a centre to measure from.
+_ENDS = [(_SELECTION, _ASKED, "to", _QUERY), (_AROUND, _ASKED, [("to", _QUERY), ()])]
+_LANGUAGE = [_QUERY, ("dist", ["half", ()], _ENDS, ["unit", ()], ["for", ()]), NO_QUERY]
 
 
 def class_of(token: str) -> str:
@@ -68,57 +89,25 @@ def is_valid(tokens: Iterable[str]) -> bool:
 @cache
 def transitions() -> dict[str, dict[str, str]]:
     """The language as a finite automaton: by state and class of token, the next state."""
-    table: dict[str, dict[str, str]] = {END: {END: END}, NO_QUERY: {END: END}}
-    table |= {"unit": {"for": "for", END: END}, "for": {END: END}}
-    closing = {"unit": "unit", "for": "for", END: END}
-    last = _query_states(table, "last", closing)
-    first = _query_states(table, "first", {"to": last}, closing)
-    only = _query_states(table, "only", {END: END})
-    table[START] = table[only] | {"dist": first, NO_QUERY: NO_QUERY}
-    return table
+    table: dict[str, Moves] = {END: {END: END}}
+    table[START] = _moves(_LANGUAGE, table[END], table)
+    return {state: dict(moves) for state, moves in table.items()}
 
 
-Moves = dict[str, str]
-
-
-def _query_states(
-    table: dict[str, Moves], name: str, after: Moves, after_around: Moves | None = None
-) -> str:
-    """Add a query's states, and return the first. `after_around` may also follow an `around`."""
-    plain = _qtype_moves(table, f"{name} plain", after)
-    asked = _qtype_moves(table, f"{name} around", after | (after_around or {}))
-    table[f"{name} topx"] = asked
-    table[f"{name} maxdist"] = asked | {"topx": f"{name} topx"}
-    search = _selection_moves(table, f"{name} search", {"maxdist": f"{name} maxdist"})
-    table[f"{name} search"] = search
-    to_search = {"search": f"{name} search"}
-    table[f"{name} center"] = _selection_moves(table, f"{name} center", to_search, to_search)
-    body = _selection_moves(table, name, plain) | {"around": f"{name} center"}
-    table[f"{name} half"], table[name] = body, body | {"half": f"{name} half"}
-    return name
-
-
-def _selection_moves(
-    table: dict[str, Moves], name: str, after: Moves, after_area: Moves | None = None
-) -> Moves:
-    to_nwr = {"nwr": f"{name} nwr"}
-    for state, leaving in ((f"{name} area", to_nwr | (after_area or {})), (f"{name} nwr", after)):
-        opening = {"tag": f"{state}+", "or": f"{state}(", "and": f"{state}("}
-        table[state], table[f"{state}+"] = opening, opening | leaving
-        table[f"{state}("], table[f"{state}(1"] = {"tag": f"{state}(1"}, {"tag": f"{state}(2"}
-        table[f"{state}(2"] = {"tag": f"{state}(2", ")": f"{state}+"}
-    return to_nwr | {"area": f"{name} area"}
-
-
-def _qtype_moves(table: dict[str, Moves], name: str, after: Moves) -> Moves:
-    done, listed, keyed = (f"{name} {each}" for each in ("done", "listed", "keyed"))
-    opening = {"count": done, "latlong": listed, "least": f"{name} least"}
-    opening |= {"findkey": f"{name} findkey", "nodup": f"{name} findkey"}
-    table[f"{name} least"], table[f"{name} findkey"] = {"topx": done}, {"key": keyed}
-    table[done] = opening | after
-    table[listed] = table[done] | {"topx": done}
-    table[keyed] = table[listed] | {"key": keyed}
-    return opening
+def _moves(pattern: Any, after: Moves, table: dict[str, Moves]) -> Moves:
+    """The moves that begin a pattern which `after` follows. Each token adds a state to `table`."""
+    if isinstance(pattern, str):
+        table[state := str(len(table))] = after
+        return {pattern: state}
+    if isinstance(pattern, list):
+        return ChainMap(*(_moves(each, after, table) for each in pattern))
+    if isinstance(pattern, _OneOrMore):
+        first: Moves = {}
+        first.update(_moves(pattern.pattern, ChainMap(first, after), table))
+        return first
+    for each in reversed(pattern):
+        after = _moves(each, after, table)
+    return after
 
 
 def linearised(part: Term) -> Iterator[str]:

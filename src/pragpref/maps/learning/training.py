@@ -203,6 +203,6 @@ def _verdict(atlas: Map, kind: Kind, reading: Reading | Unanswerable, gold: Any)
         answer = atlas.answer("", reading).answer
         return any(same_answer(answer, each) for each in gold)
     tokens = reading.filled if isinstance(reading, Reading) else tokens_of(None)
-    return (
-        MapEntry.verdict(gold, tokens) if kind == "log" else comparable(tokens) == comparable(gold)
-    )
+    if kind == "log":
+        return MapEntry.verdict(gold, tokens)
+    return comparable(tokens) == comparable(gold)
