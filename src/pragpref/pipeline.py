@@ -161,7 +161,7 @@ def rate(
         parser: What reads the reasons. If it asks an LLM, that rates the texts too. Otherwise,
             heads are trained on these choices, and rate each without having seen its vote.
         reading: How to read the source, where the defaults don't fit.
-        ask: How an LLM's questions get their answers, if not at once. `--batch` uses it.
+        ask: How an LLM's questions get their answers, if not at once. `--batch-api` uses it.
 
     Returns:
         The choices, in order. One with a text that an LLM fails on is left out, with a warning.
