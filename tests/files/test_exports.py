@@ -490,3 +490,33 @@ def test_qualtrics_wording_is_known_by_the_import_ids_below_it(read):
     ids = {key: f'{{""ImportId"":""{key}""}}' for key in rows[0]}
     wording = {key: key.replace("ResponseId", "Antwort-ID") for key in rows[0]}
     assert_is_the_survey(read([wording, ids, *rows])[1])
+
+
+@pytest.mark.parametrize("numbered", [False, True])
+@pytest.mark.parametrize(
+    ("form", "labels", "names"),
+    [
+        ("{f} ({o})", ("car", "bus", "rail"), ("cost", "time")),
+        ("{o}.{f}", ("gas", "coal", "wood"), ("att1", "att2")),
+        ("{o} {f}", ("A", "B", "SQ"), ("x1", "x2")),
+        ("{f}{o}", ("1", "2", "sq"), ("cost", "time")),
+        ("{o}{f}", ("1", "2", "3"), ("cost", "time")),
+        ("{f}_{o}", ("acme41", "acme32", "bolt32"), ("cost", "time")),
+    ],
+)
+def test_headers_are_cut_where_they_make_the_likeliest_grid(read, form, labels, names, numbered):
+    def row(task):
+        cells = {
+            form.format(f=name, o=label): option[key]
+            for label, option in zip(labels, task.options, strict=True)
+            for name, key in zip(names, ("price", "time"), strict=True)
+        }
+        answer = task.best + 1 if numbered else labels[task.best]
+        return {"id": task.person, "choice": answer, **cells, "car_owner": task.person % 2}
+
+    schema, choices = read(wide(row)(TASKS))
+    assert [(f.name, f.unit) for f in schema.features[-2:]] == [(name, None) for name in names]
+    assert [fact.name for fact in schema.facts] == ["car_owner"]
+    assert [c.options[c.chosen][names[0]] for c in choices] == [
+        task.options[task.best]["price"] for task in TASKS
+    ]

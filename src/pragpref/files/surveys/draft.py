@@ -225,7 +225,13 @@ def _features(
     cells = _offered(tasks, 0, table)
     if "none" in roles.answers.values():  # A dummy that set the opt-out apart has no use left.
         cells = {name: own for name, own in cells.items() if len(set(own)) > 1}
-    units = {n: unit for n, v in variables.items() if words_of(unit := unit_of(v.header) or n) != n}
+    # Brackets hold a unit unless they hold the feature's name, or each option's.
+    units = {
+        name: unit
+        for name, variable in variables.items()
+        for unit, *others in [set(map(unit_of, variable.headers.values())) - {None} or {None}]
+        if not others and words_of(unit or name) != name
+    }
     # Numbers stand for items where answers name them, or are all there is to a best-worst task.
     items = {name for h in roles.having("answer", "worst") if (name := roles.columns[h].name)}
     marks = {mark_of(text) for each in roles.variables("answer") for text in each.counts}

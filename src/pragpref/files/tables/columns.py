@@ -5,10 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
 
 from pragpref.core.errors import listed as listed
-from pragpref.core.errors import shown
 from pragpref.files.options import ReadOptions
 
 # For each part of a row, the names that it goes by, best first. docs/files.md lists them.
@@ -19,34 +17,15 @@ _ROLES = {
     "selection answer decision winner which.*",
     "reason": "reason text utterance why why_.* reasons?(_.*)? explanation comments? .*_why(_.*)?",
     "option": "option alternative alt option_id alternative_id alt_id",
-    **{
-        name: name
-        for name in (
-            "options",
-            "rejected",
-            "feature_choices",
-            "mask",
-            "mentions",
-            "source",
-            "status",
-        )
-    },
 }
+_ROLES |= {name: name for name in ("options", "rejected", "feature_choices", "source")}
+_ROLES |= {name: name for name in ("mask", "mentions", "status")}
 _HEADER_NAMES = {"id", "text", "reason", "chosen", "person", "options"}
 
 _PLACES = {"left": 0, "right": 9, "middle": 1, "first": 0, "second": 1, "third": 2}
 _LABEL = rf"(?P<label>[a-z]|\d{{1,4}}|chosen|rejected|{'|'.join(_PLACES)})"
 _OPTION = r"(?:option|opt|alternative|alt)"
-_WIDE_FORMS = [
-    re.compile(form)
-    for form in (
-        rf"(?:{_OPTION}s?_?)?{_LABEL}_(?P<feature>.+)",
-        rf"(?P<feature>.+?)_(?:{_OPTION}_?)?{_LABEL}",
-        rf"[^\W\d_]+(?:_|(?=\d)){_LABEL}_(?P<feature>.+)",
-        rf"(?P<feature>.*\D)(?=\d){_LABEL}",
-        rf"(?P<feature>.+)_[^\W\d_]+(?:_|(?=\d)){_LABEL}",
-    )
-]
+_OPTION_NOUN = re.compile(rf"(?<![^_]){_OPTION}s?_?(?={_LABEL}(_|$))")
 _LABEL_ALONE = re.compile(rf"(?:{_OPTION}_?|(?P<noun>[^\W\d_]+)(?:_|(?=\d)))?{_LABEL}")
 _PREFERS = r"(?:feature_choices?|choice|chosen|prefer|preferred|preference|better)"
 _COMPARISON = re.compile(rf"{_PREFERS}_(.+)|(.+?)_{_PREFERS}")
@@ -103,33 +82,6 @@ def is_header(cells: Sequence[str], options: ReadOptions) -> bool:
     return named and not any(re.fullmatch(r"\s*\d[\d.,]*\s*", cell) for cell in cells)
 
 
-def find_wide(
-    columns: Sequence[str], feature_of: Callable[[str], str | None]
-) -> dict[str, dict[str, str]]:
-    """For each option's label, in order, its features and their columns. Empty if not wide."""
-    words = _words_in_grids(columns)
-    readings = [
-        {
-            column: (found["label"], feature)
-            for column in columns
-            if (found := form.fullmatch(words[column]))
-            and (feature := feature_of(found["feature"]))
-        }
-        for form in _WIDE_FORMS
-    ]
-    # The form that pairs up most columns gives the labels. Other columns may use another form.
-    readings.sort(key=lambda reading: len(_paired_labels(reading)), reverse=True)
-    wide: dict[str, dict[str, str]] = {label: {} for label in _paired_labels(readings[0])}
-    for column in columns:
-        fitting = (r[column] for r in readings if column in r and r[column][0] in wide)
-        for label, feature in islice(fitting, 1):
-            if (other := wide[label].setdefault(feature, column)) != column:
-                raise ValueError(f"{shown(other)} and {shown(column)} name the same thing")
-    if "rejected" not in wide:
-        wide.pop("chosen", None)  # Then `chosen_price` is a feature comparison.
-    return {label: wide[label] for label in in_order(wide)}
-
-
 def in_order(labels: Collection[str]) -> list[str]:
     """Letters, numbers and sides in their own order, and names as they come."""
     if any(map(is_name, labels)):
@@ -137,18 +89,16 @@ def in_order(labels: Collection[str]) -> list[str]:
     return sorted(labels, key=lambda label: (_PLACES.get(label, 0), len(label), label))
 
 
-def _words_in_grids(columns: Sequence[str]) -> dict[str, str]:
-    """Each column's words. In a form's `Flat A [Rent]`, `Flat A [Size]`, no bracket is a unit."""
-    parts = {column: column.rpartition("[") for column in columns if column.endswith("]")}
-    stems = Counter(stem for stem, _, _ in parts.values())
-    rows = {column: f"{stem} {row}" for column, (stem, _, row) in parts.items() if stems[stem] > 1}
-    return {column: words_of(rows.get(column, column)) for column in columns}
+def option_words(columns: Sequence[str]) -> dict[str, str]:
+    """Each column's words, for finding options in: `alt1.price` is `1_price`.
 
-
-def _paired_labels(reading: dict[str, tuple[str, str]]) -> list[str]:
-    """The label of each column whose feature is in another column too."""
-    counts = Counter(feature for _, feature in reading.values())
-    return [label for label, feature in reading.values() if counts[feature] > 1]
+    Brackets that alone set columns apart, as in `Flat A [Rent]` and `Flat A [Size]`, hold no unit,
+    and so their words are kept.
+    """
+    parts = {c: found for c in columns if (found := re.fullmatch(r"(.*)[(\[](.*)[)\]]", c))}
+    before = Counter(found[1] for found in parts.values())
+    opened = {c: f"{found[1]} {found[2]}" for c, found in parts.items() if before[found[1]] > 1}
+    return {c: _OPTION_NOUN.sub("", words_of(opened.get(c, c))) for c in columns}
 
 
 def find_comparisons(

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from pragpref.core.errors import listed
-from pragpref.core.survey import Column, Role, Survey
+from pragpref.core.survey import Role, Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.drafter.assignment import Roles
@@ -12,7 +12,7 @@ from pragpref.files.surveys.drafter.fact_columns import fact_column
 from pragpref.files.surveys.drafter.layouts import find_roles
 from pragpref.files.surveys.long_table import reshape
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables.columns import find_column, find_wide, is_name, words_of
+from pragpref.files.tables.columns import find_column, is_name, words_of
 from pragpref.files.tables.table import Table
 
 # The roles that a flag may give, by the name of a record's field.
@@ -72,12 +72,6 @@ def _drafted(roles: Roles) -> Roles:
         roles.notes.append(
             f"an option with no column for a feature gets 0 for it: {listed(partial)}"
         )
-    # What else each option has a column for is its own, should it be written out again.
-    with suppress(ValueError):
-        others = {} if table.has_several_tasks else find_wide(roles.free, str)
-        for label in others if others.keys() <= labels else ():
-            for name, header in others[label].items():
-                roles.columns[header] = Column(role="ignored", name=name, option=label)
     return roles
 
 

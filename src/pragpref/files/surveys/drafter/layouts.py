@@ -23,10 +23,10 @@ from pragpref.files.surveys.drafter.option_columns import (
     find_option_columns,
     layout_of,
     mixes_features,
-    stems_of,
     task_numbers,
     transposed,
 )
+from pragpref.files.surveys.drafter.option_search import stems_of
 from pragpref.files.surveys.drafter.several_tasks import several_tasks
 from pragpref.files.surveys.long_table import EVERYWHERE, LongTable
 from pragpref.files.surveys.sheet import Sheet

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 from pragpref.core.errors import listed
@@ -12,19 +12,12 @@ from pragpref.core.survey import Role
 from pragpref.files.surveys.answers import bare_number, code_of, mark_of
 from pragpref.files.surveys.drafter.assignment import Layout, Roles, undecided_answer
 from pragpref.files.surveys.drafter.hints import hints_at
-from pragpref.files.surveys.drafter.option_columns import (
-    OptionColumns,
-    layout_of,
-    mixes_features,
-    named_by_answers,
-    stem_reader,
-    stems_of,
-    transposed,
-)
+from pragpref.files.surveys.drafter.option_columns import layout_of, mixes_features, transposed
+from pragpref.files.surveys.drafter.option_search import OptionColumns, OptionSearch, stems_of
 from pragpref.files.surveys.drafter.picks import are_ranks, labels_of, marks_one, names_options
 from pragpref.files.surveys.drafter.text_columns import is_prose
 from pragpref.files.surveys.long_table import LongTable, Variable
-from pragpref.files.tables.columns import find_wide, words_of
+from pragpref.files.tables.columns import words_of
 
 # A header's task, and the header without it.
 Split = Callable[[str], tuple[str, str] | None]
@@ -138,33 +131,23 @@ def _tasks(roles: Roles, split: Split) -> dict[str, OptionColumns]:
             if templates.setdefault(template, {}).setdefault(task, header) != header:
                 clashing.add(template)
     shared = [name for name, tasks in templates.items() if len(tasks) > 1 and name not in clashing]
-    stem_of, options = stem_reader(roles), {}
+    counts = cache(lambda name: sum(map(roles.sheet.counts, templates[name].values()), Counter()))
+    options = {}
     with suppress(ValueError):
-        options = find_wide(shared, stem_of)
-    for template in () if options else shared:
-        texts = {t for header in templates[template].values() for t in roles.sheet.counts(header)}
-        options = options or named_by_answers(texts, [n for n in shared if n != template], stem_of)
-    tasks: dict[str, OptionColumns] = {}
-    kept = _features_among(options, templates)
+        options = OptionSearch(shared, counts, roles.values, Counter()).best(guess_names=False)
+    stems: dict[str, list[tuple[str, str, str]]] = {}
     for label, own in options.items():
-        for stem in filter(kept.__contains__, own):
-            for task, header in templates[own[stem]].items():
-                tasks.setdefault(task, {}).setdefault(label, {})[stem] = header
+        for stem, name in own.items():
+            stems.setdefault(stem, []).extend((t, label, h) for t, h in templates[name].items())
+    widths = Counter(task for own in stems.values() for task in {task for task, _, _ in own})
+    tasks: dict[str, OptionColumns] = {}
+    for stem, columns in stems.items():
+        # A battery such as `Q4_1` has "tasks" that no other stem has.
+        agreed = len(stems) < 3 or all(widths[task] > 1 for task, _, _ in columns)
+        for task, label, header in columns if agreed and stems_of(options)[stem] > 1 else ():
+            tasks.setdefault(task, {k: {} for k in options})[label][stem] = header
+    tasks = {task: {k: own for k, own in tasks[task].items() if own} for task in tasks}
     return {task: tasks[task] for task in sorted(tasks, key=int)} if len(tasks) > 1 else {}
-
-
-def _features_among(options: OptionColumns, templates: dict[str, dict[str, str]]) -> set[str]:
-    """The stems that agree on their options and tasks, as a battery such as `Q4_1` doesn't."""
-    labels = {s: frozenset(k for k in options if s in options[k]) for s in stems_of(options)}
-    sets = Counter(each for each in labels.values() if len(each) > 1)
-    usual = max(sets, key=lambda each: (sets[each], len(each)), default=frozenset[str]())
-    tasks = {
-        stem: {task for label in own for task in templates[options[label][stem]]}
-        for stem, own in labels.items()
-        if len(own) > 1 and own <= usual
-    }
-    stems = Counter(task for own in tasks.values() for task in own)
-    return {s for s, own in tasks.items() if len(tasks) < 3 or all(stems[t] > 1 for t in own)}
 
 
 def _families(headers: Sequence[str]) -> list[list[str]]:
