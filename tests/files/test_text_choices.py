@@ -57,7 +57,10 @@ def answered(*winners):
         (["A", "b", "tie (bothbad)", ""], [0, 1, "tie", None]),
         (["B is much better", "A is better than B", "A is a bit worse"], [1, 0, 1]),
         (["Response 2 is a lot better", "about the same"], [1, "tie"]),
+        (["@Response 1 is worse than @Response 2", "A1", "A2", "A < B"], [1, 0, 1, 1]),
+        (["A", "neither", "Model B"], [0, "tie", 1]),
         ([-3, 0, 1], [0, "tie", 1]),
+        ([-1.5, 1.5], [0, 1]),
         ([1, 2], [0, 1]),
         ([1, 4, 5, 7], [0, "tie", 1, 1]),
     ],
@@ -108,7 +111,7 @@ def test_codes_that_could_mean_either_side_stop_the_read():
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"winner": "maybe"}, "cannot tell which option"),
+        ({"winner": "maybe"}, "'maybe' names none of the 2 options"),
         ({"response_b": None}, "an option has no text"),
         ({"response_b": "x" * 100_001}, "the limit is 100,000"),
     ],

@@ -16,13 +16,13 @@ from pragpref.core.errors import InputError, explain, listed, shown
 from pragpref.core.limits import MAX_OPTION_CHARACTERS
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.files.options import ReadOptions
+from pragpref.files.surveys.answers import AnswerReader, option_nouns
 from pragpref.files.surveys.choices import read_choices
-from pragpref.files.tables.cells import as_text, is_blank
+from pragpref.files.tables.cells import as_boolean, as_text, is_blank
 from pragpref.files.tables.columns import find_column, find_roles, words_of
 from pragpref.files.tables.jsons import load_json
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Row, Table
-from pragpref.files.text_answers import WINNER_FLAG, AnswerReader
 
 _PROMPTS = ("prompt", "instruction", "question", "query", "context", "input", "post", "article")
 _LISTS = ("options", "responses", "summaries", "completions", "candidates")
@@ -34,6 +34,7 @@ _SIDE = "[a-i0-9]|chosen|rejected"
 _OF_A_SIDE = re.compile(
     rf"(?P<side>{_SIDE})_(?P<name>.+)|(?P<name2>.+?)(?:_|(?=\d))(?P<side2>{_SIDE})"
 )
+_WINNER_FLAG = re.compile(r"winner_(?:[a-z]+_)?(a|b|tie)")
 _LABELS = [("chosen", "rejected"), "abcdefghi", "0123456789", "123456789"]
 _NO_FEATURES = Schema(features=(Feature(name="nothing rated", type="number"),))
 _NUMBER = re.compile(r"[-+]?\d+(?:\.\d+)?")
@@ -44,7 +45,7 @@ _SHORTEST_PROSE = 4  # Words. Shorter cells may be the names of options.
 _TURN_END = re.compile(r"(?s).*(?:\n\s*|Assistant:\s*)")
 
 
-class Layout(NamedTuple):
+class TextLayout(NamedTuple):
     """Where a table's options are.
 
     Attributes:
@@ -72,7 +73,7 @@ def texts_of(choice: Choice) -> list[str]:
     return [extra["text"] for extra in choice.option_extra or ()]
 
 
-def find_layout(table: Table) -> Layout | None:
+def find_layout(table: Table) -> TextLayout | None:
     """The layout, if the table's options are texts. It uses up no row."""
     head = list(islice(table.rows, _ROWS_SEEN))
     table.rows = chain(head, table.rows)
@@ -81,12 +82,12 @@ def find_layout(table: Table) -> Layout | None:
         if nested := [each for row in rows for each in _as_list(row.get(column))]:
             if all(isinstance(o, str) or "text" in _as_mapping(o) for o in nested):
                 if any(map(_is_prose, nested)):
-                    return Layout({}, column)
+                    return TextLayout({}, column)
             elif column == "options":
                 return None
     columns = list(dict.fromkeys(column for row in rows for column in row))
     by_side: dict[str, dict[str, str]] = {side: {} for labels in _LABELS for side in labels}
-    for column in filterfalse(lambda each: WINNER_FLAG.fullmatch(words_of(each)), columns):
+    for column in filterfalse(lambda each: _WINNER_FLAG.fullmatch(words_of(each)), columns):
         if words_of(column) in ("chosen", "rejected"):
             by_side[words_of(column)]["text"] = column
         elif found := _OF_A_SIDE.fullmatch(words_of(column)):
@@ -100,7 +101,7 @@ def find_layout(table: Table) -> Layout | None:
         if len(sides) > 1 and any(
             _is_prose(c) or (prompted and isinstance(c, str | list)) for c in cells
         ):
-            return Layout(sides)
+            return TextLayout(sides)
     return None
 
 
@@ -144,7 +145,7 @@ def read_any_choices(
 
 def read_text_choices(
     table: Table,
-    layout: Layout,
+    layout: TextLayout,
     schema: Schema | None,
     reading: ReadOptions,
     *,
@@ -201,30 +202,63 @@ def given_numbers(choices: Sequence[Choice]) -> list[str]:
     return names
 
 
-def _nested_rows(table: Table, layout: Layout, reading: ReadOptions) -> list[Row]:
+def _nested_rows(table: Table, layout: TextLayout, reading: ReadOptions) -> list[Row]:
     """The rows in the documented form of a choice, with all their other fields."""
     rows = list(table.rows)
     columns = list(dict.fromkeys(column for row in rows for column in row.values))
     taken = {layout.nested, "option_extra"}.union(*(s.values() for s in layout.sides.values()))
     roles = _roles([column for column in columns if column not in taken], reading)
     labels = list(layout.sides)
-    answers = AnswerReader(rows, columns, roles.get("chosen"), reading, table.name, labels)
-    taken |= {*roles.values(), *answers.columns}
+    flags = {c: flag[1] for c in columns if (flag := _WINNER_FLAG.fullmatch(words_of(c)))}
+    taken |= {*roles.values(), *flags}
+
+    def answer_of(values: Mapping[str, Any]) -> str:
+        if "chosen" in roles:
+            return as_text(values.get(roles["chosen"])).strip()
+        return " and ".join(side for c, side in flags.items() if as_boolean(values.get(c)))
+
+    answers = {answer_of(row.values) for row in rows}
+    nouns = {"model", *_NOUN.split("|"), *option_nouns(answers, columns)}
+    base = reading.chosen_base if labels else reading.chosen_base or 0
+    meanings = _number_meanings(answers, labels, table) if base is None else {}
+    picks = AnswerReader(base, nouns=nouns)
     nested = []
     for number, values in rows:
         try:
             record = {key: cell for key, cell in values.items() if key not in taken}
             record |= {role: values.get(column) for role, column in roles.items()}
-            record["chosen"] = 0 if layout.winner_first else answers.read(values)
             record["reason"] = _plain(record.get("reason")) or _raters_reasons(record) or None
             if layout.nested != "options" and "source" in record:
                 # In our own layout, `source` is the choice that an augmented one was made from.
                 record["data_source"] = record.pop("source")
             record |= _with_texts(record.get("prompt"), list(_options(values, layout)))
+            offered = labels or [""] * len(record["options"])
+            answer = "first" if layout.winner_first else answer_of(values)
+            pick = picks.pick("chosen", meanings.get(answer, answer), offered)
+            record["chosen"] = "tie" if pick == "none" else pick
             nested.append(Row(number, record))
         except ValueError as error:
             table.refuse(InputError(explain(error), source=table.name, row=number))
     return nested
+
+
+def _number_meanings(answers: set[str], labels: list[str], table: Table) -> dict[str, str]:
+    """The label or tie for each number among the answers, be it a position or a pair's grade."""
+    numbers = {answer: float(answer) for answer in answers if _NUMBER.fullmatch(answer)}
+    codes = sorted(set(numbers.values()))
+    positions = dict[float, str](enumerate(labels, int("0" not in labels)))
+    if positions.keys() >= set(codes):
+        return {answer: positions[code] for answer, code in numbers.items()}
+    scaled = codes[0] < 0 or (codes[0] == 1 and codes[-1] in (5, 7))
+    if not scaled or labels not in (["a", "b"], ["1", "2"]):
+        raise InputError(
+            f"the answers have the codes {listed(map(as_text, codes))}, which could be read in "
+            "several ways; write A, B or tie, or grades that are negative for A, or give "
+            "--chosen-base",
+            source=table.name,
+        )
+    middle = 0 if codes[0] < 0 else (1 + codes[-1]) / 2
+    return {a: "tie" if code == middle else labels[code > middle] for a, code in numbers.items()}
 
 
 def _roles(columns: list[str], reading: ReadOptions) -> dict[str, str]:
@@ -251,7 +285,7 @@ def _raters_reasons(record: Mapping[str, Any]) -> str:
     return "\n".join(_plain(own[name]) for own in raters for name in _REASONS if own.get(name))
 
 
-def _options(values: Mapping[str, Any], layout: Layout) -> Iterator[dict[str, Any]]:
+def _options(values: Mapping[str, Any], layout: TextLayout) -> Iterator[dict[str, Any]]:
     """Each option's fields. Its `text` may still be a list of messages."""
     for side in layout.sides.values():
         fields = {name: values.get(column) for name, column in side.items()}

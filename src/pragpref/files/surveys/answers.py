@@ -21,12 +21,16 @@ _TIE = re.compile(
 )
 # The words of a graded answer, around its option: `A is much better`, `Slightly prefer B`.
 _DEGREE = (
-    r"(?:strongly|slightly|somewhat|much|far|definitely|probably|clearly|significantly|a little)"
+    r"(?:strongly|slightly|somewhat|much|far|definitely|probably|clearly|significantly"
+    r"|a (?:little|bit|lot))"
 )
+_THAN = r"(?: (?:than|over) (?:\S+ )?\S+)?"
 _GRADE = re.compile(
-    rf"^{_DEGREE} (?:prefer )?| (?:is )?(?:{_DEGREE} )?(?:better|preferred)$|(?<=\w) ?>+ ?\w$",
+    rf"^{_DEGREE} (?:prefer )?| (?:is )?(?:{_DEGREE} )?(?:better|preferred){_THAN}$"
+    r"|(?<=\w) ?>+ ?\w$",
     re.IGNORECASE,
 )
+_WORSE = re.compile(rf"(?i)(.{{1,40}}?)(?: (?:is )?(?:{_DEGREE} )?worse{_THAN}| ?<+ ?\w)")
 _NONE = re.compile(
     r"((option_)?\w_)?(none|neither)"
     r"(_(one|option|alternative|of_.+|(\w+_)?\w_nor_(\w+_)?\w|i_would.*))?"
@@ -213,7 +217,9 @@ class AnswerReader(NamedTuple):
                     "(in a file, see --chosen-base)"
                 )
             return number - self.base
-        text = as_text(cell)
+        text = as_text(cell).removeprefix("@")
+        if count == 2 and (loser := _WORSE.fullmatch(text.strip())):
+            return 1 - self._position(loser[1], labels)
         named = [part for part in map(words_of, _WORDING.split(text, maxsplit=1)) if part in labels]
         if named and is_name(named[0]) and text[0].isdecimal():
             return labels.index(named[0])

@@ -17,7 +17,6 @@ from pragpref.files.surveys.checks import (
     without_repeats,
 )
 from pragpref.files.surveys.choice_maker import ChoiceMaker
-from pragpref.files.surveys.reader import TableReader
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.statements import as_statements
 from pragpref.files.tables.rows import Source, open_table
@@ -59,18 +58,11 @@ def read_choices(
     records = records if every_row else without_repeats(records, table)
     values.numbers = numbers_of(options_of(records), values, table, reading)
     if flat:
-        # The drafter's many patterns are slow to compile, and only a table needs them.
-        from pragpref.files.surveys.drafter.declared import survey_under
-        from pragpref.files.surveys.exports import cleaned_sheet
+        from pragpref.files.surveys.tables import read_table  # The drafter is slow to import.
 
-        try:
-            sheet = cleaned_sheet(flat, table, reading, every_row=every_row)
-            reader = TableReader(sheet, survey_under(values, sheet, table, reading), table, values)
-            found = reader.records(reading, keep_extra=keep_extra)
-        except InputError:
-            raise
-        except ValueError as error:
-            raise InputError(str(error), source=table.name, row=flat[0].number) from None
+        _, found = read_table(
+            flat, table, values, reading, keep_extra=keep_extra, every_row=every_row
+        )
         records = sorted(records + found, key=lambda r: r.rows[0]) if records else found
     choices, faults = checked_choices(records, values, table, reading, keep_extra=keep_extra)
     if faults:

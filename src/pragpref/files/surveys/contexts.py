@@ -12,7 +12,6 @@ from pragpref.core.survey import Survey
 from pragpref.files.options import ReadOptions
 from pragpref.files.surveys.attributes import OptionReader, numbers_of
 from pragpref.files.surveys.choice_maker import ChoiceMaker
-from pragpref.files.surveys.reader import TableReader
 from pragpref.files.surveys.records import PARSE_FIELDS, Record, options_of, split_nested
 from pragpref.files.tables.columns import find_roles
 from pragpref.files.tables.table import Row, Table
@@ -80,7 +79,7 @@ class ContextReader:
         records, flat = split_nested(Table(None, rows), reading, values)
         values.numbers = numbers_of(options_of(records), values, self._quiet, reading)
         survey = self._survey
-        with suppress(ValueError):  # Columns that are named after features may be labels.
+        with suppress(InputError):  # Columns that are named after features may be labels.
             survey, records = self._table_records(flat, records) if flat else (survey, records)
         if not whole and any(len(set(record.rows)) > 1 for record in records):
             starts = [record.rows[0] for record in records]
@@ -110,18 +109,14 @@ class ContextReader:
 
     def _table_records(self, rows: list[Row], nested: list[Record]) -> tuple[Survey, list[Record]]:
         """The roles, and the records that the column of texts is about."""
-        # The drafter's many patterns are slow to compile, and only a table needs them.
-        from pragpref.files.surveys.drafter.declared import survey_under
-        from pragpref.files.surveys.exports import cleaned_sheet
+        from pragpref.files.surveys.tables import read_table  # The drafter is slow to import.
 
-        values, reading, survey = self._values, self._reading, self._survey
-        sheet = cleaned_sheet(rows, self._quiet, reading, every_row=True)
-        if not survey.columns or not survey.columns.keys() <= set(sheet.headers):
-            survey = survey_under(values, sheet, self._quiet, reading)
+        survey, records = read_table(
+            rows, self._quiet, self._values, self._reading, self._survey, every_row=True
+        )
         text = survey.columns.get(self._text or "")
         if text and text.role == "statement":
             return survey, nested
-        records = TableReader(sheet, survey, self._quiet, values).records(reading)
         records = [record for record in records if record.labels is not None]
         if any(column.task for column in survey.columns.values()):
             records = [record for record in records if text and record.text("id") == text.task]

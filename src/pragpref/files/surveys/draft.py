@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pragpref.core.choice import Choice
 from pragpref.core.errors import InputError, explain, listed, shown
@@ -22,15 +22,21 @@ from pragpref.files.surveys.drafter.codes import settle_counting
 from pragpref.files.surveys.drafter.fact_columns import find_facts
 from pragpref.files.surveys.drafter.features import Cells, as_category, draft_facts, draft_features
 from pragpref.files.surveys.drafter.hints import hints_at, is_identifier
-from pragpref.files.surveys.drafter.layouts import find_roles
+from pragpref.files.surveys.drafter.layouts import assign_roles
 from pragpref.files.surveys.drafter.leaks import Pick, find_leaks
 from pragpref.files.surveys.exports import cleaned_sheet
 from pragpref.files.surveys.long_table import LongTable
 from pragpref.files.surveys.reader import TableReader
 from pragpref.files.surveys.records import Record, options_of, split_nested
 from pragpref.files.surveys.sheet import Sheet
-from pragpref.files.tables import columns
-from pragpref.files.tables.columns import is_name, label_of, split_label, unit_of, words_of
+from pragpref.files.tables.columns import (
+    find_roles,
+    is_name,
+    label_of,
+    split_label,
+    unit_of,
+    words_of,
+)
 from pragpref.files.tables.rows import Source, open_table
 from pragpref.files.tables.table import Table
 
@@ -41,16 +47,12 @@ _NO_OPTIONS = (
 )
 
 
-class Draft(NamedTuple):
-    """A drafted schema, and the choices that it reads. A list of options has none."""
-
-    schema: Schema
-    choices: list[Choice]
-
-
 @without_gc()
-def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
-    """What a source's columns suggest, or an InputError that names what to decide."""
+def draft(source: Source, reading: ReadOptions | None = None) -> tuple[Schema, list[Choice]]:
+    """The schema that a source's columns suggest, and the choices that it reads.
+
+    A list of options has no choices. An InputError names what to decide.
+    """
     reading = reading or ReadOptions()
     table = open_table(source, reading, otherwise="csv", repeats=True)
     records, flat = split_nested(table, reading, None)
@@ -65,7 +67,7 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
         else:
             roles = Roles(sheet := cleaned_sheet(flat, table, reading), reading)
             if not (long_table := _find_all_roles(roles)):
-                return Draft(_list_schema(sheet, table, reading), [])
+                return _list_schema(sheet, table, reading), []
             schema = _schema(table, _table_content(roles, long_table, table))
             values = OptionReader(schema)
             records = TableReader(sheet, roles.survey(), table, values).records(reading)
@@ -76,7 +78,7 @@ def draft(source: Source, reading: ReadOptions | None = None) -> Draft:
     lenient = reading.model_copy(update={"skip_invalid": True})
     choices, faults = checked_choices(records, values, table, lenient)
     _check_losses(choices, faults, table)
-    return Draft(schema, choices)
+    return schema, choices
 
 
 def _schema(table: Table, content: dict[str, Any]) -> Schema:
@@ -130,7 +132,7 @@ def _nested_content(
 
 def _list_schema(sheet: Sheet, table: Table, reading: ReadOptions) -> Schema:
     """The features of a list of options, unless the table is rather one of answers."""
-    usual = columns.find_roles(sheet.headers, reading)
+    usual = find_roles(sheet.headers, reading)
     # Unlike a `purchase_price` or a TV's `panel`, answers recur and people's ids have digits.
     asked = [usual.get("chosen"), reading.design]
     for header, counts in zip(sheet.headers, map(sheet.counts, sheet.headers), strict=True):
@@ -160,7 +162,7 @@ def _list_schema(sheet: Sheet, table: Table, reading: ReadOptions) -> Schema:
 
 def _find_all_roles(roles: Roles) -> LongTable | None:
     """Give every column a role. None if the table isn't one of choices."""
-    table = find_roles(roles)
+    table = assign_roles(roles)
     if not table or not roles.having("feature"):
         return None
     picked = roles.having("answer", "rank", "ranking") or "rejected" in table.names
@@ -226,11 +228,9 @@ def _features(
     if "none" in roles.answers.values():  # A dummy that set the opt-out apart has no use left.
         cells = {name: own for name, own in cells.items() if len(set(own)) > 1}
     # Brackets hold a unit unless they hold the feature's name, or each option's.
+    brackets = {n: {*map(unit_of, v.headers.values())} - {None} for n, v in variables.items()}
     units = {
-        name: unit
-        for name, variable in variables.items()
-        for unit, *others in [set(map(unit_of, variable.headers.values())) - {None} or {None}]
-        if not others and words_of(unit or name) != name
+        n: u for n, own in brackets.items() for u in own if len(own) == 1 and words_of(u or n) != n
     }
     # Numbers stand for items where answers name them, or are all there is to a best-worst task.
     items = {name for h in roles.having("answer", "worst") if (name := roles.columns[h].name)}
@@ -268,7 +268,7 @@ def _constant(roles: Roles, tasks: Sequence[Record]) -> Feature | None:
 
 
 def _numbers_have_gaps(offers: Counter[tuple[str, ...]]) -> bool:
-    """Whether tasks offer such as 1, 2 and 5 of six alternatives, so that numbers aren't places."""
+    """Whether tasks skip numbers, as in 1, 2, 5. Then they name alternatives, and aren't places."""
     sets = [(frozenset(map(label_of, offer)), times) for offer, times in offers.items()]
     every = max((offer for offer, _ in sets), key=len)
     if not all(map(str.isdecimal, every)) or not all(offer <= every for offer, _ in sets):

@@ -9,7 +9,7 @@ from pragpref.files.surveys.attributes import OptionReader
 from pragpref.files.surveys.drafter.assignment import Roles
 from pragpref.files.surveys.drafter.codes import settle_counting
 from pragpref.files.surveys.drafter.fact_columns import fact_column
-from pragpref.files.surveys.drafter.layouts import find_roles
+from pragpref.files.surveys.drafter.layouts import assign_roles
 from pragpref.files.surveys.long_table import reshape
 from pragpref.files.surveys.sheet import Sheet
 from pragpref.files.tables.columns import find_column, is_name, words_of
@@ -53,7 +53,7 @@ def survey_under(values: OptionReader, sheet: Sheet, table: Table, reading: Read
 def _drafted(roles: Roles) -> Roles:
     assert roles.values
     roles.give("feature", *filter(roles.values.name_of, roles.free))
-    table = find_roles(roles)
+    table = assign_roles(roles)
     if not roles.having("feature"):
         raise ValueError(
             "found no options: give an `options` list, columns such as a_FEATURE and b_FEATURE, "
@@ -126,7 +126,7 @@ def _has_more_options(roles: Roles, others: list[str]) -> bool:
         return False
     fresh = Roles(roles.sheet, roles.reading, roles.values)
     with suppress(ValueError):
-        find_roles(fresh)
+        assign_roles(fresh)
     return any(h in others and fresh.columns[h].option for h in fresh.having("feature"))
 
 

@@ -105,7 +105,7 @@ def long(roles: Roles) -> Layout | None:
 LAYOUTS: tuple[Callable[[Roles], Layout | None], ...] = (several_tasks, differences, wide, long)
 
 
-def find_roles(roles: Roles) -> LongTable | None:
+def assign_roles(roles: Roles) -> LongTable | None:
     """Give the roles that make up a table's choices. None if it has no known layout."""
     whole = roles.sheet
     roles.sheet = _without_rows_of_facts(whole, roles.likely_answer())
