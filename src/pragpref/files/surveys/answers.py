@@ -166,12 +166,14 @@ class AnswerReader(NamedTuple):
         codes: What the schema says that answers mean, by `code_of`.
         nouns: The file's words for an option.
         unmarked: What a task means in which no option is marked.
+        advice: The end of the message for an answer that names no option.
     """
 
     base: int | None = 0
     codes: Mapping[str, str] = {}
     nouns: Collection[str] = ()
     unmarked: Literal["none"] | None = None
+    advice: str = ""
 
     def pick(self, what: str, cell: Any, labels: Sequence[str]) -> Picked:
         """The position of the option that a cell names, or a ValueError about `what`."""
@@ -235,10 +237,8 @@ class AnswerReader(NamedTuple):
         known = (
             f"one of {listed(labels)}" if any(map(is_name, labels)) else "its letter, its number"
         )
-        raise ValueError(
-            f"{shown(cell)} names none of the {count} options; write {known}, tie or none"
-            + (", or give its meaning in the schema's `survey.answers`" if any(labels) else "")
-        )
+        cause = f"{shown(cell)} names none of the {count} options"
+        raise ValueError(f"{cause}; write {known}, tie or none{self.advice}")
 
     def marked(self, cells: Sequence[Any]) -> Picked:
         """The position of the option whose own cell has a mark, or a ValueError."""

@@ -284,6 +284,7 @@ class TableReader:
             {code_of(code): words_of(means) for code, means in survey.answers.items()},
             option_nouns(answers, words),
             "none" if survey.unmarked == "none" else None,
+            ", or give its meaning in the schema's `survey.answers`",
         )
         declines = next(
             (survey.columns[each.header].none for each in self._having("follow_up")), ()

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
-from pragpref.core.errors import listed as listed
 from pragpref.files.options import ReadOptions
 
 # For each part of a row, the names that it goes by, best first. docs/files.md lists them.
