@@ -77,7 +77,6 @@ def split_nested(
     """The records of the rows that hold their options or are statements, and the other rows."""
     keys_of = lru_cache(maxsize=256)(lambda keys: _find_keys(keys, reading, values))
     clean = values.clean_choice if values and not reading.chosen_base else lambda _: None
-
     # Flags, and facts that are named like our fields, give those fields other meanings.
     literal = keys_of(FIELDS).plain and not reading.rename
     records: list[Record] = []
@@ -114,8 +113,8 @@ def split_nested(
 class _Keys(NamedTuple):
     """What a row's keys hold: its `fields`, and the members of `objects` such as `facts`.
 
-    The row is `plain` if it has only fields, under our names, and `spoken` if it has
-    a text and no sign of an option. It `nests` if it is no row of a wide or a long table.
+    The row is `plain` if it has only fields, under our names, and `spoken` if it has a text and no
+    sign of an option. It `nests` if it is no row of a wide or a long table.
     """
 
     fields: dict[str, str]

@@ -36,12 +36,12 @@ _PASSES = (_GAP, True), (_NUMBER, True), (_NUMBER, False), (_ANYWHERE, False)
 
 
 class _Cut(NamedTuple):
-    """One way to read a header. Those with a shorter `label_length`, as written, are likelier."""
+    """One way to read a header. A cut at a gap, and with a short label, has a low `cost`."""
 
     header: str
     label: str
     stem: str
-    label_length: tuple[bool, int]
+    cost: tuple[bool, int]
 
 
 def stems_of(options: OptionColumns) -> Counter[str]:
@@ -73,8 +73,7 @@ class OptionSearch:
         self._is_feature = cache(lambda stem: bool(values and values.name_of(stem)))
 
     def best(self, *, guess_names: bool = True) -> OptionColumns:
-        """The likeliest grid, or none. Without `guess_names`, named options need answers that
-        name them.
+        """The likeliest grid, or none. Without `guess_names`, answers must give any names.
 
         Raises:
             ValueError: Two of its columns have the same label and stem.
@@ -90,6 +89,7 @@ class OptionSearch:
         # A grid gives way to a larger one around it whose options the answers count exactly.
         counted = [{c.header for c in cuts} for _, g, cuts in found if len(g) == len(self._codes)]
         found = [f for f in found if not any({c.header for c in f[2]} < own for own in counted)]
+        # Of the rest, only those compete that explain most of what the surest kinds do.
         sure = [g for _, g, _ in found if self._named(g) or (_lettered(g) and len(stems_of(g)) > 1)]
         largest = max(map(self._weight, sure or [grid for _, grid, _ in found]), default=0)
         found = [each for each in found if self._weight(each[1]) >= 0.7 * largest]
@@ -110,17 +110,22 @@ class OptionSearch:
                     if len(written) > _LONGEST_LABEL:
                         continue
                     label = label_of(written) if short else written
-                    if is_name(label) and hints_at(label, "available", "rank", "answer"):
+                    asked = is_name(label) and hints_at(label, "available", "rank", "answer")
+                    if asked or (label == "chosen" and not paired):
                         continue
-                    # In `left_1` and `a1`, the number may be a feature's. In `price_1` it isn't.
-                    if stem.isdecimal() and re.fullmatch(r"[a-d]|[a-z]{4,}", written):
-                        stem = f"feature_{stem}" if not is_name(written) else ""
-                    if (is_name(stem) or (stem and not is_name(written))) and (
-                        paired or label != "chosen"
-                    ):
-                        known = self._values and self._values.name_of(stem)
-                        if known or not _QUESTION.fullmatch(stem):
-                            yield _Cut(header, label, known or stem, (not found[0], len(written)))
+                    if name := self._stem_name(stem, written):
+                        yield _Cut(header, label, name, (not found[0], len(written)))
+
+    def _stem_name(self, stem: str, label: str) -> str | None:
+        """What the rest of a header stands for beside this label, or None if it can't be a stem."""
+        if stem.isdecimal():  # It may number a feature in `left_1` or `a1`, but not in `price_1`.
+            if label not in {"a", "b", "c", "d", "middle", "third"}.union(*_SIDES):
+                return None
+            stem = f"feature_{stem}"
+        if self._values and (feature := self._values.name_of(stem)):
+            return feature
+        swapped = is_name(label) and not is_name(stem)
+        return None if swapped or _QUESTION.fullmatch(stem) else stem
 
     def _grids(self, cuts: list[_Cut]) -> Iterator[list[_Cut]]:
         """For each set of labels that share a stem, the cuts of those options' columns."""
@@ -142,7 +147,7 @@ class OptionSearch:
         def columns(labels: set[str]) -> list[_Cut]:
             def likelihood(cut: _Cut) -> tuple[bool, int, tuple[bool, int], str]:
                 shared = len(labels_of[cut.stem] & labels)
-                return not self._is_feature(cut.stem), -shared, cut.label_length, cut.label
+                return not self._is_feature(cut.stem), -shared, cut.cost, cut.label
 
             own = sorted((cut for label in labels for cut in by_label[label]), key=likelihood)
             best = {cut.header: cut for cut in reversed(own)}
@@ -162,11 +167,9 @@ class OptionSearch:
             stems = Counter(cut.stem for cut in columns(labels))
             shared = [labels_of[stem] for stem in stems if stems[stem] > 1]
             doubtful = letters if len(letters) > 1 else labels if named else set()
-            for label in () if self._values else doubtful - named - self._codes:
-                labels -= (
-                    {label} if 2 * sum(label in own for own in shared) <= len(shared) else set()
-                )
-            yield columns(labels)
+            doubtful = set() if self._values else doubtful - named - self._codes
+            thin = {k for k in doubtful if 2 * sum(k in own for own in shared) <= len(shared)}
+            yield columns(labels - thin)
 
     def _named(self, labels: Collection[str]) -> set[str]:
         """The labels that one column's values name, as `gc` and `Option B` do. Numbers don't."""
