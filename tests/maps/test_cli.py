@@ -10,6 +10,7 @@ import pytest
 from aiohttp import web
 
 from benchmarks.llm_server import completion
+from scripts.make_demo_map import elmwick
 
 PUBS = "query(nwr(keyval('amenity','pub')),qtype(count))"
 
@@ -26,6 +27,13 @@ def test_a_question_gets_one_line_of_json_and_words_beside_it(cli):
     assert (first.returncode, row["status"], row["answer"], row["query"]) == (0, "ok", 3, PUBS)
     assert "Indexing" in first.stderr
     assert again.stderr == "The map has 3 pubs.\n  Looking for: pub\n  Asked: how many\n"
+
+
+def test_a_name_on_the_map_cannot_drive_the_terminal(cli):
+    town = elmwick()
+    town.node(0, 9, {"tourism": "zoo", "name": "Ark\x1b[2J"})
+    town.write(Path("town.osm.pbf"))
+    assert r"Ark\x1b[2J" in cli("maps", "ask", "where is the zoo", "--map", "town.osm.pbf").stderr
 
 
 def test_every_row_of_a_file_is_written_though_some_fail(cli):

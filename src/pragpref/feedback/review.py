@@ -27,6 +27,11 @@ def least_certain_first(
     return sorted(pairs, key=lambda pair: certainty(pair[1], pair[0].text))
 
 
+def printable(text: str) -> str:
+    """Control characters as escapes, so that a text cannot drive the terminal."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
 def typed_correction(
     answer: str, feature: str, schema: Schema, said: Sequence[Mention] = ()
 ) -> list[Mention]:

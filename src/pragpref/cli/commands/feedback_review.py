@@ -15,7 +15,7 @@ from pragpref.core.parse import Mention, Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
 from pragpref.feedback.log import FeedbackLog, feedback_entry
-from pragpref.feedback.review import least_certain_first, typed_correction
+from pragpref.feedback.review import least_certain_first, printable, typed_correction
 from pragpref.feedback.statements import Statement, statements
 from pragpref.files.options import ReadOptions
 from pragpref.files.schemas import load_schema
@@ -72,7 +72,7 @@ def review(
     err.print(_HELP if queue else "Nothing is left to review; --again shows the reviewed texts.")
     saved = 0
     for number, (query, parse) in enumerate(queue, start=1):
-        err.print(f"\n[{number}/{len(queue)}] {_printable(query.text)}", style="bold")
+        err.print(f"\n[{number}/{len(queue)}] {printable(query.text)}", style="bold")
         _print_options(query)
         ticks, corrections, has_quit = _fill_in(parse, domain)
         if ticks or corrections:
@@ -97,7 +97,7 @@ def _fill_in(parse: Parse, schema: Schema) -> tuple[dict[str, bool], _Correction
                 corrections[feature] = typed_correction(answer, feature, schema, said)
             del left[0]
         except ValueError as error:
-            err.print(f"  Sorry, {_printable(str(error))}.\n{_HELP}")
+            err.print(f"  Sorry, {printable(str(error))}.\n{_HELP}")
     if answer.lower() == "a":
         ticks |= {each.feature: True for each in left}
     return ticks, corrections, answer.lower() == "q"
@@ -107,21 +107,16 @@ def _print_options(query: Query) -> None:
     for position, (letter, option) in enumerate(zip(ascii_uppercase, query.options, strict=False)):
         values = (f"{k} {v:g}" if isinstance(v, float) else f"{k} {v}" for k, v in option.items())
         chosen = " (chosen)" * (position == query.chosen)
-        err.print(f"  {letter}{chosen}: {_printable(', '.join(values))}", style="dim")
+        err.print(f"  {letter}{chosen}: {printable(', '.join(values))}", style="dim")
 
 
 def _ask(statement: Statement) -> str:
     """The next answer. The end of input and Ctrl-C both quit."""
     try:
-        err.print(f"  {_printable(statement.text)}? [y/n] ", end="")
+        err.print(f"  {printable(statement.text)}? [y/n] ", end="")
         answer = input().strip()
     except (EOFError, KeyboardInterrupt):
         return "q"
     if not sys.stdin.isatty():
-        err.print(_printable(answer))
+        err.print(printable(answer))
     return answer
-
-
-def _printable(text: str) -> str:
-    """Control characters as escapes, so that a text cannot drive the terminal."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)

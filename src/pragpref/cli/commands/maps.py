@@ -14,6 +14,7 @@ from pragpref.cli.console import err, out
 from pragpref.cli.flags import FlagGroup, OutputFlag, with_flag_groups
 from pragpref.cli.parser_flags import spending_line
 from pragpref.core.errors import InputError, counted
+from pragpref.feedback.review import printable
 from pragpref.files.options import ReadOptions
 from pragpref.files.tables.output import write_rows
 from pragpref.files.texts import read_texts
@@ -204,8 +205,8 @@ def _opened(extract: str, parser: Path | None, settings: dict[str, Any]) -> Iter
 
 
 def _say(answer: "Answer") -> None:
-    err.print(answer.summary)
+    err.print(printable(answer.summary))
     for statement in answer.understood:
-        err.print(f"  {statement}", style="dim")
+        err.print(f"  {printable(statement)}", style="dim")
     if answer.ignored:
         err.print(f"  Left out: {', '.join(answer.ignored)}", style="dim")
