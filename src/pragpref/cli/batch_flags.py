@@ -1,6 +1,6 @@
 """`pragpref parse --batch-api`: its flags, and what it shows while batches run."""
 
-from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -52,7 +52,9 @@ class BatchFlags(BaseModel):
                 err.print("A run with --batch-api collects what was done, and submits the rest.")
             return False
         if self.wait:
-            job.wait(_printing_changes())
+            say_once = cache(err.print)
+            waiting = "Waiting. If this is interrupted, the same command takes the batches up."
+            job.wait(lambda progress: (say_once(waiting), say_once(_summary(progress))))
             return True
         if not (progress := job.advance()).finished:
             err.print(f"{_summary(progress)}. Run the same command later for the output.")
@@ -67,16 +69,3 @@ def _summary(progress: "BatchProgress") -> str:
         f"{max(progress.submitted - done, 0):,} unanswered; "
         f"{progress.unsent:,} unsent, {progress.failed:,} failed"
     )
-
-
-def _printing_changes() -> Callable[["BatchProgress"], None]:
-    last = None
-
-    def report(progress: "BatchProgress") -> None:
-        nonlocal last
-        if last is None:
-            err.print("Waiting. If this is interrupted, the same command takes the batches up.")
-        if last != (last := _summary(progress)):
-            err.print(last)
-
-    return report

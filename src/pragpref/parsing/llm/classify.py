@@ -67,7 +67,7 @@ def classify(error: Exception, settings: LlmSettings, text: str = "") -> RowFail
     if any(_NO_CONNECTION.search(type(link).__name__) for link in chain):
         return Unreachable(redact(f"cannot connect to {settings.endpoint or 'the provider'}"))
     if any(isinstance(link, TimeoutError | openai.APITimeoutError) for link in chain):
-        return TryAgain(f"timed out: no reply in {settings.timeout:g} s", answered=False)
+        return TryAgain(f"timed out: no reply in {settings.timeout:g} s", status=None)
     status = getattr(error, "status_code", None)
     cause = _cause(status, _message(chain))
     if status == 403 and any("html" in _headers(e).get("content-type", "") for e in chain):
@@ -127,7 +127,7 @@ def _diagnose(
             "Run the same command again after that."
         )
     cause += "; wait, or set --requests-per-minute" if status == 429 else "; try again later"
-    return TryAgain(cause, retry_after=wait, answered=status is not None, throttled=status == 429)
+    return TryAgain(cause, status, wait)
 
 
 def redact(message: str) -> str:

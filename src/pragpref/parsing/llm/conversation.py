@@ -32,7 +32,7 @@ from pragpref.parsing.llm.prompt import Message, Question
 from pragpref.parsing.llm.settings import LiteLLMSettings, LlmSettings
 from pragpref.parsing.llm.stub import StubModel
 from pragpref.parsing.llm.task import Task
-from pragpref.parsing.llm.truncation import PADDING, TruncationCheck
+from pragpref.parsing.llm.truncation import TruncationCheck
 from pragpref.parsing.usage import Usage
 
 _BACKOFF = wait_exponential_jitter(multiplier=0.25, max=30, jitter=0.25)
@@ -63,14 +63,13 @@ class Conversation:
         tries = self._settings.reasks + 1
         for _ in range(tries):
             completion = await self._send(question, follow_ups, run)
-            if self._truncation.is_in_doubt(question, completion):
-                padded = await self._send(question, [*follow_ups, *PADDING], run)
-                self._truncation.compare(completion, padded)
-            self._truncation.check(completion)
+            await self._truncation.check(
+                question, completion, lambda more: self._send(question, [*follow_ups, *more], run)
+            )
             try:
                 return self._format.read(completion, question.text)
             except InvalidReply as invalid:
-                follow_ups += invalid.follow_ups
+                follow_ups.extend(invalid.follow_ups)
                 failure = invalid.after(tries)
         raise failure
 

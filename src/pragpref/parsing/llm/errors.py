@@ -43,23 +43,11 @@ class ProviderFailed(RowFailed):
 
 
 class TryAgain(ProviderFailed):
-    """An error that may pass. `answered` is false when no reply came, so the bill is unknown.
+    """An error that may pass. `status` is None when no reply came, so the bill is unknown."""
 
-    `throttled` is true for a 429, after which the request has surely not been carried out.
-    """
-
-    def __init__(
-        self,
-        cause: str,
-        *,
-        retry_after: float = 0.0,
-        answered: bool = True,
-        throttled: bool = False,
-    ) -> None:
+    def __init__(self, cause: str, status: int | None = 503, retry_after: float = 0.0) -> None:
         super().__init__(cause)
-        self.throttled = throttled
-        self.retry_after = retry_after
-        self.answered = answered
+        self.status, self.retry_after = status, retry_after
 
 
 class Unreachable(TryAgain):

@@ -128,7 +128,7 @@ class Limits:
                 try:
                     yield bill
                 except (RowFailed, RunStopped) as error:
-                    unanswered = isinstance(error, TryAgain) and not error.answered
+                    unanswered = isinstance(error, TryAgain) and error.status is None
                     raise self._noted(error, run) from None
                 except asyncio.CancelledError:
                     unanswered = True

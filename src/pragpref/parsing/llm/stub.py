@@ -62,7 +62,7 @@ class StubModel:
         cause = f"a scripted fault: {reply.fault}"
         if reply.fault == "wrong-key":
             raise RunStopped(cause)
-        raise TryAgain(cause, retry_after=reply.retry_after, answered=reply.fault != "timeout")
+        raise TryAgain(cause, None if reply.fault == "timeout" else 503, reply.retry_after)
 
     async def close(self) -> None:
         pass

@@ -6,6 +6,7 @@ from typing import Any
 
 from pragpref.core.errors import InputError, RunStopped
 from pragpref.parsing.llm.batches.client import BatchClient, provider_errors
+from pragpref.parsing.llm.batches.openai import OpenAIBatches
 from pragpref.parsing.llm.call import Llm
 from pragpref.parsing.llm.chat_format import LIMIT_NAMES, ChatFormat
 from pragpref.parsing.llm.errors import RowFailed
@@ -59,8 +60,6 @@ class BatchAccount:
             from pragpref.parsing.llm.batches.anthropic import AnthropicBatches
 
             return AnthropicBatches(self.settings, model)
-        from pragpref.parsing.llm.batches.openai import OpenAIBatches
-
         return OpenAIBatches(self.settings, model)
 
 

@@ -169,7 +169,7 @@ class Submitter:
             with provider_errors(account.settings):
                 created = account.client.create(draft.lines, marker)
         except (ProviderFailed, RunStopped) as error:
-            if isinstance(error, TryAgain) and not error.throttled:
+            if isinstance(error, TryAgain) and error.status != 429:
                 raise  # It may have arrived all the same.
             self.withdraw(batch)
             if not (isinstance(error, TryAgain) and self._enqueued()):
