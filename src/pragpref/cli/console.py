@@ -5,7 +5,3 @@ from rich.console import Console
 # Markup is off because users' words, brackets included, pass through both.
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
