@@ -123,6 +123,17 @@ def test_a_failed_reason_is_tried_again_unasked(start, scripted, monkeypatch):
     assert wait_for_mentions(client)[0]["feature"] == "price"
 
 
+def test_a_new_answer_does_not_inherit_the_wait_of_a_deleted_one(start, scripted, monkeypatch):
+    monkeypatch.setattr(queue, "_RETRY_SECONDS", 3600)
+    client = start(parser=scripted({"rude": [{"fault": "refusal"}]}))
+    client.choose("p1", reason="rude")
+    client.settle("p1")
+    client.delete("/v1/people/p1")
+    client.choose("p2", reason="cheap")
+    client.settle("p2")
+    assert client.exported()[0]["mentions"][0]["feature"] == "price"
+
+
 def test_deleting_leaves_no_trace_but_keeps_what_others_said(start, tmp_path):
     client = start(parser={"backend": "stub"})
     link = client.invite(person="annabel")

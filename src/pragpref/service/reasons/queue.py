@@ -15,7 +15,7 @@ from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.parser import Parser
 from pragpref.service.errors import Unavailable
 from pragpref.service.reasons.vectors import Embedder
-from pragpref.service.storage.store import Store
+from pragpref.service.storage.store import Store, Waiting
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ class ReasonQueue:
         self._parser = parser
         self._store = store
         self._embedder = embedder
-        self._waiting: dict[int, _Tries] = {}
+        self._waiting: dict[Waiting, _Tries] = {}
 
     def notes(self, judged: Container[str]) -> list[str]:
         """The backend's warnings since the start. One about a text ends when that is judged."""
@@ -93,15 +93,15 @@ class ReasonQueue:
             for task in filter(None, [each.task for each in self._waiting.values()]):
                 task.cancel()
 
-    async def _unparsed(self) -> list[int]:
+    async def _unparsed(self) -> list[Waiting]:
         try:
-            positions = await to_thread(self._store.unparsed)
+            answers = await to_thread(self._store.unparsed)
         except Unavailable as error:
             logger.warning("%s", error)
             return []
-        kept = set(positions)  # The others were deleted.
+        kept = set(answers)  # The others were deleted.
         self._waiting = {at: each for at, each in self._waiting.items() if each.task or at in kept}
-        return positions
+        return answers
 
     def _longest_wait(self) -> tuple[str, float]:
         """The text of the oldest try that is running, and its seconds so far."""
@@ -110,20 +110,20 @@ class ReasonQueue:
         started, text = min(running, default=(now, ""))
         return text, now - started
 
-    def _tasks(self, positions: list[int]) -> Iterator[asyncio.Task[None]]:
+    def _tasks(self, answers: list[Waiting]) -> Iterator[asyncio.Task[None]]:
         """The running try of each of these answers that is due, started if need be."""
-        for position in positions:
-            tries, now = self._waiting.setdefault(position, _Tries()), time.monotonic()
+        for answer in answers:
+            tries, now = self._waiting.setdefault(answer, _Tries()), time.monotonic()
             if not tries.task and tries.retry_at <= now:
-                tries.task, tries.started = asyncio.create_task(self._try(position, tries)), now
+                tries.task, tries.started = asyncio.create_task(self._try(answer, tries)), now
             if tries.task:
                 yield tries.task
 
-    async def _try(self, position: int, tries: _Tries) -> None:
+    async def _try(self, answer: Waiting, tries: _Tries) -> None:
         wait = _STOPPED_SECONDS
         try:
-            if not (cause := await self._parse(position, tries)):
-                del self._waiting[position]
+            if not (cause := await self._parse(answer[0], tries)):
+                del self._waiting[answer]
                 return
             # A text that always fails is paid for each time, so its tries grow ever rarer.
             tries.failures, wait = tries.failures + 1, _RETRY_SECONDS * 2**tries.failures

@@ -57,6 +57,8 @@ _ONLY_THEIRS = """
 REVISE = "UPDATE service SET revision = revision + 1"
 _JSON_COLUMNS = "plan", "facts", "survey"
 
+# An answer's position and its key. The position alone would not do: a deleted one's is used again.
+Waiting = tuple[int, str]
 CopyKind = Literal["log", "cache"]
 RememberedFlag = Literal["options", "languages"]
 
@@ -120,10 +122,10 @@ class Store(Database):
     def answer_ids(self, name: str) -> set[str]:
         return {row["id"] for row in self.rows("SELECT id FROM answers WHERE person = ?", name)}
 
-    def unparsed(self, name: str | None = None) -> list[int]:
-        """The positions of the answers that wait for a parse: one person's, or everyone's."""
-        rows = self.rows_of(name, "SELECT position FROM answers WHERE waiting AND {whose}")
-        return [row["position"] for row in rows]
+    def unparsed(self, name: str | None = None) -> list[Waiting]:
+        """The answers that wait for a parse: one person's, or everyone's."""
+        rows = self.rows_of(name, "SELECT position, key FROM answers WHERE waiting AND {whose}")
+        return list(map(tuple, rows))
 
     def query(self, position: int) -> Query | None:
         """What the parser is to be asked about an answer, unless that no longer waits."""
