@@ -8,11 +8,12 @@ from collections.abc import Sequence
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
-from torch.nn.functional import gelu, layer_norm, linear, scaled_dot_product_attention
+from torch.nn.functional import dropout, gelu, layer_norm, linear, scaled_dot_product_attention
 
 from pragpref.parsing.encoder import WIDTH, Encoder
 
 _HEADS, _EPSILON = 12, 1e-12
+_DROPOUT = 0.1
 
 
 class UpperLayers:
@@ -53,7 +54,8 @@ class UpperLayers:
         return tokens.split(lengths.tolist())
 
     def _output(self, hidden: Tensor, residual: Tensor, name: str) -> Tensor:
-        summed = linear(hidden, *self._pair(f"{name}.dense")) + residual
+        projected = linear(hidden, *self._pair(f"{name}.dense"))
+        summed = dropout(projected, _DROPOUT, torch.is_grad_enabled()) + residual
         return layer_norm(summed, [WIDTH], *self._pair(f"{name}.LayerNorm"), _EPSILON)
 
     def _pair(self, name: str) -> tuple[Tensor, Tensor]:

@@ -1,7 +1,7 @@
 """Train one of the learned backend's packaged taggers on the model-written reasons.
 
 `python -m scripts.train_tagger english|multilingual EPOCHS` goes on from the packaged weights, or
-with `--fresh` from the pretrained encoder. An epoch takes three or four minutes on one core. Run
+with `--fresh` from the pretrained encoder. An epoch takes ten minutes or so on one core. Run
 `python -m scripts.calibrate_learned` after it.
 """
 
@@ -28,12 +28,13 @@ from pragpref.parsing.learned.tagger_file import ENCODERS, load_tagger, with_tag
 from pragpref.parsing.learned.wording import describe, domain_of, label_of, reword
 from scripts.corpus import accounts, corpus, plain_reasons
 from scripts.layers import UpperLayers
+from scripts.reviews import reviews
 from scripts.text_ratings import text_ratings
 
-FIRST_TUNED_LAYER = {"english": 3, "multilingual": 8}
+FIRST_TUNED_LAYER = {"english": 0, "multilingual": 8}
 LAYER_RATE, HEAD_RATE = 1e-4, 1.5e-3
 PLAIN_TEXTS, ACCOUNT_TEXTS = 2, 7
-TEXT_RATINGS = 90
+TEXT_RATINGS, REVIEWS = 90, 160
 ENGLISH_KEPT = 0.4  # For the multilingual tagger, which never has to read English.
 SENTENCES_PER_STEP = 32
 # The shares of features that lose their description, their `better` or their place in a step.
@@ -47,9 +48,15 @@ _STRENGTHS = ("normal", "weak", "strong")
 
 
 class Step:
-    """Some sentences about one schema, after the frozen lower layers, and their labels."""
+    """Some sentences about one schema, after the frozen lower layers, and their labels.
 
-    def __init__(self, schema: Schema, rows: list[Marked], lower: Encoder) -> None:
+    Without `has_stances`, the marks tell only which features are spoken of.
+    """
+
+    def __init__(
+        self, schema: Schema, rows: list[Marked], lower: Encoder, has_stances: bool = True
+    ) -> None:
+        self.has_stances = has_stances
         features, rng = schema.features, random.Random(schema.name)
         picks = [None if rng.random() < NO_PICK else 0 for _ in rows]
         texts = [
@@ -108,6 +115,7 @@ class Step:
             0.5 * cross_entropy(*strengths, reduction="sum"),
             0.5 * usual.sum(),
         ]
+        losses = losses if self.has_stances else losses[:1]
         return 1.5 * by_token[self.words].mean() + sum(losses) / len(sentences)
 
 
@@ -133,23 +141,26 @@ def steps_of(language: str, seed: int) -> Iterator[Step]:
         random.shuffle(rows)
         parts = max(round(len(rows) / SENTENCES_PER_STEP), 1)
         yield from (Step(schema, rows[part::parts], lower) for part in range(parts))
+    yield from (Step(*each, lower, has_stances=False) for each in reviews(REVIEWS, seed))
 
 
-def train(upper: UpperLayers, head: TagHead, steps: list[Step]) -> None:
+def train(upper: UpperLayers, head: TagHead, language: str, seeds: range) -> None:
+    """One epoch for each seed. The rates rise for the first twentieth, and then fall to 0."""
     slow = [*upper.weights.values(), *head.topic.parameters()]
     fast = [each for each in head.parameters() if all(each is not other for other in slow)]
-    groups = [{"params": slow, "lr": LAYER_RATE}, {"params": fast, "lr": HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda done: min((done + 1) / (0.05 * len(steps)), 1 - done / len(steps))
-    )
+    optimiser = torch.optim.AdamW([{"params": slow}, {"params": fast}], fused=True)
     recent: deque[Tensor] = deque(maxlen=300)
-    for step in steps:
-        optimiser.zero_grad()
-        step.loss(upper, head, recent).backward()
-        torch.nn.utils.clip_grad_norm_(slow + fast, 5.0)
-        optimiser.step()
-        schedule.step()
+    for epoch, seed in enumerate(seeds):
+        steps = list(steps_of(language, seed))
+        random.shuffle(steps)
+        for number, step in enumerate(steps, start=1):
+            done = (epoch + number / len(steps)) / len(seeds)
+            for group, rate in zip(optimiser.param_groups, (LAYER_RATE, HEAD_RATE), strict=True):
+                group["lr"] = rate * min(20 * done, 1 - done)
+            optimiser.zero_grad()
+            step.loss(upper, head, recent).backward()
+            torch.nn.utils.clip_grad_norm_(slow + fast, 5.0)
+            optimiser.step()
 
 
 def main() -> None:
@@ -164,10 +175,10 @@ def main() -> None:
     language, file = given.language, TAGGERS.read_bytes()
     encoder, head = (ENCODERS[language], TagHead()) if given.fresh else load_tagger(file, language)
     upper = UpperLayers(encoder, FIRST_TUNED_LAYER[language])
-    epochs = [list(steps_of(language, given.seed + epoch)) for epoch in range(given.epochs)]
-    train(upper, head.requires_grad_(), [s for e in epochs for s in random.sample(e, len(e))])
+    train(upper, head.requires_grad_(), language, range(given.seed, given.seed + given.epochs))
     weights = {name: each.detach() for name, each in (upper.weights | head.state_dict()).items()}
-    TAGGERS.write_bytes(with_tagger(file, language, weights))
+    # The file is read anew, since the other tagger may have been trained meanwhile.
+    TAGGERS.write_bytes(with_tagger(TAGGERS.read_bytes(), language, weights))
 
 
 if __name__ == "__main__":
