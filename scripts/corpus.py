@@ -14,7 +14,7 @@ from benchmarks.reasons.marked import Mark, Marked, load_marked, read_marked
 from pragpref.core.parse import Stance
 from pragpref.core.schema import Feature, Schema, fold
 from pragpref.parsing.learned.segments import sentences
-from pragpref.parsing.learned.wording import label_of
+from pragpref.parsing.learned.tagger_inputs import label_of
 
 Domain = tuple[Schema, list[Marked]]
 Wordings = dict[Stance, list[str]]

@@ -11,7 +11,7 @@ import yaml
 from benchmarks import reasons
 from benchmarks.reasons.marked import Marked, load_marked, read_marked
 from pragpref.core.schema import Feature, Schema
-from pragpref.parsing.learned.wording import domain_of
+from pragpref.parsing.learned.tagger_inputs import domain_of
 
 _ROWS = 26
 _OPTION = re.compile(r"\b[AB]\b|\bother\b")

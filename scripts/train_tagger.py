@@ -25,7 +25,7 @@ from pragpref.parsing.encoder import Encoder
 from pragpref.parsing.learned.storage import TAGGERS
 from pragpref.parsing.learned.tag_head import SIGNS, Phrases, TagHead, type_of
 from pragpref.parsing.learned.tagger_file import ENCODERS, load_tagger, with_tagger
-from pragpref.parsing.learned.wording import describe, domain_of, label_of, reword
+from pragpref.parsing.learned.tagger_inputs import describe, domain_of, label_of, reword
 from scripts.corpus import accounts, corpus, plain_reasons
 from scripts.layers import UpperLayers
 from scripts.reviews import reviews

@@ -7,7 +7,6 @@ import json
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pragpref.core.errors import PragprefError, RunStopped
+from pragpref.core.errors import RunStopped, needing_extra
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -93,7 +92,7 @@ class Encoder:
 
     @cached_property
     def _model(self) -> "Bert":
-        with needing_extra():
+        with needing_extra("the sentence encoder", "learned"):
             from pragpref.parsing.encoder_graph import Bert
 
         return Bert(self.weights_file(), self.layers, self.changes, quantized=self.quantized)
@@ -108,17 +107,6 @@ MULTILINGUAL = Encoder(
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     layers=12,
 )
-
-
-@contextmanager
-def needing_extra() -> Iterator[None]:
-    """Around an import, turn a missing library into a message that says what to install."""
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise PragprefError(
-            f"the sentence encoder needs {error.name}: run `pip install 'pragpref[learned]'`"
-        ) from None
 
 
 def _windows(
@@ -144,7 +132,7 @@ def download(name: str, revision: str, file: str) -> str:
     Raises:
         RunStopped: It can't be downloaded whole. No part of it is kept.
     """
-    with needing_extra():
+    with needing_extra("the sentence encoder", "learned"):
         import huggingface_hub as hub
         from safetensors import safe_open
 
@@ -173,7 +161,7 @@ def download(name: str, revision: str, file: str) -> str:
 
 @cache
 def _tokenizer(name: str, revision: str) -> "Tokenizer":
-    with needing_extra():
+    with needing_extra("the sentence encoder", "learned"):
         from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(download(name, revision, "tokenizer.json"))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pydantic import Field
 
+from pragpref.core.errors import needing_extra
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
@@ -26,9 +27,9 @@ class LearnedBackend(Backend):
 
     def __init__(self, schema: Schema, settings: LearnedSettings) -> None:
         super().__init__(schema, settings)
-        from pragpref.parsing.encoder import MULTILINGUAL, needing_extra
+        from pragpref.parsing.encoder import MULTILINGUAL
 
-        with needing_extra():
+        with needing_extra("the learned backend", "learned"):
             from pragpref.parsing.learned.reader import Learned
 
         self.encoder = MULTILINGUAL

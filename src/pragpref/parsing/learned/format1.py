@@ -19,7 +19,7 @@ from pragpref.parsing.encoder import ENGLISH
 from pragpref.parsing.learned.evidence import Evidence, Inputs, Sentence, quoted_share
 from pragpref.parsing.learned.network import Network
 from pragpref.parsing.learned.segments import clauses, sentences
-from pragpref.parsing.learned.wording import domain_of
+from pragpref.parsing.learned.tagger_inputs import domain_of
 from pragpref.parsing.lexicon.reader import Lexicon
 
 _PHRASINGS = (

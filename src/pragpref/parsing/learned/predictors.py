@@ -23,7 +23,7 @@ from pragpref.parsing.learned.segments import Span, clauses, sentences
 from pragpref.parsing.learned.stance_layer import BY_WORDING, PREDICTORS
 from pragpref.parsing.learned.tag_head import SIGNS
 from pragpref.parsing.learned.tagger import SCORES, Tagged, Tagger
-from pragpref.parsing.learned.wording import Reworded, reword
+from pragpref.parsing.learned.tagger_inputs import Reworded, reword
 from pragpref.parsing.lexicon.reader import Lexicon
 
 Columns = dict[str, Any]  # By predictor: a number, or an array with one for each feature.

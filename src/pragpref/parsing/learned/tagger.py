@@ -12,7 +12,7 @@ from pragpref.core.schema import Schema
 from pragpref.parsing.encoder import Tokens, Vectors
 from pragpref.parsing.learned.tag_head import SIGNS, Phrases, type_of
 from pragpref.parsing.learned.tagger_file import load_tagger
-from pragpref.parsing.learned.wording import describe, domain_of, spellings
+from pragpref.parsing.learned.tagger_inputs import describe, domain_of, spellings
 
 SCORES = ("tagged", "tagged_indifferent", "tagged_directed", "tagged_more")
 # The head compares each token of a batch with each word of the schema. This bounds their product.

@@ -12,9 +12,7 @@ from pragpref.core.query import Query
 from pragpref.parsing.lexicon.clauses import Clause, are_alternatives
 from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
 from pragpref.parsing.lexicon.options import advantage
-from pragpref.parsing.lexicon.stances import STANCES, literal_stance
-from pragpref.parsing.lexicon.terms import Term
-from pragpref.parsing.lexicon.wording import (
+from pragpref.parsing.lexicon.phrasing import (
     DEFINITE,
     MOST_UNKNOWN,
     has_stray_cue,
@@ -32,6 +30,8 @@ from pragpref.parsing.lexicon.wording import (
     is_unbroken,
     is_welcomed,
 )
+from pragpref.parsing.lexicon.stances import STANCES, literal_stance
+from pragpref.parsing.lexicon.terms import Term
 
 _SIGNS = {"more": 1, "less": -1}
 _DENIED_VERBS = frozenset({"isnt", "arent", "wasnt", "werent", "doesnt", "hasnt"})

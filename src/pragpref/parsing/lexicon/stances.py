@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from pragpref.core.parse import Mention, Stance
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
+from pragpref.parsing.lexicon.phrasing import DEFINITE
 from pragpref.parsing.lexicon.terms import Term
-from pragpref.parsing.lexicon.wording import DEFINITE
 
 STANCES: dict[int, Stance] = {1: "more", -1: "less", 0: "matters"}
 _OPPOSITES: dict[Stance, Stance] = {"more": "less", "less": "more"}
