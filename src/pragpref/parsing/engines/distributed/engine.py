@@ -7,6 +7,7 @@ of datasets, each of which starts while the last chunks of the one before keep t
 import logging
 import math
 import pickle
+import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import ExitStack
@@ -63,8 +64,6 @@ def parse_on_ray(
 def _results(
     queries: Iterator[Query], job: Job, batch_size: int, workers: int | None, at_exit: ExitStack
 ) -> Iterator[ChunkResult]:
-    for _ in range(_cores(workers)):  # While this process imports Ray Data.
-        ray.remote(_warm_up).remote(job)
     pending: deque[Iterator[ChunkResult]] = deque()  # For each chunk, its dataset's results.
     at_exit.callback(pending.clear)  # That ends the datasets, which must not outlive Ray.
     error, ended = None, False
@@ -96,6 +95,9 @@ def _chunks(batches: list[list[Any]], at_once: int) -> list[pyarrow.Table]:
 
 def _started(chunks: list[pyarrow.Table], job: Job, at_once: int) -> Iterator[ChunkResult]:
     """Start a dataset, and give its chunks' results in order."""
+    if "ray.data" not in sys.modules:  # That import takes seconds, which the workers can use.
+        for _ in range(min(len(chunks), _cores(at_once))):
+            ray.remote(_warm_up).remote(job)
     from ray import data
 
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
