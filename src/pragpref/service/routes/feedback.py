@@ -13,13 +13,13 @@ from pragpref.feedback.review import certainty
 from pragpref.feedback.statements import Statement, statements
 from pragpref.service.reasons.reviews import Reading
 from pragpref.service.routes.parse import InContext, Text, Words
-from pragpref.service.routes.shared import Problem, TheService, digest, group, receipt, stores_once
+from pragpref.service.routes.shared import Problem, Routes, TheService, digest, receipt
 from pragpref.service.service import Service
 from pragpref.service.storage.progress import option_names
 from pragpref.service.storage.records import Id
 from pragpref.service.study.cards import CardLine, card_lines
 
-router = group("Feedback")
+router = Routes("Feedback")
 
 
 class Form(BaseModel):
@@ -94,7 +94,7 @@ async def read_statements(
     return await to_thread(lambda: _form(service.reviews.judged(reading), service))
 
 
-@stores_once(router, "/feedback")
+@router.post_once("/feedback")
 async def record_feedback(body: Feedback, service: TheService) -> Response:
     """Record a verdict, which holds at once and is written to the feedback log."""
 

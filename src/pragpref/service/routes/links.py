@@ -6,21 +6,13 @@ from fastapi import Response
 from pydantic import BaseModel, Field, model_validator
 
 from pragpref.core.choice import Option
-from pragpref.service.routes.shared import (
-    UNKNOWN,
-    BaseUrl,
-    Name,
-    TheService,
-    group,
-    stored,
-    stores_once,
-)
+from pragpref.service.routes.shared import UNKNOWN, BaseUrl, Name, Routes, TheService, stored
 from pragpref.service.settings import MAX_BATCH_LINKS, MAX_SHOWN_OPTIONS
 from pragpref.service.storage import links
 from pragpref.service.storage.records import BatchProgress, PersonName, Plan
 from pragpref.service.study.cards import CardLine, card_lines
 
-router = group("Links")
+router = Routes("Links")
 
 _LISTED_OPTIONS = 200
 
@@ -71,7 +63,7 @@ class OfferedLanguage(BaseModel):
     prompt: str
 
 
-@stores_once(router, "/links", Link)
+@router.post_once("/links", Link)
 def create_link(body: NewLink, service: TheService, base: BaseUrl) -> Response:
     """A participant's link. Asking again for the same person and plan gives the same one.
 
@@ -82,7 +74,7 @@ def create_link(body: NewLink, service: TheService, base: BaseUrl) -> Response:
     return stored(Link(person=name, url=f"{base}{service.store.person(name).link}"), new)
 
 
-@stores_once(router, "/links/batch", Batch)
+@router.post_once("/links/batch", Batch)
 def create_links(body: NewBatch, service: TheService, base: BaseUrl) -> Response:
     """Many links: all of them, or none."""
     batch = body.batch or links.made_up_name("b")

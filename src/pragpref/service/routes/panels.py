@@ -2,19 +2,11 @@
 
 from fastapi import Response
 
-from pragpref.service.routes.shared import (
-    UNKNOWN,
-    BaseUrl,
-    Name,
-    TheService,
-    group,
-    stored,
-    stores_once,
-)
+from pragpref.service.routes.shared import UNKNOWN, BaseUrl, Name, Routes, TheService, stored
 from pragpref.service.storage import panels
 from pragpref.service.storage.records import Cap, Completion, IdleMinutes, Panel, PanelSettings
 
-router = group("Panels")
+router = Routes("Panels")
 
 
 class PanelChange(Completion):
@@ -25,7 +17,7 @@ class PanelChange(Completion):
     idle_minutes: IdleMinutes | None = None
 
 
-@stores_once(router, "/panels", Panel)
+@router.post_once("/panels", Panel)
 def create_panel(body: PanelSettings, service: TheService, base: BaseUrl) -> Response:
     """One link for everyone whom a panel sends, each known by the id in its query."""
     new = panels.add(service.store, service.study.checked(body))

@@ -11,11 +11,11 @@ from pragpref.core.limits import MAX_OPTIONS, MAX_TEXT_CHARACTERS
 from pragpref.core.parse import Parse
 from pragpref.core.query import Query
 from pragpref.core.schema import Schema
-from pragpref.service.routes.shared import Problem, TheService, group
+from pragpref.service.routes.shared import Problem, Routes, TheService
 from pragpref.service.settings import MAX_BATCH_TEXTS
 from pragpref.service.storage.records import Body, Chosen, Id
 
-router = group("Parse")
+router = Routes("Parse")
 
 Words = Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)]
 

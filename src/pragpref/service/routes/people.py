@@ -11,15 +11,7 @@ from pragpref.core.limits import MAX_OPTIONS
 from pragpref.core.parse import Mention
 from pragpref.files.surveys.choices import check_choice
 from pragpref.service.routes.parse import Words
-from pragpref.service.routes.shared import (
-    UNKNOWN,
-    Name,
-    TheService,
-    digest,
-    group,
-    receipt,
-    stores_once,
-)
+from pragpref.service.routes.shared import UNKNOWN, Name, Routes, TheService, digest, receipt
 from pragpref.service.settings import MAX_SHOWN_OPTIONS
 from pragpref.service.storage.records import (
     Body,
@@ -33,7 +25,7 @@ from pragpref.service.storage.records import (
     Selection,
 )
 
-router = group("People")
+router = Routes("People")
 
 
 class Options(Body):
@@ -78,7 +70,7 @@ class NextQuestion(BaseModel):
     names: list[str | None] | None = Field(None, description="If `--options` gave them any.")
 
 
-@stores_once(router, "/choices")
+@router.post_once("/choices")
 async def record_choice(body: NewChoice, service: TheService) -> Response:
     """Store a choice or statement. It is on disk when this answers, and is parsed afterwards."""
     id = digest(body) if body.id is None else str(body.id)

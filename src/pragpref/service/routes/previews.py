@@ -4,13 +4,13 @@ from pydantic import BaseModel
 
 from pragpref.files.surveys.option_lists import NamedOption
 from pragpref.service.errors import Refusal
-from pragpref.service.routes.shared import BaseUrl, TheService, group
+from pragpref.service.routes.shared import BaseUrl, Routes, TheService
 from pragpref.service.routes.study import Key
 from pragpref.service.storage.links import new_key
 from pragpref.service.storage.records import Preview
 from pragpref.service.study.steps import Progress, ending
 
-router = group("Previews")
+router = Routes("Previews")
 
 _KEPT_PREVIEWS = 100
 

@@ -15,12 +15,12 @@ from pragpref.service.model import results
 from pragpref.service.model.modeller import Work
 from pragpref.service.model.results import Analysis, Preferences, Quality, Result, Worth
 from pragpref.service.routes.people import Options
-from pragpref.service.routes.shared import UNKNOWN, Name, TheService, group
+from pragpref.service.routes.shared import UNKNOWN, Name, Routes, TheService
 from pragpref.service.service import Service
 from pragpref.service.settings import MAX_SIMULATED_OPTIONS
 from pragpref.service.storage.records import Body, PersonName
 
-router = group("Results")
+router = Routes("Results")
 
 Against = Annotated[
     str | None, Query(description="The number to price things in. By default, one in a currency.")

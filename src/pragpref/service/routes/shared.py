@@ -38,17 +38,19 @@ class Receipt(BaseModel):
 UNKNOWN: dict[int | str, dict[str, Any]] = {404: {"model": Problem}}
 
 
-def group(tag: str, prefix: str = "") -> APIRouter:
-    return APIRouter(route_class=JsonRoute, prefix=f"/v1{prefix}", tags=[tag])
+class Routes(APIRouter):
+    """A group of routes under /v1, whose bodies are JSON."""
 
+    def __init__(self, tag: str, prefix: str = "") -> None:
+        super().__init__(route_class=JsonRoute, prefix=f"/v1{prefix}", tags=[tag])
 
-def stores_once(router: APIRouter, path: str, reply: type[BaseModel] = Receipt) -> Any:
-    """Declares a POST whose repeat is harmless. Its handler answers with `stored` or `receipt`."""
-    others: dict[int | str, dict[str, Any]] = {
-        200: {"model": reply, "description": "A repeat of what is stored."},
-        409: {"model": Problem, "description": "Something else is stored under this id or name."},
-    }
-    return router.post(path, status_code=201, response_model=reply, responses=others)
+    def post_once(self, path: str, reply: type[BaseModel] = Receipt) -> Any:
+        """A POST whose repeat is harmless. Its handler answers with `stored` or `receipt`."""
+        others: dict[int | str, dict[str, Any]] = {
+            200: {"model": reply, "description": "A repeat of what is stored."},
+            409: {"model": Problem, "description": "Something else has this id or name."},
+        }
+        return self.post(path, status_code=201, response_model=reply, responses=others)
 
 
 def stored(reply: BaseModel, new: bool) -> Response:

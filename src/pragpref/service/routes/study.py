@@ -12,7 +12,7 @@ from pragpref.core.errors import InputError, shown
 from pragpref.files.surveys.choices import check_choice
 from pragpref.service.errors import Conflict, Refusal
 from pragpref.service.routes.parse import Words
-from pragpref.service.routes.shared import Problem, TheService, group, receipt, stores_once
+from pragpref.service.routes.shared import Problem, Routes, TheService, receipt
 from pragpref.service.service import Service
 from pragpref.service.settings import MAX_QUESTIONS, MAX_SHOWN_OPTIONS
 from pragpref.service.storage import links, panels, progress
@@ -27,7 +27,7 @@ from pragpref.service.storage.records import (
 )
 from pragpref.service.study.steps import Progress, ending
 
-router = group("Study", "/study")
+router = Routes("Study", "/study")
 page_router = APIRouter(include_in_schema=False)
 
 _LINK = HTTPBearer(scheme_name="link", description="What follows # or /join/ in a link.")
@@ -148,14 +148,14 @@ async def resume(who: Who, service: TheService) -> Progress:
     return service.study.progress(plan, step, asked, record.facts is None and not record.answers)
 
 
-@stores_once(router, "/consent")
+@router.post_once("/consent")
 def consent(body: Consent, who: Who, service: TheService) -> Response:
     """Agree to the plan's `consent`, or decline it."""
     who.check_turn("consent")
     return receipt("consent", progress.add_consent(service.store, who.name, body.agreed))
 
 
-@stores_once(router, "/facts")
+@router.post_once("/facts")
 def tell_facts(body: Facts, who: Who, service: TheService) -> Response:
     """Answer the questions about oneself. They then go with each of the person's answers."""
     if who.record.facts is None and (who.record.answers or who.open_step() == "consent"):
@@ -171,7 +171,7 @@ def tell_facts(body: Facts, who: Who, service: TheService) -> Response:
     return receipt("facts", progress.add_form(service.store, who.name, "facts", facts))
 
 
-@stores_once(router, "/answers")
+@router.post_once("/answers")
 async def answer(body: Answer, who: Who, service: TheService) -> Response:
     """Answer a question with what the participant's condition asks for."""
     plan, id = who.plan, progress.answer_id(body.number)
@@ -193,7 +193,7 @@ async def answer(body: Answer, who: Who, service: TheService) -> Response:
     return receipt(id, new)
 
 
-@stores_once(router, "/statement")
+@router.post_once("/statement")
 async def state(body: Statement, who: Who, service: TheService) -> Response:
     """Say how one decided, after the last question. It is stored as the person's statement."""
     await to_thread(who.check_turn, "statement")
@@ -203,7 +203,7 @@ async def state(body: Statement, who: Who, service: TheService) -> Response:
     return receipt("statement", new)
 
 
-@stores_once(router, "/survey")
+@router.post_once("/survey")
 def rate(body: Survey, who: Who, service: TheService) -> Response:
     """End the study with the four ratings."""
     who.check_turn("survey")
