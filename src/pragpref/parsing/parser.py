@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
+from itertools import count
 from typing import TYPE_CHECKING, Any, Self
 
 from pragpref.core.errors import InputError
@@ -158,19 +159,11 @@ class Parser:
         Raises:
             InputError: `texts` is a single text.
         """
-        rows = 0
-
-        def queries() -> Iterator[Query]:
-            nonlocal rows
-            for item in self.prepare(texts):
-                rows += 1
-                if isinstance(item, Query):
-                    yield item
-
-        waiting = queries()
-        usage = self.backend.estimate(waiting)
-        deque(waiting, maxlen=0)
-        usage.rows = rows
+        rows = count()
+        items = (item for item, _ in zip(self.prepare(texts), rows, strict=False))
+        usage = self.backend.estimate(item for item in items if isinstance(item, Query))
+        deque(items, maxlen=0)  # A backend that costs nothing doesn't read them.
+        usage.rows = next(rows)
         return usage
 
     def prepare(self, texts: Iterable[str | Query]) -> Iterator[Query | Parse]:

@@ -17,6 +17,7 @@ from pragpref.files.schemas import load_schema
 from pragpref.files.tables.rows import read_rows
 from pragpref.parsing.lexicon.english import CUES
 from pragpref.parsing.lexicon.reader import Lexicon
+from pragpref.parsing.lexicon.vocabulary import Vocabulary
 from pragpref.parsing.lexicon.words import dictionary
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.tools.scoring import evaluate
@@ -165,3 +166,26 @@ def test_scores_on_the_flights_that_it_was_developed_on(data_dir, context, caplo
     assert scores.rows == 600
     assert scores.mask.f1 >= 0.97
     assert scores.stance.f1 >= 0.92
+
+
+def test_many_questions_about_a_text_take_one_scan_and_change_no_answer(monkeypatch):
+    texts = list(dict.fromkeys(case.values[1] for case in READINGS if case.values[0] == "laptops"))
+    texts = [text for text in texts if text.isascii() and "&" not in text]
+    expected = [lexicon_of("laptops").read_query(Query(text)) for text in texts]
+    scanned, scan = [], Vocabulary.scan
+    monkeypatch.setattr(Vocabulary, "scan", lambda *args: scanned.append(args[1]) or scan(*args))
+    lexicon = Lexicon(schema_of("laptops"))
+    for text, mentions in zip(texts, expected, strict=True):
+        lexicon.is_foreign(text)
+        spans = lexicon.spans(text)
+        assert lexicon.read_query(Query(text)) == mentions
+        lexicon.without_guesses(text, lexicon.with_ranks(text, mentions))
+        assert (lexicon.read_query(Query(text)), lexicon.spans(text)) == (mentions, spans)
+    assert scanned == texts
+
+
+def test_the_kept_scans_are_bounded():
+    lexicon = Lexicon(schema_of("laptops"))
+    for number in range(30):
+        lexicon.is_foreign(str(number).ljust(MAX_TEXT_CHARACTERS))
+    assert len(lexicon._scans) < 15

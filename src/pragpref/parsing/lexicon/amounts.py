@@ -11,6 +11,7 @@ _NUMERAL = re.compile(r"\d*[.,]?\d+|\d+(,\d{3})+(\.\d+)?")
 _THOUSANDS = re.compile(r",(?=\d{3})")
 _EUROPEAN_THOUSANDS = re.compile(r"[,.](?=\d{3})")
 _FIRST_WORDS = {*NUMBERS, *"$€£¥₹", "an"}
+_SPANNING = ("to", "-", "–", "or")
 # A target in the lowest or highest quarter of a feature's range reads as a direction.
 _END_OF_RANGE = 0.25
 _WIDEST_RATIO = 10_000
@@ -74,57 +75,50 @@ def starts_amount(word: str) -> bool:
 
 
 def read_amount(words: Sequence[str], at: int) -> tuple[Amount | None, int]:
-    """The amount that starts at a word, and where it ends. A span counts as its middle."""
+    """The amount that starts at a word, and where it ends. A span counts as its middle.
+
+    `words` ends in a blank, which also stands before the first word.
+    """
     low, end = _read_one(words, at)
-    link = _word(words, end)
-    if low and (
-        link in ("to", "-", "–", "or") or (link == "and" and _word(words, at - 1) == "between")
-    ):
+    if low and (words[end] in _SPANNING or (words[end] == "and" and words[at - 1] == "between")):
         high, high_end = _read_one(words, end + 1)
         if high and high.number > low.number and low.unit in (None, high.unit or low.unit):
-            middle = (low.number + high.number) / 2
-            return Amount(middle, high.unit or low.unit), high_end
+            return Amount((low.number + high.number) / 2, high.unit or low.unit), high_end
     return low, end
 
 
 def _read_one(words: Sequence[str], start: int) -> tuple[Amount | None, int]:
     at = start
-    word = _word(words, at)
+    word = words[at]
     if unit := None if word.isalpha() else UNITS.get(word):
         at += 1
-        word = _word(words, at)
+        word = words[at]
     if word.isdecimal():
         number = float(word)
     elif _NUMERAL.fullmatch(word):
-        in_euros = UNITS["€"] in (unit, UNITS.get(_word(words, at + 1)))
+        in_euros = UNITS["€"] in (unit, UNITS.get(words[at + 1]))
         mark = _EUROPEAN_THOUSANDS if in_euros else _THOUSANDS
         number = float(mark.sub("", word).replace(",", "."))
     elif word in NUMBERS:
         number = NUMBERS[word]
-        if number >= 20 and 1 <= NUMBERS.get(_word(words, at + 1), 0) <= 9:
+        if number >= 20 and 1 <= NUMBERS.get(words[at + 1], 0) <= 9:
             at += 1
             number += NUMBERS[words[at]]
-        at += word == "half" and _word(words, at + 1) in ("a", "an")
-    elif word == "an" and _word(words, at + 1) in UNITS and not _is_rate(words, at):
+        at += word == "half" and words[at + 1] in ("a", "an")
+    elif word == "an" and words[at + 1] in UNITS and not _is_rate(words, at):
         number = 1
     else:
         return None, start + 1
     at += 1
-    if _word(words, at) in MULTIPLIERS:
+    if words[at] in MULTIPLIERS:
         number *= MULTIPLIERS[words[at]]
         at += 1
-    for length in (2, 1):
-        named = UNITS.get(" ".join(words[at : at + length])) if at + length <= len(words) else None
-        if named and unit in (None, named):
+    for length, name in ((2, " ".join(words[at : at + 2])), (1, words[at])):
+        if (named := UNITS.get(name)) and unit in (None, named):
             return Amount(number, named), at + length
     return (None, start + 1) if word == "half" else (Amount(number, unit), at)
 
 
 def _is_rate(words: Sequence[str], at: int) -> bool:
     """Whether "an hour" follows an amount, as in "$20 an hour"."""
-    before = _word(words, at - 1)
-    return before in UNITS or before[-1:].isdigit()
-
-
-def _word(words: Sequence[str], at: int) -> str:
-    return words[at] if 0 <= at < len(words) else ""
+    return words[at - 1] in UNITS or words[at - 1][-1:].isdigit()

@@ -4,6 +4,7 @@ from typing import get_args
 
 from pragpref.core.parse import Strength
 from pragpref.parsing.lexicon.clauses import (
+    NO_CLAUSE,
     OPINIONS,
     Attitude,
     Clause,
@@ -29,7 +30,7 @@ def assign_attitudes(clauses: list[Clause]) -> None:
     """Set each clause's attitude."""
     for clause in clauses:
         if clause.cues:
-            clause.attitude, clause.explicit = _stated(clause), True
+            clause.adopt(_stated(clause))
         elif len(clause.terms) > len(clause.targets):
             clause.attitude = _PLAIN[_strength(clause, [])]
     if len(clauses) == 1 and clauses[0].links == {"stop"}:
@@ -42,13 +43,13 @@ def assign_attitudes(clauses: list[Clause]) -> None:
             _dismiss_earlier(clauses, at)
         elif clause.cues and _speaks_for_earlier(clause):
             _share_backward(clauses, at)
-    previous = Clause(set())
-    for clause, conjunction in zip(clauses, _list_conjunctions(clauses), strict=True):
-        if clause.links == {"and"} and not (clause.cues or clause.describes):
+    previous, conjunctions = NO_CLAUSE, _list_conjunctions(clauses)
+    for clause in clauses:
+        if not (clause.cues or clause.describes) and clause.links == {"and"}:
             clause.describes = previous.describes
             clause.links |= previous.links & {"despite", "other"}
-        if attitude := _from_context(previous, clause, conjunction):
-            clause.attitude, clause.explicit = attitude, True
+        if attitude := _from_context(previous, clause, conjunctions.pop()):
+            clause.adopt(attitude)
         previous = clause
 
 
@@ -120,10 +121,7 @@ def _strength(clause: Clause, negations: list[Term]) -> Strength:
 def _judge_fact(fact: Clause, opinion: Attitude) -> None:
     """In "no stairs, which I hate" the opinion is of the whole fact, with its "no"."""
     if opinion.kind != "plain":
-        fact.attitude, fact.explicit = (
-            opinion._replace(sign=opinion.sign * fact.attitude.sign),
-            True,
-        )
+        fact.adopt(opinion._replace(sign=opinion.sign * fact.attitude.sign))
 
 
 def _is_about_earlier(clause: Clause) -> bool:
@@ -137,7 +135,7 @@ def _dismiss_earlier(clauses: list[Clause], at: int) -> None:
     """Dismiss the last features that the sentence named, unless it gave an opinion of them."""
     for earlier in reversed(clauses[max(at - _LOOK_BACK, 0) : at]):
         if earlier.targets and earlier.attitude.kind == "plain":
-            earlier.attitude, earlier.explicit = clauses[at].attitude, True
+            earlier.adopt(clauses[at].attitude)
         if "sentence" in earlier.links or (earlier.targets and not earlier.listed):
             return
 
@@ -179,11 +177,11 @@ def _share_backward(clauses: list[Clause], at: int) -> None:
         if commas and clauses[first - 1].targets:
             first = commas[-1]
     for earlier in clauses[first:at]:
-        earlier.attitude, earlier.explicit = clauses[at].attitude, True
+        earlier.adopt(clauses[at].attitude)
 
 
 def _list_conjunctions(clauses: list[Clause]) -> list[str]:
-    """For each clause, the "and" or "or" that ends the list it stands in."""
+    """For each clause from the last, the "and" or "or" that ends the list it stands in."""
     conjunctions, conjunction = [], ""
     for clause in reversed(clauses):
         if clause.cues or not clause.listed:
@@ -191,7 +189,7 @@ def _list_conjunctions(clauses: list[Clause]) -> list[str]:
         elif clause.links != {"comma"}:
             conjunction = "or" if "or" in clause.links else "and"
         conjunctions.append(conjunction)
-    return conjunctions[::-1]
+    return conjunctions
 
 
 def _from_context(previous: Clause, clause: Clause, conjunction: str) -> Attitude | None:
@@ -221,7 +219,7 @@ def _denies_importance(previous: Clause, clause: Clause) -> bool:
         and ("stop" not in clause.links or clause.terms[0].word == "neither")
         and all(cue.word not in ("no", "non", "without") for cue in clause.cues)
         and all(
-            term.role == "feature" and not term.specific and term.info.feature.type != "boolean"
+            term.role == "feature" and not (term.specific or term.info.boolean)
             for term in clause.targets
         )
     )

@@ -17,6 +17,8 @@ _MOST_GUESSED = 2
 _NOTHING = frozenset({"filler"})
 _BEFORE = _NOTHING | {"word", "degree"}
 _AFTER = _BEFORE | {"is", "not", "verb", "too", "about", "subject", "matter", "option"}
+_FEATURES = _NOTHING | {"feature"}
+_BEFORE_AMOUNT = _AFTER | {"scale"}
 _OPINIONS = frozenset({"matter", "judge", "verb", "mind"})
 _MODIFIERS = frozenset({"amount", "scale", "middle", "bound"})
 _NO_TERM = Term("stop", Cue("stop"), 0, 0)
@@ -25,18 +27,8 @@ _NO_TERM = Term("stop", Cue("stop"), 0, 0)
 def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
     """Fold modifiers into their features' terms. `numbers` are the schema's number features."""
     # No step turns a term into a modifier, so those found here are all that there will be.
-    modifiers, shared = [], False
-    for at, term in enumerate(terms):
-        if term.role in _MODIFIERS:
-            modifiers.append(at)
-        if term.role == "feature" and len(term.meanings) == 1:
-            term.direction = term.meanings[0].direction
-        elif term.meanings and (meaning := _choose_meaning(terms, at)):
-            _set_meaning(term, meaning)
-            shared |= not term.is_settled
-    if shared:
-        _settle_shared(terms)
-    _bind_levels(terms)
+    modifiers = [at for at, term in enumerate(terms) if term.role in _MODIFIERS]
+    _name_features(terms)
     for at in modifiers:
         if (term := terms[at]).role == "amount" and term.amount:
             _bind_amount(terms, at, term.amount, numbers)
@@ -48,7 +40,23 @@ def bind(terms: list[Term], numbers: Sequence[FeatureInfo]) -> list[Term]:
         elif term.role == "bound":
             # With no amount after it, "over" compares two things.
             term.role = "rival" if term.cue.kind == "rival" else "word"
-    return [term for term in terms if term.role != "filler" or term.cue.kind == "rank"]
+    return terms
+
+
+def _name_features(terms: list[Term]) -> None:
+    named, shared = [at for at, term in enumerate(terms) if term.meanings], False
+    for at in named:
+        if (term := terms[at]).role == "feature" and len(term.meanings) == 1:
+            term.direction = term.meaning.direction
+        elif meanings := _choose_meanings(terms, at):
+            _name(term, meanings)
+            shared = shared or not term.is_settled
+    if shared:
+        _settle_shared(terms)
+    for at in named:
+        # A level with a bound asks for a direction, and not for that level: "at least moderate".
+        if (term := terms[at]).meaning.value and term.is_level and (sign := _take_bound(terms, at)):
+            _name(term, (Meaning(term.info, STATED, sign), *term.meanings))
 
 
 def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> Term:
@@ -60,35 +68,34 @@ def _beside(terms: list[Term], at: int, step: int, across: Roles = _NOTHING) -> 
     return _NO_TERM
 
 
-def _set_meaning(term: Term, meaning: Meaning) -> None:
-    term.role, term.direction, term.meanings = (
-        "feature",
-        meaning.direction,
-        (meaning, *term.meanings),
-    )
+def _name(term: Term, meanings: tuple[Meaning, ...]) -> None:
+    """Make a term name the feature of the first of these meanings."""
+    term.role, term.direction = "feature", meanings[0].direction
+    term.set_meanings(meanings)
 
 
 def _absorb(feature: Term, modifier: Term) -> None:
-    feature.start, feature.end = min(feature.start, modifier.start), max(feature.end, modifier.end)
+    if modifier.start < feature.start:
+        feature.start = modifier.start
+    if modifier.end > feature.end:
+        feature.end = modifier.end
     modifier.role = "filler"
 
 
-def _choose_meaning(terms: list[Term], at: int) -> Meaning | None:
+def _choose_meanings(terms: list[Term], at: int) -> tuple[Meaning, ...]:
     """Settle a word that could name several features, or could be plain English."""
     term = terms[at]
     if term.role == "feature" and not any(each.value or each.direction for each in term.meanings):
-        return term.meanings[0]
+        return term.meanings
     following, preceding = _beside(terms, at, 1), _beside(terms, at, -1, _AFTER)
     # An adjective goes with the noun beside it: "medium weight", "the screen is big".
     for neighbour in (following, preceding):
         if _is_noun(neighbour):
             for meaning in term.meanings:
                 if meaning.info is neighbour.info and (meaning.value or meaning.direction):
-                    term.meanings = ()
-                    return meaning
-    if term.role == "feature" or _names_alone(term, following, preceding):
-        return term.meanings[0]
-    return None
+                    return (meaning,)
+    names = term.role == "feature" or _names_alone(term, following, preceding)
+    return term.meanings if names else ()
 
 
 def _settle_shared(terms: list[Term]) -> None:
@@ -105,31 +112,28 @@ def _settle_shared(terms: list[Term]) -> None:
 
 def _settle(terms: list[Term], at: int, latest: dict[FeatureInfo, int]) -> None:
     term = terms[at]
-    first = term.meanings[0]
+    first = term.meaning
     rivals = {each.info: each for each in reversed(term.meanings) if each.rank == first.rank}
     beside = [_beside(terms, at, step, _AFTER) for step in (1, -1)]
     near = [each.info for each in beside if each.role == "feature" and each.is_settled]
     if first.value:  # A level is about the latest subject, however far off that is.
         near += sorted((info for info in rivals if info in latest), key=lambda info: -latest[info])
     if meaning := next((rivals[info] for info in near if info in rivals), None):
-        term.meanings = ()
-        _set_meaning(term, meaning)
+        _name(term, (meaning,))
     elif first.value or (first.partial and len(rivals) > _MOST_GUESSED):
-        term.role, term.meanings, term.direction = "word", (), 0
+        term.role, term.direction = "word", 0
+        term.set_meanings(())
 
 
 def _is_noun(term: Term) -> bool:
-    return term.role == "feature" and not (term.meanings[0].direction or term.meanings[0].value)
+    return term.role == "feature" and not (term.meaning.direction or term.meaning.value)
 
 
 def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
     """Whether a word that is also plain English, such as "large", names a feature here."""
-    meaning = term.meanings[0]
-    if (
-        meaning.rank == STATED
-        and not meaning.value
-        and not (meaning.direction and term.role == "scale")
-    ):
+    meaning = term.meaning
+    grades = meaning.direction and term.role == "scale"
+    if meaning.rank == STATED and not (meaning.value or grades):
         return True
     if term.role not in ("scale", "middle"):
         # "Irrelevant" names a feature `relevance`, except in "the price is irrelevant".
@@ -137,7 +141,7 @@ def _names_alone(term: Term, following: Term, preceding: Term) -> bool:
     if _is_noun(following):
         # "A large cap" may give a size, but "a lot of music" says nothing of the food.
         quantity = term.cue.kind in ("quantity", "level")
-        return not (following.info.graded or following.info.feature.type == "boolean" or quantity)
+        return not (following.info.graded or following.info.boolean or quantity)
     if _is_noun(preceding) and preceding.info.graded:
         return False
     if meaning.rank == COMMON:
@@ -149,32 +153,26 @@ def _is_opinion(term: Term) -> bool:
     return term.role in _OPINIONS and term.cue.kind != "idiom"
 
 
-def _bind_levels(terms: list[Term]) -> None:
-    """A level with a bound asks for a direction, and not for that level: "at least moderate"."""
-    for at, term in enumerate(terms):
-        if term.meanings and term.is_level and (bound := _take_bound(terms, at)):
-            _set_meaning(term, Meaning(term.info, STATED, bound))
-
-
 def _bind_amount(
     terms: list[Term], at: int, amount: Amount, numbers: Sequence[FeatureInfo]
 ) -> None:
     term = terms[at]
-    if amount.unit == UNITS["pounds"] and all(info.dimension != "mass" for info in numbers):
-        amount = amount._replace(unit=UNITS["£"])
+    unit = amount.unit
+    if unit == UNITS["pounds"] and all(info.dimension != "mass" for info in numbers):
+        unit = UNITS["£"]
     before = _beside(terms, at, -1)
     if rough := before.role == "about":
         _absorb(term, before)
-    term.amount = amount = amount._replace(bound=_take_bound(terms, at))
+    term.amount = amount = Amount(amount.number, unit, _take_bound(terms, at))
     # A number with no unit and no feature beside it is more often a count of something else.
-    measures = amount.unit or ((amount.bound or rough) and _beside(terms, at, 1).role != "word")
+    measures = unit or ((amount.bound or rough) and _beside(terms, at, 1).role != "word")
     if found := _measured(terms, at, amount):
         feature, meaning = found
-        _set_meaning(feature, meaning)
+        _name(feature, (meaning, *feature.meanings))
         feature.amount = amount
         _absorb(feature, term)
     elif measures and (info := amount.owner(numbers)):
-        _set_meaning(term, Meaning(info, STATED))
+        _name(term, (Meaning(info, STATED), *term.meanings))
     else:
         term.role = "word"
 
@@ -191,7 +189,7 @@ def _take_bound(terms: list[Term], at: int) -> int:
                 _absorb(term, adjective)
             return sign
     # "3 rooms or more" has its bound beyond the feature.
-    after = _beside(terms, at, 1, _NOTHING | {"feature"})
+    after = _beside(terms, at, 1, _FEATURES)
     for side in (before, after):
         bounds = side.role == "bound" and (side is after) == (side.cue.kind == "after")
         if bounds or (side.role == "scale" and side.cue.kind == "limit"):
@@ -202,26 +200,23 @@ def _take_bound(terms: list[Term], at: int) -> int:
 
 def _measured(terms: list[Term], at: int, amount: Amount) -> tuple[Term, Meaning] | None:
     """The feature beside an amount that the amount can be a measure of."""
-    following = _beside(terms, at, 1, _BEFORE if amount.unit else _NOTHING)
-    preceding = _beside(terms, at, -1, _AFTER | {"scale"})
-    if terms[at].word == "one" and not (amount.unit or amount.bound):
+    unit = amount.unit
+    following = _beside(terms, at, 1, _BEFORE if unit else _NOTHING)
+    preceding = _beside(terms, at, -1, _BEFORE_AMOUNT)
+    if terms[at].word == "one" and not (unit or amount.bound):
         preceding = _NO_TERM  # "the cheap one"
     sides = [side for side in (following, preceding) if side.role == "feature" and not side.amount]
-    if len(sides) == 2 and _beside(terms, at, 1, _BEFORE | {"feature"}).role == "amount":
+    if len(sides) == 2 and _beside(terms, at, 1, _BEFORE | _FEATURES).role == "amount":
         sides.reverse()  # "rooms 2 floors 3"
-    pairs = [
-        (side, meaning)
-        for side in sides
-        for meaning in side.meanings
-        if meaning.info.feature.type == "number"
-    ]
-    if amount.unit:
-        fitting = [pair for pair in pairs if pair[1].info.dimension == amount.unit.dimension]
-        if amount.unit.dimension != "money":
-            fitting += [pair for pair in pairs if not pair[1].info.dimension]
-    else:
-        fitting = [pair for pair in pairs if pair[0] is preceding or not pair[1].direction]
-    return fitting[0] if fitting else None
+    unitless = None
+    for side in sides:
+        for meaning in side.meanings:
+            info, plain = meaning.info, side is preceding or not meaning.direction
+            if info.numeric and (info.dimension == unit.dimension if unit else plain):
+                return side, meaning
+            if info.numeric and unit and unit.dimension != "money" and not info.dimension:
+                unitless = unitless or (side, meaning)
+    return unitless
 
 
 def _bind_scale(terms: list[Term], at: int) -> None:
@@ -259,22 +254,20 @@ def _takes(feature: Term, scale: Term, *, adjacent: bool) -> bool:
     """Whether a scale word changes a feature: not in "a small garden" or "a small, cheap flat"."""
     quantity = scale.cue.kind in ("quantity", "count")
     if not feature.info.graded:
-        return quantity and adjacent and feature.info.feature.type == "boolean"
-    return not feature.meanings[0].direction or quantity or feature.several_words
+        return quantity and adjacent and feature.info.boolean
+    return not feature.meaning.direction or quantity or feature.several_words
 
 
 def _scale(feature: Term, scale: Term) -> None:
     sign = scale.cue.sign
     if scale.cue.kind in ("length", "speed"):
-        timed = next(
-            (meaning for meaning in feature.meanings if meaning.info.dimension == "time"), None
-        )
+        timed = next((each for each in feature.meanings if each.info.dimension == "time"), None)
         if timed and timed.info is not feature.info:
-            _set_meaning(feature, timed)
+            _name(feature, (timed, *feature.meanings))
         if scale.cue.kind == "speed" and (timed or feature.info.better < 0):
             sign = -sign
     if feature.is_level:
-        feature.meanings = (feature.meanings[0]._replace(value=None),)
+        feature.set_meanings((feature.meaning._replace(value=None),))
     feature.comparative |= scale.comparative
     feature.midrange = scale.role == "middle"
     feature.direction = (feature.direction or 1) * sign
@@ -284,11 +277,7 @@ def _scale(feature: Term, scale: Term) -> None:
 def _scale_second(following: list[Term], scale: Term) -> None:
     """Read "more light and space" as more of both, where that is the wanted way for the second."""
     roles = [term.role for term in following]
-    if (
-        roles[:3] == ["feature", "and", "feature"]
-        and _OPINIONS.isdisjoint(roles)
-        and "is" not in roles
-    ):
+    if roles[:3] == ["feature", "and", "feature"] and _OPINIONS.union(["is"]).isdisjoint(roles):
         second = following[2]
         bare = second.previous_word == "and" and not second.specific and second.info.graded
         if bare and scale.cue.sign == (second.info.better or 1):

@@ -14,6 +14,7 @@ _LINKS = LIST_LINKS | {"subject", "but", "stop", "except", "rival", "despite", "
 _LINK_KINDS = frozenset({"if", "so", "sentence"})
 _TARGETS = frozenset({"feature", "group", "others"})
 _DESCRIBING = frozenset({"has", "costs", "weighs"})
+_STATING = frozenset({"is", "was", "has", "had"})
 _CUES = OPINIONS | {"not", "too", "enough"}
 
 Kind = Literal[
@@ -78,6 +79,9 @@ class Clause:
         elif term.role == "option":
             self.option = term.reference
 
+    def adopt(self, attitude: Attitude) -> None:
+        self.attitude, self.explicit = attitude, True
+
     def has(self, role: str) -> bool:
         return any(term.role == role for term in self.terms)
 
@@ -95,6 +99,10 @@ class Clause:
         return bool(self.cues and self.targets) and self.cues[0].start > self.targets[0].start
 
 
+# What stands before the first clause and after the last.
+NO_CLAUSE = Clause(set())
+
+
 def split(terms: list[Term]) -> list[Clause]:
     clause = Clause({"stop"})
     clauses = [clause]
@@ -106,23 +114,23 @@ def split(terms: list[Term]) -> list[Clause]:
             clause.unknown += term.cue is UNKNOWN and term.word.isalpha()
             continue
         if term.role == "filler":
-            clause.rank = clause.rank or term
+            clause.rank = clause.rank or (term if term.cue.kind == "rank" else None)
             continue
         if term.word == "nor" and clause.opens_with("neither"):
             continue
         if term.role in _LINKS:
             clause = _link(clauses, term)
             continue
-        if links := _unmarked_links(clause, term, prefers):
+        if clause.terms and (links := _unmarked_links(clause, term, prefers)):
             clauses.append(clause := Clause(links))
-        elif term.word in ("is", "was", "has", "had") and _names_the_other(clause):
+        elif term.word in _STATING and _names_the_other(clause):
             clause.links.add("other")
             clause.targets.clear()
         if term.role == "verb":
             prefers = term.cue.kind == "prefer"
         elif term.role == "feature" and clause.targets and clause.cues:
             last = clause.targets[-1]
-            if not (last.meanings and last.info is term.info):
+            if last.info is not term.info:
                 clauses += _run_on(clauses.pop())
                 clause = clauses[-1]
         clause.add(term)
@@ -139,9 +147,12 @@ def _link(clauses: list[Clause], term: Term) -> Clause:
         clause.targets = [each for each in clause.terms if each.word == "all"]
     if clause.terms:
         clauses.append(clause := Clause(set()))
-    clause.links |= {link, kind} if kind in _LINK_KINDS else {link}
-    clause.refers_back |= kind == "which"
-    if kind == "then":
+    clause.links.add(link)
+    if kind in _LINK_KINDS:
+        clause.links.add(kind)
+    elif kind == "which":
+        clause.refers_back = True
+    elif kind == "then":
         clause.rank = clause.rank or term
     return clause
 
@@ -152,17 +163,17 @@ def are_alternatives(first: Term, second: Term) -> bool:
         return False
     if first.info.group:
         return first.info.group == second.info.group
-    return first.info is second.info and bool(first.meanings[0].value)
+    return first.info is second.info and bool(first.meaning.value)
 
 
-def _unmarked_links(clause: Clause, term: Term, prefers: bool) -> set[str]:
+def _unmarked_links(clause: Clause, term: Term, prefers: bool) -> set[str] | None:
     """The links of a clause that starts at this term with no conjunction, if one does."""
     if term.word == "dont" and clause.opens_with("dont"):
         return {"stop"}
     if term.role == "option" and clause.option:
         return {"rival"} if prefers else {"stop"}
     if not clause.targets:
-        return set()
+        return None
     last = clause.targets[-1]
     ranks = term.previous_word == "before" or (prefers and term.previous_word == "to")
     if ranks and (term.role == "others" or are_alternatives(last, term)):
@@ -170,7 +181,7 @@ def _unmarked_links(clause: Clause, term: Term, prefers: bool) -> set[str]:
     # After a cost, "for" brings what is gained: "pay more for a view".
     gains = last.meanings and (term.word == "for" or term.previous_word in ("to", "get", "have"))
     costly = gains and (last.direction * last.info.better < 0 or clause.concedes)
-    return {"stop", "for"} if costly or (gains and "despite" in clause.links) else set()
+    return {"stop", "for"} if costly or (gains and "despite" in clause.links) else None
 
 
 def _names_the_other(clause: Clause) -> bool:

@@ -5,11 +5,10 @@ them a description is about. Neither overrules a wish that is stated outright.
 """
 
 from functools import cached_property
-from itertools import pairwise
 
 from pragpref.core.parse import Stance
 from pragpref.core.query import Query
-from pragpref.parsing.lexicon.clauses import Clause, are_alternatives
+from pragpref.parsing.lexicon.clauses import NO_CLAUSE, Clause, are_alternatives
 from pragpref.parsing.lexicon.features import DESCRIBED, RELATED, STATED
 from pragpref.parsing.lexicon.options import advantage
 from pragpref.parsing.lexicon.phrasing import (
@@ -46,14 +45,23 @@ class Directions:
     """The stances of one query's terms. `used_choice` tells whether any depended on the choice."""
 
     def __init__(self, query: Query, clauses: list[Clause]) -> None:
-        self._query = query
-        self._clauses = clauses
-        self._is_story = sum(clause.unknown for clause in clauses) > _STORY
+        self._query, self._clauses = query, clauses
+        unknown = options = 0
+        for clause in clauses:
+            unknown += clause.unknown
+            options += clause.option is not None
+        self._is_story = unknown > _STORY
+        # Whether the whole text is a list of requests, with no story and no talk of options.
+        self._is_terse = not (unknown or options)
+        self._before = self._after = NO_CLAUSE
         self.used_choice = False
 
-    def stance(self, term: Term, clause: Clause) -> Stance | None:
-        """What the speaker wants of a term's feature, or None if it is no mention after all."""
-        meaning = term.meanings[0]
+    def stance(self, term: Term, at: int) -> Stance | None:
+        """What is wanted of a term in the clause at `at`, or None if it is no mention after all."""
+        clauses, clause = self._clauses, self._clauses[at]
+        self._before = clauses[at - 1] if at else NO_CLAUSE
+        self._after = clauses[at + 1] if at + 1 < len(clauses) else NO_CLAUSE
+        meaning = term.meaning
         if meaning.rank == DESCRIBED and is_incidental(term, clause) and not self._names_features:
             return None
         if len(clause.terms) > _LONGEST_CLAUSE:
@@ -65,25 +73,25 @@ class Directions:
         if clause.attitude.kind == "concession" and self._is_fault_of_kind(term, clause):
             return STANCES[meaning.info.better]
         if stance == "indifferent":
-            return None if id(clause) in self._excepted else stance
+            return None if _is_excepted(clause, self._after) else stance
         if clause.attitude.kind == "concession" or term.midrange:
             return stance
         return STANCES[self._direction(term, clause, _SIGNS.get(stance, 0))]
 
     def _direction(self, term: Term, clause: Clause, literal: int) -> int:
         """The direction to give, where the words at face value give `literal`."""
-        meaning, info = term.meanings[0], term.info
+        meaning, info = term.meaning, term.info
         if meaning.complaint:
             return info.better
         if len(clause.targets) > 1 and is_complaint(clause):
             return 0
-        if info.feature.better and self._is_verdict(term, clause):
+        if info.declared and self._is_verdict(term, clause):
             return info.better
-        if not (info.feature.has_direction or meaning.value):
+        if not (info.graded or info.boolean or meaning.value):
             return self._of_category(term, clause)
         if info.graded and not (term.direction or meaning.value):
             return self._of_bare_number(term, clause, literal)
-        if info.feature.type == "boolean" and is_quality_judged(term, clause):
+        if info.boolean and is_quality_judged(term, clause):
             return info.better
         return literal if literal and self._is_sure(term, clause, literal) else 0
 
@@ -112,7 +120,7 @@ class Directions:
         values = [feature.find_value(str(each.get(feature.name))) for each in self._query.options]
         if len(set(values)) < 2 or not any(values[option : option + 1]):
             return 0
-        term.meanings = (term.meanings[0]._replace(value=values[option]),)
+        term.set_meanings((term.meaning._replace(value=values[option]),))
         return sign
 
     def _of_bare_number(self, term: Term, clause: Clause, literal: int) -> int:
@@ -127,7 +135,7 @@ class Directions:
             # "B's size is wrong" and "B is 3 kg" point at a value that only the options give.
             if kind in ("wish", "judgement"):
                 held = sign * advantage(self._query, term, clause.option.option)
-                if term.info.feature.better or not held:
+                if term.info.declared or not held:
                     return usual
                 return held if held * usual >= 0 or term.info.matter_of_taste else 0
             if kind == "plain" and clause.option.chosen is not None:
@@ -135,7 +143,7 @@ class Directions:
                     held = sign  # "B has no storage"
                 else:
                     held = self._of_chosen(term) if term.amount else 0
-                return held if held * usual >= 0 and term.meanings[0].rank != DESCRIBED else 0
+                return held if held * usual >= 0 and term.meaning.rank != DESCRIBED else 0
         if not (graded or term.amount):
             # "Stairs are bad" is about having them, and "parking is bad" about its quality.
             counted = term.info.feature.name.endswith("s") and term.word.endswith("s")
@@ -144,7 +152,7 @@ class Directions:
             if (kind == "judgement" and not counted) or (kind == "wish" and definite):
                 if usual < 0 and is_welcomed(term, clause):
                     return 0
-                said = term.meanings[0].rank != DESCRIBED or kind == "judgement"
+                said = term.meaning.rank != DESCRIBED or kind == "judgement"
                 return usual if said and is_near_opinion(term, clause, 1) else 0
             if kind == "wish" and sign * usual < 0 and (clause.unknown or usual > 0):
                 return 0
@@ -154,42 +162,42 @@ class Directions:
 
     def _is_sure(self, term: Term, clause: Clause, direction: int) -> bool:
         """Whether the words can be taken to ask for this direction, and not its opposite."""
-        meaning = term.meanings[0]
-        info = meaning.info
+        meaning, info = term.meaning, term.info
         # "Less noise" is more of `noise_damping`, and of a `quietness` that is described by it.
         borrowed = meaning.rank == DESCRIBED or (info.inverted and meaning.rank != STATED)
         if borrowed and not (meaning.value or meaning.direction):
             plain = clause.attitude.kind == "plain" and not clause.unknown
-            return info.feature.type == "boolean" and direction > 0 and plain
-        if borrowed and info.feature.better and direction != info.better:
+            return info.boolean and direction > 0 and plain
+        if borrowed and info.declared and direction != info.better:
             return False
-        vague = meaning.partial and info.feature.type == "boolean" and not info.group
+        vague = meaning.partial and info.boolean and not info.group
         if vague and not (self._is_terse or (clause.option and clause.unknown <= 1)):
             return False
         if term.previous_word == "own" or (
             clause.cues and (is_plenty(clause) or has_stray_cue(term, clause))
         ):
             return False
-        if meaning.value and id(clause) in self._contrasted:
+        before, after = self._before, self._after
+        if meaning.value and (_contrasts(before, clause) or _contrasts(clause, after)):
             return True
         if direction == info.better and (term.direction or not meaning.value):
             return not (clause.unknown and is_loose(term, clause))
         if clause.attitude.kind in _OPINIONS:
-            inherited = info.feature.better and not (clause.cues or self._is_terse)
-            firm = is_unbroken(term, clause) and "if" not in clause.links
-            if self._is_story and not (info.group or firm):
+            inherited = info.declared and not (clause.cues or self._is_terse)
+            needs_firm = self._is_story and not info.group
+            if needs_firm and ("if" in clause.links or not is_unbroken(term, clause)):
                 return False
             return not inherited and is_clear_opinion(term, clause)
         if direction < 0 and not clause.option and is_refused(term, clause, self._query.text):
             return self._of_chosen(term) <= 0
-        if id(clause) in self._remarks_on_kinds:
+        if self._remarks_on_kind(before, clause) or self._remarks_on_kind(clause, after):
             return False
         return self._is_clear_fact(term, clause, direction)
 
     def _is_clear_fact(self, term: Term, clause: Clause, direction: int) -> bool:
         """Words with no opinion ask for something, praise the chosen option or fault another."""
         info, option = term.info, clause.option
-        if not clause.cues and clause is not self._clauses[-1] and id(clause) in self._retracted:
+        if not clause.cues and _retracts(self._after):
             return False
         # What follows from a reason is a request: "I draw, so a big screen".
         concluded = "so" in clause.links and not (clause.describes or option)
@@ -209,18 +217,18 @@ class Directions:
             "subject" in clause.links and len(clause.cues) == 1 and not term.amount
         ):
             return False
-        stated = (term.meanings[0].rank == STATED and term.specific) or "if" in clause.links
+        stated = (term.meaning.rank == STATED and term.specific) or "if" in clause.links
         stated |= bool(term.amount and term.amount.bound)
-        if info.graded and stated and not info.feature.better:
+        if info.graded and stated and not info.declared:
             return clause.unknown <= (0 if info.better else 1) or self._of_chosen(term) == direction
-        if info.feature.better or clause.unknown or (info.better and not self._is_terse):
+        if info.declared or clause.unknown or (info.better and not self._is_terse):
             return False
         # A bare description is of whichever option it fits. Of a rejected one, it is no wish.
         if fit := self._of_chosen(term):
             return fit == direction
         if clause.describes:
             # With nothing to tell which option "it" is, only "it has a lift" is likely praise.
-            return info.feature.type == "boolean" and direction > 0
+            return info.boolean and direction > 0
         return self._is_terse
 
     def _of_chosen(self, term: Term) -> int:
@@ -230,16 +238,7 @@ class Directions:
     @cached_property
     def _names_features(self) -> bool:
         """Whether the text calls a feature by its name, and so is talk of features."""
-        return any(
-            term.meanings and term.meanings[0].rank <= RELATED
-            for clause in self._clauses
-            for term in clause.targets
-        )
-
-    @cached_property
-    def _is_terse(self) -> bool:
-        """Whether the whole text is a list of requests, with no story and no talk of options."""
-        return not any(clause.unknown or clause.option for clause in self._clauses)
+        return any(term.meaning.rank <= RELATED for each in self._clauses for term in each.targets)
 
     @cached_property
     def _is_unqualified(self) -> bool:
@@ -249,53 +248,31 @@ class Directions:
             for clause in self._clauses
         )
 
-    @cached_property
-    def _excepted(self) -> set[int]:
-        """The ids of clauses such as "any colour" before "but red", which dismiss nothing."""
-        return {
-            id(clause)
-            for clause, following in pairwise(self._clauses)
-            if "except" in following.links and len(clause.targets) == len(following.targets) == 1
-            if clause.targets[0].meanings and following.targets[0].meanings
-            if clause.targets[0].info is following.targets[0].info
-        }
+    def _remarks_on_kind(self, first: Clause, second: Clause) -> bool:
+        """Whether they are halves of "Dell is too heavy" or "Dell isn't light": no requests."""
+        if first.cues or not (first.targets and second.cues and is_kind(first.targets[-1])):
+            return False
+        cue, opening = second.cues[0], second.terms[0]
+        # Punctuation or the lack of a verb makes two requests: "Dell not too heavy".
+        between = self._query.text[first.terms[-1].end : opening.start]
+        linked = opening.role in ("is", "too") or cue.word in _DENIED_VERBS
+        parted = not linked or any(mark in between for mark in ".!;\n")
+        return second.links == {"stop"} and cue.role in ("not", "too") and not parted
 
-    @cached_property
-    def _contrasted(self) -> set[int]:
-        """The ids of a bare value's clause and of the next, if that denies another value."""
-        return {
-            id(half)
-            for clause, following in pairwise(self._clauses)
-            if len(clause.terms) == len(clause.targets) == 1 and following.targets
-            if following.attitude[:2] == ("plain", -1) and not following.option
-            if are_alternatives(clause.targets[0], following.targets[0])
-            for half in (clause, following)
-        }
 
-    @cached_property
-    def _remarks_on_kinds(self) -> set[int]:
-        """The ids of both halves of "Dell is too heavy" or "Dell isn't light": no requests."""
-        return {
-            id(half)
-            for clause, following in pairwise(self._clauses)
-            if clause.targets and is_kind(clause.targets[-1]) and not clause.cues
-            if following.cues and following.links == {"stop"}
-            if following.cues[0].role in ("not", "too") and not self._is_parted(clause, following)
-            for half in (clause, following)
-        }
+def _is_excepted(clause: Clause, after: Clause) -> bool:
+    """Whether it is like "any colour" before "but red", and so dismisses nothing."""
+    single = len(clause.targets) == len(after.targets) == 1
+    return single and "except" in after.links and clause.targets[0].info is after.targets[0].info
 
-    def _is_parted(self, clause: Clause, following: Clause) -> bool:
-        """Whether punctuation or the lack of a verb makes two requests: "Dell not too heavy"."""
-        between = self._query.text[clause.terms[-1].end : following.terms[0].start]
-        linked = following.terms[0].role in ("is", "too") or following.cues[0].word in _DENIED_VERBS
-        return not linked or any(mark in between for mark in ".!;\n")
 
-    @cached_property
-    def _retracted(self) -> set[int]:
-        """The ids of the clauses that the next words turn on: "leather? no", "red, never again"."""
-        return {
-            id(clause)
-            for clause, following in pairwise(self._clauses)
-            if following.attitude.sign < 0 and following.listed
-            if not (following.targets or following.option)
-        }
+def _contrasts(first: Clause, second: Clause) -> bool:
+    """Whether a bare value is followed by the denial of another: "red, not blue"."""
+    bare = len(first.terms) == len(first.targets) == 1
+    denies = second.attitude[:2] == ("plain", -1) and bool(second.targets) and not second.option
+    return bare and denies and are_alternatives(first.targets[0], second.targets[0])
+
+
+def _retracts(clause: Clause) -> bool:
+    """Whether it turns on the clause before it: "leather? no", "red, never again"."""
+    return clause.attitude.sign < 0 and clause.listed and not (clause.targets or clause.option)

@@ -4,7 +4,8 @@ Phrases are written without apostrophes, and match in any regular inflection. Wh
 share a stem ("like", "likely"), the one that is spelled as in the text wins.
 """
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from pragpref.core.parse import Strength
 
@@ -21,7 +22,8 @@ Role = Literal[
 ]  # fmt: skip
 
 
-class Cue(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Cue:
     """The part that a phrase plays. `kind` tells apart phrases of one role."""
 
     role: Role

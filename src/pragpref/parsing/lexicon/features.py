@@ -37,8 +37,12 @@ class FeatureInfo:
     dimension: str
     better: int
     group: str | None
+    boolean: bool
+    numeric: bool
     # Whether it is a number or an ordered category, so that there can be more or less of it.
     graded: bool
+    # Whether the schema itself gives `better`.
+    declared: bool
     # Whether more of it is less of what its name is about, as with `noise_damping`.
     inverted: bool
     # Whether `better` is only a guess from the name, on a feature where tastes often differ.
@@ -47,7 +51,8 @@ class FeatureInfo:
     @classmethod
     def of(cls, feature: Feature, group: str | None) -> Self:
         words = name_words(feature.name)
-        graded = feature.type == "number" or feature.ordered
+        boolean, numeric = feature.type == "boolean", feature.type == "number"
+        graded = numeric or feature.ordered
         inverted = len(words) > 1 and (not INVERTERS.isdisjoint(words) or _qualifies(words))
         attributes = tuple(dict.fromkeys(filter(None, map(_attribute, words))))
         written = words_of(feature.unit) if feature.unit else words
@@ -61,7 +66,8 @@ class FeatureInfo:
         elif inverted or not graded:
             better = 0
         taste = not (feature.better or TASTES.isdisjoint(words))
-        return cls(feature, attributes, unit, dimension, better, group, graded, inverted, taste)
+        traits = boolean, numeric, graded, bool(feature.better), inverted, taste
+        return cls(feature, attributes, unit, dimension, better, group, *traits)
 
     def level(self, value: str | None) -> int:
         """Whether a value of an ordered category is in its upper half (1) or its lower (-1)."""
@@ -147,7 +153,7 @@ def _name_parts(
     feature = info.feature
     words = name_words(feature.name)
     # In `no_fee` or `low_noise`, the part by itself means the opposite of the whole.
-    opposed = feature.type == "boolean" and any(
+    opposed = info.boolean and any(
         CUES[word].role == "not" or CUES[word].sign < 0 for word in words if word in CUES
     )
     parts = _content(words, shared)
@@ -175,7 +181,7 @@ def _name_parts(
 
 def _common(info: FeatureInfo, shared: set[str]) -> Iterator[tuple[Words, Meaning]]:
     """The words of the common attributes in a feature's name, such as "cheap" for `price`."""
-    if info.feature.type == "boolean":
+    if info.boolean:
         return
     partial = len(_content(name_words(info.feature.name), shared)) > 1
     for attribute in info.attributes:
@@ -193,7 +199,7 @@ def _common(info: FeatureInfo, shared: set[str]) -> Iterator[tuple[Words, Meanin
 def _opposites(meanings: list[tuple[Words, Meaning]]) -> Iterator[tuple[Words, Meaning]]:
     """The negations that English makes from one word: "unlit", "inefficient", "smoke-free"."""
     for words, meaning in meanings:
-        boolean = meaning.info.feature.type == "boolean"
+        boolean = meaning.info.boolean
         if len(words) == 1 and (boolean or meaning.direction) and not meaning.value:
             opposite = Meaning(meaning.info, DESCRIBED, -(meaning.direction or 1))
             yield (f"un{words[0]}",), opposite

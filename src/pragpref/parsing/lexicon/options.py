@@ -75,7 +75,7 @@ def advantage(query: Query, term: Term, option: int | None) -> int:
 
     It is 0 for a tie, for a place in the middle, and where the query doesn't tell.
     """
-    feature, value = term.info.feature, term.meanings[0].value
+    feature, value = term.info.feature, term.meaning.value
     cells = [each.get(feature.name) for each in query.options]
     if option is None or not 0 <= option < len(cells):
         return 0

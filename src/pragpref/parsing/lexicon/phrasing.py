@@ -21,7 +21,7 @@ _REFUSAL = re.compile(
 
 def is_kind(term: Term) -> bool:
     """Whether a term names a category's value or a group's member, such as a brand."""
-    return bool(term.meanings and (term.meanings[0].value or term.info.group))
+    return bool(term.meaning.value or term.info.group)
 
 
 def is_refused(term: Term, clause: Clause, text: str) -> bool:
@@ -70,7 +70,7 @@ def is_unbroken(term: Term, clause: Clause) -> bool:
 
 def is_complaint(clause: Clause) -> bool:
     """Whether it faults one feature, which says nothing of the rest: "can't afford a garden"."""
-    return any(term.meanings and term.meanings[0].complaint for term in clause.targets)
+    return any(term.meaning.complaint for term in clause.targets)
 
 
 def is_loose(term: Term, clause: Clause) -> bool:
@@ -80,10 +80,10 @@ def is_loose(term: Term, clause: Clause) -> bool:
         return True
     if clause.option:
         return False
-    if plain and info.feature.type == "boolean" and clause.unknown > 1:
+    if plain and info.boolean and clause.unknown > 1:
         return True
     # One word of a name, as "cab" for `crew_cab`, may be part of something else.
-    return term.meanings[0].rank == RELATED and not (term.direction or term.several_words)
+    return term.meaning.rank == RELATED and not (term.direction or term.several_words)
 
 
 def has_stray_cue(term: Term, clause: Clause) -> bool:
@@ -127,7 +127,7 @@ def is_clear_opinion(term: Term, clause: Clause) -> bool:
             return False
     if not clause.unknown:
         return True
-    if info.group or (term.meanings[0].rank == STATED and not term.meanings[0].value):
+    if info.group or (term.meaning.rank == STATED and not term.meaning.value):
         return is_near_opinion(term, clause, 1 if info.better else MOST_UNKNOWN)
     return clause.unknown <= MOST_UNKNOWN and is_near_opinion(term, clause, 0)
 

@@ -71,7 +71,7 @@ def _rank_of(clause: Clause) -> int:
     if clause.rank:
         return clause.rank.cue.sign
     # "The most important thing I wanted was ..." ranks what follows.
-    return int(not clause.targets and clause.attitude == ("importance", 1, "strong"))
+    return 1 if clause.attitude == ("importance", 1, "strong") and not clause.targets else 0
 
 
 def _compare(first: Clause, second: Clause) -> None:

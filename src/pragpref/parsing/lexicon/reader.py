@@ -13,15 +13,10 @@ from pragpref.parsing.lexicon.attitudes import assign_attitudes
 from pragpref.parsing.lexicon.binding import bind
 from pragpref.parsing.lexicon.clauses import Clause, split
 from pragpref.parsing.lexicon.directions import Directions
-from pragpref.parsing.lexicon.features import feature_infos
 from pragpref.parsing.lexicon.language import LanguageDetector
-from pragpref.parsing.lexicon.options import (
-    assign_options,
-    mark_options,
-    reverse_rejected,
-)
+from pragpref.parsing.lexicon.options import assign_options, mark_options, reverse_rejected
 from pragpref.parsing.lexicon.priorities import rank_priorities, with_strength
-from pragpref.parsing.lexicon.signs import without_guesses
+from pragpref.parsing.lexicon.signs import may_be_guessed, without_guesses
 from pragpref.parsing.lexicon.stances import mentions_of
 from pragpref.parsing.lexicon.terms import Term
 from pragpref.parsing.lexicon.tradeoffs import concede
@@ -32,6 +27,8 @@ from pragpref.parsing.references import may_refer, references
 Span = tuple[int, int]
 # With no options given, every letter may name one, so that giving them never adds a mention.
 _ANY_OPTIONS: list[dict[str, float]] = [{}] * 9
+# Scans are kept for so many characters of text, which is more than a batch of `learned` has.
+_REMEMBERED_CHARACTERS = 200_000
 
 
 class Reading(NamedTuple):
@@ -51,6 +48,8 @@ class Lexicon:
 
     def __init__(self, schema: Schema) -> None:
         self._schema = schema
+        self._scans: dict[str, tuple[list[Term], bool]] = {}
+        self._characters = 0
 
     def read_query(self, query: Query) -> list[Mention]:
         """Read what a speaker wants, in the light of the options and the choice where known.
@@ -85,9 +84,9 @@ class Lexicon:
         Returns:
             The same mentions, with `matters` for each such guess.
         """
-        if all(each.stance != "more" for each in mentions):
+        if not may_be_guessed(mentions, text):
             return mentions
-        return without_guesses(mentions, split(self._bind(self._vocabulary.scan(text))), text)
+        return without_guesses(mentions, split(self._bind(self._terms(text))), text)
 
     def with_ranks(self, text: str, mentions: list[Mention]) -> list[Mention]:
         """Give strengths to another parser's mentions, from words such as "mostly" and "then".
@@ -101,11 +100,20 @@ class Lexicon:
         """
         if not mentions or self.is_foreign(text):
             return mentions
-        clauses = [each for each in split(self._bind(self._vocabulary.scan(text))) if each.terms]
-        if clauses:
-            assign_attitudes(clauses)
-            rank_priorities(clauses)
+        clauses = [each for each in split(self._bind(self._terms(text))) if each.terms]
+        assign_attitudes(clauses)
+        rank_priorities(clauses)
         return [with_strength(each, clauses) for each in mentions]
+
+    def spans(self, text: str) -> tuple[list[Span], list[Span]]:
+        """Where the text has words that name a feature, and words that could mean anything."""
+        terms, _ = self._scan(text)
+        naming = [(term.start, term.end) for term in terms if term.meanings]
+        return naming, [(term.start, term.end) for term in terms if term.is_unknown]
+
+    def is_foreign(self, text: str) -> bool:
+        """Whether a text seems to be in a language other than English."""
+        return self._scan(text)[1]
 
     def _read(self, query: Query) -> Reading:
         cleaned = clean(query.text)
@@ -116,7 +124,8 @@ class Lexicon:
 
     def _read_clean(self, query: Query) -> Reading:
         text = query.text
-        terms, foreign = self._vocabulary.scan(text), self._detector.is_foreign(text, query.labels)
+        terms, scan = self._terms(text), None if query.labels else self._scans.get(text)
+        foreign = scan[1] if scan else self._detector.is_foreign(text, query.labels)
         if not any(term.meanings or term.role in ("amount", "group") for term in terms):
             return Reading([], foreign)
         if foreign:
@@ -124,46 +133,52 @@ class Lexicon:
             clauses = [Clause({"stop"}, [term], [term]) for term in features]
             stance_of = partial(_named_only, plain(text))
             return Reading(mentions_of(clauses, text, self._schema, stance_of), foreign=True)
-        refers = bool(query.labels) or may_refer(text)
-        named = query if query.options or not refers else Query(text, _ANY_OPTIONS, query.chosen)
-        found = references(named, self._schema.name) if refers else []
-        clauses = split(self._bind(mark_options(terms, found, bool(query.options))))
-        assign_options(clauses)
+        if refers := bool(query.labels) or may_refer(text):
+            named = query if query.options else Query(text, _ANY_OPTIONS, query.chosen)
+            terms = mark_options(terms, references(named, self._schema.name), bool(query.options))
+        clauses = split(self._bind(terms))
+        if refers:
+            assign_options(clauses)
         assign_attitudes(clauses)
-        reverse_rejected(clauses)
+        if refers:
+            reverse_rejected(clauses)
         concede(clauses)
         rank_priorities(clauses)
         directions = Directions(query, clauses)
         mentions = mentions_of(clauses, text, self._schema, directions.stance)
-        mentions = without_guesses(mentions, clauses, text)
-        return Reading(mentions, used_context=refers or directions.used_choice)
+        if may_be_guessed(mentions, text):
+            mentions = without_guesses(mentions, clauses, text)
+        return Reading(mentions, False, refers or directions.used_choice)
+
+    def _scan(self, text: str) -> tuple[list[Term], bool]:
+        """A text's terms and whether it is foreign, kept for a parser that will ask again."""
+        if not (scan := self._scans.get(text)):
+            if self._characters > _REMEMBERED_CHARACTERS:
+                self._scans, self._characters = {}, 0
+            self._characters += len(text)
+            scan = self._scans[text] = self._vocabulary.scan(text), self._detector.is_foreign(text)
+        return scan
+
+    def _terms(self, text: str) -> list[Term]:
+        """Terms that the caller may change. It keeps nothing, as most texts are read only once."""
+        scan = self._scans.get(text)
+        return [term.copy() for term in scan[0]] if scan else self._vocabulary.scan(text)
 
     def _bind(self, terms: list[Term]) -> list[Term]:
         return bind(terms, self._vocabulary.numbers)
 
-    def spans(self, text: str) -> tuple[list[Span], list[Span]]:
-        """Where the text has words that name a feature, and words that could mean anything."""
-        terms = self._vocabulary.scan(text)
-        naming = [(term.start, term.end) for term in terms if term.meanings]
-        return naming, [(term.start, term.end) for term in terms if term.is_unknown]
-
-    def is_foreign(self, text: str) -> bool:
-        """Whether a text seems to be in a language other than English."""
-        return self._detector.is_foreign(text)
-
     @cached_property
     def _vocabulary(self) -> Vocabulary:
-        return Vocabulary(self._schema, feature_infos(self._schema))
+        return Vocabulary(self._schema)
 
     @cached_property
     def _detector(self) -> LanguageDetector:
-        features = self._schema.features
-        names = [value for feature in features for value in feature.values]
+        names = [value for feature in self._schema.features for value in feature.values]
         names += [member for members in self._schema.exclusive.values() for member in members]
         words = {word for name in names for word in name_words(name)}
         return LanguageDetector(words, self._vocabulary.knows)
 
 
-def _named_only(plain_text: str, term: Term, _clause: Clause) -> Stance | None:
+def _named_only(plain_text: str, term: Term, _clause: int) -> Stance | None:
     """In another language a feature is only named, and a word that needed correcting is not it."""
     return "matters" if term.word in plain_text else None

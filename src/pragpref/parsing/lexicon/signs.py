@@ -13,11 +13,14 @@ _MAY_BE_SIGN = re.compile(r"[^A-Za-z ,.'$]")
 _DOUBTING_MARKS = frozenset("-−?~×")
 
 
+def may_be_guessed(mentions: list[Mention], text: str) -> bool:
+    """A quick test, which is false only if `without_guesses` would change nothing."""
+    return "more" in [each.stance for each in mentions] and bool(_MAY_BE_SIGN.search(text))
+
+
 def without_guesses(mentions: list[Mention], clauses: list[Clause], text: str) -> list[Mention]:
     """The mentions, with `matters` for `more` where a bare value stands by such a sign."""
-    if not _MAY_BE_SIGN.search(text):
-        return mentions
-    guesses = {(term.info.feature.name, term.meanings[0].value) for term in _judged(clauses, text)}
+    guesses = {(term.info.feature.name, term.meaning.value) for term in _judged(clauses, text)}
     return [
         each.model_copy(update={"stance": "matters"})
         if each.stance == "more" and (each.feature, each.value) in guesses
@@ -28,9 +31,7 @@ def without_guesses(mentions: list[Mention], clauses: list[Clause], text: str) -
 
 def _judged(clauses: list[Clause], text: str) -> Iterator[Term]:
     for at, clause in enumerate(clauses):
-        if clause.cues or clause.unknown:
-            continue
-        values = [term for term in clause.targets if term.role == "feature" and _is_value(term)]
+        values = [] if clause.cues or clause.unknown else list(filter(_is_value, clause.targets))
         if not values:
             continue
         after = [each for each in clauses[at + 1 : at + 2] if not (each.targets or each.cues)]
@@ -46,7 +47,7 @@ def _judged(clauses: list[Clause], text: str) -> Iterator[Term]:
 
 
 def _is_value(term: Term) -> bool:
-    return bool(term.meanings[0].value) or term.info.feature.type == "boolean"
+    return term.role == "feature" and bool(term.meaning.value or term.info.boolean)
 
 
 def _is_picture(token: str) -> bool:

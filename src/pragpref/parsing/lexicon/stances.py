@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from pragpref.core.parse import Mention, Stance
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.clauses import Clause
+from pragpref.parsing.lexicon.english import UNKNOWN
 from pragpref.parsing.lexicon.phrasing import DEFINITE
 from pragpref.parsing.lexicon.terms import Term
 
@@ -16,17 +17,18 @@ def mentions_of(
     clauses: list[Clause],
     text: str,
     schema: Schema,
-    stance_of: Callable[[Term, Clause], Stance | None],
+    stance_of: Callable[[Term, int], Stance | None],
 ) -> list[Mention]:
-    """The clauses' mentions. `stance_of` gives a term's stance, or None to leave it out."""
+    """The clauses' mentions.
+
+    `stance_of` takes a term and its clause's position, and gives None to leave the term out.
+    """
     mentions: list[Mention] = []
     groups = None
-    for clause in clauses:
+    for at, clause in enumerate(clauses):
         if not clause.targets:
             continue
-        features = [term for term in clause.targets if term.role == "feature"]
-        if len(features) > 1:
-            features = _merged(features)
+        features = _features(clause)
         for term in features:
             # The words of opinion belong to the quote of the feature next to them.
             start, end = term.start, term.end
@@ -34,23 +36,26 @@ def mentions_of(
                 start = min(start, clause.cues[0].start)
             if clause.cues and term is features[-1]:
                 end = max(end, clause.cues[-1].end)
-            if stance := stance_of(term, clause):
-                mentions.append(_mention(term, clause, stance, text, start, end))
+            if stance := stance_of(term, at):
+                name = term.info.feature.name
+                mentions.append(_mention(name, term, clause, stance, text, start, end))
         if not features:
             groups = groups or _Groups(clauses, schema)
             mentions += groups.mentions(clause, text)
     return mentions
 
 
-def _merged(features: list[Term]) -> list[Term]:
-    """Make one term of neighbours that name one thing: "cheap price", "red colour"."""
-    merged = features[:1]
-    for term in features[1:]:
-        last = merged[-1]
-        if last.info is term.info and not (last.specific and term.specific):
-            complains = last.meanings[0].complaint
-            surer = term.meanings[0].rank < last.meanings[0].rank and not last.specific
-            wins = term.meanings[0].complaint or ((term.specific or surer) and not complains)
+def _features(clause: Clause) -> list[Term]:
+    """Its features, with one term for neighbours that name one thing: "cheap price"."""
+    merged: list[Term] = []
+    for term in clause.targets:
+        if term.role != "feature":
+            continue
+        last = merged[-1] if merged else None
+        if last and last.info is term.info and not (last.specific and term.specific):
+            complains = last.meaning.complaint
+            surer = term.meaning.rank < last.meaning.rank and not last.specific
+            wins = term.meaning.complaint or ((term.specific or surer) and not complains)
             merged[-1] = term if wins else last
             merged[-1].start, merged[-1].end = last.start, term.end
         else:
@@ -59,20 +64,19 @@ def _merged(features: list[Term]) -> list[Term]:
 
 
 def _mention(
-    term: Term, clause: Clause, stance: Stance, text: str, start: int, end: int
+    feature: str, term: Term, clause: Clause, stance: Stance, text: str, start: int, end: int
 ) -> Mention:
-    info, value = term.info, term.meanings[0].value
-    if info.level(value) < 0:
+    info, value = term.info, term.meaning.value
+    if value and info.level(value) < 0:
         # Wanting less of the feature is wanting more of this low level.
         stance = _OPPOSITES.get(stance, stance)
-    measured = term.amount if info.feature.type == "number" else None
     return Mention(
-        feature=info.feature.name,
+        feature=feature,
         stance=stance,
         strength="normal" if stance == "indifferent" else clause.attitude.strength,
         quote=text[start:end],
         value=value,
-        amount=measured.in_units_of(info) if measured else None,
+        amount=term.amount.in_units_of(info) if term.amount and info.numeric else None,
         start=start,
         end=end,
     )
@@ -80,9 +84,8 @@ def _mention(
 
 def literal_stance(term: Term, clause: Clause) -> Stance:
     """The stance that a clause's words give a term, taken at face value."""
-    meaning, attitude = term.meanings[0], clause.attitude
-    info, kind = meaning.info, attitude.kind
-    number = info.graded
+    info, attitude = term.info, clause.attitude
+    kind, number = attitude.kind, info.graded
     if (
         kind == "indifference"
         or (kind == "tolerance" and (number or not (term.specific or info.group)))
@@ -93,7 +96,7 @@ def literal_stance(term: Term, clause: Clause) -> Stance:
         return "matters"
     if term.amount and number:
         return STANCES[term.amount.direction(info) * attitude.sign]
-    if term.direction or meaning.value or info.feature.type == "boolean":
+    if term.direction or term.meaning.value or info.boolean:
         return STANCES[(term.direction or 1) * attitude.sign]
     if attitude.sign > 0 and not (term.midrange or clause.option) and _follows(term, "any", clause):
         return "indifferent"
@@ -137,21 +140,12 @@ class _Groups:
         }
 
     def mentions(self, clause: Clause, text: str) -> Iterator[Mention]:
-        groups = [
-            term.cue.kind for term in clause.targets if term.role == "group"
-        ] or self._named_groups
+        stated = [term.cue.kind for term in clause.targets if term.role == "group"]
+        groups = stated or self._named_groups
         if groups and (stance := self._stance(clause, groups[0])):
-            start, end = clause.terms[0].start, clause.terms[-1].end
-            strength = "normal" if stance == "indifferent" else clause.attitude.strength
+            whole = Term("group", UNKNOWN, clause.terms[0].start, clause.terms[-1].end)
             for member in self._unnamed.pop(groups[0], ()):
-                yield Mention(
-                    feature=member,
-                    stance=stance,
-                    strength=strength,
-                    quote=text[start:end],
-                    start=start,
-                    end=end,
-                )
+                yield _mention(member, whole, clause, stance, text, whole.start, whole.end)
 
     def _stance(self, clause: Clause, group: str) -> Stance | None:
         kind, sign, _ = clause.attitude

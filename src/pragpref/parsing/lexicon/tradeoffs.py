@@ -1,8 +1,7 @@
 """What a reason only describes, puts up with or gives up, which must not be read as wanted."""
 
-from collections.abc import Iterator
-
 from pragpref.parsing.lexicon.clauses import Attitude, Clause
+from pragpref.parsing.lexicon.phrasing import is_kind
 from pragpref.parsing.lexicon.terms import Term
 
 _CONCEDED = Attitude("concession", 1, "weak")
@@ -10,39 +9,47 @@ _CONCEDED = Attitude("concession", 1, "weak")
 
 def concede(clauses: list[Clause]) -> None:
     """Take the direction from each clause that is not a wish."""
-    relevant = [clause for clause in clauses if clause.targets]
-    conceded = [clause for clause in relevant if _is_drawback(clause)]
-    for first, second in _neighbours(clauses):
-        if "for" in second.links and first.attitude.sign < 0 and not first.concedes:
-            conceded.append(second)  # "I won't pay more for a view"
-        elif ("for" in second.links or "if" in second.links) and _is_paid_for(first, second):
-            conceded.append(first)
-        elif "but" in second.links:
-            conceded += _worse_half(first, second)
-            _mark_merit(first, second)
-            _mark_merit(second, first)
-    for clause in conceded:
-        clause.attitude = _CONCEDED
-    for clause in relevant:
-        if clause.attitude.kind in ("plain", "concession") and "if" not in clause.links:
-            clause.targets = _without_ties(clause)
-
-
-def _neighbours(clauses: list[Clause]) -> Iterator[tuple[Clause, Clause]]:
-    """Successive clauses that name features, in one sentence or with a "but" between them."""
+    conceded = []
+    # The last clause that named a feature, in this sentence or with a "but" since.
     previous = None
     for clause in clauses:
         if "sentence" in clause.links and "but" not in clause.links:
             previous = None
         if clause.targets:
+            if _is_drawback(clause):
+                conceded.append(clause)
             if previous:
-                yield previous, clause
+                conceded += _traded(previous, clause)
             previous = clause
+    for clause in conceded:
+        clause.attitude = _CONCEDED
+    for clause in clauses:
+        describes = clause.targets and clause.attitude.kind in ("plain", "concession")
+        if describes and "if" not in clause.links:
+            clause.targets = _without_ties(clause)
+
+
+def _traded(first: Clause, second: Clause) -> list[Clause]:
+    """Which of two successive clauses is given up for the other, if either is."""
+    if "for" in second.links and first.attitude.sign < 0 and not first.concedes:
+        return [second]  # "I won't pay more for a view"
+    if ("for" in second.links or "if" in second.links) and _is_paid_for(first, second):
+        return [first]
+    if "but" not in second.links:
+        return []
+    _mark_merit(first, second)
+    _mark_merit(second, first)
+    # In "it is slower but cheaper" one half is a drawback: the first, if nothing tells which.
+    described = any(half.describes and half.attitude.kind == "plain" for half in (first, second))
+    if not (described or _desirability(first) * _desirability(second) < 0):
+        return []
+    worse = min(first, second, key=_attractiveness)
+    return [worse] if worse.attitude.kind == "plain" and _may_be_cost(worse) else []
 
 
 def _desirability(clause: Clause) -> int:
     """Above 0 if the clause would ask for what most people want, below 0 for the opposite."""
-    usual = sum(term.direction * term.info.better for term in clause.targets if term.meanings)
+    usual = sum([term.direction * term.info.better for term in clause.targets])
     return usual * clause.attitude.sign
 
 
@@ -56,19 +63,16 @@ def _is_drawback(clause: Clause) -> bool:
         return _desirability(clause) < 0
     if "despite" in clause.links:
         return True
-    if clause.option and clause.option.chosen is None and _has_stated_better(clause):
+    unpicked = clause.option and clause.option.chosen is None
+    if unpicked and all(term.info.declared for term in clause.targets):
         return False  # With no pick known, a fault of either option asks for the quality.
     # "Expensive" alone is a wish, however odd. "It is expensive" is not.
     return (clause.describes or "other" in clause.links) and _desirability(clause) < 0
 
 
-def _has_stated_better(clause: Clause) -> bool:
-    return all(term.meanings and term.info.feature.better for term in clause.targets)
-
-
 def _names_a_kind(clause: Clause) -> bool:
     """Whether it names a brand or a category's value, of which none is better in general."""
-    return any(not t.meanings or t.info.group or t.meanings[0].value for t in clause.targets)
+    return any(is_kind(term) or not term.meanings for term in clause.targets)
 
 
 def _is_paid_for(first: Clause, second: Clause) -> bool:
@@ -76,14 +80,6 @@ def _is_paid_for(first: Clause, second: Clause) -> bool:
     kind, sign, strength = first.attitude
     mild = strength == "weak" or (kind == "plain" and "for" in second.links)
     return mild and sign > 0 and kind not in ("tolerance", "indifference") and _may_be_cost(first)
-
-
-def _worse_half(first: Clause, second: Clause) -> list[Clause]:
-    """In "it is slower but cheaper" one half is a drawback: the first, if nothing tells which."""
-    described = any(half.describes and half.attitude.kind == "plain" for half in (first, second))
-    trades = described or _desirability(first) * _desirability(second) < 0
-    worse = min(first, second, key=_attractiveness)
-    return [worse] if trades and worse.attitude.kind == "plain" and _may_be_cost(worse) else []
 
 
 def _mark_merit(clause: Clause, other_half: Clause) -> None:
@@ -100,8 +96,7 @@ def _may_be_cost(clause: Clause) -> bool:
 def _attractiveness(clause: Clause) -> int:
     """The merit, or else 1 for "it has a view" and -1 for "it has no view"."""
     term = clause.targets[0]
-    boolean = bool(term.meanings) and term.info.feature.type == "boolean"
-    return _desirability(clause) or boolean * (term.direction or 1) * clause.attitude.sign
+    return _desirability(clause) or term.info.boolean * (term.direction or 1) * clause.attitude.sign
 
 
 def _without_ties(clause: Clause) -> list[Term]:

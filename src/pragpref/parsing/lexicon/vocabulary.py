@@ -1,41 +1,46 @@
 """Finding the schema's phrases, general English and amounts in a text, in one pass."""
 
+from bisect import bisect
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import islice
 
 from pragpref.core.schema import Schema
 from pragpref.parsing.lexicon.amounts import read_amount, starts_amount
-from pragpref.parsing.lexicon.english import (
-    ARTICLES,
-    CUES,
-    GENERIC,
-    NEUTRAL,
-    UNKNOWN,
-    Cue,
-)
+from pragpref.parsing.lexicon.english import ARTICLES, CUES, GENERIC, NEUTRAL, UNKNOWN, Cue
 from pragpref.parsing.lexicon.features import (
     DESCRIBED,
-    FeatureInfo,
     Meaning,
     Words,
+    feature_infos,
     feature_phrases,
 )
 from pragpref.parsing.lexicon.measures import MULTIPLIERS, UNITS
 from pragpref.parsing.lexicon.terms import Term
-from pragpref.parsing.lexicon.tokens import LONGEST_WORD, REMEMBERED, Token, Tokenizer
-from pragpref.parsing.lexicon.words import (
-    Speller,
-    graded,
-    name_words,
-    plain,
-    stem,
-    words_of,
-)
+from pragpref.parsing.lexicon.words import TOKEN, Speller, graded, name_words, plain, stem, words_of
 
 Entry = tuple[Cue, tuple[Meaning, ...]]
 
 _NEUTRAL, _FEATURE, _AMOUNT = Cue("word", kind="neutral"), Cue("feature"), Cue("amount")
+_REMEMBERED = 20_000
+_LONGEST_WORD = 60
+_COMPARING = ("more", "less", "extra")
+
+
+@dataclass(slots=True)
+class _Token:
+    """A written word: its corrected spelling, its key in the trie, and what it means alone."""
+
+    word: str
+    key: str
+    entry: Entry
+    # The keys that could make it a longer phrase.
+    follows: frozenset[str]
+    may_be_amount: bool
+    comparative: bool
+
+
+# Keys are in lower case, so no phrase runs on into this one.
+_BLANK = _Token("", "BLANK", (UNKNOWN, ()), frozenset(), False, False)
 
 
 @dataclass(slots=True)
@@ -50,8 +55,9 @@ class _Node:
 class Vocabulary:
     """The phrases of a schema and of general English. `numbers` are the number features."""
 
-    def __init__(self, schema: Schema, infos: list[FeatureInfo]) -> None:
-        self.numbers = [info for info in infos if info.feature.type == "number"]
+    def __init__(self, schema: Schema) -> None:
+        infos = feature_infos(schema)
+        self.numbers = [info for info in infos if info.numeric]
         meanings = [(words, meaning) for words, meaning in feature_phrases(schema, infos) if words]
         cues = dict(_english())
         cues |= {name_words(group): Cue("group", kind=group) for group in schema.exclusive}
@@ -69,12 +75,6 @@ class Vocabulary:
             for form in graded(word)
             if form not in CUES
         }
-        self._comparatives = {
-            "more",
-            "less",
-            "extra",
-            *(f for f in self._ungraded if f.endswith("er")),
-        }
         self._root = _Node()
         for words, cue in cues.items():
             self._node(words).cues[words] = cue
@@ -90,67 +90,70 @@ class Vocabulary:
         self._speller = Speller(known)
         single = [words[0] for words, _ in meanings if len(words) == 1]
         self._compounds = {word + ending: word for ending in ("s", "") for word in single}
-        self._compound_starts = {
-            word[:n] for word in self._compounds for n in range(2, min(len(word), LONGEST_WORD + 1))
-        }
-        self._article_keys = frozenset(map(self._key, ARTICLES))
-        self._tokenizer = Tokenizer(self._read_word)
-        self._entry = lru_cache(REMEMBERED)(self._new_entry)
+        self._sorted_compounds = sorted(self._compounds)
+        self._entry = lru_cache(_REMEMBERED)(self._new_entry)
+        self._token = lru_cache(_REMEMBERED)(self._new_token)
+        self._chunk = lru_cache(_REMEMBERED)(self._new_chunk)
 
     def scan(self, text: str) -> list[Term]:
         """The text's terms in order, without filler. The longest phrase wins."""
-        tokens, offsets = self._tokenizer.tokenize(text)
-        if not tokens:
-            return []
-        words, keys = islice(zip(*tokens, strict=True), 2)
-        keys += ("",)
+        tokens, starts, ends, offset = [], [], [], 0
+        # Only a token of markup can hold a space.
+        for chunk in (text,) if "<" in text else text.split(" "):
+            size = len(chunk)
+            read = self._chunk if size <= _LONGEST_WORD else self._new_chunk
+            for token, start, end in read(chunk):
+                tokens.append(token)
+                starts.append(offset + start)
+                ends.append(offset + end)
+            offset += size + 1
+        # Two blanks after the last word let every test look past either end of the text.
+        tokens += _BLANK, _BLANK
+        words = [token.word for token in tokens]
         terms: list[Term] = []
-        end, previous = 0, ""
-        for at, token in enumerate(tokens):
-            word, _, numeric, follows, cue, meanings, comparative, start, stop = token
-            if at >= end:
-                end, amount = at + 1, None
-                # Most words start no longer phrase here, and skip the search for one.
-                if follows is None or keys[end] in follows:
-                    end, (cue, meanings) = self._longest(words, keys, at)
-                if end > at + 1:
-                    if cue.role == "bound" and not _bounds_an_amount(cue, terms, words, end):
-                        end, (cue, meanings) = at + 1, self._entry((word,))
-                elif numeric:
-                    amount, end = read_amount(words, at)
-                    if amount:
-                        cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
-                if meanings or cue.role != "filler" or cue.kind == "rank":
-                    several = end > at + 1
-                    start += offsets[at]
-                    stop = (tokens[end - 1].end if several else stop) + offsets[end - 1]
-                    rest = (start, stop, meanings, amount, word, previous, several, comparative)
-                    terms.append(Term(cue.role, cue, *rest))
-            previous = word
+        end = 0
+        while (token := tokens[end]) is not _BLANK:
+            at, end, amount = end, end + 1, None
+            cue, meanings = token.entry
+            # Most words start no longer phrase here, and skip the search for one.
+            if tokens[end].key in token.follows and (phrase := self._phrase(tokens, at)):
+                stop, entry = phrase
+                if entry[0].role != "bound" or _bounds_an_amount(entry[0], terms, words, stop):
+                    end, (cue, meanings) = stop, entry
+            elif token.may_be_amount:
+                amount, end = read_amount(words, at)
+                if amount:
+                    cue, meanings = _AMOUNT, meanings if end == at + 1 else ()
+            if meanings or cue.role != "filler" or cue.kind == "rank":
+                start, stop = starts[at], ends[end - 1]
+                term = Term(cue.role, cue, start, stop, token.word, words[at - 1], end > at + 1)
+                term.comparative, term.amount = token.comparative, amount
+                if meanings:
+                    term.set_meanings(meanings)
+                terms.append(term)
         return terms
 
     def knows(self, word: str) -> bool:
         """Whether a word is in some phrase, or is a typo of one that is."""
-        return self._tokenizer.read_word(word).key in self._keys
+        return self._token(word).key in self._keys
 
-    def _longest(self, words: Words, keys: Words, at: int) -> tuple[int, Entry]:
-        """Where the longest phrase that starts at a word ends, and what it means."""
-        node, end = self._root.children.get(keys[at]), at + 1
-        position = end
-        while node and node.children and position < len(words):
-            if child := node.children.get(keys[position]):
+    def _phrase(self, tokens: list[_Token], at: int) -> tuple[int, Entry] | None:
+        """Where the longest phrase of several words that starts here ends, and what it means."""
+        node, end, position = self._root.children.get(tokens[at].key), 0, at + 1
+        while node and node.children:
+            if child := node.children.get(tokens[position].key):
                 node = child
                 if node.cues or node.meanings:
                     end = position + 1
-            elif words[position] not in ARTICLES or words[position - 1] in ARTICLES:
+            elif tokens[position].word not in ARTICLES or tokens[position - 1].word in ARTICLES:
                 break
             position += 1
-        if end == at + 1 < len(words):
-            # One of the schema's words may be written as two: "touch screens", "wi-fi".
-            joined = self._compounds.get(words[at] + words[end])
-            if joined and _can_join(words[at], words[end]):
-                return end + 1, self._entry((joined,))
-        return end, self._entry(words[at:end])
+        if end:
+            return end, self._entry(tuple([token.word for token in tokens[at:end]]))
+        # One of the schema's words may be written as two: "touch screens", "wi-fi".
+        first, second = tokens[at].word, tokens[at + 1].word
+        joined = self._compounds.get(first + second)
+        return (at + 2, self._entry((joined,))) if joined and _can_join(first, second) else None
 
     def _new_entry(self, words: Words) -> Entry:
         """What a phrase means. Its exact spelling wins over others with the same stems."""
@@ -170,17 +173,13 @@ class Vocabulary:
                 cue = None
         # A word that names both a count and a duration is the count, until "long" says otherwise.
         meanings = sorted(
-            dict.fromkeys(meanings),
-            key=lambda meaning: (
-                meaning.rank,
-                meaning.info.dimension == "time",
-                meaning.partial,
-                meaning not in exact,
-            ),
+            meanings, key=lambda m: (m.rank, m.info.dimension == "time", m.partial, m not in exact)
         )
-        return cue or (_FEATURE if meanings else other), tuple(
-            self._with_leading_adjective(words, each) for each in meanings
-        )
+        # Of those that differ only in how sure they are, the surest is enough.
+        distinct: dict[object, Meaning] = {}
+        for each in (self._with_leading_adjective(words, meaning) for meaning in meanings):
+            distinct.setdefault((each.info, each.direction, each.value), each)
+        return cue or (_FEATURE if meanings else other), tuple(distinct.values())
 
     def _with_leading_adjective(self, words: Words, meaning: Meaning) -> Meaning:
         """A name that starts with an adjective, such as `longest_wait`, points that way."""
@@ -201,21 +200,23 @@ class Vocabulary:
     def _key(self, word: str) -> str:
         return stem(self._ungraded.get(word, word))
 
-    def _read_word(self, written: str) -> Token:
+    def _new_chunk(self, chunk: str) -> list[tuple[_Token, int, int]]:
+        """The tokens between two spaces, each with its start and end there."""
+        return [(self._token(m[0][:_LONGEST_WORD]), *m.span()) for m in TOKEN.finditer(chunk)]
+
+    def _new_token(self, written: str) -> _Token:
         word = plain(written)
         if self._key(word) not in self._keys:
             word = self._speller.correct(word)
         key = self._key(word)
         node = self._root.children.get(key)
-        follows = self._article_keys.union(node.children) if node and node.children else frozenset()
-        return Token(
-            word,
-            key,
-            starts_amount(word),
-            None if word in self._compound_starts else follows,
-            *self._entry((word,)),
-            word in self._comparatives,
-        )
+        follows = [*node.children, *map(self._key, ARTICLES)] if node and node.children else []
+        if len(word) > 1:
+            low, high = (bisect(self._sorted_compounds, word + c) for c in ("", "\U0010ffff"))
+            follows += [self._key(each[len(word) :]) for each in self._sorted_compounds[low:high]]
+        compares = word in _COMPARING or (word.endswith("er") and word in self._ungraded)
+        entry = self._entry((word,))
+        return _Token(word, key, entry, frozenset(follows), starts_amount(word), compares)
 
 
 @cache
@@ -233,15 +234,10 @@ def _can_join(first: str, second: str) -> bool:
     return min(len(first), len(second)) > 1 and not (first in CUES and second in CUES)
 
 
-def _bounds_an_amount(bound: Cue, before: list[Term], words: Words, end: int) -> bool:
+def _bounds_an_amount(bound: Cue, before: list[Term], words: list[str], end: int) -> bool:
     """Tell "3 rooms or more" from "cheap or more space"."""
     if bound.kind == "after":
-        level = any(
-            each.info.feature.ordered
-            for term in before[-1:]
-            for each in term.meanings
-            if each.value
-        )
+        level = any(m.value and m.info.graded for term in before[-1:] for m in term.meanings)
         return level or any(term.amount for term in before[-2:])
     # "At least" never means "least", whatever follows it.
     return words[end - 2] == "at" or any(read_amount(words, at)[0] for at in (end, end + 1))
