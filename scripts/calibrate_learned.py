@@ -28,9 +28,9 @@ TEXT_RATINGS = 6
 IN_CONTEXT = 0.6
 # How often the chosen option is better, worse and the same on a feature that is asked for.
 DIFFERENCES = (0.85, 0.07, 0.08)
-# The weight of each right decision. People dismiss features and give directions more often than
-# these texts do. The weights were chosen with `python -m benchmarks.learned design`.
-WEIGHTS = {None: 1.0, "more": 1.0, "less": 1.0, "matters": 0.55, "indifferent": 1.8}
+# The weight of each right decision. People say nothing of a feature, dismiss one and give a
+# direction more often than these texts do. `python -m benchmarks.learned design` chose the weights.
+WEIGHTS = {None: 2.0, "more": 1.0, "less": 1.0, "matters": 0.4, "indifferent": 1.8}
 ANCHOR = 0.1
 
 

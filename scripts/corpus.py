@@ -44,13 +44,16 @@ _OF_A_VALUE: Wordings = {
 # Requests, as typed into a search box. The taggers are not trained on these wordings.
 _ASKED_OF_A_NUMBER: Wordings = {
     "more": ["I would like the highest {}", "{} of at least 20", "I dislike a low {}",
-             "maximum {}", "{} above 5", "the more {} the better"],
+             "maximum {}", "{} above 5", "the more {} the better", "high {} is important to me",
+             "I'm fine with a high {}"],
     "less": ["as little {} as possible", "{} under 40", "try to avoid a high {}", "minimal {}",
-             "I'm not a fan of high {}", "reduce the {}"],
+             "I'm not a fan of high {}", "reduce the {}", "a low {} matters most",
+             "the most important is low {}"],
     "matters": ["{} of 12", "with a {} of about 30", "{} 55", "{} between 10 and 20"],
 }  # fmt: skip
 _ASKED_OF_A_THING: Wordings = {
-    "more": ["slightly prefer {}", "I would like {}", "{} please", "ideally {}", "give me {}"],
+    "more": ["slightly prefer {}", "I would like {}", "{} please", "ideally {}", "give me {}",
+             "I am okay with {}", "{} is fine", "{} would be my first choice"],
     "less": ["try to avoid {}", "I'm not a fan of {}", "I dislike {}", "never {}", "without {}"],
 }
 _ASKED_OF_EITHER: Wordings = {

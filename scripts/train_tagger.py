@@ -33,6 +33,9 @@ from scripts.text_ratings import text_ratings
 
 FIRST_TUNED_LAYER = {"english": 0, "multilingual": 8}
 LAYER_RATE, HEAD_RATE = 1e-4, 1.5e-3
+# Tuning makes an encoder forget words of other fields. Keeping only this share of its change reads
+# those better, and the trained ones as well.
+CHANGE_KEPT = 0.85
 PLAIN_TEXTS, ACCOUNT_TEXTS = 2, 7
 TEXT_RATINGS, REVIEWS = 90, 160
 ENGLISH_KEPT = 0.4  # For the multilingual tagger, which never has to read English.
@@ -176,7 +179,9 @@ def main() -> None:
     encoder, head = (ENCODERS[language], TagHead()) if given.fresh else load_tagger(file, language)
     upper = UpperLayers(encoder, FIRST_TUNED_LAYER[language])
     train(upper, head.requires_grad_(), language, range(given.seed, given.seed + given.epochs))
-    weights = {name: each.detach() for name, each in (upper.weights | head.state_dict()).items()}
+    pretrained = UpperLayers(ENCODERS[language], FIRST_TUNED_LAYER[language]).weights
+    tuned = {name: pretrained[name].lerp(each, CHANGE_KEPT) for name, each in upper.weights.items()}
+    weights = {name: each.detach() for name, each in (tuned | head.state_dict()).items()}
     # The file is read anew, since the other tagger may have been trained meanwhile.
     TAGGERS.write_bytes(with_tagger(TAGGERS.read_bytes(), language, weights))
 

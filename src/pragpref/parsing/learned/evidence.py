@@ -11,6 +11,7 @@ from pragpref.core.parse import Mention, Stance, Strength
 from pragpref.core.query import Query
 from pragpref.parsing.cleaning import Cleaned
 from pragpref.parsing.learned.segments import Span
+from pragpref.parsing.lexicon.reader import Lexicon
 
 
 class Words(NamedTuple):
@@ -76,6 +77,8 @@ class Evidence(NamedTuple):
 
 class Gatherer(Protocol):
     """Gathers the evidence in texts about one schema."""
+
+    lexicon: Lexicon  # It keeps its latest scans, so others who read the same texts should use it.
 
     def gather(self, queries: Sequence[Query]) -> Evidence: ...
 

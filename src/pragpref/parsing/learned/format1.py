@@ -82,7 +82,7 @@ class ClauseScorer:
     """Scores each clause of a text for each feature, by a parser's stored weights."""
 
     def __init__(self, schema: Schema, weights: dict[str, Tensor]) -> None:
-        self._schema, self._weights, self._lexicon = schema, weights, Lexicon(schema)
+        self._schema, self._weights, self.lexicon = schema, weights, Lexicon(schema)
         self._domain = _embed([domain_of(schema)])
         phrased = self._phrased(_PHRASINGS)
         self._features, self._names = _unit(phrased.sum(1)), phrased[:, 0]
@@ -110,7 +110,7 @@ class ClauseScorer:
     def _read(self, text: str) -> tuple[Sentence, Tensor, Tensor]:
         """The whole text as one sentence, its clauses' vectors, and their scores."""
         spans = [span for sentence in sentences(text) for span in clauses(text, sentence)]
-        parts, named = [text[a:b] for a, b in spans], self._lexicon.read_query(Query(text))
+        parts, named = [text[a:b] for a, b in spans], self.lexicon.read_query(Query(text))
         tokens = [torch.from_numpy(each.vectors) for each in ENGLISH.tokens(parts)]
         vectors = _unit(torch.stack([each.mean(0) for each in tokens]))
         in_domain = self._in_domain([*parts, ", ".join(parts)])

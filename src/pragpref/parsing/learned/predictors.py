@@ -61,7 +61,7 @@ class Predictors:
 
     def __init__(self, schema: Schema, taggers: bytes, use_lexicon: bool = True) -> None:
         self._schema, self._use_lexicon = schema, use_lexicon
-        self._lexicon = Lexicon(schema)
+        self.lexicon = Lexicon(schema)
         self._tagger = cache(partial(Tagger, schema, taggers))
         grouped = {name for members in schema.exclusive.values() for name in members}
         self._in_group = np.array([name in grouped for name in schema.names])
@@ -102,9 +102,9 @@ class Predictors:
         return Evidence(inputs, texts, by_text)
 
     def _split(self, query: Query) -> Iterator[_Untagged]:
-        spans, foreign = sentences(query.text), self._lexicon.is_foreign(query.text)
+        spans, foreign = sentences(query.text), self.lexicon.is_foreign(query.text)
         starts, named = [start for start, _ in spans], [list[Mention]() for _ in spans]
-        for mention in self._lexicon.read_query(query) if self._use_lexicon else []:
+        for mention in self.lexicon.read_query(query) if self._use_lexicon else []:
             # A quote may begin in the sentence before the one that it is about.
             named[max(bisect_right(starts, (mention.end or 1) - 1) - 1, 0)].append(mention)
         for (start, end), mentions in zip(spans, named, strict=True):
@@ -140,7 +140,7 @@ class Predictors:
         on_names: Any = 0.0
         if self._use_lexicon and not sentence.foreign:
             start, end = sentence.span
-            naming, unknown = self._lexicon.spans(sentence.query.text[start:end])
+            naming, unknown = self.lexicon.spans(sentence.query.text[start:end])
             misses = _within(parts, np.array([start + at for at, _ in unknown])).sum(1)
             understood = _PER_UNKNOWN**misses @ focus
             on_names = tagged.attention @ _within(naming, places - start).any(0) * bool(named)

@@ -17,7 +17,6 @@ from pragpref.parsing.decisions import DECISIONS, decisions_of
 from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.evidence import Evidence, Sentence
 from pragpref.parsing.learned.network import Network, log_probs_of
-from pragpref.parsing.lexicon.reader import Lexicon
 
 # Predictors take memory by characters times features, so long texts are read a few at a time.
 _CELLS_AT_ONCE = 2_000_000
@@ -31,7 +30,7 @@ class Learned:
     """
 
     def __init__(self, schema: Schema, folder: str | Path | None = None) -> None:
-        self.schema, self._lexicon = schema, Lexicon(schema)
+        self.schema = schema
         parts = storage.load(schema, Path(folder)) if folder else storage.untrained(schema)
         self.gatherer, self.network, self.taggers, self.seen = parts
 
@@ -102,9 +101,9 @@ class Learned:
                 if (stance := DECISIONS[decision])
                 for mention in self._mentions_of(column, stance, text.text, sentence, relevance)
             ]
-            mentions = self._lexicon.with_ranks(text.text, mentions)
+            mentions = self.gatherer.lexicon.with_ranks(text.text, mentions)
             if decisions is None:
-                mentions = self._lexicon.without_guesses(text.text, mentions)
+                mentions = self.gatherer.lexicon.without_guesses(text.text, mentions)
             else:
                 mentions = self._overruled(mentions, decisions[row].tolist(), text.text, scored)
             yield text.restore(sorted(mentions, key=lambda each: each.start or 0))
