@@ -55,7 +55,7 @@ _ASKED_OF_A_THING: Wordings = {
     "more": ["slightly prefer {}", "I would like {}", "{} please", "ideally {}", "give me {}",
              "I am okay with {}", "{} is fine", "{} would be my first choice"],
     "less": ["try to avoid {}", "I'm not a fan of {}", "I dislike {}", "never {}", "without {}"],
-}
+}  # fmt: skip
 _ASKED_OF_EITHER: Wordings = {
     "matters": ["{} counts most", "focus on {}"],
     "indifferent": ["{} irrelevant", "I am neutral about {}", "ignore {}", "no preference on {}"],
