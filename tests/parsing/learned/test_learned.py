@@ -280,3 +280,13 @@ def test_a_missing_extra_is_named():
     result = subprocess.run(command, input="cheap", capture_output=True, text=True)
     assert result.returncode == 2
     assert "pip install 'pragpref[learned]'" in result.stderr
+
+
+def test_a_value_counts_in_any_language_but_not_in_another_sense():
+    colour = {"name": "colour", "type": "category", "values": ["green", "red", "white"]}
+    brand = {"name": "brand", "type": "category", "values": ["Ford", "Kia", "Smart"]}
+    reader = Learned(Schema(name="cars", features=[colour, brand]))
+    other_senses = ["The dealer is on Green Street", "My brother is smart about these things"]
+    assert not any(each.mentions for each in reader.read(other_senses))
+    for parse in reader.read(["bloß nicht Kia", "que no sea Kia", "我不要Kia"]):
+        assert [(each.value, each.stance) for each in parse.mentions] == [("Kia", "less")]

@@ -176,13 +176,15 @@ class Predictors:
         """Where the lexicon explains the words otherwise, its silence counts too."""
         stances = stances_of(found)
         amounts = {each.feature for each in found if each.amount is not None}
-        named, indifferent, sign, amount = np.array(
+        values = {each.feature for each in found if each.value is not None}
+        named, indifferent, sign, amount, value = np.array(
             [
                 (
                     said is not None,
                     said == "indifferent",
                     SIGNS.get(said or "", 0.0),
                     name in amounts,
+                    name in values,
                 )
                 for name in self._schema.names
                 for said in [stances.get(name)]
@@ -196,6 +198,7 @@ class Predictors:
             "named_directed": abs(sign),
             "named_more": sign,
             "named_amount": amount * (1 - abs(sign)),
+            "named_value, foreign": value * sentence.foreign,
             "others_named": (1 - named) * bool(found),
             "explained_otherwise": (1 - named) * (explained @ focus),
         }

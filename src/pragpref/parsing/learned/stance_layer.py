@@ -44,6 +44,7 @@ PREDICTORS = {
     "tagged_more, has_better": ("more",),
     "tagged_more, foreign": ("more",),
     "named, in a group": ("mentioned",),  # Only the lexicon reads "and I hate the rest".
+    "named_value, foreign": ("mentioned",),  # A name such as "Sony" is the same in any language.
 }
 _ALLOWED = torch.tensor([[each in feeds for each in QUESTIONS] for feeds in PREDICTORS.values()])
 # The focus is the log of a clause's share in its sentence's odds, so its weight is always 1.

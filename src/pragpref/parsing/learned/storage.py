@@ -11,6 +11,7 @@ from filelock import FileLock
 from pydantic import BaseModel, Field
 from safetensors import SafetensorError
 from torch import Tensor
+from torch.nn.functional import pad
 
 from pragpref.core.errors import InputError, explain
 from pragpref.core.schema import Schema
@@ -111,6 +112,9 @@ def load(schema: Schema, folder: Path) -> Parts:
         taggers, layer = _read(folder / manifest.taggers), StanceLayer(len(schema.features))
         if manifest.format == 2:
             taggers, weights = from_format_2(taggers), _from_format_2(weights)
+        # Predictors are only ever added at the end, and a weight of 0 leaves one unused.
+        known = weights["shared.predictors"]
+        weights["shared.predictors"] = pad(known, (0, 0, 0, len(PREDICTORS) - len(known)))
         layer.load_state_dict(weights)
     except ValueError as error:
         raise InputError(f"cannot use this parser: {explain(error)}", source=folder) from None
@@ -122,10 +126,8 @@ def load(schema: Schema, folder: Path) -> Parts:
 def _from_format_2(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     """Rows 20 to 26 weighed a second pass of the encoder, which is gone. New weights start at 0."""
     old = weights.pop("shared.signals")
-    kept = torch.cat([old[:20], old[27:]])
-    added = torch.zeros(len(PREDICTORS) - len(kept), kept.shape[1])
     return weights | {
-        "shared.predictors": torch.cat([kept, added]),
+        "shared.predictors": torch.cat([old[:20], old[27:]]),
         "own_words": torch.zeros(weights["own"].shape[:2]),
         "threshold": torch.tensor(0.5),
     }
