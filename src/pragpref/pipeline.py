@@ -240,7 +240,7 @@ def fit(
         model = _fitted(answers, schema, checked, vectors, rater)
         for caution in cautions(model):
             logger.warning("%s", caution)
-        if checked.method == "bayes" and (vectors or any(c.mentions or c.mask for c in answers)):
+        if model.learner.weighs_reasons and (vectors or any(c.mentions or c.mask for c in answers)):
             from pragpref.rewards.analysis.validation import quick_validation
 
             validation = quick_validation(answers, schema, checked, vectors)
@@ -395,7 +395,9 @@ def run_validation(
 def _vectors_for(
     settings: FitSettings, answers: list[Choice], parser: Parser | None
 ) -> "ReasonVectors | None":
-    worded = settings.method == "bayes" and not settings.independent
+    from pragpref.rewards.learners import learner_class
+
+    worded = learner_class(settings.method).weighs_reasons and not settings.independent
     return reason_vectors(answers, parser) if parser and worded else None
 
 

@@ -6,7 +6,7 @@ name it in `Method` in `settings.py`, and in `learner_class` in `learners.py`. T
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from pragpref.core.choice import Choice
 from pragpref.rewards.arrays import Array, Flags
@@ -54,6 +54,10 @@ class Learner(Protocol):
 
     It is immutable, and holds no one's answers. `people` has a list of answers for each person.
     """
+
+    # Whether it weighs reasons as evidence. It is then given their vectors, where the parser has an
+    # encoder, and each fit checks what the reasons were worth.
+    weighs_reasons: ClassVar[bool]
 
     @property
     def design(self) -> Design:

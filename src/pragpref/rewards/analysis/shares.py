@@ -73,7 +73,7 @@ def simulate(
     if rule not in get_args(Rule):
         raise InputError(f"the rule is logit or first-choice, not {shown(rule)}")
     if sweep is None and (values is not None or option or plot):
-        raise InputError("values, an option to vary and a plot all need a feature to sweep")
+        raise InputError("values, an option and a plot all need a feature to sweep (--sweep)")
     if plot and Path(plot).suffix.lower() not in (".png", ".svg", ".pdf"):
         raise InputError("a plot's name ends in .png, .svg or .pdf", source=plot)
     if sweep is not None and by == PERSON:

@@ -25,6 +25,7 @@ from pragpref.rewards.arrays import Array
 from pragpref.rewards.design import Design
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.learner import ReasonVectors
+from pragpref.rewards.learners import learner_class
 from pragpref.rewards.model import RewardModel
 from pragpref.rewards.people import (
     ANONYMOUS,
@@ -159,7 +160,7 @@ def _check(
     """
     both = sorted(list(outcomes)[:2], key=lambda who: who.reasons)
     without, given = (outcomes[who] for who in both)
-    by_loss = settings.method == "bayes"
+    by_loss = learner_class(settings.method).weighs_reasons
     halved, plain, informed = (
         each[1] if by_loss else -each[0] for each in (outcomes[_HALVED], without, given)
     )

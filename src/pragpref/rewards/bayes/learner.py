@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -39,6 +39,7 @@ class BayesLearner:
     settings: FitSettings
 
     has_intervals = True
+    weighs_reasons: ClassVar[bool] = True
 
     @property
     def design(self) -> Design:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -28,6 +28,7 @@ class PaperLearner:
     settings: FitSettings
     converged = True
     has_intervals = False
+    weighs_reasons: ClassVar[bool] = False
     encoder = None
 
     @classmethod
