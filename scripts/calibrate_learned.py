@@ -19,7 +19,7 @@ from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.evidence import Inputs
 from pragpref.parsing.learned.network import log_probs_of, minimise
 from pragpref.parsing.learned.predictors import Predictors
-from pragpref.parsing.learned.stance_layer import PREDICTORS, StanceLayer
+from pragpref.parsing.learned.stance_layer import OFFSETS, PREDICTORS, StanceLayer
 from scripts.corpus import accounts, corpus, plain_reasons, requests
 from scripts.text_ratings import text_ratings
 
@@ -92,7 +92,7 @@ def main() -> None:
     # The fitted weights see only predictors, so each text and feature can be a row of one table.
     cases = gather()
     table = torch.cat([each.by_text(each.predictors, "amax").flatten(0, 1) for each, _ in cases])
-    table[:, list(PREDICTORS).index("focus")] = 0
+    table[:, [name in OFFSETS for name in PREDICTORS]] = 0
     labels = torch.cat([each.flatten() for _, each in cases])[:, None]
     layer, rows = StanceLayer(features=1), len(labels)
     inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), table[:, None])

@@ -60,6 +60,7 @@ _ASKED_OF_EITHER: Wordings = {
     "matters": ["{} counts most", "focus on {}"],
     "indifferent": ["{} irrelevant", "I am neutral about {}", "ignore {}", "no preference on {}"],
 }
+_BRANDS = ("Harlow", "Pemberton", "Ostrov", "Kettler", "Yamato", "Dunmore", "Falcon", "Lindgren")
 _SIBLINGS = ("number of {}", "{} rating", "longest {}", "{} fee", "time for {}")
 
 
@@ -112,6 +113,7 @@ def requests(schema: Schema, count: int) -> Domain:
     """Requests about a harder schema, whose features are alike as a table's columns often are.
 
     Each category becomes a column per value, and a feature gets a sibling that shares its words.
+    A category of made-up brands is added, whose values no encoder knows.
     """
     rng, features = random.Random(schema.name), {}
     for each in schema.features:
@@ -123,10 +125,13 @@ def requests(schema: Schema, count: int) -> Domain:
             features[fold(each.name)] = each.model_copy(update={"better": None})
     sibling = rng.choice(_SIBLINGS).format(label_of(rng.choice(schema.features)))
     features[fold(sibling)] = Feature(name=sibling, type="number")
+    if "brand" not in features:
+        features["brand"] = Feature(name="brand", type="category", values=rng.sample(_BRANDS, 3))
     groups = {label_of(each): each.values for each in schema.features if each.values}
     groups = dict(list(groups.items())[:1])
     harder = Schema(name=schema.name, features=list(features.values()), exclusive=groups)
     directed = {"number": _ASKED_OF_A_NUMBER, "boolean": _ASKED_OF_A_THING}
+    directed["category"] = _ASKED_OF_A_THING
     rows = _filled(directed, _ASKED_OF_EITHER, harder, count)
     for members in harder.exclusive.values():
         first, *rest = rng.sample(members, len(members))

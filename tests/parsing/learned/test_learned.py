@@ -290,3 +290,35 @@ def test_a_value_counts_in_any_language_but_not_in_another_sense():
     assert not any(each.mentions for each in reader.read(other_senses))
     for parse in reader.read(["bloß nicht Kia", "que no sea Kia", "我不要Kia"]):
         assert [(each.value, each.stance) for each in parse.mentions] == [("Kia", "less")]
+
+
+@pytest.fixture(scope="module")
+def tents():
+    features = [
+        {
+            "name": "waterproof",
+            "type": "boolean",
+            "better": "more",
+            "description": "whether it keeps the rain out",
+        },
+        {"name": "brand", "type": "category", "values": ["Coleman", "Kelty", "Vango"]},
+        {"name": "noise", "type": "category", "values": ["Low", "Moderate", "High"]},
+    ]
+    return Learned(Schema(name="tents", features=features))
+
+
+@pytest.mark.parametrize("brand", ["Coleman", "Kelty", "Vango"])
+def test_a_plain_wish_for_a_value_that_no_encoder_knows(tents, brand):
+    parses = tents.read([brand, f"I want a {brand}", f"I don't want a {brand}"])
+    said = [[(each.value, each.stance) for each in parse.mentions] for parse in parses]
+    assert said == [[(brand, "more")], [(brand, "more")], [(brand, "less")]]
+
+
+@pytest.mark.parametrize("text", ["I hate getting wet", "I don't like getting wet", "I hate rain"])
+def test_disliking_a_problem_is_no_wish_against_the_quality(tents, text):
+    assert stances_of(tents.read([text])[0].mentions)["waterproof"] in ("more", "matters")
+
+
+def test_a_value_that_no_word_hints_at_is_not_guessed(tents):
+    [mention] = tents.read(["I hate noise"])[0].mentions
+    assert (mention.feature, mention.value) == ("noise", None)

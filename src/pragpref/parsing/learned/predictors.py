@@ -34,7 +34,8 @@ _BY_SIMILARITY, _BY_CHOICE = 15.0, 1.5
 # The shares of the tagger's attention that are spread evenly, so that training can move it.
 _SPREAD_OF_CLAUSES, _SPREAD_OF_WORDS = 0.1, 0.4
 # What each unknown word in a clause leaves of the lexicon's understanding.
-_PER_UNKNOWN = 0.5
+_PER_UNKNOWN, _ALL_UNDERSTOOD = 0.5, 0.9
+_AGAINST_BETTER = -8.0  # Added to the log-odds of a direction.
 _SURE_OF_STRENGTH = 1.0  # Log-odds against `normal`.
 _DIRECTIONS: tuple[Stance, ...] = ("more", "less")
 _STRENGTHS: tuple[Strength, ...] = ("weak", "strong")
@@ -68,6 +69,7 @@ class Predictors:
         self._constants = {
             "one": 1.0,
             "features": math.log(min(max(len(schema.features), 3), 12)),
+            "better": np.array([SIGNS.get(each.better or "", 0.0) for each in schema.features]),
             "has_better": np.array([bool(each.better) for each in schema.features]),
         }
 
@@ -124,19 +126,7 @@ class Predictors:
         focus /= focus.sum(0)
 
         named = [self._as_direction(each) for each in sentence.named]
-        columns, values = self._from_options(sentence, tagged)
-        columns |= self._constants | self._from_lexicon(sentence, named, parts, focus)
-        # Bounded, so that the lexicon can always overrule them, and on the others' scale.
-        columns |= dict(zip(SCORES, 3 * np.tanh(tagged.scores / 6), strict=True))
-        columns["foreign"] = sentence.foreign
-        columns["tagged, foreign"] = sentence.foreign * columns["tagged"]
-        columns["tagged_more, has_better"] = columns["has_better"] * columns["tagged_more"]
-        columns["named, in a group"] = self._in_group * columns["named"]
-        columns["tagged_more, foreign"] = sentence.foreign * columns["tagged_more"]
-        columns["focus"] = np.log(
-            (1 - _SPREAD_OF_CLAUSES) * focus + _SPREAD_OF_CLAUSES / len(parts)
-        )
-        understood: Any = 0.0
+        understood = np.zeros(len(self._schema.features))
         on_names: Any = 0.0
         if self._use_lexicon and not sentence.foreign:
             start, end = sentence.span
@@ -144,6 +134,25 @@ class Predictors:
             misses = _within(parts, np.array([start + at for at, _ in unknown])).sum(1)
             understood = _PER_UNKNOWN**misses @ focus
             on_names = tagged.attention @ _within(naming, places - start).any(0) * bool(named)
+        all_understood = understood > _ALL_UNDERSTOOD
+        columns, values = self._from_options(sentence, tagged, all_understood)
+        columns |= self._constants | self._from_lexicon(sentence, named, parts, focus)
+        # Bounded, so that the lexicon can always overrule them, and on the others' scale.
+        columns |= dict(zip(SCORES, 3 * np.tanh(tagged.scores / 6), strict=True))
+        # What seems to go against `better` is too often a misread complaint, as "I hate getting
+        # wet" is for `waterproof`. So it gets a direction only if the lexicon finds one too.
+        doubtful = (columns["better"] * columns["tagged_more"] < 0) & (columns["named_more"] == 0)
+        columns["against_better"] = _AGAINST_BETTER * doubtful
+        columns["foreign"] = sentence.foreign
+        columns["tagged, foreign"] = sentence.foreign * columns["tagged"]
+        columns["tagged_more, has_better"] = columns["has_better"] * columns["tagged_more"]
+        columns["named, in a group"] = self._in_group * columns["named"]
+        columns["named_value, foreign"] = sentence.foreign * columns["named_value"]
+        columns["named_value, all understood"] = all_understood * columns["named_value"]
+        columns["tagged_more, foreign"] = sentence.foreign * columns["tagged_more"]
+        columns["focus"] = np.log(
+            (1 - _SPREAD_OF_CLAUSES) * focus + _SPREAD_OF_CLAUSES / len(parts)
+        )
         columns["on_other_names"] = (1 - columns["named"]) * on_names
         columns |= {f"{name}, understood": understood * columns[name] for name in BY_WORDING}
 
@@ -198,13 +207,13 @@ class Predictors:
             "named_directed": abs(sign),
             "named_more": sign,
             "named_amount": amount * (1 - abs(sign)),
-            "named_value, foreign": value * sentence.foreign,
+            "named_value": value,
             "others_named": (1 - named) * bool(found),
             "explained_otherwise": (1 - named) * (explained @ focus),
         }
 
     def _from_options(
-        self, sentence: _Untagged, tagged: Tagged
+        self, sentence: _Untagged, tagged: Tagged, all_understood: NDArray[np.bool_]
     ) -> tuple[Columns, dict[tuple[str, Stance], str]]:
         """The predictors from the choice, and each category's likeliest value under each stance."""
         references, features = sentence.reworded.references, self._schema.features
@@ -215,6 +224,8 @@ class Predictors:
             feature, scores = features[column], _BY_SIMILARITY * similarity
             if named := [m.value for m in sentence.named if m.feature == feature.name and m.value]:
                 scores[feature.values.index(named[0])] += _BY_SIMILARITY
+            elif all_understood[column]:  # Then no word can be hinting at a value.
+                scores[:] = 0
             by_value = np.array([differences.of(feature, value) for value in feature.values])
             chances = np.exp(scores) / np.exp(scores).sum()
             difference[column], sure[column] = chances @ by_value, chances.max()
