@@ -88,7 +88,7 @@ def paid(llm, monkeypatch):
 
 
 def test_rows_order_failures_and_context_are_those_of_one_process(cli, cluster, monkeypatch):
-    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._BATCHES_PER_WORKER", 1)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._TASKS_PER_WORKER", 1)
     rows = list(map(json.loads, (DATA / "examples/laptop-choices.jsonl").read_text().splitlines()))
     reasons = ["B is too dear", "", "x" * 20_001, *(f"{n} GB is plenty" for n in range(1100))]
     lines = (rows[n % 18] | {"id": n, "reason": reason} for n, reason in enumerate(reasons))
@@ -100,13 +100,14 @@ def test_rows_order_failures_and_context_are_those_of_one_process(cli, cluster, 
 
 
 def test_an_endless_input_is_read_only_a_bounded_way_ahead(cluster, monkeypatch):
-    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._BATCHES_PER_WORKER", 4)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.chunks._ROWS_PER_WORKER", 1024)
+    monkeypatch.setattr("pragpref.parsing.engines.distributed.engine._TASKS_PER_WORKER", 2)
     numbers = count()
     queries = (Query(f"under {number} dollars") for number in numbers)
     with closing(RayEngine()(queries, Parser("flights"))) as records:
         amounts = [record["mentions"][0]["amount"] for record in islice(records, 9000)]
     assert amounts == list(range(9000))
-    assert next(numbers) <= 9000 + 2 * (2 * 4 * 256)  # Two datasets, for two workers.
+    assert next(numbers) <= 9000 + 2 * 1024 + 2 * 4096  # And one chunk at either end.
 
 
 def test_the_command_ends_cleanly_while_spare_tasks_are_still_running(cluster):

@@ -72,7 +72,7 @@ def ray_mapper(parser: Parser, *, reading: ReadOptions | None = None) -> Callabl
 
     if not ray.is_initialized():
         raise InputError("call ray.init() before ray_mapper")
-    return partial(parse_batch, Job(parser), parser.schema, reading)
+    return partial(parse_batch, Job.start(parser), reading)
 
 
 def _require_ray() -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import ray
+from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from pragpref.core.errors import InputError
 from pragpref.parsing.engines.distributed.ray_internals import on_loopback, own_token, quiet_driver
@@ -20,6 +21,7 @@ NO_ACCELERATORS: dict[str, Any] = {"num_gpus": 0, "resources": {"TPU": 0}}
 
 _OBJECT_STORE_BYTES = 512 * 2**20  # Only the rows in progress are ever in it.
 _CONNECT_SECONDS = 10
+_WAITING_CALLS = 100_000
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -51,6 +53,14 @@ def connected(address: str | None, workers: int | None) -> Iterator[None]:
         except Exception as error:  # Ray has no common base for what can go wrong here.
             raise InputError(f"cannot use Ray at {address}: {error}") from None
         yield
+
+
+def actor_on_this_machine(kind: type) -> Any:
+    """An async actor that takes no core, and that outlives any other machine's death."""
+    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), False)
+    actor: Any = ray.remote(kind)
+    options = {"num_cpus": 0, "max_concurrency": _WAITING_CALLS, "scheduling_strategy": here}
+    return actor.options(**options).remote()
 
 
 @contextmanager

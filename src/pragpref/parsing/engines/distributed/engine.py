@@ -1,36 +1,35 @@
-"""Streaming queries through Ray Data, in order and in bounded memory.
-
-Only the driver has the input, and a dataset's length is fixed when it starts. So a job is a series
-of datasets, each of which starts while the last chunks of the one before keep the workers busy.
-"""
+"""Streaming queries through Ray Data, in order and in bounded memory."""
 
 import logging
-import math
 import pickle
-import sys
-from collections import deque
-from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import wait
+from contextlib import closing, suppress
 from functools import partial
 from importlib import import_module
-from itertools import chain, islice, repeat
 from typing import Any
 
 import pyarrow
 import ray
 from ray.exceptions import RayError
 
-from pragpref.core.errors import PragprefError, RunStopped
+from pragpref.core.errors import RunStopped
 from pragpref.core.query import Query
+from pragpref.parsing.engines.distributed.chunks import Chunks
 from pragpref.parsing.engines.distributed.cluster import connected
 from pragpref.parsing.engines.distributed.job import ChunkResult, Job
 from pragpref.parsing.engines.distributed.ray_internals import tables_of
 from pragpref.parsing.parser import Parser
+from pragpref.parsing.usage import Usage
 
 logger = logging.getLogger(__name__)
 
-# These count the backend's batches. A chunk is one task's rows.
-_BATCHES_PER_WORKER, _MOST_BATCHES, _BATCHES_PER_CHUNK = 40, 1024, 4
+# A dataset's length is fixed when it starts and the input's is unknown, so a job is a series of
+# datasets of task numbers. Workers idle briefly between two.
+_TASKS_PER_WORKER, _MOST_TASKS = 64, 4096
+_PATIENCE_SECONDS = 2
+
+_Task = Callable[[pyarrow.Table], pyarrow.Table]
 
 
 def parse_on_ray(
@@ -43,76 +42,63 @@ def parse_on_ray(
         RunStopped: The backend can parse nothing, or Ray fails.
     """
     parser.settings.portable()  # Refuses a key in the command line, before Ray logs that.
-    notes: list[str] = []
+    with connected(address, workers):
+        try:
+            yield from _records(iter(queries), parser, workers)
+        except RayError as error:
+            cause = str(error).strip().splitlines()[-1]
+            raise RunStopped(f"Ray failed: {cause}. Run the same command again.") from error
+
+
+def _records(
+    queries: Iterator[Query], parser: Parser, workers: int | None
+) -> Iterator[dict[str, Any]]:
+    job, counted, notes = Job.start(parser), Usage(), list[str]()
+    chunks = Chunks(queries, parser.backend.batch_size)
+
+    def count_spending() -> None:
+        nonlocal counted
+        parser.usage.add((spent := job.spent()).since(counted))
+        counted = spent
+
     try:
-        with connected(address, workers), ExitStack() as stack:
-            job = Job(parser)
-            stack.callback(lambda: parser.usage.add(job.stop()))
-            for result in _results(iter(queries), job, parser.backend.batch_size, workers, stack):
+        with closing(_results(chunks, job, workers)) as results:
+            for result in results:
                 parser.usage.add(result.usage)
+                count_spending()
                 notes = notes or result.notes
                 yield from map(pickle.loads, result.records)
                 if result.error:
                     raise result.error
-    except RayError as error:
-        cause = str(error).strip().splitlines()[-1]
-        raise RunStopped(f"Ray failed: {cause}. Run the same command again.") from error
+        if chunks.error:
+            raise chunks.error
+    finally:
+        with suppress(RayError):  # After Ctrl-C, what unfinished chunks have spent counts too.
+            count_spending()
+        job.stop()
+        ray.kill(chunks.feed)
     for note in notes:
         logger.warning("On one worker: %s", note)
 
 
-def _results(
-    queries: Iterator[Query], job: Job, batch_size: int, workers: int | None, at_exit: ExitStack
-) -> Iterator[ChunkResult]:
-    pending: deque[Iterator[ChunkResult]] = deque()  # For each chunk, its dataset's results.
-    at_exit.callback(pending.clear)  # That ends the datasets, which must not outlive Ray.
-    error, ended = None, False
-    while not ended:
-        batches: list[list[str | Query]] = []
-        most = min(_cores(workers) * _BATCHES_PER_WORKER, _MOST_BATCHES)
-        try:
-            while len(batches) < most and (batch := list(islice(queries, batch_size))):
-                batches.append([q if q.options or q.chosen is not None else q.text for q in batch])
-        except PragprefError as fault:
-            error = fault  # As in one process, it comes after the batches before it.
-        ended, limited = len(batches) < most, _cores(workers) < _cores()
-        # A second task waits at each core, which would otherwise idle until Ray Data sent the next.
-        at_once = _cores(workers) * (1 if limited else 2)
-        if chunks := _chunks(batches, at_once):
-            pending += repeat(_started(chunks, job, at_once), len(chunks))
-        while len(pending) > (0 if ended or limited else at_once):
-            yield next(pending.popleft())
-    if error:
-        raise error
-
-
-def _chunks(batches: list[list[Any]], at_once: int) -> list[pyarrow.Table]:
-    """Each is one cell, as Arrow has no type for a bad text or for any schema's options."""
-    size = min(math.ceil(len(batches) / at_once), _BATCHES_PER_CHUNK) or 1
-    rows = (list(chain(*batches[start : start + size])) for start in range(0, len(batches), size))
-    return [pyarrow.table({"pickled": [pickle.dumps(each)]}) for each in rows]
-
-
-def _started(chunks: list[pyarrow.Table], job: Job, at_once: int) -> Iterator[ChunkResult]:
-    """Start a dataset, and give its chunks' results in order."""
-    if "ray.data" not in sys.modules:  # That import takes seconds, which the workers can use.
-        for _ in range(min(len(chunks), _cores(at_once))):
-            ray.remote(_warm_up).remote(job)
-    from ray import data
-
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    source = data.from_blocks(chunks)
-    source.context.enable_progress_bars = False
-    source.context.execution_options.preserve_order = True
-    source.context.op_resource_reservation_enabled = False  # It would allow no task to wait.
-    # Tasks and not actors: when a node dies, its work goes to whichever worker is left.
-    parsed = source.map_batches(
-        partial(_parse_chunk, job),
-        batch_size=None,
-        batch_format="pyarrow",
-        compute=data.TaskPoolStrategy(size=min(at_once, len(chunks))),
-    )
-    return (pickle.loads(cell.as_py()) for table in tables_of(parsed) for cell in table["pickled"])
+def _results(chunks: Chunks, job: Job, workers: int | None) -> Generator[ChunkResult, None, None]:
+    chunks.fill(_cores(workers))
+    for _ in range(min(len(chunks), _cores(workers))):  # While this process imports Ray Data.
+        ray.remote(_warm_up).remote(job)
+    task = partial(_parse_chunk, job, chunks.feed)
+    early: dict[int, bytes] = {}
+    while chunks:
+        length = min(_cores(workers) * _TASKS_PER_WORKER, _MOST_TASKS)
+        numbers = range(chunks.first, chunks.first + (len(chunks) if chunks.ended else length))
+        for table in tables_of(_dataset(numbers, task, workers)):
+            early |= {row["chunk"]: row["result"] for row in table.to_pylist()}
+            while chunks.first in early:
+                result: ChunkResult = pickle.loads(early.pop(chunks.first))
+                chunks.finish(result.seconds)
+                chunks.fill(_cores(workers))
+                yield result
+                if not chunks:
+                    return
 
 
 def _warm_up(job: Job) -> None:
@@ -121,12 +107,36 @@ def _warm_up(job: Job) -> None:
     job.parse([])
 
 
-def _parse_chunk(job: Job, chunk: pyarrow.Table) -> pyarrow.Table:
-    results = (job.parse(pickle.loads(cell.as_py())) for cell in chunk["pickled"])
-    return pyarrow.table({"pickled": list(map(pickle.dumps, results))})
+def _parse_chunk(job: Job, feed: Any, batch: pyarrow.Table) -> pyarrow.Table:
+    """The result is one cell, as Arrow has no type for a bad text or for any schema's parses."""
+    reference = feed.take.remote(batch["task"][0].as_py())
+    # `ray.get` gives up our core, for which Ray starts one more process. That is wasteful in a
+    # short wait, but a long one may be for a dead worker's task, which needs the core.
+    wait([reference.future()], _PATIENCE_SECONDS)
+    number, chunk = ray.get(reference)
+    result = job.parse(pickle.loads(chunk) if chunk else [])
+    return pyarrow.table({"chunk": [number], "result": [pickle.dumps(result)]})
 
 
 def _cores(most: int | None = None) -> int:
     """How many the cluster has now, as nodes come and go."""
     cores = max(1, int(ray.cluster_resources().get("CPU", 1)))
     return min(cores, most or cores)
+
+
+def _dataset(numbers: range, task: _Task, workers: int | None) -> "ray.data.Dataset":
+    from ray import data
+
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    source = data.from_blocks([pyarrow.table({"task": [number]}) for number in numbers])
+    source.context.enable_progress_bars = False
+    # A second task waits at each core, which would otherwise idle until Ray Data sent the next.
+    source.context.op_resource_reservation_enabled = False
+    at_once = workers if workers and workers < _cores() else 2 * _cores()
+    # Tasks and not actors: when a node dies, its work goes to whichever worker is left.
+    return source.map_batches(
+        task,
+        batch_size=None,
+        batch_format="pyarrow",
+        compute=data.TaskPoolStrategy(size=min(at_once, len(numbers))),
+    )

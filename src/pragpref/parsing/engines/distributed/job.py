@@ -1,4 +1,4 @@
-"""One parser, spread over Ray's workers, which may have none of the driver's files or variables.
+"""One parser, spread over Ray's workers.
 
 An LLM's work is mostly waiting, and its cache and limits must be the whole job's. So its requests
 are made by one actor on the driver's machine, and the workers pass their rows to that.
@@ -6,33 +6,25 @@ are made by one actor on the driver's machine, and the workers pass their rows t
 
 import asyncio
 import pickle
-import tempfile
-import weakref
-from contextlib import closing, suppress
+import time
+import uuid
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
-from shutil import rmtree
-from typing import Any
+from typing import Any, Self
 
 import ray
-from ray.exceptions import RayError
-from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from pragpref.core.errors import PragprefError
 from pragpref.core.garbage import without_gc
 from pragpref.core.query import Query
-from pragpref.parsing.engines.distributed.ray_internals import set_variables
+from pragpref.core.schema import Schema
+from pragpref.parsing.engines.distributed.cluster import actor_on_this_machine
+from pragpref.parsing.engines.distributed.recipe import Recipe, Secrets
 from pragpref.parsing.llm.backend import LlmBackend
-from pragpref.parsing.llm.cache import ParseCache
 from pragpref.parsing.llm.errors import Run
 from pragpref.parsing.parser import Parser
 from pragpref.parsing.usage import Usage
-
-_WAITING_CALLS = 100_000
-
-# A parser's settings and its provider's variables. They may hold keys, so Ray must not store them.
-Secrets = tuple[dict[str, Any], dict[str, str | None]]
 
 
 @dataclass
@@ -46,16 +38,17 @@ class ChunkResult:
     usage: Usage = field(default_factory=Usage)
     notes: list[str] = field(default_factory=list)
     error: PragprefError | None = None
+    seconds: float = 0.0
 
 
 class Coordinator:
     """The actor that holds a job's secrets, and its parser if that asks an LLM."""
 
-    async def start(self, secrets: Secrets, inputs: Any = None) -> None:
+    async def start(self, secrets: Secrets, llm: Recipe | None) -> None:
         """Not in `__init__`, as Ray keeps a constructor's arguments in the cluster's store."""
         self._secrets = secrets
-        if inputs:
-            self._parser = _rebuilt(secrets, *inputs)
+        if llm:
+            self._parser = llm.build(secrets)
             assert isinstance(self._parser.backend, LlmBackend)
             self._parser.backend.llm.run = Run()
 
@@ -69,34 +62,35 @@ class Coordinator:
         return self._parser.usage
 
 
+@dataclass(frozen=True)
 class Job:
-    """A parser's stand-in, small enough to send with every task and free of keys.
+    """Small enough to send with every task, and free of keys. Make it with `start`.
 
-    Make it on the driver, once Ray is connected.
+    `recipe` is None when the coordinator parses.
     """
 
-    def __init__(self, parser: Parser) -> None:
-        self._asks_llm = isinstance(parser.backend, LlmBackend)
-        # Defaults are included, so that a worker's own `PRAGPREF_` variables change nothing.
-        settings = parser.settings.model_dump()
-        settings["cache_dir"] = ParseCache(parser.settings.cache_dir).folder.resolve()
-        files = {name: _contents(path) for name, path in parser.settings.paths().items()}
-        self._inputs = ray.put((parser.schema, dict(parser.corrections), files))
-        # It takes no core, and outlives any other machine's death.
-        here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), False)
-        options = {"num_cpus": 0, "max_concurrency": _WAITING_CALLS, "scheduling_strategy": here}
-        actor: Any = ray.remote(Coordinator)
-        self._coordinator = actor.options(**options).remote()
-        secrets = settings, parser.settings.variables()
-        ray.get(self._coordinator.start.remote(secrets, self._inputs if self._asks_llm else None))
+    schema: Schema = field(compare=False)
+    recipe: Any = field(compare=False)
+    coordinator: Any = field(compare=False)
+    name: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @classmethod
+    def start(cls, parser: Parser) -> Self:
+        """On the driver, once Ray is connected."""
+        secrets, coordinator = Secrets.of(parser), None
+        recipe, is_llm = Recipe.of(parser, secrets), isinstance(parser.backend, LlmBackend)
+        if secrets or is_llm:
+            coordinator = actor_on_this_machine(Coordinator)
+            ray.get(coordinator.start.remote(secrets, recipe if is_llm else None))
+        return cls(parser.schema, None if is_llm else ray.put(recipe), coordinator)
 
     def parse(self, queries: list[Any]) -> ChunkResult:
         """On a worker. Errors are returned and not raised, since Ray would wrap and log them."""
-        if self._asks_llm:
-            return _get(self._coordinator.parse.remote(queries))
+        if self.recipe is None:
+            return _get(self.coordinator.parse.remote(queries))
         try:
             with without_gc():
-                parser = _workers_parser(self._coordinator, self._inputs)
+                parser = _built(self)
                 before = parser.usage.since(Usage())
                 result = _parsed(parser, queries)
         except PragprefError as error:
@@ -104,17 +98,17 @@ class Job:
         result.usage.add(parser.usage.since(before))
         return result
 
-    def stop(self) -> Usage:
-        """On the driver. It returns what an LLM has spent, on unfinished chunks too."""
-        spent = Usage()
-        with suppress(RayError):
-            spent = ray.get(self._coordinator.usage.remote()) if self._asks_llm else spent
-        ray.kill(self._coordinator)
-        return spent
+    def spent(self) -> Usage:
+        """The requests, tokens and cost that the coordinator has counted."""
+        return ray.get(self.coordinator.usage.remote()) if self.recipe is None else Usage()
+
+    def stop(self) -> None:
+        if self.coordinator:
+            ray.kill(self.coordinator)
 
 
 def _parsed(parser: Parser, queries: list[str | Query]) -> ChunkResult:
-    result = ChunkResult()
+    result, start = ChunkResult(), time.perf_counter()
     try:
         with closing(parser.backend.stream(parser.prepare(queries))) as parses:
             for parse in parses:
@@ -123,39 +117,15 @@ def _parsed(parser: Parser, queries: list[str | Query]) -> ChunkResult:
                 result.usage.failures += parse.status == "failed"
     except PragprefError as error:
         result.error = error
-    result.notes = parser.backend.notes()
+    result.notes, result.seconds = parser.backend.notes(), time.perf_counter() - start
     return result
 
 
 @lru_cache(maxsize=4)
-def _workers_parser(coordinator: Any, inputs: Any) -> Parser:
+def _built(job: Job) -> Parser:
     """Each worker builds the job's parser once."""
-    return _rebuilt(_get(coordinator.secrets.remote()), *_get(inputs))
-
-
-def _rebuilt(
-    secrets: Secrets, schema: Any, corrections: Any, files: dict[str, dict[Path, bytes]]
-) -> Parser:
-    """The driver's parser, with its files in a temporary folder. It sets the variables."""
-    settings, variables = secrets
-    set_variables(variables)
-    folder = Path(tempfile.mkdtemp(prefix="pragpref-")) if files else Path()
-    for name, contents in files.items():
-        for relative, content in contents.items():
-            (path := folder / name / relative).parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            settings[name] = str(folder / name / relative.parts[0])
-    parser = Parser(schema, corrections=corrections, **settings)
-    if files:
-        weakref.finalize(parser, rmtree, folder, ignore_errors=True)
-    return parser
-
-
-def _contents(path: Path) -> dict[Path, bytes]:
-    """The bytes of a file, or of a folder's files, by relative path."""
-    path = path.resolve()
-    files = [each for each in (path, *path.rglob("*")) if each.is_file()]
-    return {each.relative_to(path.parent): each.read_bytes() for each in files}
+    secrets = _get(job.coordinator.secrets.remote()) if job.coordinator else Secrets({}, {})
+    return _get(job.recipe).build(secrets)
 
 
 def _get(reference: Any) -> Any:

@@ -17,15 +17,15 @@ _MENTION = pa.struct(
 )
 
 
-def parse_batch(job: Job, schema: Schema, reading: ReadOptions | None, batch: Any) -> pa.Table:
+def parse_batch(job: Job, reading: ReadOptions | None, batch: Any) -> pa.Table:
     """The batch, in any of Ray's formats, followed by the columns of its parses."""
     table = as_arrow(batch)
-    queries = (row.query for row in read_texts(table.to_pylist(), reading, schema))
+    queries = (row.query for row in read_texts(table.to_pylist(), reading, job.schema))
     result = job.parse(list(queries))
     if result.error:
         raise result.error
     records = list(map(pickle.loads, result.records))
-    parses = pa.Table.from_pylist(records, _columns(schema))
+    parses = pa.Table.from_pylist(records, _columns(job.schema))
     names = []
     for name in table.column_names:
         if name in parses.column_names:

@@ -3,7 +3,7 @@
 import logging
 import os
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,18 +13,11 @@ from ray._private import auto_init_hook, ray_constants, worker
 from ray._private.authentication.authentication_token_setup import AuthenticationTokenLoader
 from ray._private.node import Node
 
+from pragpref.parsing.engines.distributed.recipe import set_variables
+
 logger = logging.getLogger(__name__)
 
 _NOTICE_CHARACTERS = 200
-
-
-def set_variables(variables: Mapping[str, str | None]) -> None:
-    """None unsets one."""
-    for name, value in variables.items():
-        if value is None:
-            os.environ.pop(name, None)
-        else:
-            os.environ[name] = value
 
 
 @contextmanager
@@ -81,9 +74,9 @@ def own_token() -> Iterator[None]:
 
 
 def tables_of(dataset: "ray.data.Dataset") -> Iterator[pyarrow.Table]:
-    """Start a dataset. Left early, `iter_batches` would call Ray after its shutdown, and abort."""
-    bundles = dataset.iter_internal_ref_bundles()
-    return (table for bundle in bundles for table in ray.get(bundle.block_refs))
+    """Left early, `iter_batches` has threads that call Ray after its shutdown, which aborts."""
+    for bundle in dataset.iter_internal_ref_bundles():
+        yield from ray.get(bundle.block_refs)
 
 
 def as_arrow(batch: Any) -> pyarrow.Table:
