@@ -204,6 +204,7 @@ def _draw_points(axes: Axes, table: Table) -> None:
     axes.invert_yaxis()
     if np.nanmin(means) < 0.25 * np.nanmax(means):  # Zero is near, as it is for gains.
         axes.axvline(0, color="grey", linewidth=0.8)
+    axes.locator_params(axis="x", nbins=5)  # More labels of three decimals would overlap.
 
 
 def _numbers(cells: Sequence[Cell]) -> NDArray[np.float64]:
