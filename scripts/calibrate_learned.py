@@ -19,7 +19,7 @@ from pragpref.parsing.learned import storage
 from pragpref.parsing.learned.evidence import Inputs
 from pragpref.parsing.learned.network import log_probs_of, minimise
 from pragpref.parsing.learned.predictors import Predictors
-from pragpref.parsing.learned.stance_layer import OFFSETS, PREDICTORS, StanceLayer
+from pragpref.parsing.learned.stance_layer import PREDICTORS, QUESTIONS, StanceLayer
 from scripts.corpus import accounts, corpus, plain_reasons, requests
 from scripts.text_ratings import text_ratings
 
@@ -32,6 +32,8 @@ DIFFERENCES = (0.85, 0.07, 0.08)
 # direction more often than these texts do. `python -m benchmarks.learned design` chose the weights.
 WEIGHTS = {None: 2.0, "more": 1.0, "less": 1.0, "matters": 0.4, "indifferent": 1.8}
 ANCHOR = 0.1
+# This weight is set and not fitted, as the templates ask for either direction equally often.
+AGAINST_BETTER = -8.0
 
 
 def in_context(row: Marked, schema: Schema, rng: random.Random) -> tuple[Query, Stances]:
@@ -92,7 +94,8 @@ def main() -> None:
     # The fitted weights see only predictors, so each text and feature can be a row of one table.
     cases = gather()
     table = torch.cat([each.by_text(each.predictors, "amax").flatten(0, 1) for each, _ in cases])
-    table[:, [name in OFFSETS for name in PREDICTORS]] = 0
+    focus, against_better = map(list(PREDICTORS).index, ("focus", "against_better"))
+    table[:, [focus, against_better]] = 0
     labels = torch.cat([each.flatten() for _, each in cases])[:, None]
     layer, rows = StanceLayer(features=1), len(labels)
     inputs = Inputs(rows, torch.arange(rows), torch.zeros(rows, len(layer.own)), table[:, None])
@@ -100,6 +103,7 @@ def main() -> None:
         fixed.requires_grad_(False)
     weights = torch.tensor([WEIGHTS[each] for each in DECISIONS])[labels]
     minimise(layer, lambda: -(weights * log_probs_of(layer(inputs), labels)).sum(), ANCHOR)
+    layer.shared["predictors"].data[against_better, QUESTIONS.index("directed")] = AGAINST_BETTER
     storage.CALIBRATION.write_bytes(safetensors.torch.save(dict(layer.shared.state_dict())))
 
     decisions = layer.decide(layer(inputs))

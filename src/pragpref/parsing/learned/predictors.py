@@ -35,7 +35,6 @@ _BY_SIMILARITY, _BY_CHOICE = 15.0, 1.5
 _SPREAD_OF_CLAUSES, _SPREAD_OF_WORDS = 0.1, 0.4
 # What each unknown word in a clause leaves of the lexicon's understanding.
 _PER_UNKNOWN, _ALL_UNDERSTOOD = 0.5, 0.9
-_AGAINST_BETTER = -8.0  # Added to the log-odds of a direction.
 _SURE_OF_STRENGTH = 1.0  # Log-odds against `normal`.
 _DIRECTIONS: tuple[Stance, ...] = ("more", "less")
 _STRENGTHS: tuple[Strength, ...] = ("weak", "strong")
@@ -142,7 +141,7 @@ class Predictors:
         # What seems to go against `better` is too often a misread complaint, as "I hate getting
         # wet" is for `waterproof`. So it gets a direction only if the lexicon finds one too.
         doubtful = (columns["better"] * columns["tagged_more"] < 0) & (columns["named_more"] == 0)
-        columns["against_better"] = _AGAINST_BETTER * doubtful
+        columns["against_better"] = doubtful
         columns["foreign"] = sentence.foreign
         columns["tagged, foreign"] = sentence.foreign * columns["tagged"]
         columns["tagged_more, has_better"] = columns["has_better"] * columns["tagged_more"]

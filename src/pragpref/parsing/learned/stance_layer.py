@@ -46,13 +46,13 @@ PREDICTORS = {
     "named, in a group": ("mentioned",),  # Only the lexicon reads "and I hate the rest".
     "named_value, foreign": ("mentioned",),  # A name such as "Sony" is the same in any language.
     "named_value, all understood": ("mentioned",),  # The taggers don't know every brand.
-    "against_better": (),
+    "against_better": ("directed",),
 }
 _ALLOWED = torch.tensor([[each in feeds for each in QUESTIONS] for feeds in PREDICTORS.values()])
-# These are log-odds already, so their weight is always 1. The focus is the log of a clause's share
-# in its sentence's odds.
-OFFSETS = {"focus": "mentioned", "against_better": "directed"}
-_FIXED = torch.tensor([[OFFSETS.get(name) == each for each in QUESTIONS] for name in PREDICTORS])
+# The focus is the log of a clause's share in its sentence's odds, so its weight is always 1.
+_FIXED = torch.tensor(
+    [[(name, each) == ("focus", "mentioned") for each in QUESTIONS] for name in PREDICTORS]
+)
 _MORE, _LESS, _MATTERS, _INDIFFERENT = range(1, len(DECISIONS))
 # F1 is best when the threshold is half of it.
 _SURE_OF_MENTION = 0.4
