@@ -73,11 +73,11 @@ class LanguageDetector:
             return 0
         if word in _FOREIGN:
             return _FOREIGN_SCORE
-        if word in _GRAMMAR and token.replace("’", "").isascii():
-            return _GRAMMAR_SCORE
         common = word in dictionary() or word.removesuffix("ly") in dictionary()
         if not token.replace("’", "").isascii():
             return 0 if common else _FOREIGN_SCORE  # "café", "naïve"
+        if word in _GRAMMAR:
+            return _GRAMMAR_SCORE
         if word in _ENGLISH or common:
             return 1
         return 0 if self._is_known(word) else _FOREIGN_SCORE
