@@ -21,7 +21,7 @@ from pragpref.files.text_choices import TextChoices, read_any_choices
 from pragpref.parsing.parser import Parser
 from pragpref.rewards.analysis.holdout import Holdout
 from pragpref.rewards.paper.augmentation import DEFAULT_CAP, Mode, augment_choices
-from pragpref.rewards.people import is_picked
+from pragpref.rewards.people import cites_features, is_picked
 from pragpref.rewards.settings import FitSettings, Method
 
 if TYPE_CHECKING:
@@ -240,7 +240,7 @@ def fit(
         model = _fitted(answers, schema, checked, vectors, rater)
         for caution in cautions(model):
             logger.warning("%s", caution)
-        if model.learner.weighs_reasons and (vectors or any(c.mentions or c.mask for c in answers)):
+        if model.learner.weighs_reasons and (vectors or any(map(cites_features, answers))):
             from pragpref.rewards.analysis.validation import quick_validation
 
             validation = quick_validation(answers, schema, checked, vectors)

@@ -85,6 +85,11 @@ def best_of(choice: Choice) -> int | None:
     return choice.ranking[0] if choice.ranking else None
 
 
+def cites_features(choice: Choice) -> bool:
+    """Whether it has a mention, or a mask of the features that count."""
+    return bool(choice.mentions or choice.mask)
+
+
 def has_top_pick(choice: Choice) -> bool:
     """Whether an option, or "none", was put above all the others."""
     return choice.chosen == "none" or best_of(choice) is not None

@@ -13,6 +13,7 @@ from pragpref.rewards.analysis import frames
 from pragpref.rewards.analysis.importances import feature_importance
 from pragpref.rewards.analysis.segments import PERSON, ModelSource, Segment, load_model, segments
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.people import cites_features
 
 # A feature or an exclusive group, and one of its values or None for the whole.
 Topic = tuple[str, str | None]
@@ -48,7 +49,7 @@ def open_ends(model: ModelSource, *, by: str | None = None) -> pl.DataFrame:
 
 def has_mentions(model: RewardModel) -> bool:
     """Whether anyone's reason names a feature."""
-    return any(choice.mentions or choice.mask for choice in model.choices)
+    return any(map(cites_features, model.choices))
 
 
 def coded(groups: Sequence[Segment]) -> pl.DataFrame:

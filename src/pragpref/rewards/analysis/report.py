@@ -27,6 +27,7 @@ from pragpref.rewards.analysis.validation import Validation, quick_validation
 from pragpref.rewards.analysis.willingness import worth_by_segment
 from pragpref.rewards.contrasts import least_liked
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.people import cites_features
 from pragpref.rewards.prices import price_feature
 from pragpref.rewards.readable import MIN_SPEAKERS, quotes
 
@@ -95,7 +96,7 @@ def write_report(
     grouped = {member for members in model.schema.exclusive.values() for member in members}
     of_values = {key: words for key, words in said.items() if key[1] or key[0] in grouped}
     importances, open_ends, worth = importance(model, by=by), None, None
-    writers = {choice.person for choice in model.choices if choice.mentions or choice.mask}
+    writers = {choice.person for choice in model.choices if cites_features(choice)}
     if len(writers) > 1 and not is_item_list(model):
         codes = beside_importance(coded(groups), importances)
         open_ends = charts.open_end_rows(shown(codes), model, said)

@@ -31,6 +31,7 @@ from pragpref.rewards.people import (
     ANONYMOUS,
     best_of,
     by_person,
+    cites_features,
     has_top_pick,
     independent_answers,
     is_picked,
@@ -103,7 +104,7 @@ def cross_validate(
     """
     people = list(map(independent_answers, by_person(choices).values()))
     answers = [choice for own in people for choice in own]
-    fits = _fits(settings, bool(vectors) or any(each.mentions or each.mask for each in answers))
+    fits = _fits(settings, bool(vectors) or any(map(cites_features, answers)))
     folds: dict[Predictor, list[Array]] = defaultdict(list)
     owners: list[str] = []
     known: list[int] = []

@@ -21,6 +21,7 @@ from pragpref.rewards.analysis.validation import quick_validation
 from pragpref.rewards.fitting import fit_model
 from pragpref.rewards.learner import ReasonVectors
 from pragpref.rewards.model import RewardModel
+from pragpref.rewards.people import cites_features
 from pragpref.service.errors import Unavailable
 from pragpref.service.reasons.vectors import with_reasons
 from pragpref.service.storage.store import Store
@@ -97,7 +98,7 @@ class _Fitted:
     @cached_property
     def checked(self) -> RewardModel:
         model = self.model
-        if not (self._vectors or any(each.mentions or each.mask for each in self._choices)):
+        if not (self._vectors or any(map(cites_features, self._choices))):
             return model
         validation = quick_validation(self._choices, model.schema, model.settings, self._vectors)
         return replace(model, check=validation and validation.check)
